@@ -1,0 +1,120 @@
+// What llama.cpp and its forks print while they start, for the plugins of all their tools.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "tokgate/format.hpp"
+
+namespace tokgate::sdk {
+
+class LlamaLog {
+ public:
+  static constexpr std::array markers{
+      "Log start",     "build: ", "build = ",        "build_info: ",  "build info",      "Device ",
+      "ggml_vulkan: ", "- CPU ",  "loading model '", "system_info: ", "loaded meta data"};
+
+  /// Takes in a start-up line, and says whether it was one.
+  bool read(const Line& line) {
+    const std::string_view text = line.text;
+    if (const std::string_view path = model_path(text); !path.empty()) {
+      start(line);
+      // A second model is a draft model, unless an engine came up in between.
+      if (facts_.model.empty() || facts_.running) facts_.model = file_name(path);
+      facts_.running = false;
+    } else if (const auto device = gpu(text); !device.name.empty()) {
+      start(line);
+      if (device.first) facts_.gpus.clear();
+      facts_.gpus.emplace_back(device.name);
+    } else if (const std::string_view hash = build(text); !hash.empty()) {
+      start(line);
+      facts_.build = hash;
+    } else if (contains(text, "- CPU ") && contains(text, " MiB free)")) {
+      start(line);
+      const std::string_view name = after(after(text, "- CPU "), ":");
+      facts_.cpu = trim(name.substr(0, name.rfind('(')));
+    } else if (text == "Log start" || contains(text, "system_info: n_threads")) {
+      start(line);
+      facts_.running = contains(text, "system_info");
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  /// The line at which the latest process started, if it has printed no result yet; else 0.
+  std::uint64_t fresh_start() const { return reported_ ? 0 : start_line_; }
+  const std::string& model() const { return facts_.model; }
+
+  /// Call at a process's first result. A start-up that an earlier result under another title has
+  /// used says nothing about the model of this one.
+  void reported(const Output& out, std::uint64_t line) {
+    const std::uint64_t section = out.section(line);
+    if (reported_ && section != section_) facts_.model.clear();
+    reported_ = true;
+    section_ = section;
+  }
+
+  void describe(const Result& result) const {
+    result.environment("build", facts_.build);
+    result.environment("cpu", facts_.cpu);
+    result.environment("gpu", join(facts_.gpus, ", "));
+  }
+
+ private:
+  struct Facts {
+    std::string model;
+    std::string build;
+    std::string cpu;
+    std::vector<std::string> gpus;
+    bool running = false;
+  };
+  struct Device {
+    std::string_view name;
+    bool first = false;
+  };
+
+  void start(const Line& line) {
+    if (fresh_start() != 0) return;
+    facts_ = {};
+    start_line_ = line.number;
+    reported_ = false;
+  }
+
+  static std::string_view model_path(std::string_view text) {
+    if (contains(text, "loading model '")) return before(after(text, "loading model '"), "'");
+    return before(after(after(text, "loaded meta data"), " tensors from "), " (version");
+  }
+
+  static Device gpu(std::string_view text) {
+    if (const auto cuda = scan<1>(text, "Device {}:"); cuda && contains(text, "VMM:")) {
+      return {before(after(after(text, "Device "), ":"), ","), (*cuda)[0] == "0"};
+    }
+    if (const auto vulkan = scan<1>(text, "ggml_vulkan: {} =")) {
+      // The last bracket names the driver, not the device.
+      const std::string_view name = before(after(text, "="), "|");
+      return {name.substr(0, name.rfind(" (")), (*vulkan)[0] == "0"};
+    }
+    return {};
+  }
+
+  static std::string_view build(std::string_view text) {
+    // llama-bench's footer has hash and number the other way round, and doesn't match here.
+    if (scan<1>(text, "main: build = {} (") ||
+        (scan<1>(text, "build: {} (") && contains(text, ") with "))) {
+      return before(after(text, "("), ")");
+    }
+    if (contains(text, "build info")) return before(after(text, "commit=\""), "\"");
+    return after(after(text, "build_info: b"), "-");
+  }
+
+  Facts facts_;
+  std::uint64_t start_line_ = 0;
+  std::uint64_t section_ = 0;
+  bool reported_ = false;
+};
+
+}  // namespace tokgate::sdk
