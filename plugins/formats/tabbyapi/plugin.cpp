@@ -1,0 +1,144 @@
+// TabbyAPI's line per request. The requests under one title are the samples of one result.
+#include <cmath>
+#include <string>
+
+#include "tokgate/format.hpp"
+
+namespace {
+
+using namespace tokgate::sdk;
+
+class TabbyApi {
+ public:
+  static constexpr std::array markers{"tokens generated", "Metrics (ID", "Metrics:", "/s average",
+                                      "Generate:"};
+
+  explicit TabbyApi(Output out) : out_(out) {}
+
+  Reply line(const Line& line) {
+    const bool starts = scan<0>(line.text, "Metrics (ID") ||
+                        scan<1>(line.text, "Metrics: {} tokens") ||
+                        (contains(line.text, "tokens generated in") && !awaits_count());
+    if (starts || !continues(line.text)) finish();
+    if (starts) first_line_ = line.number;
+    if (first_line_ == 0) return claimed_if(typed_average(line) || stray_end(line));
+
+    // The console wraps the line wherever it reaches the margin.
+    request_.append(line.text).append(" ");
+    if (!contains(after(request_, "seconds"), ")") && request_.size() < longest_request) {
+      return Reply::continuing;
+    }
+    finish();
+    return Reply::claimed;
+  }
+
+  void finish() {
+    if (first_line_ != 0 && !read_request()) warn_of_damage(first_line_);
+    request_.clear();
+    first_line_ = 0;
+  }
+
+ private:
+  static constexpr std::size_t longest_request = 1000;
+
+  // A request that was cut off must not swallow the title below it, or borrow another's figures.
+  static bool continues(std::string_view text) {
+    for (std::string_view word : split(text, " ")) {
+      while (!word.empty() && !is_alnum(word.front())) word.remove_prefix(1);
+      const std::size_t length = figure_length(word);
+      if (length > 1 && is_letter(word[0]) && !is_word_of_request(word.substr(0, length))) {
+        return false;
+      }
+    }
+    return !text.empty();
+  }
+
+  static bool is_word_of_request(std::string_view word) {
+    constexpr std::string_view words =
+        " tokens generated in seconds Queue Process cached and new at Generate Context context "
+        "Draft accepted Indeterminate Not accurate truncated ";
+    return contains(words, " " + std::string(word) + " ");
+  }
+
+  bool awaits_count() const { return first_line_ != 0 && !contains(request_, "generated"); }
+
+  bool read_request() {
+    const std::uint64_t line = first_line_;
+    const auto head = scan<2>(request_, "{} tokens generated in {} seconds (");
+    const auto decode = scan<1>(request_, "Generate: {} T/s");
+    const auto overall = scan<1>(request_, "seconds ( {} T/s");
+    if (!head || !(decode || overall)) return false;
+
+    if (!section_.holds(out_, line)) typed_ = {};
+    const Result result = section_.result(out_, line, TOKGATE_RESULT_UNNAMED);
+    result.sample("output_tokens", out_.count((*head)[0], line), line);
+    // The oldest lines have one rate, which covers the prompt's time too.
+    const double rate = out_.number((decode ? *decode : *overall)[0], line);
+    result.sample(decode ? "decode_tps" : "output_tps", rate, line);
+    if (rate > 0) typed_ = {typed_.sum + rate, typed_.count + 1};
+
+    if (const auto prompt =
+            scan<3>(request_, "Process: {} cached tokens and {} new tokens at {} T/s")) {
+      if (out_.count((*prompt)[1], line) >= fewest_prefill_tokens) {
+        result.sample("prefill_tps", out_.number((*prompt)[2], line), line);
+      }
+    } else if (decode && !scan<1>(request_, "Process: {} T/s")) {
+      // That older form counts cached tokens as processed, so it gives no prefill rate either.
+      out_.warn(line, "the prompt's part of this request line is garbled, and was left out");
+    }
+    if (const auto context = scan<1>(request_, "Context: {} tokens")) {
+      result.sample("input_tokens", out_.count((*context)[0], line), line);
+    }
+    if (const auto draft = scan<2>(request_, "Draft: {} / {} tokens accepted")) {
+      const double accepted = out_.count((*draft)[0], line);
+      result.sample("draft_acceptance", accepted / out_.count((*draft)[1], line), line);
+    }
+    return true;
+  }
+
+  // A person's own sum below a group: no sample, but a check on what was pasted.
+  bool typed_average(const Line& line) {
+    auto typed = scan<1>(line.text, "{} tokens/s average");
+    if (!typed) typed = scan<1>(line.text, "{} token/s average");
+    if (!typed) typed = scan<1>(line.text, "{} T/s average");
+    if (!typed || !section_.holds(out_, line.number) || typed_.count == 0) return false;
+    const std::string_view text = (*typed)[0];
+    const std::size_t point = text.find_first_of(".,");
+    const std::size_t decimals = point == std::string_view::npos ? 0 : text.size() - point - 1;
+    const double mean = typed_.sum / typed_.count;
+    if (std::abs(out_.number(text, line.number) - mean) > std::pow(0.1, decimals)) {
+      out_.warn(line.number, "the average typed here is " + std::string(text) + ", but the " +
+                                 spell(typed_.count) + " requests above it average " +
+                                 spell(mean, 4) + "; the requests were used");
+    }
+    typed_ = {};
+    return true;
+  }
+
+  bool stray_end(const Line& line) {
+    if (!scan<1>(line.text, "Generate: {} T/s, Context")) return false;
+    warn_of_damage(line.number);
+    return true;
+  }
+
+  void warn_of_damage(std::uint64_t line) {
+    out_.warn(line, "a TabbyAPI request line is cut off or garbled, and was left out");
+  }
+
+  struct Rates {
+    double sum = 0;
+    double count = 0;
+  };
+
+  Output out_;
+  Section section_;
+  Rates typed_;
+  std::string request_;
+  std::uint64_t first_line_ = 0;
+};
+
+}  // namespace
+
+const tokgate_plugin* tokgate_plugin_entry() {
+  return format_plugin<TabbyApi>("tabbyapi", TOKGATE_VERSION, "TabbyAPI request lines");
+}

@@ -1,0 +1,92 @@
+// How decode speed falls as the context fills, which an overall rate hides.
+#include <algorithm>
+#include <cmath>
+#include <iterator>
+#include <map>
+#include <string>
+
+#include "tokgate/metric.hpp"
+
+namespace {
+
+using namespace tokgate::sdk;
+
+constexpr std::array metrics{
+    declare("decode_tps.early", "tok/s", Better::higher, Zero::is_unmeasured,
+            "decode speed at the start of a long generation"),
+    declare("decode_tps.late", "tok/s", Better::higher, Zero::is_unmeasured,
+            "decode speed at the end of a long generation"),
+    declare("decode_retention", "", Better::higher, Zero::is_unmeasured,
+            "decode speed with a fuller context, as a share of the early speed"),
+};
+
+// A curve inside one run: its first tenth against its last.
+void from_curve(const Results& results, std::size_t result) {
+  constexpr std::size_t fewest_points = 4;
+  const std::span<const double> rates = results.curve(result, "decode_tps", "depth").y;
+  if (rates.size() < fewest_points) return;
+  const auto mean = [](std::span<const double> part) {
+    double sum = 0;
+    for (const double rate : part) sum += rate;
+    return sum / static_cast<double>(part.size());
+  };
+  const std::size_t tenth = std::max<std::size_t>(1, rates.size() / 10);
+  const double early = mean(rates.first(tenth));
+  const double late = mean(rates.last(tenth));
+  const std::uint64_t line = results.get(result, "decode_tps").line;
+  results.put(result, "decode_tps.early", {.value = early, .line = line});
+  results.put(result, "decode_tps.late", {.value = late, .line = line});
+  results.put(result, "decode_retention", {.value = late / early, .line = line});
+}
+
+// Results that differ only in depth, by depth.
+using Sweep = std::map<double, std::size_t>;
+
+// Each deeper row gets its own figure, so that a sweep that was stopped early still compares.
+void from_sweep(const Results& results, const Sweep& sweep) {
+  if (sweep.size() < 2) return;
+  const auto rate = [&](Sweep::const_iterator row) {
+    return results.get(row->second, "decode_tps");
+  };
+  // A first row without a warm-up is often the slower of the first two.
+  double early = rate(sweep.begin()).value;
+  if (sweep.size() > 2) early = std::max(early, rate(std::next(sweep.begin())).value);
+  for (auto row = std::next(sweep.begin()); row != sweep.end(); ++row) {
+    const Figures deeper = rate(row);
+    results.put(row->second, "decode_retention",
+                {.value = deeper.value / early,
+                 .stddev = deeper.stddev / early,
+                 .n = deeper.n,
+                 .line = deeper.line});
+  }
+}
+
+void derive(const Results& results) {
+  std::map<std::string, Sweep> sweeps;
+  for (std::size_t i = 0; i < results.size(); ++i) {
+    if (std::isnan(results.get(i, "decode_tps").value)) continue;
+    from_curve(results, i);
+    std::string rest = std::string(results.file(i)).append(1, '\0').append(results.format(i));
+    std::optional<double> depth;
+    for (const auto& [key, value] : results.dimensions(i)) {
+      if (key == "depth") {
+        depth = parse_plain(value);
+      } else {
+        rest.append(1, '\0').append(key).append(1, '\0').append(value);
+      }
+    }
+    if (!depth) continue;
+    Sweep& sweep = sweeps[rest];
+    // A depth that comes again starts a second run of the sweep.
+    if (sweep.contains(*depth)) from_sweep(results, std::exchange(sweep, {}));
+    sweep.emplace(*depth, i);
+  }
+  for (const auto& entry : sweeps) from_sweep(results, entry.second);
+}
+
+}  // namespace
+
+const tokgate_plugin* tokgate_plugin_entry() {
+  return metric_plugin<metrics, derive>("context-decay", TOKGATE_VERSION,
+                                        "how decode speed falls as the context fills");
+}

@@ -1,0 +1,57 @@
+// The names that all formats share. A name means one quantity, whatever its producer calls it.
+#include "tokgate/metric.hpp"
+
+namespace {
+
+using namespace tokgate::sdk;
+
+constexpr tokgate_metric rate(const char* name, const char* summary) {
+  return declare(name, "tok/s", Better::higher, Zero::is_unmeasured, summary);
+}
+constexpr tokgate_metric cost(const char* name, const char* unit, const char* summary) {
+  return declare(name, unit, Better::lower, Zero::is_unmeasured, summary);
+}
+constexpr tokgate_metric count(const char* name, const char* summary) {
+  return declare(name, "count", Better::unknown, Zero::is_a_value, summary);
+}
+
+// Names must be literals, and only the preprocessor joins those.
+#define LATENCY(name, summary)                                            \
+  cost(name ".mean", "ms", summary), cost(name ".p50", "ms", summary),    \
+      cost(name ".p90", "ms", summary), cost(name ".p95", "ms", summary), \
+      cost(name ".p99", "ms", summary)
+
+constexpr std::array metrics{
+    rate("prefill_tps", "prompt tokens per second"),
+    rate("decode_tps", "generated tokens per second"),
+    rate("mixed_tps", "prompt and generated tokens over the time of both"),
+    rate("output_tps", "generated tokens per second of a whole server"),
+    rate("input_tps", "prompt tokens per second of a whole server"),
+    rate("total_tps", "all tokens per second of a whole server"),
+    LATENCY("ttft_ms", "time to the first token"),
+    LATENCY("tpot_ms", "a request's time per token after the first"),
+    LATENCY("itl_ms", "gap between streamed chunks"),
+    LATENCY("e2e_ms", "time of a whole request"),
+    cost("load_ms", "ms", "time to load the model"),
+    declare("request_rps", "req/s", Better::higher, Zero::is_unmeasured, "requests per second"),
+    cost("duration_s", "s", "length of the run"),
+    cost("vram_mib", "MiB", "device memory in use"),
+    cost("real_time_ns", "ns", "wall time of an iteration"),
+    cost("cpu_time_ns", "ns", "processor time of an iteration"),
+    count("requests_ok", "requests that succeeded"),
+    declare("requests_failed", "count", Better::lower, Zero::is_a_value, "requests that failed"),
+    count("input_tokens", "prompt tokens"),
+    count("output_tokens", "generated tokens, as the server counts them"),
+    count("retokenized_tokens", "tokens in the text that came back"),
+    declare("accuracy", "", Better::higher, Zero::is_a_value, "share of right answers"),
+    declare("draft_acceptance", "", Better::higher, Zero::is_a_value, "share of drafts accepted"),
+    declare("accept_length", "", Better::higher, Zero::is_unmeasured, "tokens per draft step"),
+    cost("perplexity", "", "perplexity on a text"),
+};
+
+}  // namespace
+
+const tokgate_plugin* tokgate_plugin_entry() {
+  return metric_plugin<metrics>("vocabulary", TOKGATE_VERSION,
+                                "names, units and directions of the common metrics");
+}
