@@ -1,0 +1,44 @@
+// Files through POSIX, with errors that name them.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace tokgate {
+
+/// An open file descriptor.
+class File {
+ public:
+  /// `-` is standard input.
+  static File open(const std::string& path);
+
+  File(int descriptor, std::string name) : descriptor_(descriptor), name_(std::move(name)) {}
+  File(const File&) = delete;
+  File& operator=(const File&) = delete;
+  ~File();
+
+  const std::string& name() const { return name_; }
+  /// Fills `buffer`, unless the file ends first. Returns the number of bytes.
+  std::size_t read(std::span<char> buffer);
+  void write(std::string_view bytes);
+  void sync();
+
+ private:
+  int descriptor_;
+  std::string name_;
+};
+
+/// The name under which `path` appears in messages.
+std::string display_name(const std::string& path);
+
+/// Refuses a file of more than `most_mib`.
+std::string read_file(const std::string& path, std::size_t most_mib);
+
+/// Readers see the old content or the new, never a part. Pipes and devices are simply written.
+void replace_file(const std::string& path, std::string_view content);
+
+void write_standard_output(std::string_view text);
+
+}  // namespace tokgate

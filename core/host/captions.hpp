@@ -1,0 +1,68 @@
+// The titles and command lines of one input, and which of them holds at a line.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "host/command_line.hpp"
+#include "host/line_kind.hpp"
+#include "input/lines.hpp"
+
+namespace tokgate {
+
+struct Title {
+  std::string text;
+  std::uint64_t line = 0;
+  int level = 0;  ///< 0 unless it is a heading.
+  bool is_lead_in = false;
+  bool after_prose = false;  ///< Since the last result.
+};
+
+struct ShownCommand {
+  CommandLine text;
+  std::uint64_t line = 0;
+  std::uint64_t first_result = 0;
+};
+
+class Captions {
+ public:
+  explicit Captions(std::vector<std::string> programs) : programs_(std::move(programs)) {}
+
+  /// Takes a line that is a command or continues one. `hinted`: it names a program.
+  bool take_command(const Line& line, bool hinted);
+  /// A line that a plugin claimed.
+  void take_output();
+  /// Any other line.
+  void take_text(const Line& line);
+  /// A result begins at `line`.
+  void take_result(std::uint64_t line);
+  /// See generated_text in plugin.h.
+  void forget_generated(std::uint64_t first_line);
+  void finish();
+
+  const Title* title_at(std::uint64_t line) const;
+  /// The heading that `title` stands under, or nothing.
+  std::string parent_of(const Title& title) const;
+  const ShownCommand* command_at(std::uint64_t line) const;
+  std::uint64_t section_at(std::uint64_t line) const;
+  const std::vector<ShownCommand>& commands() const { return commands_; }
+
+ private:
+  void add_title(const ClassifiedLine& text, std::uint64_t line);
+  void withdraw_title();
+  void end_command();
+
+  std::vector<std::string> programs_;
+  std::vector<Title> titles_;
+  std::vector<ShownCommand> commands_;
+  std::string unfinished_;
+  std::uint64_t unfinished_line_ = 0;
+  /// The last title has no mark of one, and no run has followed it yet.
+  bool tentative_ = false;
+  LineKind previous_ = LineKind::gap;
+  std::uint64_t last_prose_ = 0;
+  std::uint64_t last_result_ = 0;
+};
+
+}  // namespace tokgate

@@ -1,0 +1,179 @@
+#include "host/collector.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "disk/file.hpp"
+#include "host/scrub.hpp"
+#include "model/utf8.hpp"
+#include "tokgate/text.hpp"
+
+namespace tokgate {
+namespace {
+
+constexpr std::size_t most_results = 1'000'000;
+constexpr std::size_t most_warnings = 100;
+constexpr std::size_t most_points = 1000;
+
+void put(Fields& fields, std::string_view key, std::string_view value) {
+  if (!key.empty() && !value.empty()) fields.insert_or_assign(well_formed(key), well_formed(value));
+}
+
+}  // namespace
+
+Collector::Collector(const RunFile& file, const Catalog& metrics, Captions& captions)
+    : name_(display_name(file.path)),
+      file_name_(well_formed(file.name)),
+      metrics_(metrics),
+      captions_(captions) {}
+
+std::uint64_t Collector::begin(const Plugin& plugin, std::uint64_t line, std::uint32_t flags) {
+  if (open_.size() == most_results) {
+    throw Error({name_, line},
+                fmt::format("it holds more than the limit of {} results", most_results),
+                "split the file");
+  }
+  Open& entry = open_.emplace_back();
+  entry.result = {.id = {plugin.id},
+                  .unnamed = (flags & TOKGATE_RESULT_UNNAMED) != 0,
+                  .source = {name_, line},
+                  .file_name = file_name_};
+  entry.complete = (flags & TOKGATE_RESULT_COMPLETE) != 0;
+  captions_.take_result(line);
+  if (entry.complete) return open_.size();
+
+  Fields& dimensions = entry.result.id.dimensions;
+  if (const Title* title = captions_.title_at(line)) {
+    put(dimensions, "label", stable_title(title->text));
+    entry.parent_title = captions_.parent_of(*title);
+  }
+  if (const CommandLine* command = command_for(plugin, line)) {
+    put(dimensions, "args", command->args);
+    put(dimensions, "env", command->env);
+  }
+  return open_.size();
+}
+
+void Collector::set(std::uint64_t handle, std::uint32_t what, std::string_view key,
+                    std::string_view value) {
+  Open& entry = open(handle);
+  Result& result = entry.result;
+  if (value.empty()) return;
+  if (what == TOKGATE_SET_DIMENSION && key == "label" && !entry.complete) {
+    put(result.id.dimensions, key, stable_title(value));
+  } else if (what == TOKGATE_SET_DIMENSION) {
+    put(result.id.dimensions, key, value);
+  } else if (what == TOKGATE_SET_ENVIRONMENT) {
+    put(result.environment, key, value);
+  } else if (what == TOKGATE_SET_FORMAT) {
+    result.id.format = well_formed(value);
+  } else if (what == TOKGATE_SET_INVALID) {
+    result.invalid = well_formed(value);
+  }
+}
+
+void Collector::sample(std::uint64_t handle, std::string_view metric, double value,
+                       std::uint64_t line) {
+  auto& sampled = open(handle).sampled;
+  if (metric.empty() || !is_measured(info_of(metrics_, metric), value)) return;
+  auto found = sampled.find(metric);
+  if (found == sampled.end()) found = sampled.emplace(well_formed(metric), Sampled{{}, line}).first;
+  found->second.samples.add(value);
+}
+
+void Collector::measure(std::uint64_t handle, const tokgate_measurement& figures) {
+  Open& entry = open(handle);
+  const std::string metric = well_formed(sdk::view(figures.metric));
+  auto measurement = measurement_of(figures, info_of(metrics_, metric));
+  if (!measurement || metric.empty()) return;
+  if (!metrics_.contains(metric)) {
+    measurement->unit = well_formed(sdk::view(figures.unit));
+    measurement->better = better_of(figures.better);
+  }
+  entry.sampled.erase(metric);
+  entry.result.metrics.insert_or_assign(metric, std::move(*measurement));
+}
+
+void Collector::point(std::uint64_t handle, std::string_view metric, std::string_view axis,
+                      double x, double y) {
+  std::vector<Curve>& curves = open(handle).result.curves;
+  if (!std::isfinite(x) || !is_measured(info_of(metrics_, metric), y)) return;
+  auto curve = std::find_if(curves.begin(), curves.end(), [&](const Curve& known) {
+    return known.metric == metric && known.axis == axis;
+  });
+  if (curve == curves.end()) curve = curves.insert(curve, {std::string(metric), std::string(axis)});
+  if (curve->x.size() == most_points) return;
+  curve->x.push_back(x);
+  curve->y.push_back(y);
+}
+
+void Collector::warn(std::uint64_t line, std::string_view message) {
+  if (warnings_.size() < most_warnings) {
+    warnings_.push_back({without_secrets(well_formed(message)), {name_, line}});
+  } else {
+    ++unlisted_warnings_;
+  }
+}
+
+const CommandLine* Collector::command_for(const Plugin& plugin, std::uint64_t line) const {
+  const ShownCommand* command = captions_.command_at(line);
+  if (command == nullptr) return nullptr;
+  const std::string& program = command->text.program;
+  const bool fits = program.empty() || std::find(plugin.programs.begin(), plugin.programs.end(),
+                                                 program) != plugin.programs.end();
+  return fits ? &command->text : nullptr;
+}
+
+// "case 1" under two headings is two cases.
+void Collector::tell_sections_apart() {
+  std::map<Case, std::set<std::string_view>> parents;
+  for (const Open& entry : open_) {
+    if (!entry.complete) parents[entry.result.id].insert(entry.parent_title);
+  }
+  for (Open& entry : open_) {
+    const auto found = parents.find(entry.result.id);
+    if (found == parents.end() || found->second.size() == 1) continue;
+    put(entry.result.id.dimensions, "section", stable_title(entry.parent_title));
+  }
+}
+
+Reading Collector::finish() {
+  tell_sections_apart();
+  Reading reading;
+  for (Open& entry : open_) {
+    Result& result = entry.result;
+    for (const auto& [metric, sampled] : entry.sampled) {
+      Measurement measurement = sampled.samples.measurement();
+      measurement.line = sampled.line;
+      if (std::isfinite(measurement.value))
+        result.metrics.insert_or_assign(metric, std::move(measurement));
+    }
+    if (result.id.dimensions.contains("label") || result.id.dimensions.contains("args"))
+      result.unnamed = false;
+    if (result.metrics.empty() && result.invalid.empty()) {
+      warn(result.source.line, "this result holds no measured figure, and was left out");
+    } else {
+      reading.results.push_back(std::move(result));
+    }
+  }
+  for (const ShownCommand& command : captions_.commands()) {
+    if (command.first_result == 0 && !command.text.program.empty()) {
+      warn(command.line,
+           "no result follows this command: it may have crashed, or its output is missing");
+    }
+  }
+  const auto by_line = [](const auto& a, const auto& b) { return a.source.line < b.source.line; };
+  std::stable_sort(reading.results.begin(), reading.results.end(), by_line);
+  std::stable_sort(warnings_.begin(), warnings_.end(), by_line);
+  if (unlisted_warnings_ > 0) {
+    warnings_.push_back({fmt::format("{} more warnings are not listed", unlisted_warnings_),
+                         warnings_.back().source});
+  }
+  reading.warnings = std::move(warnings_);
+  return reading;
+}
+
+}  // namespace tokgate

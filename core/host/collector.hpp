@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "host/call.hpp"
+#include "host/captions.hpp"
+#include "input/run_files.hpp"
+#include "model/samples.hpp"
+
+namespace tokgate {
+
+struct Reading {
+  std::vector<Result> results;
+  std::vector<Warning> warnings;
+};
+
+/// Gathers what the format plugins read in one input.
+class Collector {
+ public:
+  Collector(const RunFile& file, const Catalog& metrics, Captions& captions);
+
+  const std::string& name() const { return name_; }
+  Captions& captions() { return captions_; }
+
+  /// Returns a handle for the calls below, which throw std::out_of_range for any other.
+  std::uint64_t begin(const Plugin& plugin, std::uint64_t line, std::uint32_t flags);
+  void set(std::uint64_t handle, std::uint32_t what, std::string_view key, std::string_view value);
+  void sample(std::uint64_t handle, std::string_view metric, double value, std::uint64_t line);
+  void measure(std::uint64_t handle, const tokgate_measurement& figures);
+  void point(std::uint64_t handle, std::string_view metric, std::string_view axis, double x,
+             double y);
+  void warn(std::uint64_t line, std::string_view message);
+
+  /// The command above `line`, if it can have printed the format of `plugin`.
+  const CommandLine* command_for(const Plugin& plugin, std::uint64_t line) const;
+
+  /// Results in the order of their lines.
+  Reading finish();
+
+ private:
+  struct Sampled {
+    Samples samples;
+    std::uint64_t line = 0;
+  };
+  struct Open {
+    Result result;
+    std::map<std::string, Sampled, std::less<>> sampled;
+    std::string parent_title;
+    bool complete = false;
+  };
+
+  Open& open(std::uint64_t handle) { return open_.at(handle - 1); }
+  void tell_sections_apart();
+
+  std::string name_;
+  std::string file_name_;
+  const Catalog& metrics_;
+  Captions& captions_;
+  std::vector<Open> open_;
+  std::vector<Warning> warnings_;
+  std::size_t unlisted_warnings_ = 0;
+};
+
+}  // namespace tokgate

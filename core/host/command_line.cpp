@@ -1,0 +1,177 @@
+#include "host/command_line.hpp"
+
+#include <fmt/core.h>
+#include <re2/re2.h>
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "host/scrub.hpp"
+#include "model/digest.hpp"
+#include "tokgate/number.hpp"
+
+namespace tokgate {
+namespace {
+
+using Words = std::vector<std::string>;
+
+std::string_view without_prompt(std::string_view text) {
+  static const RE2 prompt(
+      R"((?:\([\w.-]+\) )?(?:\[?[\w.-]+@[^$#%]*[$#%]|(?:PS )?[A-Z]:\\[^>]*>|\S*[$%❯]|\++)\s*)");
+  re2::StringPiece rest(text.data(), text.size());
+  const bool found = RE2::Consume(&rest, prompt);
+  const std::size_t length = text.size() - rest.size();
+  // $HOME/bin/x starts with no prompt.
+  return found && (text[length - 1] == ' ' || text[length - 1] == '>') ? text.substr(length) : text;
+}
+
+// Backslashes stay as they are: Windows paths and patterns are likelier than escapes.
+Words words_of(std::string_view text) {
+  Words words;
+  char quote = 0;
+  bool open = false;
+  for (const char c : text) {
+    if (quote == 0 && sdk::is_space(c)) {
+      open = false;
+      continue;
+    }
+    if (!std::exchange(open, true)) words.emplace_back();
+    if (c == quote || (quote == 0 && (c == '"' || c == '\''))) {
+      quote = quote == 0 ? c : '\0';
+    } else {
+      words.back() += c;
+    }
+  }
+  return words;
+}
+
+bool is_flag(const std::string& word) { return word.starts_with('-') && !sdk::parse_plain(word); }
+
+bool is_assignment(const std::string& word) {
+  static const RE2 assignment(R"(^[A-Z_][A-Z0-9_]*=)");
+  return RE2::PartialMatch(word, assignment);
+}
+
+bool ends_command(const std::string& word) {
+  static const RE2 shell(R"(^(\|.*|&&?|;|#.*|[012&]?>.*|<)$)");
+  return RE2::FullMatch(word, shell) && !sdk::contains(word, " ");
+}
+
+// Flags that say where things go or how they look, and change no measurement.
+bool is_incidental(const std::string& flag) {
+  static const RE2 incidental(
+      R"(-(o|oe|v|lv|co)|--(output([-_](err|file|format|details|json|dir|path))?|results?[-_]\w+)"
+      R"(|(save|append)[-_]\w+|log[-_].*|verbose.*|verbosity|progress|color|disable[-_]tqdm)"
+      R"(|(\w+[-_])?(host|port|url)))");
+  return RE2::FullMatch(flag, incidental);
+}
+
+std::string without_folders(const std::string& value) {
+  static const RE2 path(
+      R"(^(/|~|\$|%|\.\.?[/\\]|[A-Za-z]:[/\\])|^[^|(*=]+[/\\][^|(*=]+\.[A-Za-z]{2,12}$)");
+  Words parts;
+  for (const std::string_view part : sdk::split(value, ",")) {
+    parts.emplace_back(RE2::PartialMatch(std::string(part), path) ? sdk::file_name(part) : part);
+  }
+  return sdk::join(parts, ",");
+}
+
+std::string clean_value(const std::string& flag, const std::string& value) {
+  static const RE2 prompt_flag(R"(-p|-sys|--(system-)?prompt)");
+  static const RE2 number_list(R"([\d,+*-]+)");
+  const std::string clean = without_folders(without_secrets(value));
+  // A prompt still tells cases apart, but its words stay out of baselines.
+  const bool is_prompt = RE2::FullMatch(flag, prompt_flag) && !RE2::FullMatch(value, number_list);
+  if (!is_prompt && !sdk::contains(clean, " ")) return clean;
+  return fmt::format("<text:{:06x}>", digest(without_secrets(value)) >> 40);
+}
+
+std::string clean_arguments(std::span<const std::string> words) {
+  Words kept;
+  std::string flag;
+  for (const std::string& word : words) {
+    if (ends_command(word)) break;
+    std::optional<std::string> value = word;
+    if (is_flag(word)) {
+      flag = sdk::before(word, "=");
+      value = flag == word ? std::nullopt : std::optional(word.substr(flag.size() + 1));
+    }
+    if (names_secret(flag) || is_incidental(flag)) continue;
+    if (is_flag(word)) kept.push_back(without_secrets(flag));
+    if (value) kept.push_back(clean_value(flag, *value));
+  }
+  return sdk::join(kept, " ");
+}
+
+std::string clean_variables(std::span<const std::string> words) {
+  static const RE2 incidental(
+      R"(PATH$|DIR$|HOME$|CACHE$|HOST$|PORT$|URL$|ENDPOINT$|(?i:proxy)$|LOG)");
+  Words kept;
+  for (const std::string& word : words) {
+    const std::string name(sdk::before(word, "="));
+    if (!is_assignment(word) || names_secret(name) || RE2::PartialMatch(name, incidental)) continue;
+    kept.push_back(name + "=" + clean_value(name, word.substr(name.size() + 1)));
+  }
+  std::sort(kept.begin(), kept.end());
+  return sdk::join(kept, " ");
+}
+
+// How many words at the start of `words` name `program`; 0 if they don't.
+std::size_t program_length(std::span<const std::string> words, std::string_view program) {
+  // "./main" is too plain a name to count without a folder.
+  const bool needs_folder = program.starts_with("./");
+  const std::vector<std::string_view> wanted =
+      sdk::split(program.substr(needs_folder ? 2 : 0), " ");
+  std::string_view name = sdk::file_name(words.front());
+  if (needs_folder && name == words.front()) return 0;
+  if (name.ends_with(".exe")) name.remove_suffix(4);
+  const bool named = name == wanted.front() && words.size() >= wanted.size() &&
+                     std::equal(wanted.begin() + 1, wanted.end(), words.begin() + 1);
+  return named ? wanted.size() : 0;
+}
+
+// Whether the program may come later: behind variables, or an argument of one that starts it.
+bool is_launcher(const std::string& word) {
+  static const RE2 launcher(
+      R"(&|sudo|time|env|nice|numactl|taskset|nohup|timeout|stdbuf|srun|docker|podman|uv|cd|(ba)?sh|python[\d.]*(\.exe)?)");
+  return RE2::FullMatch(std::string(sdk::file_name(word)), launcher);
+}
+
+}  // namespace
+
+std::optional<CommandLine> parse_command(std::string_view text,
+                                         std::span<const std::string> programs) {
+  if (text.size() > 2 && text.starts_with('`') && text.ends_with('`'))
+    text = text.substr(1, text.size() - 2);
+  const Words all = words_of(without_prompt(text));
+  const std::span<const std::string> words = all;
+  const auto command = [&](const std::string& program, std::size_t at, std::size_t length) {
+    return CommandLine{program, clean_arguments(words.subspan(at + length)),
+                       clean_variables(words.first(at))};
+  };
+  bool launched = false;
+  for (std::size_t at = 0; at < words.size(); ++at) {
+    for (const std::string& program : programs) {
+      const std::size_t length = program_length(words.subspan(at), program);
+      // Without a flag it is a title or a sentence that starts with the program's name.
+      if (length > 0 && at + length < words.size() && is_flag(words[at + length]))
+        return command(program, at, length);
+    }
+    const std::string_view name = sdk::file_name(words[at]);
+    const bool is_script = name != words[at] || name.ends_with(".py") || name.ends_with(".sh");
+    if (is_script && sdk::contains(name, "bench") && !is_assignment(words[at]) &&
+        at + 1 < words.size() && is_flag(words[at + 1])) {
+      return command({}, at, 1);
+    }
+    launched = launched || is_launcher(words[at]);
+    if (!launched && !is_assignment(words[at])) break;
+  }
+  return std::nullopt;
+}
+
+bool is_continued(std::string_view text) {
+  return text.ends_with('\\') || text.ends_with(" ^") || text.ends_with(" `");
+}
+
+}  // namespace tokgate

@@ -1,0 +1,28 @@
+// What a line that no plugin claimed looks like, taken alone.
+#pragma once
+
+#include <string_view>
+
+namespace tokgate {
+
+enum class LineKind {
+  gap,      ///< Blank, a rule, a code fence, or a caption such as "Output:" that names nothing.
+  log,      ///< Printed by a program.
+  prose,    ///< Sentences, by a person or a model.
+  phrase,   ///< A title, if it stands alone above a run.
+  lead_in,  ///< A phrase that ends with a colon.
+  heading,
+};
+
+struct ClassifiedLine {
+  LineKind kind;
+  std::string_view title{};
+  int level = 0;  ///< Of a heading; 1 is the outermost.
+};
+
+ClassifiedLine classify(std::string_view text);
+
+/// Such as "metrics.json" or "load/c4": one word that a model is unlikely to answer with.
+bool is_name(std::string_view title);
+
+}  // namespace tokgate

@@ -1,0 +1,172 @@
+#include "host/read.hpp"
+
+#include <fmt/core.h>
+
+#include <deque>
+#include <iterator>
+#include <map>
+
+#include "host/format_reader.hpp"
+#include "host/markers.hpp"
+#include "input/pieces.hpp"
+#include "model/wording.hpp"
+#include "tokgate/text.hpp"
+
+namespace tokgate {
+namespace {
+
+struct Formats {
+  std::vector<const Plugin*> plugins;
+  std::vector<std::string> programs;
+  /// A list for each plugin, and a last one that hints at a command line.
+  std::vector<std::vector<std::string>> markers;
+};
+
+Formats formats_of(const Plugins& plugins) {
+  Formats formats;
+  std::vector<std::string> hints{"bench"};
+  for (const Plugin& plugin : plugins.all) {
+    if (!plugin.format) continue;
+    formats.plugins.push_back(&plugin);
+    formats.markers.push_back(plugin.markers);
+    for (const std::string& program : plugin.programs) {
+      formats.programs.push_back(program);
+      const std::string name(sdk::file_name(sdk::before(program, " ")));
+      if (!program.starts_with("./")) {
+        hints.push_back(name);
+      } else {
+        hints.insert(hints.end(), {"/" + name, "\\" + name});
+      }
+    }
+  }
+  formats.markers.push_back(hints);
+  return formats;
+}
+
+// Offers each piece of one input to the plugins that it is due to.
+class Dispatcher : public PieceSink {
+ public:
+  Dispatcher(const RunFile& file, const Formats& formats, Markers& markers, const Catalog& metrics)
+      : markers_(markers), captions_(formats.programs), collector_(file, metrics, captions_) {
+    for (const Plugin* plugin : formats.plugins) readers_.emplace_back(*plugin, collector_);
+  }
+
+  void line(const Line& line) override {
+    note_content(line.text, line.number);
+    const std::vector<bool>& marked = markers_.find(line.text);
+    if (captions_.take_command(line, marked.back())) return;
+    tokgate_piece piece = piece_of(TOKGATE_PIECE_LINE,
+                                   line.unterminated ? TOKGATE_PIECE_UNTERMINATED : 0, line.number);
+    piece.text = sdk::borrow(line.text);
+    bool claimed = false;
+    for (std::size_t i = 0; i < readers_.size(); ++i) {
+      if (marked[i] || readers_[i].awake()) claimed = readers_[i].offer(piece) || claimed;
+    }
+    if (claimed) {
+      captions_.take_output();
+    } else {
+      captions_.take_text(line);
+    }
+  }
+
+  bool record(std::uint32_t kind, std::uint32_t flags, const tokgate_value& value) override {
+    empty_ = false;
+    tokgate_piece piece = piece_of(kind, flags, value.line);
+    piece.value = &value;
+    bool claimed = false;
+    for (FormatReader& reader : readers_) claimed = reader.offer(piece) || claimed;
+    if (claimed) captions_.take_output();
+    return claimed;
+  }
+
+  void warn(std::uint64_t line, std::string message) override {
+    empty_ = false;
+    collector_.warn(line, message);
+  }
+
+  Reading finish() {
+    captions_.finish();
+    for (FormatReader& reader : readers_) reader.finish();
+    return collector_.finish();
+  }
+
+  Error no_result(const Reading& reading) const {
+    const char* ran =
+        "check that the benchmark ran to its end, and that both its standard output and error were "
+        "saved (2>&1)";
+    if (!reading.warnings.empty()) {
+      const Warning& first = reading.warnings.front();
+      return {first.source, "no benchmark result could be read: " + first.message, ran};
+    }
+    if (empty_) return {{collector_.name()}, "it is empty", ran};
+    return {{collector_.name(), last_line_},
+            "no plugin recognises a benchmark result, from the start up to this last line",
+            fmt::format("{}; `tokgate plugin list` shows the formats", ran)};
+  }
+
+ private:
+  static tokgate_piece piece_of(std::uint32_t kind, std::uint32_t flags, std::uint64_t line) {
+    tokgate_piece piece{};
+    piece.size = sizeof(tokgate_piece);
+    piece.kind = kind;
+    piece.flags = flags;
+    piece.line = line;
+    return piece;
+  }
+
+  void note_content(std::string_view text, std::uint64_t line) {
+    if (text.empty()) return;
+    empty_ = false;
+    last_line_ = line;
+  }
+
+  Markers& markers_;
+  Captions captions_;
+  Collector collector_;
+  std::deque<FormatReader> readers_;
+  bool empty_ = true;
+  std::uint64_t last_line_ = 0;
+};
+
+template <typename T>
+void move_to(std::vector<T>& to, std::vector<T>& from) {
+  to.insert(to.end(), std::make_move_iterator(from.begin()), std::make_move_iterator(from.end()));
+}
+
+}  // namespace
+
+Reading read_runs(const std::vector<std::string>& runs, const Plugins& plugins) {
+  struct Folder {
+    bool has_results = false;
+    std::vector<std::string> barren;
+  };
+  const Formats formats = formats_of(plugins);
+  Markers markers(formats.markers);
+  Reading all;
+  std::map<std::string, Folder> folders;
+  for (const RunFile& file : run_files(runs)) {
+    Dispatcher dispatcher(file, formats, markers, plugins.metrics);
+    read_pieces(file.path, dispatcher);
+    Reading reading = dispatcher.finish();
+    if (file.folder.empty()) {
+      if (reading.results.empty()) throw dispatcher.no_result(reading);
+    } else if (reading.results.empty()) {
+      folders[file.folder].barren.push_back(file.name);
+    } else {
+      folders[file.folder].has_results = true;
+    }
+    move_to(all.results, reading.results);
+    move_to(all.warnings, reading.warnings);
+  }
+  for (const auto& [path, folder] : folders) {
+    if (folder.barren.empty()) continue;
+    const std::string message =
+        fmt::format("no benchmark result in {}: {}", counted(folder.barren.size(), "file"),
+                    some_of(folder.barren, 5));
+    if (!folder.has_results) throw Error({path}, message, "name one of the files to see why");
+    all.warnings.push_back({message, {path}});
+  }
+  return all;
+}
+
+}  // namespace tokgate

@@ -1,0 +1,105 @@
+#include "input/decoration.hpp"
+
+#include <algorithm>
+
+#include "tokgate/text.hpp"
+
+namespace tokgate {
+namespace {
+
+constexpr char escape = '\x1b';
+
+// The length of the control sequence that `text` starts with.
+std::size_t escape_length(std::string_view text) {
+  if (text.size() < 2) return text.size();
+  std::size_t end = 2;
+  if (text[1] == '[') {
+    while (end < text.size() && text[end] >= ' ' && text[end] < '@') ++end;
+    return std::min(end + 1, text.size());
+  }
+  // A title or a link runs to BEL, or to the ESC of its terminator.
+  if (text[1] == ']') return std::min(text.find_first_of("\a\x1b", 2), text.size());
+  return text[1] == '(' || text[1] == ')' ? std::min<std::size_t>(3, text.size()) : end;
+}
+
+// The length of a leading 2026-01-02T03:04:05.1234567Z, or 0.
+std::size_t stamp_length(std::string_view text) {
+  constexpr std::string_view shape = "0000-00-00T00:00:00";
+  if (text.size() <= shape.size()) return 0;
+  for (std::size_t i = 0; i < shape.size(); ++i) {
+    if (shape[i] == '0' ? !sdk::is_digit(text[i]) : text[i] != shape[i]) return 0;
+  }
+  const std::size_t end = text.find_first_not_of(".0123456789", shape.size());
+  return end != std::string_view::npos && text[end] == 'Z' ? end + 1 : 0;
+}
+
+// `gh run view --log` puts the job and the step before the stamp.
+std::size_t job_and_step_length(std::string_view text) {
+  const std::size_t first = text.find('\t');
+  const std::size_t second = first == std::string_view::npos ? first : text.find('\t', first + 1);
+  return second != std::string_view::npos && stamp_length(text.substr(second + 1)) > 0 ? second + 1
+                                                                                       : 0;
+}
+
+// "engine-1  | ": a service, its replica number, padding and a bar.
+std::size_t compose_length(std::string_view text) {
+  std::size_t end = 0;
+  while (end < text.size() &&
+         (sdk::is_alnum(text[end]) || text[end] == '-' || text[end] == '_' || text[end] == '.'))
+    ++end;
+  const std::size_t bar = text.find_first_not_of(' ', end);
+  if (bar == end || bar == std::string_view::npos || text[bar] != '|' || !sdk::is_letter(text[0]))
+    return 0;
+  const std::size_t mark = text.substr(0, end).find_last_not_of("0123456789");
+  const bool numbered = mark + 1 < end && (text[mark] == '-' || text[mark] == '_');
+  // A container with a name of its own has no number, but is always followed by two spaces.
+  return numbered || (bar - end >= 2 && sdk::is_lower(text[0])) ? bar + 1 : 0;
+}
+
+std::size_t prefix_length(std::string_view text) {
+  if (text.empty()) return 0;
+  if (text[0] == '>') return 1;
+  if (text.starts_with("[pod/")) return text.find(']') + 1;
+  if (const std::size_t stamp = stamp_length(text)) return stamp;
+  if (const std::size_t service = compose_length(text)) return service;
+  return job_and_step_length(text);
+}
+
+}  // namespace
+
+std::string without_escapes(std::string_view line) {
+  std::string text;
+  while (!line.empty()) {
+    const char c = line.front();
+    if (static_cast<unsigned char>(c) >= ' ' || c == '\t' || c == '\r') text += c;
+    line.remove_prefix(c == escape ? escape_length(line) : 1);
+  }
+  return text;
+}
+
+std::string_view without_prefixes(std::string_view line) {
+  constexpr int most_layers = 8;
+  line = sdk::trim(line);
+  for (int layer = 0; layer < most_layers; ++layer) {
+    const std::size_t length = prefix_length(line);
+    if (length == 0) break;
+    line = sdk::trim(line.substr(length));
+  }
+  return line;
+}
+
+std::optional<GitlabLine> gitlab_line(std::string_view line) {
+  if (line.starts_with("\uFEFF")) line.remove_prefix(3);
+  const std::size_t stamp = stamp_length(line);
+  if (stamp == 0) return std::nullopt;
+  // " 01O+": two hex digits of stream, O or E, and whether it continues a line.
+  const std::string_view head = line.substr(stamp, 5);
+  if (head.size() < 4 || head[0] != ' ' || !sdk::is_digit(head[1]) || !sdk::is_alnum(head[2]) ||
+      (head[3] != 'O' && head[3] != 'E')) {
+    return std::nullopt;
+  }
+  if (head.size() == 5 && head[4] != '+' && !sdk::is_space(head[4])) return std::nullopt;
+  return GitlabLine{head.substr(1, 3), head.ends_with('+'), line.substr(stamp + head.size())};
+}
+
+}  // namespace tokgate

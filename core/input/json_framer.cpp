@@ -1,0 +1,178 @@
+#include "input/json_framer.hpp"
+
+#include <fmt/core.h>
+
+#include "input/limits.hpp"
+#include "model/error.hpp"
+#include "tokgate/text.hpp"
+
+namespace tokgate {
+namespace {
+
+constexpr std::size_t npos = std::string_view::npos;
+
+// A server-sent event carries its JSON behind "data:".
+std::string_view payload(std::string_view text) {
+  return text.starts_with("data: {") ? text.substr(6) : text;
+}
+
+bool opens(std::string_view text, char bracket, char next) {
+  if (!text.starts_with(bracket)) return false;
+  const std::string_view rest = sdk::trim(text.substr(1));
+  return rest.empty() || rest.front() == next;
+}
+
+// The length of the string that `text` starts with, quotes included.
+std::size_t string_length(std::string_view text) {
+  for (std::size_t i = 1; i < text.size(); ++i) {
+    if (text[i] == '"') return i + 1;
+    if (text[i] == '\\') ++i;
+  }
+  return npos;
+}
+
+// The length of the number or literal that `text` starts with.
+std::size_t bare_length(std::string_view text) {
+  std::size_t end = 0;
+  while (end < text.size() &&
+         (sdk::is_alnum(text[end]) || text[end] == '-' || text[end] == '+' || text[end] == '.'))
+    ++end;
+  if (end == 0 || !sdk::is_letter(text[0])) return end == 0 ? npos : end;
+  for (const std::string_view word : {"true", "false", "null", "NaN", "Infinity", "nan", "inf"}) {
+    if (text.substr(0, end) == word) return end;
+  }
+  return npos;
+}
+
+}  // namespace
+
+bool JsonFramer::may_take(std::string_view text) const {
+  if (is_open()) return true;
+  if (array_line_ != 0 &&
+      (text == "]" || text == "," || text.starts_with(", {") || text.starts_with(",{")))
+    return true;
+  return opens(payload(text), '{', '"') || opens(text, '[', '{');
+}
+
+bool JsonFramer::take(const Line& line) {
+  if (is_open() && interrupts(line.text)) abandon(object_.parts().back().line);
+  const bool continued = is_open();
+  std::string_view rest = continued ? line.text : payload(line.text);
+  bool emitted = false;
+  while (!rest.empty()) {
+    if (!is_open() && rest.front() != '{') {
+      if (!between_objects(rest.front(), line.number)) return emitted;
+      rest.remove_prefix(1);
+      continue;
+    }
+    if (!is_open()) {
+      first_line_ = line.number;
+      began_inline_ = rest.size() > 1;
+    }
+    const std::size_t used = scan(rest, line.number);
+    if (used == npos) {
+      abandon(line.number);
+      return emitted;
+    }
+    object_.append(rest.substr(0, used), line.number);
+    rest.remove_prefix(used);
+    if (object_.text().size() > most_json_mib << 20) {
+      throw Error({name_, first_line_},
+                  fmt::format("this JSON object is larger than the limit of {} MiB", most_json_mib),
+                  "leave out per-request details, or write one object per line");
+    }
+    if (!is_open()) {
+      emit();
+      emitted = true;
+    }
+  }
+  return true;
+}
+
+void JsonFramer::finish() {
+  if (is_open()) abandon(object_.parts().back().line);
+  end_array();
+}
+
+// A killed writer leaves half a line, and the next one starts a new object below it.
+bool JsonFramer::interrupts(std::string_view text) const {
+  return payload(text).starts_with('{') && brackets_.back() == '{' &&
+         (last_ != ':' || began_inline_);
+}
+
+bool JsonFramer::between_objects(char c, std::uint64_t line) {
+  if (c == '[') {
+    end_array();
+    array_line_ = line;
+  } else if (c == ']') {
+    array_line_ = 0;
+    array_claimed_ = false;
+  }
+  return c == '[' || c == ']' || c == ',' || sdk::is_space(c);
+}
+
+std::size_t JsonFramer::scan(std::string_view text, std::uint64_t line) {
+  std::size_t at = 0;
+  while (at < text.size()) {
+    const char c = text[at];
+    std::size_t length = 1;
+    if (c == '{' || c == '[') {
+      brackets_ += c;
+      if (brackets_.size() > most_json_depth) {
+        throw Error(
+            {name_, line},
+            fmt::format("this JSON is nested deeper than the limit of {} levels", most_json_depth),
+            "check that this is a benchmark's output");
+      }
+    } else if (c == '}' || c == ']') {
+      brackets_.pop_back();
+      if (!is_open()) return at + 1;
+    } else if (c == '"') {
+      length = string_length(text.substr(at));
+    } else if (c == ':') {
+      has_key_ = has_key_ || last_ == '"';
+    } else if (c != ',' && !sdk::is_space(c)) {
+      length = bare_length(text.substr(at));
+    }
+    if (length == npos) return npos;
+    if (!sdk::is_space(c)) last_ = c;
+    at += length;
+  }
+  return at;
+}
+
+void JsonFramer::emit() {
+  const ParsedJson parsed = parser_.parse(object_);
+  if (parsed.root != nullptr) {
+    const std::uint32_t flags = array_line_ != 0 ? TOKGATE_PIECE_IN_ARRAY : 0;
+    if (sink_.record(TOKGATE_PIECE_JSON, flags, *parsed.root) && array_line_ != 0)
+      array_claimed_ = true;
+  } else if (has_key_) {
+    sink_.warn(parsed.line, "a JSON object is malformed, and was left out: " + parsed.problem);
+  }
+  object_.clear();
+  has_key_ = false;
+}
+
+void JsonFramer::abandon(std::uint64_t line) {
+  // A lone brace is more likely code in a model's reply.
+  if (has_key_ || array_claimed_) {
+    const std::string start =
+        line == first_line_ ? "" : fmt::format(" that starts in line {}", first_line_);
+    sink_.warn(line,
+               fmt::format("a JSON object{} is cut off or garbled here, and was left out", start));
+  }
+  object_.clear();
+  brackets_.clear();
+  has_key_ = false;
+}
+
+void JsonFramer::end_array() {
+  if (array_claimed_) {
+    sink_.warn(array_line_, "this JSON array is never closed, so the run may have been cut off");
+  }
+  array_line_ = 0;
+  array_claimed_ = false;
+}
+
+}  // namespace tokgate

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "input/json_parser.hpp"
+#include "input/pieces.hpp"
+
+namespace tokgate {
+
+/// Finds JSON objects among other lines. A top-level array is passed on element by element, so
+/// its size doesn't matter, and neither does a missing end.
+class JsonFramer {
+ public:
+  JsonFramer(const std::string& name, PieceSink& sink) : name_(name), sink_(sink), parser_(name) {}
+
+  bool may_take(std::string_view text) const;
+  /// False if the line turns out to be no JSON.
+  bool take(const Line& line);
+  void finish();
+
+ private:
+  bool is_open() const { return !brackets_.empty(); }
+  bool interrupts(std::string_view text) const;
+  bool between_objects(char c, std::uint64_t line);
+  /// Scans on in the open object. Returns the length used, or npos at what can't be JSON.
+  std::size_t scan(std::string_view text, std::uint64_t line);
+  void emit();
+  void abandon(std::uint64_t line);
+  void end_array();
+
+  std::string name_;
+  PieceSink& sink_;
+  JsonParser parser_;
+  JsonText object_;
+  std::string brackets_;
+  char last_ = 0;
+  std::uint64_t first_line_ = 0;
+  bool has_key_ = false;
+  bool began_inline_ = false;
+  std::uint64_t array_line_ = 0;
+  bool array_claimed_ = false;
+};
+
+}  // namespace tokgate

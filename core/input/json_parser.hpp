@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "tokgate/plugin.h"
+
+namespace tokgate {
+
+/// JSON text, and the line that each part of it came from.
+class JsonText {
+ public:
+  struct Part {
+    std::size_t offset;
+    std::uint64_t line;
+  };
+
+  static JsonText of_file(std::string_view content);
+
+  void append(std::string_view text, std::uint64_t line);
+  void clear();
+  std::string& text() { return text_; }
+  const std::vector<Part>& parts() const { return parts_; }
+
+ private:
+  std::string text_;
+  std::vector<Part> parts_;
+};
+
+struct ParsedJson {
+  const tokgate_value* root = nullptr;  ///< Null if the text isn't JSON.
+  std::string problem{};
+  std::uint64_t line = 0;
+};
+
+/// Reads an object or an array, and the bare NaN and Infinity that Python writes.
+class JsonParser {
+ public:
+  /// `name` is for the errors about limits.
+  explicit JsonParser(std::string name);
+  ~JsonParser();
+
+  /// The nodes point into `json`, and are valid until the next call.
+  ParsedJson parse(JsonText& json);
+
+ private:
+  class Builder;
+  std::unique_ptr<Builder> builder_;
+};
+
+}  // namespace tokgate

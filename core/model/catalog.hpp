@@ -1,0 +1,31 @@
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "model/result.hpp"
+
+namespace tokgate {
+
+struct MetricInfo {
+  std::string unit{};
+  Better better = Better::unknown;
+  bool positive = false;  ///< Zero or less means "not measured".
+};
+
+/// Every metric that a plugin or the input declares.
+using Catalog = std::map<std::string, MetricInfo, std::less<>>;
+
+const MetricInfo& info_of(const Catalog& catalog, std::string_view metric);
+
+/// Whether `value` is a measurement of such a metric, and not a stand-in for none.
+bool is_measured(const MetricInfo& info, double value);
+
+/// Adds the metrics of `results` that no plugin declares.
+void declare_from(Catalog& catalog, std::span<const Result> results);
+
+std::string_view to_text(Better better);
+
+}  // namespace tokgate

@@ -1,0 +1,27 @@
+#include "model/finding.hpp"
+
+#include <tuple>
+
+namespace tokgate {
+
+bool is_worse(const Finding& a, const Finding& b) {
+  return std::tie(b.blocking, a.status, b.excess) < std::tie(a.blocking, b.status, a.excess);
+}
+
+std::string_view to_text(Status status) {
+  constexpr std::array names{"invalid",      "fail", "missing",  "warn",
+                             "inconclusive", "new",  "improved", "pass"};
+  return names.at(static_cast<std::size_t>(status));
+}
+
+std::string_view to_text(Noise noise) {
+  constexpr std::array names{"none", "deviation", "samples", "runs"};
+  return names.at(static_cast<std::size_t>(noise));
+}
+
+std::string_view to_text(Verdict verdict) {
+  constexpr std::array names{"pass", "warn", "fail", "error"};
+  return names.at(static_cast<std::size_t>(verdict));
+}
+
+}  // namespace tokgate

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/case_names.hpp"
+#include "model/result.hpp"
+
+namespace tokgate {
+
+/// Worst first.
+enum class Status { invalid, fail, missing, warn, inconclusive, new_, improved, pass };
+
+inline constexpr std::array all_statuses{Status::invalid,  Status::fail,         Status::missing,
+                                         Status::warn,     Status::inconclusive, Status::new_,
+                                         Status::improved, Status::pass};
+
+/// What the interval of a change rests on.
+enum class Noise { none, deviation, samples, runs };
+
+enum class Verdict { pass, warn, fail, error };
+
+struct Interval {
+  double low = 0;
+  double high = 0;
+};
+
+/// What became of one metric of one case.
+struct Finding {
+  Status status = Status::pass;
+  bool blocking = false;  ///< It makes the verdict `fail`.
+  Case id{};
+  std::string metric{};  ///< Empty if the finding is about the whole run.
+  std::string unit{};
+  std::string rule{};
+  std::string limit{};  ///< As a policy would write it: "max_drop 5%".
+  std::optional<double> baseline{};
+  std::optional<double> value{};
+  std::optional<double> change{};  ///< value / baseline - 1
+  std::optional<Interval> interval{};
+  Noise noise = Noise::none;
+  std::string message{};
+  std::string advice{};
+  std::vector<std::string> command{};  ///< What would settle it, word by word.
+  Source source{};
+  Source baseline_source{};
+  bool in_baseline = false;  ///< The invalid run is on the baseline's side.
+  bool whole_case = false;   ///< The case is new or missing, not just this metric.
+  double excess = 0;         ///< How far beyond its limit, for ordering.
+};
+
+/// The outcome of `check` or `compare`: all that any report shows.
+struct Report {
+  Verdict verdict = Verdict::pass;
+  std::vector<Finding> findings{};  ///< Worst first.
+  CaseKeys keys{};
+  std::vector<Warning> warnings{};
+  std::vector<std::string> notes{};
+  std::vector<std::string> ungated{};
+  std::string policy{};
+  std::string baseline{};
+  std::optional<Error> error{};
+};
+
+/// Blocking findings first, then by status, then by how far they are beyond their limits.
+bool is_worse(const Finding& a, const Finding& b);
+
+std::string_view to_text(Status status);
+std::string_view to_text(Noise noise);
+std::string_view to_text(Verdict verdict);
+
+}  // namespace tokgate

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/result.hpp"
+
+namespace tokgate {
+
+struct Place {
+  Case id;
+  std::size_t rank = 0;  ///< Equal for cases that noise can't tell apart; 0 for an invalid one.
+  bool tied = false;
+  double value = 0;
+  std::optional<double> stddev{};
+  std::optional<double> from_best{};  ///< value / best - 1
+  std::size_t runs = 1;
+  std::string invalid{};
+  Source source{};
+};
+
+struct Ranking {
+  std::string metric;
+  std::vector<Place> places{};  ///< Best first, invalid last.
+  std::size_t without_metric = 0;
+};
+
+}  // namespace tokgate

@@ -1,0 +1,44 @@
+#include "model/result.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace tokgate {
+namespace {
+
+constexpr std::array<std::string_view, 2> hardware_keys{"gpu", "cpu"};
+
+}  // namespace
+
+std::string_view field(const Fields& fields, std::string_view key) {
+  const auto found = fields.find(key);
+  return found == fields.end() ? std::string_view() : std::string_view(found->second);
+}
+
+const Measurement* find_metric(const Result& result, std::string_view metric) {
+  const auto found = result.metrics.find(metric);
+  return found == result.metrics.end() ? nullptr : &found->second;
+}
+
+Source source_of(const Result& result, std::string_view metric) {
+  const Measurement* measurement = find_metric(result, metric);
+  if (measurement == nullptr || measurement->line == 0) return result.source;
+  return {result.source.file, measurement->line};
+}
+
+bool same_hardware(const Fields& a, const Fields& b) {
+  return std::all_of(hardware_keys.begin(), hardware_keys.end(), [&](std::string_view key) {
+    return field(a, key).empty() || field(b, key).empty() || field(a, key) == field(b, key);
+  });
+}
+
+std::string hardware_text(const Fields& environment) {
+  std::string text;
+  for (const std::string_view key : hardware_keys) {
+    const std::string_view name = field(environment, key);
+    if (!name.empty()) text.append(text.empty() ? "" : " with ").append(name);
+  }
+  return text;
+}
+
+}  // namespace tokgate

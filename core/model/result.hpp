@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <tuple>
+#include <vector>
+
+#include "model/error.hpp"
+
+namespace tokgate {
+
+using Fields = std::map<std::string, std::string, std::less<>>;
+
+/// The value of `key`, or nothing.
+std::string_view field(const Fields& fields, std::string_view key);
+
+enum class Better { unknown, higher, lower };
+
+struct Measurement {
+  double value = 0;                ///< The mean of all samples.
+  std::optional<double> stddev{};  ///< Of the samples; never a standard error.
+  std::uint64_t n = 0;             ///< 0: unknown.
+  std::vector<double> samples{};   ///< A bounded subset.
+  std::uint64_t line = 0;
+  /// What the input itself declared, for a metric that no plugin knows.
+  std::string unit{};
+  Better better = Better::unknown;
+};
+
+/// The course of a metric inside one run.
+struct Curve {
+  std::string metric;
+  std::string axis;
+  std::vector<double> x{};
+  std::vector<double> y{};
+};
+
+/// What must be equal for two results to be comparable.
+struct Case {
+  std::string format;
+  Fields dimensions{};
+
+  friend bool operator==(const Case&, const Case&) = default;
+  friend bool operator<(const Case& a, const Case& b) {
+    return std::tie(a.format, a.dimensions) < std::tie(b.format, b.dimensions);
+  }
+};
+
+/// One run of one case.
+struct Result {
+  Case id;
+  Fields environment{};
+  std::map<std::string, Measurement, std::less<>> metrics{};
+  std::vector<Curve> curves{};
+  std::string invalid{};  ///< Why its own tool says that it can't be believed.
+  bool unnamed = false;   ///< Nothing in it says what was measured.
+  Source source{};
+  std::string file_name{};  ///< What the dimension `file` would be.
+};
+
+const Measurement* find_metric(const Result& result, std::string_view metric);
+Source source_of(const Result& result, std::string_view metric);
+
+/// Whether `cpu` and `gpu` agree, where both environments give them.
+bool same_hardware(const Fields& a, const Fields& b);
+/// The hardware in words; empty if unknown.
+std::string hardware_text(const Fields& environment);
+
+}  // namespace tokgate

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+namespace tokgate {
+
+/// The length of the well-formed UTF-8 character that `text` starts with, or 0.
+std::size_t character_length(std::string_view text);
+
+/// That character, or else one byte. `text` must not be empty.
+std::string_view first_character(std::string_view text);
+
+/// The code point of what first_character returned; U+FFFD for a stray byte.
+char32_t code_point(std::string_view character);
+
+void append_utf8(std::string& text, char32_t code);
+
+/// `text` with U+FFFD in place of each stray byte.
+std::string well_formed(std::string_view text);
+
+}  // namespace tokgate

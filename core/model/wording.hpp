@@ -1,0 +1,38 @@
+// Pieces of messages that every layer needs.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace tokgate {
+
+/// "did you mean 'x'?" for a likely typo; else the choices, or some of them.
+std::string suggest(std::string_view word, std::span<const std::string> choices);
+
+/// The first few, and how many more there are.
+std::string some_of(std::span<const std::string> items, std::size_t most);
+
+/// "1 case", "2 cases".
+std::string counted(std::size_t count, std::string_view noun);
+
+/// A figure for people: as many digits as logs print, and no trailing zeros.
+std::string figure_text(double value);
+
+/// A change such as -0.092, as "-9.2%".
+std::string percent_text(double change);
+
+/// One word for a POSIX shell, whatever it holds.
+std::string shell_quoted(std::string_view word);
+
+template <typename Map>
+std::vector<std::string> keys_of(const Map& map) {
+  std::vector<std::string> keys;
+  keys.reserve(map.size());
+  for (const auto& entry : map) keys.emplace_back(entry.first);
+  return keys;
+}
+
+}  // namespace tokgate
