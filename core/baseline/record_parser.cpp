@@ -1,0 +1,148 @@
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "baseline/record.hpp"
+#include "input/encoding.hpp"
+#include "input/json_parser.hpp"
+#include "tokgate/value.hpp"
+
+namespace tokgate {
+namespace {
+
+using sdk::Value;
+
+constexpr const char* restore = "restore the file from version control; tokgate never skips one";
+
+class RecordParser {
+ public:
+  explicit RecordParser(const std::string& path) : path_(path) {}
+
+  Record record(Value root) const {
+    const double schema = number(root, "schema");
+    const std::string_view kind = root["kind"].text();
+    if (schema != 1 || (!kind.empty() && kind != "run" && kind != "retire")) {
+      const std::string what =
+          schema != 1 ? fmt::format("schema {}", schema) : fmt::format("kind '{}'", kind);
+      throw Error({path_, root["schema"].line()},
+                  fmt::format("this baseline record has {}, which this version doesn't know", what),
+                  "upgrade tokgate");
+    }
+    if (kind.empty()) {
+      throw Error({path_}, "this JSON file is in the baseline's folder, but is no baseline record",
+                  "move it out of the folder; `tokgate record` adds a run to a baseline");
+    }
+    Record record{.kind = kind == "run" ? RecordKind::run : RecordKind::retire,
+                  .sequence = count(root, "sequence"),
+                  .digest = std::string(member(root, "digest", &Value::is_string).text()),
+                  .recorded_at = std::string(root["recorded_at"].text()),
+                  .commit = std::string(root["commit"].text()),
+                  .accept = std::string(root["accept"].text())};
+    for (const Value entry : member(root, kind == "run" ? "results" : "cases", &Value::is_array)) {
+      record.results.push_back(result(entry, record.kind));
+    }
+    return record;
+  }
+
+ private:
+  [[noreturn]] void damaged(Value where, std::string_view key) const {
+    throw Error(
+        {path_, where.line()},
+        fmt::format("this baseline record is damaged: '{}' is missing or of the wrong type", key),
+        restore);
+  }
+
+  Value member(Value object, std::string_view key, bool (Value::*is_right)() const) const {
+    if (!(object[key].*is_right)()) damaged(object, key);
+    return object[key];
+  }
+
+  double finite(Value value, std::string_view key) const {
+    if (!value.is_number() || !std::isfinite(value.number())) damaged(value, key);
+    return value.number();
+  }
+
+  double number(Value object, std::string_view key) const {
+    return finite(member(object, key, &Value::is_number), key);
+  }
+
+  std::uint64_t count(Value object, std::string_view key) const {
+    const double value = number(object, key);
+    if (value < 0 || value > 1e18) damaged(object, key);
+    return static_cast<std::uint64_t>(value);
+  }
+
+  std::vector<double> numbers(Value object, std::string_view key) const {
+    std::vector<double> all;
+    for (const Value value : member(object, key, &Value::is_array))
+      all.push_back(finite(value, key));
+    return all;
+  }
+
+  Fields fields(Value object, std::string_view key) const {
+    Fields all;
+    for (const Value value : member(object, key, &Value::is_object)) {
+      if (!value.is_string()) damaged(value, value.key());
+      all.emplace(value.key(), value.text());
+    }
+    return all;
+  }
+
+  Measurement measurement(Value metric) const {
+    Measurement parsed{.value = number(metric, "value"),
+                       .unit = std::string(metric["unit"].text())};
+    if (metric["stddev"]) parsed.stddev = number(metric, "stddev");
+    if (metric["n"]) parsed.n = count(metric, "n");
+    if (metric["samples"]) parsed.samples = numbers(metric, "samples");
+    if (metric["better"])
+      parsed.better = metric["better"].text() == "higher" ? Better::higher : Better::lower;
+    return parsed;
+  }
+
+  Result result(Value entry, RecordKind kind) const {
+    Result parsed{.id = {std::string(member(entry, "format", &Value::is_string).text()),
+                         fields(entry, "dimensions")},
+                  .invalid = std::string(entry["invalid"].text()),
+                  .unnamed = entry["unnamed"].is_true(),
+                  .source = {path_, entry.line()},
+                  .file_name = std::string(entry["file"].text())};
+    if (kind != RecordKind::run) return parsed;
+    parsed.environment = fields(entry, "environment");
+    for (const Value metric : member(entry, "metrics", &Value::is_object))
+      parsed.metrics.emplace(metric.key(), measurement(metric));
+    for (const Value curve : entry["curves"]) {
+      parsed.curves.push_back({std::string(curve["metric"].text()),
+                               std::string(curve["axis"].text()), numbers(curve, "x"),
+                               numbers(curve, "y")});
+      if (parsed.curves.back().x.size() != parsed.curves.back().y.size()) damaged(curve, "y");
+    }
+    return parsed;
+  }
+
+  const std::string& path_;
+};
+
+std::uint64_t merge_marker_line(std::string_view content) {
+  const std::vector<std::string_view> lines = sdk::split(content, "\n");
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    if (lines[i].starts_with("<<<<<<<") || lines[i].starts_with(">>>>>>>")) return i + 1;
+  }
+  return 0;
+}
+
+}  // namespace
+
+Record parse_record(std::string_view content, const std::string& path) {
+  const std::string text = decoded(content);
+  JsonText json = JsonText::of_file(text);
+  JsonParser parser(path);
+  const ParsedJson parsed = parser.parse(json);
+  if (parsed.root != nullptr) return RecordParser(path).record(Value(parsed.root));
+  if (const std::uint64_t line = merge_marker_line(text)) {
+    throw Error({path, line}, "this baseline record holds merge markers",
+                "keep one side of the conflict");
+  }
+  throw Error({path, parsed.line}, "this baseline record is damaged: " + parsed.problem, restore);
+}
+
+}  // namespace tokgate

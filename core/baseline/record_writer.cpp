@@ -1,0 +1,62 @@
+#include <fmt/core.h>
+
+#include "baseline/record.hpp"
+#include "model/catalog.hpp"
+#include "model/digest.hpp"
+#include "model/result_json.hpp"
+
+namespace tokgate {
+namespace {
+
+// What is unknown is left out, since baselines live in git for years.
+void write_figures(JsonWriter& json, const Result& result) {
+  write_description(json, result);
+  json.key("metrics").begin_object();
+  for (const auto& [name, measurement] : result.metrics) {
+    json.key(name).begin_object().key("value").number(measurement.value);
+    if (measurement.stddev) json.key("stddev").number(measurement.stddev);
+    if (measurement.n != 0) json.key("n").integer(measurement.n);
+    if (!measurement.samples.empty()) json.key("samples").numbers(measurement.samples);
+    if (!measurement.unit.empty()) json.key("unit").string(measurement.unit);
+    if (measurement.better != Better::unknown)
+      json.key("better").string(to_text(measurement.better));
+    json.end();
+  }
+  json.end();
+}
+
+}  // namespace
+
+std::string content_digest(const Record& record) {
+  std::uint64_t sum = 0;
+  for (const Result& result : record.results) {
+    JsonWriter json(0);
+    write_figures(json.begin_object(), result);
+    sum += digest(json.finish());
+  }
+  return fmt::format("{:016x}",
+                     digest(fmt::format("{} {} {}\n{}", sum, static_cast<int>(record.kind),
+                                        record.commit, record.accept)));
+}
+
+std::string to_json(const Record& record) {
+  const bool is_run = record.kind == RecordKind::run;
+  JsonWriter json;
+  json.begin_object().key("schema").integer(1).key("kind").string(is_run ? "run" : "retire");
+  json.key("sequence").integer(record.sequence).key("digest").string(record.digest);
+  json.key("recorded_at").string(record.recorded_at);
+  json.key("commit").string_or_null(record.commit).key("accept").string_or_null(record.accept);
+  json.key(is_run ? "results" : "cases").begin_array();
+  for (const Result& result : record.results) {
+    json.begin_object();
+    if (is_run) {
+      write_figures(json, result);
+    } else {
+      write_case(json, result.id);
+    }
+    json.key("file").string_or_null(result.file_name).end();
+  }
+  return json.end().end().finish();
+}
+
+}  // namespace tokgate

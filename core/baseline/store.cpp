@@ -1,0 +1,123 @@
+#include "baseline/store.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <ctime>
+#include <filesystem>
+#include <random>
+#include <set>
+#include <tuple>
+
+#include "disk/file.hpp"
+#include "disk/folder.hpp"
+#include "model/wording.hpp"
+#include "tokgate/text.hpp"
+
+namespace tokgate {
+namespace {
+
+constexpr std::size_t most_record_mib = 512;
+
+std::vector<std::string> record_files(const std::string& folder) {
+  if (!is_folder(folder)) return {};
+  std::vector<std::string> files = list_files(folder, Depth::flat);
+  std::erase_if(files, [](const std::string& file) { return !file.ends_with(".json"); });
+  return files;
+}
+
+Record read_record(const std::string& path) {
+  return parse_record(read_file(path, most_record_mib), path);
+}
+
+// From the name where it has the usual one, so that recording needn't read a long history.
+std::uint64_t sequence_of(const std::string& path) {
+  const std::vector<std::string_view> parts = sdk::split(sdk::file_name(path), "-");
+  std::uint64_t sequence = 0;
+  const char* end = parts[0].data() + parts[0].size();
+  const bool usual = parts.size() == 3 && parts[0].size() >= 6 && parts[1].size() == 8 &&
+                     std::from_chars(parts[0].data(), end, sequence).ptr == end;
+  return usual ? sequence : read_record(path).sequence;
+}
+
+std::string now() {
+  const std::time_t seconds = std::time(nullptr);
+  std::tm utc{};
+  gmtime_r(&seconds, &utc);
+  std::array<char, 32> text{};
+  return {text.data(), std::strftime(text.data(), text.size(), "%Y-%m-%dT%H:%M:%SZ", &utc)};
+}
+
+void retire(std::vector<Record>& runs, const Record& retirement) {
+  std::set<std::pair<Case, std::string>> retired;
+  for (const Result& entry : retirement.results) retired.emplace(entry.id, entry.file_name);
+  for (Record& run : runs) {
+    std::erase_if(run.results, [&](const Result& result) {
+      return retired.contains({result.id, ""}) || retired.contains({result.id, result.file_name});
+    });
+  }
+}
+
+}  // namespace
+
+bool has_records(const std::string& folder) { return !record_files(folder).empty(); }
+
+std::vector<Record> load_baseline(const std::string& folder) {
+  std::vector<Record> records;
+  for (const std::string& path : record_files(folder)) records.push_back(read_record(path));
+  if (records.empty()) {
+    throw Error({folder},
+                is_folder(folder) ? "this folder holds no baseline record"
+                                  : "there is no baseline folder here",
+                fmt::format("check the path, or start it with `tokgate record RUN --baseline {}`",
+                            shell_quoted(folder)));
+  }
+  std::stable_sort(records.begin(), records.end(), [](const Record& a, const Record& b) {
+    return std::tie(a.sequence, a.digest) < std::tie(b.sequence, b.digest);
+  });
+
+  std::vector<Record> runs;
+  std::set<std::string> seen;
+  for (Record& record : records) {
+    if (record.kind == RecordKind::retire) {
+      retire(runs, record);
+      // Recording the same run again brings its cases back.
+      seen.clear();
+    } else if (record.commit.empty() || seen.insert(record.digest).second) {
+      runs.push_back(std::move(record));
+    }
+  }
+  return runs;
+}
+
+Stored add_record(const std::string& folder, Record record) {
+  std::error_code ignored;
+  if (std::filesystem::exists(folder, ignored) && !is_folder(folder)) {
+    throw Error({folder}, "this is a file, and a baseline is a folder",
+                "give --baseline a folder; it is made if need be");
+  }
+  record.digest = content_digest(record);
+  record.recorded_at = now();
+  const std::string tag = record.kind == RecordKind::run ? record.digest.substr(0, 8) : "retiring";
+  std::string repeated;
+  for (const std::string& path : record_files(folder)) {
+    record.sequence = std::max(record.sequence, sequence_of(path));
+    const std::string_view name = sdk::file_name(path);
+    if (sdk::contains(name, "-retiring-")) repeated.clear();
+    if (!record.commit.empty() && sdk::contains(name, tag) &&
+        read_record(path).digest == record.digest)
+      repeated = path;
+  }
+  if (!repeated.empty()) return {repeated, true};
+
+  // The random part keeps parallel jobs and branches from ever choosing one name.
+  const std::string name =
+      fmt::format("{:06}-{}-{:08x}.json", ++record.sequence, tag, std::random_device()());
+  const std::string path = std::filesystem::path(folder) / name;
+  replace_file(path, to_json(record));
+  return {path};
+}
+
+}  // namespace tokgate

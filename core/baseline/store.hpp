@@ -1,0 +1,25 @@
+// A baseline on disk: a folder to which each record adds one file.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "baseline/record.hpp"
+
+namespace tokgate {
+
+bool has_records(const std::string& folder);
+
+/// The runs that the baseline stands for, oldest first: no repeats, and no retired results.
+/// Throws if there is no record.
+std::vector<Record> load_baseline(const std::string& folder);
+
+struct Stored {
+  std::string path;
+  bool is_repeat = false;  ///< That file already held the same results of the same commit.
+};
+
+/// Gives the record its sequence number, digest and time, and adds its file atomically.
+Stored add_record(const std::string& folder, Record record);
+
+}  // namespace tokgate

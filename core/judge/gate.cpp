@@ -1,0 +1,201 @@
+#include "judge/gate.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "judge/metric_verdict.hpp"
+#include "judge/statistics.hpp"
+#include "judge/unpaired.hpp"
+#include "judge/validity.hpp"
+#include "model/wording.hpp"
+
+namespace tokgate {
+namespace {
+
+class Gate {
+ public:
+  Gate(const Rules& rules, Mode mode) : rules_(rules), mode_(mode) {}
+
+  void take(const Pairing& pair) {
+    if (pair.run == nullptr) return missing_case(pair);
+    paired_ = paired_ || !pair.history.empty();
+    if (!is_valid(pair)) return;
+    const std::size_t before = findings_.size();
+    for (const std::string_view metric : metrics_of(*pair.run)) take_metric(pair, metric);
+    if (!pair.history.empty()) {
+      for (const std::string_view metric : metrics_of(*pair.history.back())) {
+        if (run_with(*pair.run, metric) == nullptr) missing_metric(pair, metric);
+      }
+    } else if (has_baseline() && findings_.size() == before) {
+      Finding& finding =
+          findings_.emplace_back(finding_for(*pair.id, *pair.run->runs.front(), {}, rules_));
+      finding.status = Status::new_;
+      finding.whole_case = true;
+      finding.message = "The baseline doesn't have this case.";
+    }
+  }
+
+  Report report() {
+    Report report{.findings = std::move(findings_),
+                  .ungated = {ungated_.begin(), ungated_.end()},
+                  .policy = rules_.policy.name};
+    const auto any = [&](auto is) {
+      return std::any_of(report.findings.begin(), report.findings.end(), is);
+    };
+    if (any([](const Finding& finding) { return finding.blocking; })) {
+      report.verdict = Verdict::fail;
+    } else if ((report.error = why_not_judged(report.ungated))) {
+      report.verdict = Verdict::error;
+    } else if (any([](const Finding& finding) { return finding.status < Status::improved; })) {
+      report.verdict = Verdict::warn;
+    }
+    return report;
+  }
+
+ private:
+  bool has_baseline() const { return mode_ == Mode::baseline || mode_ == Mode::sides; }
+
+  // An invalid base is no yardstick, so the new run is then judged for validity alone.
+  bool is_valid(const Pairing& pair) {
+    std::vector<Finding> base;
+    if (!pair.history.empty()) base = invalid_findings(*pair.history.back(), {}, rules_);
+    const std::vector<Finding> own = invalid_findings(
+        *pair.run, std::span(pair.history).first(base.empty() ? pair.history.size() : 0), rules_);
+    findings_.insert(findings_.end(), own.begin(), own.end());
+    for (Finding& finding : base) {
+      const auto repeats = [&](const Finding& other) {
+        return other.id == finding.id && other.metric == finding.metric;
+      };
+      if (std::any_of(own.begin(), own.end(), repeats)) continue;
+      finding.in_baseline = true;
+      finding.message += mode_ == Mode::sides
+                             ? " This is the base side, so there is nothing to compare with."
+                             : " This run is in the baseline: record a sound one to compare with.";
+      findings_.push_back(finding);
+    }
+    return base.empty() && own.empty();
+  }
+
+  void take_metric(const Pairing& pair, std::string_view metric) {
+    std::vector<AppliedLimit> limits = rules_.limits(*pair.id, metric);
+    if (limits.empty()) ungated_.emplace(metric);
+    if (!has_baseline()) {
+      std::erase_if(limits,
+                    [](const AppliedLimit& applied) { return needs_baseline(applied.limit.kind); });
+    }
+    std::optional<Finding> finding = judge_metric(pair, metric, limits, rules_);
+    if (!finding) return;
+    // Validity and the size of the workload say nothing about how well it went.
+    const bool directed = info_of(rules_.metrics, metric).better != Better::unknown;
+    compared_ =
+        compared_ || std::any_of(limits.begin(), limits.end(), [&](const AppliedLimit& applied) {
+          const bool ran = finding->baseline || !needs_baseline(applied.limit.kind);
+          return ran && applied.rule->severity != Severity::invalid &&
+                 (directed || !applied.rule->shipped);
+        });
+    findings_.push_back(std::move(*finding));
+  }
+
+  void missing_case(const Pairing& pair) {
+    const std::size_t before = findings_.size();
+    for (const std::string_view metric : metrics_of(*pair.history.back()))
+      missing_metric(pair, metric);
+    if (findings_.size() == before) add_missing(pair, {}, true);
+    for (Finding& finding : std::span(findings_).subspan(before)) {
+      finding.whole_case = true;
+      finding.blocking = rules_.policy.on_missing == Reaction::fail;
+      finding.message = "The baseline has this case, and the run doesn't.";
+    }
+  }
+
+  void missing_metric(const Pairing& pair, std::string_view metric) {
+    const std::vector<AppliedLimit> limits = rules_.limits(*pair.id, metric);
+    if (limits.empty()) return;
+    const auto strict = std::find_if(limits.begin(), limits.end(), [](const AppliedLimit& applied) {
+      return applied.rule->severity != Severity::warn;
+    });
+    if (Finding* finding = add_missing(pair, metric, strict != limits.end())) {
+      finding->rule = (strict == limits.end() ? limits.begin() : strict)->rule->name;
+      finding->message = "The baseline has this metric, and the run didn't measure it.";
+    }
+  }
+
+  Finding* add_missing(const Pairing& pair, std::string_view metric, bool strict) {
+    if (rules_.policy.on_missing == Reaction::ignore) return nullptr;
+    const Point& level = *pair.history.back();
+    const Result& recorded = metric.empty() ? *level.runs.front() : *run_with(level, metric);
+    Finding& finding = findings_.emplace_back(finding_for(*pair.id, recorded, metric, rules_));
+    finding.status = Status::missing;
+    finding.blocking = strict && rules_.policy.on_missing == Reaction::fail;
+    finding.baseline_source = finding.source;
+    if (pair.run != nullptr) finding.source = pair.run->runs.front()->source;
+    if (const auto before = estimate(level, metric)) finding.baseline = before->value;
+    return &finding;
+  }
+
+  bool sets_targets() const {
+    return std::any_of(
+        rules_.policy.rules.begin(), rules_.policy.rules.end(), [](const Rule& rule) {
+          const auto is_bound = [](const Limit& limit) { return !needs_baseline(limit.kind); };
+          return rule.severity == Severity::fail &&
+                 std::any_of(rule.limits.begin(), rule.limits.end(), is_bound);
+        });
+  }
+
+  std::optional<Error> why_not_judged(const std::vector<std::string>& ungated) const {
+    if (mode_ == Mode::lacks_baseline) {
+      return Error(
+          "the rules that need no baseline hold, but there is no baseline to compare with",
+          "add `--baseline DIR`, or `--no-baseline` if those rules are all that you want checked");
+    }
+    if (has_baseline() && !paired_) {
+      return Error(
+          "nothing was compared: the two sides have no case in common",
+          mode_ == Mode::sides
+              ? "see what differs with `tokgate show`, and drop that dimension in a policy"
+              : "record a baseline for these cases on this hardware, with `tokgate record`");
+    }
+    if (compared_ || (mode_ == Mode::no_baseline && !sets_targets())) return std::nullopt;
+    return Error(fmt::format("nothing was compared: beyond validity, no rule of the policy '{}' "
+                             "applies to these results",
+                             rules_.policy.name),
+                 ungated.empty()
+                     ? "check that the benchmark printed its speed"
+                     : "add `extends: default`, or a rule for one of: " + some_of(ungated, 8));
+  }
+
+  const Rules& rules_;
+  Mode mode_;
+  std::vector<Finding> findings_;
+  std::set<std::string> ungated_;
+  bool paired_ = false;
+  bool compared_ = false;
+};
+
+}  // namespace
+
+Report judge(const Matching& matching, const Rules& rules, const Setting& setting) {
+  Gate gate(rules, setting.mode);
+  for (const Pairing& pair : matching.pairs) gate.take(pair);
+  Report report = gate.report();
+  report.notes = matching.notes;
+  report.warnings = matching.warnings;
+
+  std::vector<Case> cases;
+  for (const Pairing& pair : matching.pairs) cases.push_back(*pair.id);
+  for (const Finding& finding : report.findings) {
+    if (finding.in_baseline) cases.push_back(finding.id);
+  }
+  report.keys = telling_keys(std::move(cases));
+  std::stable_sort(
+      report.findings.begin(), report.findings.end(), [](const Finding& a, const Finding& b) {
+        if (is_worse(a, b) || is_worse(b, a)) return is_worse(a, b);
+        return std::tie(a.source.file, a.source.line) < std::tie(b.source.file, b.source.line);
+      });
+  advise_on_unpaired(report, matching, setting);
+  return report;
+}
+
+}  // namespace tokgate

@@ -1,0 +1,46 @@
+// Runs, gathered by case.
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "model/catalog.hpp"
+#include "model/result.hpp"
+
+namespace tokgate {
+
+/// The runs of one case in one command or one record. They must outlive it.
+struct Point {
+  std::vector<const Result*> runs;
+  std::size_t order = 0;  ///< Of its record in the baseline.
+};
+
+using Points = std::map<Case, Point>;
+/// Oldest first.
+using Series = std::vector<Point>;
+using History = std::map<Case, Series>;
+
+Points pool(std::span<const Result> results);
+
+/// Adds a record's results as the newest point of each of their cases.
+void extend(History& history, std::span<const Result> results, std::size_t order);
+
+/// The first run that has the metric, or null.
+const Result* run_with(const Point& point, std::string_view metric);
+std::vector<std::string_view> metrics_of(const Point& point);
+
+/// The environment of the first run that names its hardware.
+const Fields& hardware_of(const Point& point);
+
+/// Throws if a case that doesn't say what it measured comes from several files.
+void require_named(const Points& points);
+/// Throws if the runs of one case come from different hardware.
+void require_one_hardware(const Points& points);
+
+/// For each case whose pooled runs differ in environment or workload.
+std::vector<Warning> pooling_warnings(const Points& points, const Catalog& metrics);
+
+}  // namespace tokgate

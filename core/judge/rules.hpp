@@ -1,0 +1,33 @@
+// Holding one figure against one limit, for the validity check and the speed verdict alike.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "model/catalog.hpp"
+#include "model/finding.hpp"
+#include "policy/limits.hpp"
+
+namespace tokgate {
+
+struct Rules {
+  const Policy& policy;
+  const Catalog& metrics;
+
+  std::vector<AppliedLimit> limits(const Case& id, std::string_view metric) const {
+    return limits_for(policy, id, metric, info_of(metrics, metric).better);
+  }
+};
+
+/// How far `value` is beyond `limit`, as a share of the bound or the baseline: positive if it
+/// breaks it. Nothing if the limit needs a baseline and there is none.
+std::optional<double> excess_over(const Limit& limit, double value, std::optional<double> baseline);
+
+/// A finding about `metric` in `run`, with no figures or status yet.
+Finding finding_for(const Case& id, const Result& run, std::string_view metric, const Rules& rules);
+
+/// The rule's `explain`, with the figures of `run` in place of {names}.
+std::string explanation(const Rule& rule, const Result& run);
+
+}  // namespace tokgate

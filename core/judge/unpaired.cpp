@@ -1,0 +1,124 @@
+#include "judge/unpaired.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "model/utf8.hpp"
+#include "model/wording.hpp"
+#include "tokgate/text.hpp"
+
+namespace tokgate {
+namespace {
+
+using Words = std::vector<std::string>;
+
+// Each search looks at every case, and nobody reads advice on more than this many.
+constexpr std::size_t most_advised = 200;
+
+// Fewest differing dimensions; then values that start and end alike.
+std::pair<std::size_t, std::size_t> distance(const Case& a, const Case& b) {
+  std::size_t differing = 0;
+  std::size_t characters = 0;
+  for (const auto& [key, value] : a.dimensions) {
+    const std::string_view other = field(b.dimensions, key);
+    if (other == value) continue;
+    ++differing;
+    const auto head = std::mismatch(value.begin(), value.end(), other.begin(), other.end());
+    const auto tail = std::mismatch(value.rbegin(), std::make_reverse_iterator(head.first),
+                                    other.rbegin(), std::make_reverse_iterator(head.second));
+    characters += static_cast<std::size_t>((tail.first.base() - head.first) +
+                                           (tail.second.base() - head.second));
+  }
+  for (const auto& entry : b.dimensions) differing += a.dimensions.contains(entry.first) ? 0U : 1U;
+  return {differing, characters};
+}
+
+std::string nearest_text(const Finding& finding, const Matching& matching) {
+  const bool is_missing = finding.status == Status::missing;
+  const Case* nearest = nullptr;
+  std::tuple<bool, std::pair<std::size_t, std::size_t>> least;
+  for (const Pairing& pair : matching.pairs) {
+    if (pair.id->format != finding.id.format ||
+        (is_missing ? pair.run == nullptr : pair.history.empty()))
+      continue;
+    // A case that has no partner either is likelier to be this one under another name.
+    const std::tuple score{pair.run != nullptr && !pair.history.empty(),
+                           distance(finding.id, *pair.id)};
+    if (nearest != nullptr && score >= least) continue;
+    nearest = pair.id;
+    least = score;
+  }
+  if (nearest == nullptr) return {};
+  return fmt::format("In the nearest case of the {}, {}.", is_missing ? "run" : "baseline",
+                     some_of(differences(*nearest, finding.id), 2));
+}
+
+std::string abbreviated(const std::string& value) {
+  constexpr std::size_t kept = 30;
+  if (value.size() <= 2 * kept + 10) return value;
+  const auto boundary = [&](std::size_t at) {
+    while (at < value.size() && character_length(std::string_view(value).substr(at)) == 0) ++at;
+    return at;
+  };
+  return value.substr(0, boundary(kept)) + "*" + value.substr(boundary(value.size() - kept));
+}
+
+// The fewest `--where` flags, more or less, that select this case and no other.
+std::optional<std::vector<Selector>> selectors_for(const Case& id, const Words& keys,
+                                                   std::span<const Case* const> recorded) {
+  std::vector<Selector> selectors;
+  for (const std::string& key : keys)
+    selectors.push_back({key, {abbreviated(std::string(selected_value(id, key)))}});
+  for (const Case* other : recorded) {
+    if (*other == id || !selects(selectors, *other)) continue;
+    Words candidates = keys_of(id.dimensions);
+    for (const auto& entry : other->dimensions) candidates.push_back(entry.first);
+    candidates.emplace_back("format");
+    const auto key =
+        std::find_if(candidates.begin(), candidates.end(), [&](const std::string& name) {
+          const Selector exact{name, {std::string(selected_value(id, name))}};
+          return !selects({&exact, 1}, *other);
+        });
+    if (key == candidates.end()) return std::nullopt;
+    std::erase_if(selectors, [&](const Selector& selector) { return selector.key == *key; });
+    selectors.push_back({*key, {std::string(selected_value(id, *key))}});
+  }
+  return selectors;
+}
+
+Words settling_command(const Finding& finding, const Report& report, const Setting& setting) {
+  const bool retires = finding.status == Status::missing && finding.whole_case;
+  Words words =
+      retires ? Words{"tokgate", "baseline", "retire"} : Words{"tokgate", "record", "RUN"};
+  words.insert(words.end(), setting.baseline_flags.begin(), setting.baseline_flags.end());
+  if (!retires) {
+    words.insert(words.end(), setting.reading_flags.begin(), setting.reading_flags.end());
+    return words;
+  }
+  const auto selectors = selectors_for(finding.id, report.keys.at(finding.id), setting.recorded);
+  if (!selectors) return {};
+  for (const Selector& selector : *selectors)
+    words.insert(words.end(), {"--where", selector.key + "=" + selector.globs.front()});
+  return words;
+}
+
+}  // namespace
+
+void advise_on_unpaired(Report& report, const Matching& matching, const Setting& setting) {
+  std::map<std::pair<Case, Status>, const Finding*> advised;
+  for (Finding& finding : report.findings) {
+    if (finding.status != Status::missing && finding.status != Status::new_) continue;
+    if (const auto found = advised.find({finding.id, finding.status}); found != advised.end()) {
+      finding.advice = found->second->advice;
+      finding.command = found->second->command;
+    } else if (advised.size() < most_advised) {
+      advised.emplace(std::pair(finding.id, finding.status), &finding);
+      if (finding.whole_case) finding.advice = nearest_text(finding, matching);
+      if (setting.mode == Mode::baseline)
+        finding.command = settling_command(finding, report, setting);
+    }
+  }
+}
+
+}  // namespace tokgate

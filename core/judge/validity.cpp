@@ -1,0 +1,113 @@
+#include "judge/validity.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "judge/statistics.hpp"
+#include "model/wording.hpp"
+#include "tokgate/text.hpp"
+
+namespace tokgate {
+namespace {
+
+std::vector<AppliedLimit> validity_limits(const Case& id, std::string_view metric,
+                                          const Rules& rules) {
+  std::vector<AppliedLimit> limits = rules.limits(id, metric);
+  std::erase_if(limits, [](const AppliedLimit& applied) {
+    return applied.rule->severity != Severity::invalid;
+  });
+  return limits;
+}
+
+// The figures that someone may already have celebrated.
+std::string withheld(const Result& run, std::string_view culprit, const Rules& rules) {
+  std::vector<std::string> figures;
+  for (const Better better : {Better::higher, Better::lower}) {
+    for (const auto& [name, measurement] : run.metrics) {
+      const MetricInfo& info = info_of(rules.metrics, name);
+      if (name == culprit || !info.positive || info.better != better ||
+          rules.limits(run.id, name).empty())
+        continue;
+      figures.push_back(fmt::format("{} {}{}{}", name, figure_text(measurement.value),
+                                    info.unit.empty() ? "" : " ", info.unit));
+    }
+  }
+  return figures.empty() ? "" : "Not judged: " + some_of(figures, 2) + ".";
+}
+
+std::optional<Finding> judge_run(const Result& run, std::string_view metric,
+                                 std::span<const AppliedLimit> limits,
+                                 std::optional<double> baseline, const Rules& rules) {
+  Finding finding = finding_for(run.id, run, metric, rules);
+  if (metric.empty()) {
+    if (run.invalid.empty()) return std::nullopt;
+    finding.rule = "own-verdict";
+    finding.message =
+        fmt::format("The benchmark itself says that this run is invalid: {}.", run.invalid);
+    finding.excess = 1;
+  } else if (const Measurement* measurement = find_metric(run, metric)) {
+    finding.value = measurement->value;
+    finding.baseline = baseline;
+    if (baseline) finding.change = change_between({*baseline}, {measurement->value}).relative;
+    for (const AppliedLimit& applied : limits) {
+      const double excess = excess_over(applied.limit, measurement->value, baseline).value_or(0);
+      if (excess <= finding.excess) continue;
+      finding.excess = excess;
+      finding.rule = applied.rule->name;
+      finding.limit = to_text(applied.limit);
+      finding.message = explanation(*applied.rule, run);
+      if (finding.message.empty())
+        finding.message =
+            "By the policy, such a run can't be believed, so its speed means nothing.";
+    }
+  }
+  if (finding.excess == 0) return std::nullopt;
+  finding.status = Status::invalid;
+  finding.blocking = true;
+  finding.advice = withheld(run, metric, rules);
+  return finding;
+}
+
+}  // namespace
+
+std::vector<Finding> invalid_findings(const Point& point, std::span<const Point* const> history,
+                                      const Rules& rules) {
+  std::vector<Finding> findings;
+  std::vector<std::string_view> subjects = metrics_of(point);
+  subjects.emplace_back();  // The run as a whole.
+  for (const std::string_view metric : subjects) {
+    const std::vector<AppliedLimit> limits = validity_limits(point.runs.front()->id, metric, rules);
+    if (limits.empty() && !metric.empty()) continue;
+    const Point* level = level_of(history, metric);
+    const std::optional<Estimate> before =
+        level == nullptr ? std::nullopt : estimate(*level, metric);
+    std::vector<Finding> broken;
+    for (const Result* run : point.runs) {
+      auto finding = judge_run(*run, metric, limits,
+                               before ? std::optional(before->value) : std::nullopt, rules);
+      if (finding) broken.push_back(std::move(*finding));
+    }
+    if (broken.empty()) continue;
+    Finding& worst =
+        findings.emplace_back(*std::min_element(broken.begin(), broken.end(), is_worse));
+    if (level != nullptr) worst.baseline_source = source_of(*run_with(*level, metric), metric);
+    if (point.runs.size() > 1)
+      worst.message +=
+          fmt::format(" That goes for {} of its {} runs.", broken.size(), point.runs.size());
+  }
+  return findings;
+}
+
+bool validity_needs_baseline(std::span<const Result> results, const Rules& rules) {
+  for (const Result& result : results) {
+    for (const auto& entry : result.metrics) {
+      for (const AppliedLimit& applied : validity_limits(result.id, entry.first, rules)) {
+        if (needs_baseline(applied.limit.kind)) return true;
+      }
+    }
+  }
+  return false;
+}
+
+}  // namespace tokgate

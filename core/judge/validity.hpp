@@ -1,0 +1,20 @@
+// Whether a run can be believed. Each run is judged alone, and noise excuses nothing.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "judge/points.hpp"
+#include "judge/rules.hpp"
+
+namespace tokgate {
+
+/// One `invalid` finding for each metric in which a run of `point` breaks an `invalid` rule, and
+/// one if its own tool calls a run invalid. Limits on change apply where `history` has the metric.
+std::vector<Finding> invalid_findings(const Point& point, std::span<const Point* const> history,
+                                      const Rules& rules);
+
+/// Whether judging the validity of `results` would use a baseline.
+bool validity_needs_baseline(std::span<const Result> results, const Rules& rules);
+
+}  // namespace tokgate

@@ -1,0 +1,43 @@
+// Which limits of a policy govern a metric of a case.
+#pragma once
+
+#include <array>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/catalog.hpp"
+#include "policy/policy.hpp"
+
+namespace tokgate {
+
+/// In the order of LimitKind.
+inline constexpr std::array<std::string_view, 5> limit_names{"min", "max", "max_drop", "max_rise",
+                                                             "max_worse"};
+
+constexpr bool needs_baseline(LimitKind kind) {
+  return kind != LimitKind::min && kind != LimitKind::max;
+}
+
+/// As a policy would write it: "max_drop 5%".
+std::string to_text(const Limit& limit);
+
+struct AppliedLimit {
+  const Rule* rule;
+  Limit limit;  ///< Never max_worse: that has become a drop or a rise.
+};
+
+/// For each kind of limit the last matching rule, and every `invalid` rule that no later rule of
+/// the same name replaces.
+std::vector<AppliedLimit> limits_for(const Policy& policy, const Case& id, std::string_view metric,
+                                     Better better);
+
+/// Throws if a rule names a metric that nothing declares, or asks what is worse for one that has
+/// no direction.
+void check_metrics(const Policy& policy, const Catalog& metrics);
+
+/// Warnings for the user's own rules that govern nothing in `results`.
+std::vector<Warning> idle_rules(const Policy& policy, std::span<const Result* const> results);
+
+}  // namespace tokgate

@@ -1,0 +1,77 @@
+#include "policy/load.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "disk/file.hpp"
+#include "disk/folder.hpp"
+#include "input/encoding.hpp"
+#include "model/wording.hpp"
+#include "policy/parse.hpp"
+
+namespace tokgate {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t most_policy_mib = 1;
+
+class Loader {
+ public:
+  explicit Loader(std::string shipped_folder) : shipped_folder_(std::move(shipped_folder)) {}
+
+  Policy load(const std::string& name, const Source& from) {
+    // A shipped name comes first, so that a stray file can't stand in for `validity`.
+    const bool bare = name.find_first_of("/.") == std::string::npos;
+    const std::string shipped = fs::path(shipped_folder_) / (name + ".yaml");
+    std::error_code ignored;
+    const bool is_shipped = bare && fs::exists(shipped, ignored);
+    const std::string path =
+        is_shipped ? shipped : (fs::path(from.file).parent_path() / name).string();
+    if (!fs::exists(path, ignored)) throw not_found(name, path, from, bare);
+    if (std::any_of(chain_.begin(), chain_.end(),
+                    [&](const std::string& child) { return is_same_file(child, path); })) {
+      throw Error(from, fmt::format("extending '{}' leads back to this file", name),
+                  "extend 'default', or 'none'");
+    }
+    chain_.push_back(path);
+
+    std::string text = decoded(read_file(path, most_policy_mib));
+    // yaml-cpp takes no bare CR as the end of a line.
+    if (text.find('\n') == std::string::npos) std::replace(text.begin(), text.end(), '\r', '\n');
+    Policy policy = parse_policy(text, path, [&](const std::string& parent, const Source& source) {
+      return load(parent, source);
+    });
+    for (Rule& rule : policy.rules) rule.shipped = rule.shipped || is_shipped;
+    policy.name = name;
+    return policy;
+  }
+
+ private:
+  Error not_found(const std::string& name, const std::string& path, const Source& from,
+                  bool bare) const {
+    if (!bare) {
+      if (from.file.empty()) return {{path}, "this policy file doesn't exist", "check the path"};
+      return {from, fmt::format("the policy {} doesn't exist", path),
+              "give the path from this file's folder"};
+    }
+    std::vector<std::string> names;
+    for (const std::string& file : list_files(shipped_folder_, Depth::flat))
+      names.push_back(fs::path(file).stem());
+    return {from, fmt::format("'{}' is neither a shipped policy nor a file", name),
+            suggest(name, names)};
+  }
+
+  std::string shipped_folder_;
+  std::vector<std::string> chain_;
+};
+
+}  // namespace
+
+Policy load_policy(const std::string& name, const std::string& shipped_folder) {
+  return Loader(shipped_folder).load(name, {});
+}
+
+}  // namespace tokgate

@@ -1,0 +1,253 @@
+#include "policy/parse.hpp"
+
+#include <fmt/core.h>
+#include <re2/re2.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "model/wording.hpp"
+#include "policy/limits.hpp"
+#include "policy/yaml.hpp"
+#include "tokgate/number.hpp"
+
+namespace tokgate {
+namespace {
+
+using Names = std::vector<std::string>;
+
+class Parser {
+ public:
+  explicit Parser(std::string file) : file_(std::move(file)) {}
+
+  Policy policy(const Yaml& root, const ParentPolicy& parent) const {
+    if (root.kind != Yaml::Kind::map)
+      fail(root, "this is no policy: it has no keys",
+           "start it with 'version: 1' and 'extends: default'");
+    const Yaml* version = find(root, "version");
+    if (version != nullptr && text(*version) != "1") {
+      fail(*version, fmt::format("version {} is not known to this tokgate", version->text),
+           "write 'version: 1', or upgrade tokgate");
+    }
+    allow_keys(root, {"version", "extends", "baseline", "on_missing", "on_inconclusive",
+                      "dimensions", "rules"});
+    if (version == nullptr) fail(root, "it has no version", "add 'version: 1'");
+
+    const Yaml* extends = find(root, "extends");
+    const std::string base = extends == nullptr ? "validity" : text(*extends);
+    Policy policy =
+        base == "none" ? Policy() : parent(base, at(extends == nullptr ? root : *extends));
+    for (const Yaml& entry : root.members) {
+      if (entry.key == "baseline") {
+        policy.baseline =
+            (std::filesystem::path(file_).parent_path() / text(entry)).lexically_normal();
+      } else if (entry.key == "on_missing") {
+        policy.on_missing = choice<Reaction>(entry, {"fail", "warn", "ignore"});
+      } else if (entry.key == "on_inconclusive") {
+        policy.on_inconclusive = choice<Reaction>(entry, {"fail", "warn"});
+      } else if (entry.key == "dimensions") {
+        dimensions(entry, policy.dimensions);
+      } else if (entry.key == "rules") {
+        if (entry.kind != Yaml::Kind::list && entry.kind != Yaml::Kind::null) {
+          fail(entry, "'rules' must be a list", "start each rule with '- name: ...'");
+        }
+        for (const Yaml& node : entry.members) policy.rules.push_back(rule(node));
+      }
+    }
+    return policy;
+  }
+
+ private:
+  Source at(const Yaml& node) const { return {file_, std::max<std::uint64_t>(node.line, 1)}; }
+
+  [[noreturn]] void fail(const Yaml& node, const std::string& cause,
+                         const std::string& advice) const {
+    throw Error(at(node), cause, advice);
+  }
+
+  static const Yaml* find(const Yaml& map, std::string_view key) {
+    const auto found = std::find_if(map.members.begin(), map.members.end(),
+                                    [&](const Yaml& member) { return member.key == key; });
+    return found == map.members.end() ? nullptr : &*found;
+  }
+
+  void require_map(const Yaml& node, std::string_view example) const {
+    if (node.kind == Yaml::Kind::map) return;
+    const std::string subject = node.key.empty() ? "a rule" : "'" + node.key + "'";
+    fail(node, subject + " must have keys and values", fmt::format("write it like {}", example));
+  }
+
+  void allow_keys(const Yaml& map, const Names& allowed) const {
+    for (const Yaml& member : map.members) {
+      if (std::find(allowed.begin(), allowed.end(), member.key) == allowed.end()) {
+        fail(member, fmt::format("unknown key '{}'", member.key), suggest(member.key, allowed));
+      }
+    }
+  }
+
+  std::string text(const Yaml& node) const {
+    if (node.kind == Yaml::Kind::scalar) return node.text;
+    const std::string subject = node.key.empty() ? "an entry of this list" : "'" + node.key + "'";
+    fail(node, subject + (node.kind == Yaml::Kind::null ? " has no value" : " must be one value"),
+         "give it one word, or text in quotes");
+  }
+
+  // One value, or a list of them.
+  std::vector<const Yaml*> each(const Yaml& node) const {
+    if (node.kind != Yaml::Kind::list) return {&node};
+    if (node.members.empty())
+      fail(node, fmt::format("'{}' is an empty list", node.key),
+           "name at least one, or leave the key out");
+    std::vector<const Yaml*> members;
+    for (const Yaml& member : node.members) members.push_back(&member);
+    return members;
+  }
+
+  Names texts(const Yaml& node) const {
+    Names all;
+    for (const Yaml* member : each(node)) all.push_back(text(*member));
+    return all;
+  }
+
+  // `names` are in the order of the enumeration.
+  template <typename Enum>
+  Enum choice(const Yaml& node, const Names& names) const {
+    const auto found = std::find(names.begin(), names.end(), text(node));
+    if (found == names.end())
+      fail(node, fmt::format("'{}' can't be '{}'", node.key, node.text), suggest(node.text, names));
+    return static_cast<Enum>(found - names.begin());
+  }
+
+  double number(const Yaml& node) const {
+    const auto value = sdk::parse_plain(text(node));
+    if (!value) {
+      fail(node, fmt::format("'{}' is '{}', which is not a plain number", node.key, node.text),
+           "write it in the metric's unit, with a decimal point and no unit: 0.99 or 500");
+    }
+    return *value;
+  }
+
+  Limit limit(const Yaml& node, LimitKind kind) const {
+    if (!needs_baseline(kind)) return {kind, number(node)};
+    const std::string forms =
+        fmt::format("write '{0}: 5%', or '{0}: {{absolute: 0.1}}' in the metric's unit", node.key);
+    Limit parsed{kind};
+    if (node.kind == Yaml::Kind::map) {
+      allow_keys(node, {"absolute"});
+      if (node.members.empty()) fail(node, fmt::format("'{}' has no value", node.key), forms);
+      parsed.amount = number(node.members.front());
+    } else {
+      const std::string written = text(node);
+      const auto percent = written.ends_with('%')
+                               ? sdk::parse_plain(sdk::trim({written.data(), written.size() - 1}))
+                               : std::nullopt;
+      if (!percent) {
+        const char* fault = sdk::parse_plain(written)
+                                ? "a bare number could be a share or an amount"
+                                : "that is no percentage";
+        fail(node, fmt::format("'{}' is '{}': {}", node.key, written, fault), forms);
+      }
+      parsed = {kind, *percent / 100, true};
+    }
+    if (parsed.amount < 0)
+      fail(node, fmt::format("'{}' is negative", node.key),
+           "leave out the sign: the key gives the direction");
+    if (kind == LimitKind::max_drop && parsed.is_share && parsed.amount >= 1) {
+      fail(node, "nothing can drop by more than 100%", "use a smaller limit, or 'severity: off'");
+    }
+    return parsed;
+  }
+
+  Rule rule(const Yaml& node) const {
+    require_map(node, "{name: speed, metric: decode_tps, max_drop: 5%}");
+    Names keys(limit_names.begin(), limit_names.end());
+    keys.insert(keys.end(), {"name", "metric", "where", "severity", "explain"});
+    allow_keys(node, keys);
+    Rule rule{.name = to_text(Source{std::string(sdk::file_name(file_)), node.line}),
+              .source = at(node)};
+    for (const Yaml& entry : node.members) {
+      if (entry.key == "name") {
+        rule.name = text(entry);
+      } else if (entry.key == "explain") {
+        rule.explain = sdk::trim(text(entry));
+      } else if (entry.key == "severity") {
+        rule.severity = choice<Severity>(entry, {"fail", "warn", "invalid", "off"});
+      } else if (entry.key == "metric") {
+        for (const Yaml* glob : each(entry)) rule.metrics.push_back({text(*glob), at(*glob)});
+      } else if (entry.key == "where") {
+        require_map(entry, R"({model: "llama 8B*"})");
+        for (const Yaml& selector : entry.members)
+          rule.where.push_back({selector.key, texts(selector)});
+      } else {
+        const auto kind = std::find(keys.begin(), keys.end(), entry.key) - keys.begin();
+        rule.limits.push_back(limit(entry, static_cast<LimitKind>(kind)));
+      }
+    }
+    check(rule, node);
+    return rule;
+  }
+
+  void check(const Rule& rule, const Yaml& node) const {
+    if (rule.metrics.empty())
+      fail(node, fmt::format("the rule '{}' names no metric", rule.name),
+           "add one, such as 'metric: decode_tps'");
+    if (rule.limits.empty() && rule.severity != Severity::off) {
+      fail(node, fmt::format("the rule '{}' sets no limit", rule.name),
+           "add one of " + sdk::join(limit_names, ", "));
+    }
+    const Yaml* min = find(node, "min");
+    const Yaml* max = find(node, "max");
+    if (min != nullptr && max != nullptr && number(*min) > number(*max))
+      fail(*min, "'min' is above 'max'", "swap them");
+    if (find(node, "max_worse") != nullptr &&
+        (find(node, "max_drop") != nullptr || find(node, "max_rise") != nullptr)) {
+      fail(node, "'max_worse' stands for 'max_drop' or 'max_rise', so one rule can't have both",
+           "keep one, or write two rules");
+    }
+  }
+
+  std::shared_ptr<const RE2> pattern(const Yaml& node) const {
+    // Older RE2 knows only Python's spelling of a named group.
+    std::string source = text(node);
+    RE2::GlobalReplace(&source, R"(\(\?<(\w))", R"((?P<\1)");
+    auto compiled = std::make_shared<const RE2>(source, RE2::Quiet);
+    if (!compiled->ok())
+      fail(node, "this pattern is not valid: " + compiled->error(),
+           "use RE2 syntax, in single quotes");
+    if (compiled->NamedCapturingGroups().empty()) {
+      fail(node, "this pattern has no named group",
+           R"(name the parts to keep: 'c(?P<concurrency>\d+)')");
+    }
+    return compiled;
+  }
+
+  void dimensions(const Yaml& node, Dimensions& dimensions) const {
+    require_map(node, "{drop: [seed]}");
+    allow_keys(node, {"split", "drop", "files"});
+    for (const Yaml& entry : node.members) {
+      if (entry.key == "files") {
+        dimensions.files = choice<Files>(entry, {"repeats", "cases"});
+      } else if (entry.key == "drop") {
+        dimensions.drop =
+            entry.kind == Yaml::Kind::list && entry.members.empty() ? Names() : texts(entry);
+        dimensions.drop_source = at(entry);
+      } else {
+        require_map(entry, R"({label: 'c(?P<concurrency>\d+)'})");
+        for (const Yaml& target : entry.members) {
+          Split& split = dimensions.split[target.key] = {{}, at(target)};
+          for (const Yaml* written : each(target)) split.patterns.push_back(pattern(*written));
+        }
+      }
+    }
+  }
+
+  std::string file_;
+};
+
+}  // namespace
+
+Policy parse_policy(const std::string& text, const std::string& file, const ParentPolicy& parent) {
+  return Parser(file).policy(parse_yaml(text, file), parent);
+}
+
+}  // namespace tokgate

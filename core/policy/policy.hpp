@@ -1,0 +1,66 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/error.hpp"
+#include "model/selector.hpp"
+
+namespace re2 {
+class RE2;
+}
+
+namespace tokgate {
+
+enum class Severity { fail, warn, invalid, off };
+enum class LimitKind { min, max, max_drop, max_rise, max_worse };
+enum class Reaction { fail, warn, ignore };
+enum class Files { repeats, cases };
+
+struct Limit {
+  LimitKind kind = LimitKind::min;
+  double amount = 0;
+  bool is_share = false;  ///< Of the baseline; otherwise in the metric's unit.
+};
+
+struct MetricGlob {
+  std::string glob;
+  Source source{};
+};
+
+struct Rule {
+  std::string name;
+  std::vector<MetricGlob> metrics{};
+  std::vector<Selector> where{};
+  std::vector<Limit> limits{};  ///< Empty only if the rule is off.
+  Severity severity = Severity::fail;
+  std::string explain{};
+  Source source{};
+  bool shipped = false;
+};
+
+struct Split {
+  std::vector<std::shared_ptr<const re2::RE2>> patterns;  ///< The first that matches applies.
+  Source source{};
+};
+
+struct Dimensions {
+  std::map<std::string, Split> split{};
+  std::vector<std::string> drop{};
+  Source drop_source{};
+  std::optional<Files> files{};
+};
+
+struct Policy {
+  std::string name{};
+  std::vector<Rule> rules{};  ///< Those of what it extends come first.
+  std::string baseline{};
+  Reaction on_missing = Reaction::fail;
+  Reaction on_inconclusive = Reaction::warn;
+  Dimensions dimensions{};
+};
+
+}  // namespace tokgate

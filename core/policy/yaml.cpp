@@ -1,0 +1,184 @@
+#include "policy/yaml.hpp"
+
+#include <fmt/core.h>
+#include <yaml-cpp/eventhandler.h>
+#include <yaml-cpp/exceptions.h>
+#include <yaml-cpp/mark.h>
+#include <yaml-cpp/parser.h>
+
+#include <map>
+#include <optional>
+#include <sstream>
+
+#include "model/error.hpp"
+#include "tokgate/text.hpp"
+
+namespace tokgate {
+namespace {
+
+constexpr std::size_t most_depth = 20;
+constexpr std::size_t most_weight = 4 << 20;
+
+std::uint64_t line_of(const YAML::Mark& mark) {
+  return mark.line < 0 ? 1 : static_cast<std::uint64_t>(mark.line) + 1;
+}
+
+// Roughly its memory, since every alias is a copy.
+std::size_t weight_of(const Yaml& node) {
+  std::size_t weight = 32 + node.text.size() + node.key.size();
+  for (const Yaml& member : node.members) weight += weight_of(member);
+  return weight;
+}
+
+class Builder : public YAML::EventHandler {
+ public:
+  Builder(const std::string& text, const std::string& file) : text_(text), file_(file) {}
+
+  Yaml take() { return std::move(root_); }
+
+  void OnDocumentStart(const YAML::Mark& mark) override { document_line_ = line_of(mark); }
+  void OnDocumentEnd() override {}
+  void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
+    add({Yaml::Kind::null, line_of(mark)}, anchor);
+  }
+
+  void OnScalar(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
+                const std::string& value) override {
+    // yaml-cpp lets an unclosed quote swallow the rest of the file.
+    const auto start = static_cast<std::size_t>(mark.pos);
+    const bool quoted = start < text_.size() && (text_[start] == '"' || text_[start] == '\'');
+    if (quoted && text_.find(text_[start], start + 1) == std::string::npos) {
+      throw Error({file_, line_of(mark)}, "this quote is never closed", "add the closing quote");
+    }
+    add({Yaml::Kind::scalar, line_of(mark), value}, anchor);
+  }
+
+  void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
+    const auto found = anchors_.find(anchor);
+    if (found == anchors_.end())
+      throw Error({file_, line_of(mark)}, "this alias refers to itself", "write the value out");
+    weigh(weight_of(found->second), line_of(mark));
+    Yaml copy = found->second;
+    copy.line = line_of(mark);
+    add(std::move(copy), YAML::NullAnchor);
+  }
+
+  void OnSequenceStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
+                       YAML::EmitterStyle::value /*style*/) override {
+    open(Yaml::Kind::list, mark, anchor);
+  }
+  void OnMapStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
+                  YAML::EmitterStyle::value /*style*/) override {
+    open(Yaml::Kind::map, mark, anchor);
+  }
+  void OnSequenceEnd() override { close(); }
+  void OnMapEnd() override { close(); }
+
+  std::uint64_t document_line() const { return document_line_; }
+
+ private:
+  struct Open {
+    Yaml node;
+    YAML::anchor_t anchor;
+    std::optional<Yaml> key{};
+    std::map<std::string, std::uint64_t> seen{};
+  };
+
+  void weigh(std::size_t weight, std::uint64_t line) {
+    weight_ += weight;
+    if (weight_ <= most_weight) return;
+    throw Error({file_, line},
+                fmt::format("with its aliases written out it is beyond the limit of {} MiB",
+                            most_weight >> 20),
+                "use fewer aliases, and globs in place of long lists");
+  }
+
+  void open(Yaml::Kind kind, const YAML::Mark& mark, YAML::anchor_t anchor) {
+    if (open_.size() == most_depth) {
+      throw Error({file_, line_of(mark)},
+                  fmt::format("it is nested deeper than the limit of {} levels", most_depth),
+                  "look for a bracket that is never closed");
+    }
+    open_.push_back({{kind, line_of(mark)}, anchor});
+  }
+
+  void close() {
+    Open done = std::move(open_.back());
+    open_.pop_back();
+    add(std::move(done.node), done.anchor);
+  }
+
+  void add(Yaml node, YAML::anchor_t anchor) {
+    weigh(32 + node.text.size(), node.line);
+    if (anchor != YAML::NullAnchor) anchors_[anchor] = node;
+    if (open_.empty()) {
+      root_ = std::move(node);
+      return;
+    }
+    Open& parent = open_.back();
+    if (parent.key) {
+      node.key = parent.key->text;
+      node.line = parent.key->line;
+      parent.key.reset();
+    } else if (parent.node.kind == Yaml::Kind::map) {
+      const auto [first, fresh] = parent.seen.emplace(node.text, node.line);
+      if (!fresh) {
+        throw Error({file_, node.line},
+                    fmt::format("the key '{}' is repeated; it is first given in line {}", node.text,
+                                first->second),
+                    "keep one of them; a new rule starts with '-'");
+      }
+      parent.key = std::move(node);
+      return;
+    }
+    parent.node.members.push_back(std::move(node));
+  }
+
+  const std::string& text_;
+  const std::string& file_;
+  Yaml root_;
+  std::vector<Open> open_;
+  std::map<YAML::anchor_t, Yaml> anchors_;
+  std::size_t weight_ = 0;
+  std::uint64_t document_line_ = 0;
+};
+
+const char* advice_for(std::string_view line) {
+  if (sdk::contains(line, " *") || sdk::contains(line, "[*"))
+    return R"(put a glob that starts with * in quotes: "*_tps")";
+  if (sdk::contains(line, ": >") || sdk::contains(line, ": <"))
+    return "write the limit without a sign: max_drop: 5%";
+  if (sdk::contains(line, "\t")) return "indent with spaces, not tabs";
+  if (sdk::contains(line, "\\")) return "put a pattern with backslashes in single quotes";
+  return "check the indentation, brackets and quotes in and above this line";
+}
+
+}  // namespace
+
+Yaml parse_yaml(const std::string& text, const std::string& file) {
+  try {
+    std::istringstream stream(text);
+    YAML::Parser parser(stream);
+    Builder first(text, file);
+    parser.HandleNextDocument(first);
+    Yaml root = first.take();
+    // Never a third: on a lone comma, yaml-cpp finds documents without end.
+    Builder second(text, file);
+    if (parser.HandleNextDocument(second) && second.take().kind != Yaml::Kind::null) {
+      throw Error({file, second.document_line()}, "a second YAML document starts here",
+                  "keep one, and combine policies with `extends`");
+    }
+    return root;
+  } catch (const YAML::Exception& error) {
+    const std::vector<std::string_view> lines = sdk::split(text, "\n");
+    const std::uint64_t line = std::min<std::uint64_t>(line_of(error.mark), lines.size());
+    // Not the trimmed line: a tab in the indentation is the likeliest cause of all.
+    const std::size_t start =
+        text.rfind('\n', static_cast<std::size_t>(lines[line - 1].data() - text.data())) + 1;
+    const std::string_view whole =
+        std::string_view(text).substr(start, text.find('\n', start) - start);
+    throw Error({file, line}, "this is not valid YAML: " + error.msg, advice_for(whole));
+  }
+}
+
+}  // namespace tokgate

@@ -1,0 +1,69 @@
+# What applies with no --policy and no ./tokgate.yaml. To build on it: `extends: default`.
+version: 1
+extends: validity
+on_missing: fail
+on_inconclusive: warn
+rules:
+  - name: token-rates
+    metric: "*_tps"
+    max_drop: 5%
+
+  - name: latency
+    metric: ["*_ms.mean", "*_ms.p50", "*_time_ns"]
+    max_rise: 10%
+
+  - name: memory
+    metric: vram_mib
+    max_rise: 5%
+
+  # The same text gives nearly the same perplexity every time, so a small rise is real.
+  - name: perplexity
+    metric: perplexity
+    max_rise: 1%
+
+  - name: accuracy
+    metric: accuracy
+    max_drop: {absolute: 0.02}
+
+  # The rest only warn: these figures are too noisy, or too ambiguous, to stop a merge.
+  - name: tail-latency
+    metric: ["*_ms.p90", "*_ms.p95", "*_ms.p99"]
+    max_rise: 25%
+    severity: warn
+
+  - name: load-time
+    metric: load_ms
+    max_rise: 50%
+    severity: warn
+
+  - name: context-decay
+    metric: decode_retention
+    max_drop: 10%
+    severity: warn
+    explain: Decoding slows down more than it did as the context fills.
+
+  - name: same-workload
+    metric: [input_tokens, tokens_per_request, requests_ok]
+    max_drop: 10%
+    max_rise: 10%
+    severity: warn
+    explain: The two sides did different work, so their speeds may not be comparable.
+
+  - name: too-good
+    metric: "*_tps"
+    max_rise: 100%
+    severity: warn
+    explain: &too-good A gain this large often means that work was skipped. Check the model's output.
+
+  - name: too-good
+    metric: ["*_ms.mean", "*_ms.p50", "*_time_ns"]
+    max_drop: 50%
+    severity: warn
+    explain: *too-good
+
+  # SGLang prints no count of failures. They show only as fewer successes.
+  - name: requests-completed
+    metric: requests_ok
+    where: {format: sglang}
+    max_drop: 1%
+    explain: Unless fewer requests were sent on purpose, the others failed.

@@ -1,0 +1,34 @@
+# Can the run be believed at all? Every policy extends this one unless it says otherwise.
+# A run that its own tool calls invalid is invalid under any policy.
+#
+# Only a later rule of the same name replaces one of these. With dummy weights, for instance:
+#   - {name: text-came-back, metric: retokenized_ratio, severity: off}
+version: 1
+extends: none
+rules:
+  # A request that comes back empty is still credited its whole length, so throughput soars.
+  # Healthy public runs go down to 0.45, and a floor of 0.90 would reject one in five of them.
+  # The drop from the baseline catches what so low a floor lets through.
+  - name: text-came-back
+    metric: retokenized_ratio
+    min: 0.40
+    max: 1.25
+    max_drop: {absolute: 0.10}
+    severity: invalid
+    explain: >
+      The benchmark counted {output_tokens} generated tokens, but the text that came back holds
+      {retokenized_tokens}. Its speed is worked out from that count, so it means nothing.
+
+  - name: requests-succeeded
+    metric: success_ratio
+    min: 0.99
+    severity: invalid
+    explain: >
+      {requests_failed} requests failed and {requests_ok} succeeded. Only the successes were timed,
+      so a server that sheds load looks faster than it is.
+
+  - name: some-output
+    metric: [output_tokens, requests_ok]
+    min: 0.001
+    severity: invalid
+    explain: Nothing came back, so there was no work to time.
