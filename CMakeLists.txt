@@ -1,0 +1,54 @@
+cmake_minimum_required(VERSION 3.22)
+project(tokgate VERSION 0.1.0 LANGUAGES C CXX)
+
+option(TOKGATE_TESTS "Build the tests and benchmarks" OFF)
+option(TOKGATE_WERROR "Treat warnings as errors" OFF)
+option(TOKGATE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+  # -O3 would only lengthen the build.
+  string(REPLACE "-O3" "-O2" flags "${CMAKE_CXX_FLAGS_RELEASE}")
+  set(CMAKE_CXX_FLAGS_RELEASE "${flags}" CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wshadow)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  # GCC 12 sees overlapping copies in plain std::string concatenation (its bug 105329).
+  add_compile_options(-Wno-restrict)
+endif()
+if(TOKGATE_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(TOKGATE_SANITIZE)
+  set(sanitizers -fsanitize=address,undefined,float-cast-overflow)
+  add_compile_options(${sanitizers} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_compile_definitions(_GLIBCXX_ASSERTIONS)
+  add_link_options(${sanitizers})
+endif()
+
+# The program finds these from its own place, so an installation can be moved. The build folder is
+# laid out the same way, and works without being installed.
+set(TOKGATE_PLUGIN_DIR lib/tokgate/plugins)
+set(TOKGATE_POLICY_DIR share/tokgate/policies)
+
+add_subdirectory(core)
+add_subdirectory(plugins)
+add_dependencies(tokgate tokgate_plugins)
+
+file(GLOB policies CONFIGURE_DEPENDS policies/*.yaml)
+foreach(policy IN LISTS policies)
+  cmake_path(GET policy FILENAME name)
+  configure_file(${policy} ${TOKGATE_POLICY_DIR}/${name} COPYONLY)
+endforeach()
+install(FILES ${policies} DESTINATION ${TOKGATE_POLICY_DIR})
+
+if(TOKGATE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

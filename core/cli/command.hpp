@@ -1,0 +1,67 @@
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace tokgate {
+
+enum ExitCode { exit_passed = 0, exit_failed = 1, exit_not_judged = 2 };
+
+struct Option {
+  std::string_view name;
+  std::string_view value;  ///< Its name in the help; empty for a flag.
+  std::string_view help;
+  bool repeatable = false;
+};
+
+struct Arguments {
+  std::vector<std::string> operands;
+  std::map<std::string, std::vector<std::string>, std::less<>> options;
+
+  bool has(const Option& option) const { return options.contains(option.name); }
+  std::vector<std::string> values(const Option& option) const {
+    const auto found = options.find(option.name);
+    return found == options.end() ? std::vector<std::string>() : found->second;
+  }
+  /// Empty if it wasn't given.
+  std::string value(const Option& option) const {
+    return has(option) ? values(option).front() : "";
+  }
+};
+
+struct Example {
+  std::string_view purpose;
+  std::string_view command;
+};
+
+struct Command {
+  std::string_view name;  ///< One word or two.
+  std::string_view operands;
+  std::size_t fewest_operands;
+  std::size_t most_operands;
+  std::string_view summary;
+  std::string_view description;
+  std::vector<Option> options;
+  std::vector<Example> examples;
+  ExitCode (*run)(const Arguments&);
+};
+
+inline constexpr std::size_t any_number = static_cast<std::size_t>(-1);
+
+Command show_command();
+Command check_command();
+Command compare_command();
+Command record_command();
+Command baseline_retire_command();
+Command plugin_list_command();
+
+/// Strictly: no abbreviations, no stray operands, and no flag taken as a value.
+Arguments parse_arguments(const Command& command, const std::vector<std::string>& words);
+
+std::string help_text(const Command& command);
+std::string overview_text(std::span<const Command> commands);
+
+}  // namespace tokgate

@@ -1,0 +1,86 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <csignal>
+#include <new>
+
+#include "cli/command.hpp"
+#include "cli/publish.hpp"
+#include "disk/file.hpp"
+#include "model/wording.hpp"
+#include "tokgate/text.hpp"
+
+namespace tokgate {
+namespace {
+
+using Words = std::vector<std::string>;
+
+ExitCode print(const std::string& text) {
+  write_standard_output(text);
+  return exit_passed;
+}
+
+ExitCode dispatch(Words words) {
+  const std::vector<Command> commands{
+      show_command(),    record_command(),          check_command(),
+      compare_command(), baseline_retire_command(), plugin_list_command()};
+  if (words.empty()) throw Error("no command is given", "see `tokgate --help`");
+  if (words.front() == "--version") return print("tokgate " TOKGATE_VERSION "\n");
+  const auto options_end = std::find(words.begin(), words.end(), "--");
+  bool wants_help = std::any_of(words.begin(), options_end, [](const std::string& word) {
+    return word == "--help" || word == "-h";
+  });
+  if (words.front() == "help") {
+    wants_help = true;
+    words.erase(words.begin());
+  }
+  if (wants_help && (words.empty() || words.front().starts_with('-')))
+    return print(overview_text(commands));
+
+  Words names;
+  std::string family_help;
+  for (const Command& command : commands) {
+    const std::vector<std::string_view> name = sdk::split(command.name, " ");
+    if (name.size() <= words.size() && std::equal(name.begin(), name.end(), words.begin())) {
+      if (wants_help) return print(help_text(command));
+      return command.run(parse_arguments(command, {words.begin() + std::ssize(name), words.end()}));
+    }
+    names.emplace_back(command.name);
+    if (name.front() == words.front())
+      family_help += (family_help.empty() ? "" : "\n") + help_text(command);
+  }
+  if (wants_help && !family_help.empty()) return print(family_help);
+  const std::string given =
+      !family_help.empty() && words.size() > 1 ? words[0] + " " + words[1] : words[0];
+  throw Error(fmt::format("'{}' is no command", given), suggest(given, names));
+}
+
+ExitCode run(const Words& words) {
+  try {
+    return dispatch(words);
+  } catch (const Error& error) {
+    publish_error(error, words);
+  } catch (const std::bad_alloc&) {
+    publish_error({"there is not enough memory", "split the input, or raise the memory limit"},
+                  words);
+  } catch (const std::exception& error) {
+    publish_error({fmt::format("tokgate itself failed: {}", error.what()),
+                   "report it, with the command and its input"},
+                  words);
+  }
+  return exit_not_judged;
+}
+
+}  // namespace
+}  // namespace tokgate
+
+int main(int argc, char** argv) {
+  // A closed pipe or a full file then gives a message and exit code 2, not a silent death.
+  static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
+  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
+  try {
+    return tokgate::run({argv + std::min(argc, 1), argv + argc});
+  } catch (...) {
+    return tokgate::exit_not_judged;
+  }
+}

@@ -1,0 +1,116 @@
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "baseline/store.hpp"
+#include "cli/options.hpp"
+#include "cli/session.hpp"
+#include "disk/file.hpp"
+#include "judge/matching.hpp"
+#include "judge/validity.hpp"
+#include "model/utf8.hpp"
+#include "model/wording.hpp"
+#include "report/page.hpp"
+
+namespace tokgate {
+namespace {
+
+constexpr Option commit_option{
+    "commit", "ID",
+    "The commit that was measured. The same results under the same commit count once"};
+constexpr Option accept_option{"accept", "REASON",
+                               "Keep the reason for a deliberate change, and don't hold the run's "
+                               "validity against the old baseline"};
+constexpr Option skip_invalid_option{"skip-invalid", "",
+                                     "Store the valid results, although some are invalid"};
+constexpr Option verbose_option{"verbose", "", "Cut no list short"};
+
+// A run that has lost part of its text since the baseline must not become the next yardstick.
+std::map<const Result*, std::vector<Finding>> invalid_runs(const Points& points,
+                                                           const History& baseline,
+                                                           const Rules& rules) {
+  std::map<const Result*, std::vector<Finding>> invalid;
+  for (Pairing& pair : match_baseline(points, baseline).pairs) {
+    if (pair.run == nullptr) continue;
+    if (!pair.history.empty() && !invalid_findings(*pair.history.back(), {}, rules).empty())
+      pair.history.clear();
+    for (const Result* run : pair.run->runs) {
+      std::vector<Finding> findings = invalid_findings({{run}}, pair.history, rules);
+      if (!findings.empty()) invalid.emplace(run, std::move(findings));
+    }
+  }
+  return invalid;
+}
+
+ExitCode record(const Arguments& arguments) {
+  const Style style = style_of(arguments, STDOUT_FILENO);
+  Session session(arguments);
+  const std::string folder = session.required_baseline_folder();
+  Run run = session.read(arguments.operands, true);
+  Session::narrow(run, session.where(), option::where);
+  const Points points = session.pooled(run.results);
+  require_one_hardware(points);
+  const Rules rules = session.rules();
+  const bool consults_baseline = !arguments.has(accept_option) &&
+                                 validity_needs_baseline(run.results, rules) && has_records(folder);
+  const History baseline = consults_baseline ? session.narrowed(session.load(folder)) : History();
+  session.check_policy();
+  const auto invalid = invalid_runs(points, baseline, rules);
+
+  Record record{.commit = well_formed(arguments.value(commit_option)),
+                .accept = well_formed(arguments.value(accept_option))};
+  std::vector<Case> cases;
+  for (const auto& entry : points) cases.push_back(entry.first);
+  Report report{.verdict = Verdict::fail,
+                .keys = telling_keys(std::move(cases)),
+                .policy = session.policy().name};
+  for (std::size_t i = 0; i < run.results.size(); ++i) {
+    const auto found = invalid.find(&run.results[i]);
+    if (found == invalid.end()) {
+      record.results.push_back(std::move(run.as_read[i]));
+    } else {
+      report.findings.insert(report.findings.end(), found->second.begin(), found->second.end());
+    }
+  }
+
+  Page page(style.colour);
+  const std::string valid = counted(record.results.size(), "result");
+  if (record.results.empty()) {
+    page.paragraph({"Nothing was recorded: no result is valid.", Tone::bold});
+  } else if (!invalid.empty() && !arguments.has(skip_invalid_option)) {
+    page.paragraph(
+        {fmt::format("Nothing was recorded. --skip-invalid would store the rest: {}.", valid),
+         Tone::bold});
+  } else if (const Stored stored = add_record(folder, std::move(record)); stored.is_repeat) {
+    page.paragraph({fmt::format("Already recorded for this commit: {} in {}", valid, stored.path)});
+  } else {
+    page.paragraph({fmt::format("Recorded {} in {}", valid, stored.path)});
+  }
+  page.warnings(session.warnings(), style.verbose ? session.warnings().size() : 8);
+  write_standard_output((invalid.empty() ? "" : text_report(report, style) + "\n") + page.text());
+  return invalid.empty() ? exit_passed : exit_failed;
+}
+
+}  // namespace
+
+Command record_command() {
+  return {
+      .name = "record",
+      .operands = "RUN...",
+      .fewest_operands = 1,
+      .most_operands = any_number,
+      .summary = "Add a run to a baseline",
+      .description =
+          "Each call adds one JSON file to the folder and changes no other. If any result is "
+          "invalid it exits 1, and stores nothing unless --skip-invalid is given.",
+      .options = with_reading_options(
+          {option::baseline, commit_option, accept_option, skip_invalid_option, verbose_option}),
+      .examples =
+          {{"Keep a run as the baseline", "tokgate record bench.log --baseline baselines/main"},
+           {"Take a slowdown on purpose",
+            "tokgate record bench.log --baseline baselines/main --accept 'more accurate kernels'"}},
+      .run = record};
+}
+
+}  // namespace tokgate

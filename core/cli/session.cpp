@@ -1,0 +1,206 @@
+#include "cli/session.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <filesystem>
+#include <set>
+
+#include "baseline/store.hpp"
+#include "cli/options.hpp"
+#include "host/derive.hpp"
+#include "host/read.hpp"
+#include "model/utf8.hpp"
+#include "model/wording.hpp"
+#include "policy/dimensions.hpp"
+#include "policy/load.hpp"
+#include "tokgate/text.hpp"
+
+namespace tokgate {
+namespace {
+
+Policy policy_for(const Arguments& arguments) {
+  constexpr const char* local = "tokgate.yaml";
+  std::string name = arguments.value(option::policy);
+  std::error_code ignored;
+  // A dangling link is a policy that can't be read, not a wish for the default.
+  if (name.empty())
+    name = exists(std::filesystem::symlink_status(local, ignored)) ? local : "default";
+  Policy policy = load_policy(name, installation_prefix() + "/" TOKGATE_POLICY_DIR);
+  if (arguments.has(option::files))
+    policy.dimensions.files =
+        static_cast<Files>(choice_of(arguments, option::files, {"repeats", "cases"}));
+  return policy;
+}
+
+Fields set_dimensions(const Arguments& arguments) {
+  Fields fields;
+  for (const Selector& entry : selectors_of(arguments, option::set)) {
+    if (entry.globs.front().empty() ||
+        !fields.emplace(well_formed(entry.key), well_formed(entry.globs.front())).second) {
+      throw Error(fmt::format("--set {} is empty, or given twice", entry.key),
+                  "give it one value, and check for a variable that isn't set");
+    }
+  }
+  return fields;
+}
+
+Error nothing_selected(std::span<const Result> results, std::span<const Selector> where,
+                       const Option& option) {
+  const std::string cause = fmt::format("--{} {} matches no result", option.name, to_text(where));
+  for (const Selector& selector : where) {
+    std::set<std::string> keys{"format"};
+    std::set<std::string> values;
+    bool matched = false;
+    for (const Result& result : results) {
+      for (const auto& entry : result.id.dimensions) keys.insert(entry.first);
+      if (const std::string_view value = selected_value(result.id, selector.key); !value.empty())
+        values.insert(fmt::format("'{}'", value));
+      matched = matched || selects({&selector, 1}, result.id);
+    }
+    if (matched) continue;
+    if (values.empty()) {
+      return {fmt::format("{}: none has the dimension '{}'", cause, selector.key),
+              suggest(selector.key, std::vector(keys.begin(), keys.end()))};
+    }
+    return {cause,
+            fmt::format("match the whole value, using * for the rest. {} is {}", selector.key,
+                        some_of(std::vector(values.begin(), values.end()), 4))};
+  }
+  return {cause,
+          "all of them must hold for one case; `tokgate show --verbose` lists the dimensions"};
+}
+
+}  // namespace
+
+Plugins plugins_for(const Arguments& arguments) {
+  std::vector<std::string> folders{installation_prefix() + "/" TOKGATE_PLUGIN_DIR};
+  const char* path = std::getenv("TOKGATE_PLUGIN_PATH");
+  // An empty entry does not mean the working directory, as it does in PATH.
+  for (const std::string_view folder : sdk::split(path == nullptr ? "" : path, ":")) {
+    if (!folder.empty()) folders.emplace_back(folder);
+  }
+  for (const std::string& folder : arguments.values(option::plugin_dir)) folders.push_back(folder);
+  return load_plugins(folders);
+}
+
+Session::Session(const Arguments& arguments)
+    : arguments_(arguments),
+      where_(selectors_of(arguments, option::where)),
+      set_(set_dimensions(arguments)),
+      plugins_(plugins_for(arguments)),
+      policy_(policy_for(arguments)),
+      metrics_(plugins_.metrics),
+      warnings_(plugins_.warnings) {}
+
+Run Session::read(const std::vector<std::string>& runs, bool keep_as_read) {
+  Reading reading = read_runs(runs, plugins_);
+  warn(reading.warnings);
+  for (Result& result : reading.results) {
+    Fields& dimensions = result.id.dimensions;
+    if (arguments_.value(option::files) == "cases")
+      dimensions.try_emplace("file", result.file_name);
+    for (const auto& [key, value] : set_) {
+      const std::string& present = dimensions.try_emplace(key, value).first->second;
+      if (present == value) continue;
+      throw Error(result.source,
+                  fmt::format("--set {}={} would overwrite this result's own {}, '{}'", key, value,
+                              key, present),
+                  "use another name, or drop that dimension in the policy");
+    }
+  }
+  Run run{std::move(reading.results), {}};
+  if (keep_as_read) run.as_read = run.results;
+  warn(reshape(run.results));
+  return run;
+}
+
+std::vector<Warning> Session::reshape(std::span<Result> results) {
+  std::vector<Warning> warnings = split_dimensions(results, policy_.dimensions);
+  derive_metrics(results, plugins_);
+  for (Warning& warning : drop_dimensions(results, policy_.dimensions))
+    warnings.push_back(std::move(warning));
+  declare_from(metrics_, results);
+  return warnings;
+}
+
+History Session::load(const std::string& folder) {
+  baseline_ = load_baseline(folder);
+  History history;
+  for (std::size_t order = 0; order < baseline_.size(); ++order) {
+    reshape(baseline_[order].results);
+    extend(history, baseline_[order].results, order);
+  }
+  return history;
+}
+
+void Session::narrow(Run& run, std::span<const Selector> where, const Option& option) {
+  const auto selected = [&](const Result& result) { return selects(where, result.id); };
+  if (std::none_of(run.results.begin(), run.results.end(), selected))
+    throw nothing_selected(run.results, where, option);
+  Run kept;
+  for (std::size_t i = 0; i < run.results.size(); ++i) {
+    if (!selected(run.results[i])) continue;
+    kept.results.push_back(std::move(run.results[i]));
+    if (!run.as_read.empty()) kept.as_read.push_back(std::move(run.as_read[i]));
+  }
+  run = std::move(kept);
+}
+
+History Session::narrowed(History history) const {
+  // The policy may split or drop what --set adds, so the dimensions are taken as it leaves them.
+  Result probe{.id = {{}, set_}};
+  Dimensions dimensions = policy_.dimensions;
+  dimensions.files.reset();
+  dimensions.split.erase("file");
+  split_dimensions({&probe, 1}, dimensions);
+  drop_dimensions({&probe, 1}, dimensions);
+  const Fields& wanted = probe.id.dimensions;
+  std::erase_if(history, [&](const auto& entry) {
+    const Fields& has = entry.first.dimensions;
+    return !selects(where_, entry.first) ||
+           !std::includes(has.begin(), has.end(), wanted.begin(), wanted.end());
+  });
+  return history;
+}
+
+Points Session::pooled(std::span<const Result> results) {
+  Points points = pool(results);
+  if (!policy_.dimensions.files) require_named(points);
+  warn(pooling_warnings(points, metrics_));
+  return points;
+}
+
+void Session::note_idle_rules(std::initializer_list<const Run*> runs) {
+  std::vector<const Result*> results;
+  for (const Run* run : runs) {
+    for (const Result& result : run->results) results.push_back(&result);
+  }
+  for (const Record& record : baseline_) {
+    for (const Result& result : record.results) results.push_back(&result);
+  }
+  warn(idle_rules(policy_, results));
+}
+
+std::string Session::baseline_folder() const {
+  return arguments_.has(option::baseline) ? arguments_.value(option::baseline) : policy_.baseline;
+}
+
+std::string Session::required_baseline_folder() const {
+  std::string folder = baseline_folder();
+  if (folder.empty())
+    throw Error("no baseline is named", "add `--baseline DIR`, or `baseline: DIR` to the policy");
+  return folder;
+}
+
+void Session::warn(const std::vector<Warning>& more) {
+  // Both sides of a comparison may give the same one.
+  std::set<std::pair<std::string, std::string>> known;
+  for (const Warning& warning : warnings_) known.emplace(to_text(warning.source), warning.message);
+  for (const Warning& warning : more) {
+    if (!known.contains({to_text(warning.source), warning.message})) warnings_.push_back(warning);
+  }
+}
+
+}  // namespace tokgate

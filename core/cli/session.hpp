@@ -1,0 +1,70 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "baseline/record.hpp"
+#include "cli/command.hpp"
+#include "host/plugins.hpp"
+#include "judge/points.hpp"
+#include "judge/rules.hpp"
+
+namespace tokgate {
+
+/// The installation's plugins, then those of TOKGATE_PLUGIN_PATH, then those of --plugin-dir.
+Plugins plugins_for(const Arguments& arguments);
+
+struct Run {
+  std::vector<Result> results;  ///< Split, derived, and with dimensions dropped.
+  std::vector<Result> as_read;  ///< The same ones as a record holds them; only if asked for.
+};
+
+/// The plugins and the policy of one command, and the way from files to results under them.
+class Session {
+ public:
+  explicit Session(const Arguments& arguments);
+
+  /// Reads RUN arguments, under --set and --files.
+  Run read(const std::vector<std::string>& runs, bool keep_as_read = false);
+  /// Splits, derives and drops. The warnings are about the policy's `dimensions`.
+  std::vector<Warning> reshape(std::span<Result> results);
+  /// Loads a baseline, which stays alive with the session.
+  History load(const std::string& folder);
+
+  /// Keeps what `where` selects, and throws if that is nothing.
+  static void narrow(Run& run, std::span<const Selector> where, const Option& option);
+  /// Keeps the cases that --where and --set select.
+  History narrowed(History history) const;
+  /// Pools runs by case, with the checks that go with it.
+  Points pooled(std::span<const Result> results);
+
+  Rules rules() const { return {policy_, metrics_}; }
+  /// Call when everything is read: the input may declare metrics that the policy names.
+  void check_policy() const { check_metrics(policy_, metrics_); }
+  /// Warns of rules that govern nothing in these results or in the baseline.
+  void note_idle_rules(std::initializer_list<const Run*> runs);
+
+  /// From --baseline or the policy; empty if neither names one.
+  std::string baseline_folder() const;
+  /// The same, but it throws.
+  std::string required_baseline_folder() const;
+
+  const Policy& policy() const { return policy_; }
+  std::span<const Selector> where() const { return where_; }
+  const std::vector<Warning>& warnings() const { return warnings_; }
+
+ private:
+  void warn(const std::vector<Warning>& more);
+
+  const Arguments& arguments_;
+  std::vector<Selector> where_;
+  Fields set_;
+  Plugins plugins_;
+  Policy policy_;
+  Catalog metrics_;
+  std::vector<Record> baseline_;
+  std::vector<Warning> warnings_;
+};
+
+}  // namespace tokgate

@@ -1,0 +1,178 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "model/case_names.hpp"
+#include "model/wording.hpp"
+#include "report/listing.hpp"
+#include "report/page.hpp"
+#include "report/phrases.hpp"
+#include "tokgate/text.hpp"
+
+namespace tokgate {
+namespace {
+
+constexpr std::size_t most_warnings = 20;
+
+std::string mean_text(double value, std::optional<double> stddev) {
+  return stddev > 0 ? figure_text(value) + " ± " + figure_text(*stddev) : figure_text(value);
+}
+
+std::string fields_text(const Fields& fields) {
+  std::vector<std::string> parts;
+  for (const auto& [key, value] : fields) parts.push_back(fmt::format("{}={}", key, value));
+  return sdk::join(parts, ", ");
+}
+
+// What tells how well it went comes before the size of the workload.
+std::vector<std::string> figures_of(const Result& result, const Catalog& metrics) {
+  std::vector<std::string> names = keys_of(result.metrics);
+  std::stable_partition(names.begin(), names.end(), [&](const std::string& name) {
+    return info_of(metrics, name).better != Better::unknown;
+  });
+  return names;
+}
+
+void write_file(Page& page, const Listing& listing, std::span<const Result> results,
+                const CaseKeys& keys, const Style& style) {
+  std::set<std::string> formats;
+  std::vector<Row> rows{{{"line", Tone::dim},
+                         {"case", Tone::dim},
+                         {"metric", Tone::dim},
+                         {"value", Tone::dim},
+                         {"", Tone::dim},
+                         {"n", Tone::dim}}};
+  // How tall the case's name will be is only known here, so its lines are dealt out to the rows.
+  std::size_t others = 0;
+  std::vector<std::vector<Row>> blocks;
+  std::array<std::size_t, 6> widths{4, 0, 6, 5, 0, 1};
+  for (const Result& result : results) {
+    formats.insert(result.id.format);
+    std::vector<Row>& block = blocks.emplace_back();
+    for (const std::string& name : figures_of(result, listing.metrics)) {
+      const Measurement& measurement = result.metrics.at(name);
+      const std::string& unit = info_of(listing.metrics, name).unit;
+      block.push_back({{},
+                       {},
+                       {name},
+                       {mean_text(measurement.value, measurement.stddev)},
+                       {unit == "count" ? "" : unit},
+                       {measurement.n > 1 ? std::to_string(measurement.n) : ""}});
+    }
+    if (block.empty()) block.emplace_back(widths.size());
+    block.front()[0] = {std::to_string(result.source.line), Tone::dim};
+    for (const Row& row : block) {
+      for (std::size_t i = 0; i < row.size(); ++i)
+        widths.at(i) = std::max(widths.at(i), width_of(row[i].text));
+    }
+  }
+  for (const std::size_t width : widths) others += width == 0 ? 0 : width + 2;
+  const std::size_t room = page_width - std::min(others, page_width - 24);
+
+  for (std::size_t i = 0; i < results.size(); ++i) {
+    std::size_t y = 0;
+    const auto add = [&](const std::string& text, Tone tone) {
+      for (std::string& line : wrap(text, room)) {
+        if (y == blocks[i].size()) blocks[i].emplace_back(widths.size());
+        blocks[i][y++][1] = {std::move(line), tone};
+      }
+    };
+    add(case_name(results[i].id, keys), Tone::bold);
+    if (const auto invalid = listing.invalid.find(&results[i]); invalid != listing.invalid.end()) {
+      add("INVALID: " +
+              (invalid->second.metric.empty() ? results[i].invalid : headline(invalid->second)),
+          Tone::red);
+    }
+    if (style.verbose) {
+      add(fields_text(results[i].id.dimensions), Tone::plain);
+      add(fields_text(results[i].environment), Tone::dim);
+    }
+    rows.insert(rows.end(), blocks[i].begin(), blocks[i].end());
+  }
+  page.gap();
+  page.paragraph({fmt::format("{}: {} ({})", results.front().source.file,
+                              counted(results.size(), "result"), sdk::join(formats, ", ")),
+                  Tone::bold});
+  page.table(rows, "rllrlr");
+}
+
+void write_ranking(Page& page, const Ranking& ranking, const MetricInfo& info,
+                   const CaseKeys& keys) {
+  page.paragraph({fmt::format("By {}{}, best first", ranking.metric,
+                              info.unit.empty() ? "" : " in " + info.unit),
+                  Tone::bold});
+  const bool one_file = std::all_of(
+      ranking.places.begin(), ranking.places.end(),
+      [&](const Place& place) { return place.source.file == ranking.places.front().source.file; });
+  std::vector<Row> rows{{{"rank", Tone::dim},
+                         {"value", Tone::dim},
+                         {"from best", Tone::dim},
+                         {"case", Tone::dim},
+                         {one_file ? "line" : "source", Tone::dim}}};
+  bool any_tied = false;
+  bool any_invalid = false;
+  for (const Place& place : ranking.places) {
+    std::string name = case_name(place.id, keys);
+    if (place.runs > 1) name += fmt::format(" ({} runs)", place.runs);
+    const Cell source{one_file ? std::to_string(place.source.line) : to_text(place.source),
+                      Tone::dim};
+    const std::string value = mean_text(place.value, place.stddev);
+    if (place.rank == 0) {
+      rows.push_back({{"-"},
+                      {value, Tone::dim},
+                      {"INVALID", Tone::red},
+                      {name + ": " + place.invalid},
+                      source});
+    } else {
+      const std::string distance = rows.size() == 1  ? "best"
+                                   : place.from_best ? percent_text(*place.from_best)
+                                                     : "";
+      rows.push_back({{fmt::format("{}{}", place.tied ? "=" : "", place.rank)},
+                      {value},
+                      {distance, place.rank == 1 ? Tone::green : Tone::plain},
+                      {name},
+                      source});
+    }
+    any_tied = any_tied || place.tied;
+    any_invalid = any_invalid || place.rank == 0;
+  }
+  page.table(rows, one_file ? "rrrlr" : "rrrll");
+  std::vector<std::string> notes;
+  if (any_tied) notes.emplace_back("= marks a tie: noise could explain the difference.");
+  if (any_invalid)
+    notes.emplace_back(
+        "An invalid run has no rank; `tokgate check` explains why its figure means nothing.");
+  if (ranking.without_metric > 0)
+    notes.push_back(fmt::format("Left out: {} without {}.", counted(ranking.without_metric, "case"),
+                                ranking.metric));
+  if (!notes.empty()) page.gap();
+  for (const std::string& note : notes) page.paragraph({note, Tone::dim});
+}
+
+}  // namespace
+
+std::string text_listing(const Listing& listing, const Style& style) {
+  Page page(style.colour);
+  std::vector<Case> cases;
+  if (listing.ranking) {
+    for (const Place& place : listing.ranking->places) cases.push_back(place.id);
+    write_ranking(page, *listing.ranking, info_of(listing.metrics, listing.ranking->metric),
+                  telling_keys(std::move(cases)));
+  } else {
+    for (const Result& result : listing.results) cases.push_back(result.id);
+    const CaseKeys keys = telling_keys(std::move(cases));
+    for (auto first = listing.results.begin(); first != listing.results.end();) {
+      const auto next = std::find_if(first, listing.results.end(), [&](const Result& result) {
+        return result.source.file != first->source.file;
+      });
+      write_file(page, listing, {first, next}, keys, style);
+      first = next;
+    }
+  }
+  if (!listing.warnings.empty()) page.gap();
+  page.warnings(listing.warnings, style.verbose ? listing.warnings.size() : most_warnings);
+  return page.text();
+}
+
+}  // namespace tokgate

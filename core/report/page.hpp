@@ -1,0 +1,59 @@
+// Text for a terminal or a CI log: 100 columns wide, and harmless whatever a log held.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/error.hpp"
+
+namespace tokgate {
+
+inline constexpr std::size_t page_width = 100;
+
+enum class Tone { plain, bold, dim, red, yellow, green };
+
+struct Cell {
+  std::string text{};
+  Tone tone = Tone::plain;
+};
+
+using Row = std::vector<Cell>;
+
+/// In terminal columns.
+std::size_t width_of(std::string_view text);
+
+/// Lines of at most `width` columns, broken at spaces where there are any, without control
+/// characters.
+std::vector<std::string> wrap(std::string_view text, std::size_t width);
+
+class Page {
+ public:
+  explicit Page(bool colour) : colour_(colour) {}
+
+  /// An empty line, unless there just was one.
+  void gap();
+  /// `lead` starts the first line, and all lines of `text` start at `indent`.
+  void paragraph(const Cell& lead, std::size_t indent, const Cell& text);
+  void paragraph(const Cell& text, std::size_t indent = 0) { paragraph({}, indent, text); }
+  /// `alignment` has 'l' or 'r' for each column. The widest ones wrap until the table fits.
+  void table(std::span<const Row> rows, std::string_view alignment, std::size_t indent = 0);
+  /// A command that still works when it is copied with its line breaks.
+  void command(std::span<const std::string> words, std::size_t indent);
+  void warnings(std::span<const Warning> all, std::size_t most);
+  /// Never breaks a word, so that paths can be searched for.
+  void error(const Error& error);
+
+  const std::string& text() const { return text_; }
+
+ private:
+  std::string painted(const std::string& text, Tone tone) const;
+  void add_line(std::string line);
+
+  bool colour_;
+  std::string text_;
+};
+
+}  // namespace tokgate

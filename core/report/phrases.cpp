@@ -1,0 +1,25 @@
+#include "report/phrases.hpp"
+
+#include "model/wording.hpp"
+
+namespace tokgate {
+
+std::string quantity_text(double value, std::string_view unit) {
+  return unit.empty() || unit == "count" ? figure_text(value)
+                                         : figure_text(value) + " " + std::string(unit);
+}
+
+std::string headline(const Finding& finding) {
+  std::string text = finding.metric;
+  if (!finding.value) {
+    return finding.baseline ? text + " was " + quantity_text(*finding.baseline, finding.unit)
+                            : text;
+  }
+  text += finding.baseline ? " " + figure_text(*finding.baseline) + " -> " : " is ";
+  text += quantity_text(*finding.value, finding.unit);
+  if (finding.change) text += " (" + percent_text(*finding.change) + ")";
+  if (finding.status == Status::new_) return text;
+  return text + (finding.status < Status::new_ ? ", beyond " : ", within ") + finding.limit;
+}
+
+}  // namespace tokgate
