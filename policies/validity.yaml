@@ -16,8 +16,8 @@ rules:
     max_drop: {absolute: 0.10}
     severity: invalid
     explain: >
-      The benchmark counted {output_tokens} generated tokens, but the text that came back holds
-      {retokenized_tokens}. Its speed is worked out from that count, so it means nothing.
+      The benchmark counted {output_tokens} tokens, but the text that came back holds
+      {retokenized_tokens}. Its speed rests on that count, so it means nothing.
 
   - name: requests-succeeded
     metric: success_ratio

@@ -13,7 +13,7 @@ static_assert(offsetof(tokgate_measurement, metric) == 16 &&
               offsetof(tokgate_measurement, value) == 48 &&
               offsetof(tokgate_measurement, sample_count) == 80);
 static_assert(offsetof(tokgate_output_v1, begin) == 8 && offsetof(tokgate_output_v1, warn) == 48 &&
-              offsetof(tokgate_output_v1, generated_text) == 80);
+              offsetof(tokgate_output_v1, generated_text) == 88);
 static_assert(offsetof(tokgate_format, markers) == 8 && offsetof(tokgate_format, close) == 48);
 static_assert(offsetof(tokgate_metric, name) == 16 && offsetof(tokgate_metric, summary) == 32);
 static_assert(offsetof(tokgate_results_v1, count) == 8 && offsetof(tokgate_results_v1, put) == 56);

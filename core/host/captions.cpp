@@ -52,13 +52,17 @@ void Captions::end_command() {
   unfinished_line_ = 0;
 }
 
-void Captions::take_output() {
+void Captions::take_output(std::uint64_t line) {
+  last_output_ = line;
   tentative_ = false;
   previous_ = LineKind::gap;
 }
 
 void Captions::take_text(const Line& line) {
   ClassifiedLine text = classify(line.text);
+  // The tool's own name says no more than "Output:" does.
+  if (std::find(programs_.begin(), programs_.end(), text.title) != programs_.end())
+    text.kind = LineKind::gap;
   const bool stands_alone = previous_ == LineKind::gap || previous_ == LineKind::heading ||
                             (previous_ == LineKind::log && text.kind == LineKind::lead_in);
   if (text.kind == LineKind::phrase || text.kind == LineKind::lead_in) {
@@ -80,7 +84,7 @@ void Captions::add_title(const ClassifiedLine& text, std::uint64_t line) {
   if (titles_.size() == most_titles)
     titles_.erase(titles_.begin(), titles_.begin() + most_titles / 2);
   titles_.push_back({std::string(text.title), line, text.level, text.kind == LineKind::lead_in,
-                     last_prose_ > last_result_});
+                     last_prose_ > last_output_});
   tentative_ = text.kind != LineKind::heading;
 }
 

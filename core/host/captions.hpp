@@ -16,7 +16,7 @@ struct Title {
   std::uint64_t line = 0;
   int level = 0;  ///< 0 unless it is a heading.
   bool is_lead_in = false;
-  bool after_prose = false;  ///< Since the last result.
+  bool after_prose = false;  ///< Since a tool's last line.
 };
 
 struct ShownCommand {
@@ -32,7 +32,7 @@ class Captions {
   /// Takes a line that is a command or continues one. `hinted`: it names a program.
   bool take_command(const Line& line, bool hinted);
   /// A line that a plugin claimed.
-  void take_output();
+  void take_output(std::uint64_t line);
   /// Any other line.
   void take_text(const Line& line);
   /// A result begins at `line`.
@@ -46,6 +46,7 @@ class Captions {
   std::string parent_of(const Title& title) const;
   const ShownCommand* command_at(std::uint64_t line) const;
   std::uint64_t section_at(std::uint64_t line) const;
+  std::uint64_t last_result() const { return last_result_; }
   const std::vector<ShownCommand>& commands() const { return commands_; }
 
  private:
@@ -62,6 +63,7 @@ class Captions {
   bool tentative_ = false;
   LineKind previous_ = LineKind::gap;
   std::uint64_t last_prose_ = 0;
+  std::uint64_t last_output_ = 0;
   std::uint64_t last_result_ = 0;
 };
 

@@ -103,6 +103,11 @@ const tokgate_output_v1* FormatReader::output_table() {
               return all.captions().section_at(line);
             });
           },
+      .previous_result =
+          [](Host host) {
+            return with_results(
+                host, [](Collector& all, const Plugin&) { return all.captions().last_result(); });
+          },
       .arguments =
           [](Host host, std::uint64_t line) {
             return with_results(host, [&](Collector& all, const Plugin& plugin) {

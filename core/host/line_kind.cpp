@@ -78,6 +78,9 @@ ClassifiedLine classify(std::string_view text) {
   if (line.kind != LineKind::heading) {
     line.title = strip(text, "*_ ");
     if (line.title.starts_with("- ")) line.title.remove_prefix(2);
+    if (line.title.starts_with('`') && line.title.ends_with('`'))
+      line.title = strip(line.title, "`");
+    if (line.title.empty()) return {LineKind::gap};
     const bool sentence = line.title.find_last_of(".!?") == line.title.size() - 1;
     line.kind = line.title.ends_with(':') ? LineKind::lead_in
                 : sentence                ? LineKind::prose

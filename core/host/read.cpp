@@ -63,7 +63,7 @@ class Dispatcher : public PieceSink {
       if (marked[i] || readers_[i].awake()) claimed = readers_[i].offer(piece) || claimed;
     }
     if (claimed) {
-      captions_.take_output();
+      captions_.take_output(line.number);
     } else {
       captions_.take_text(line);
     }
@@ -75,7 +75,7 @@ class Dispatcher : public PieceSink {
     piece.value = &value;
     bool claimed = false;
     for (FormatReader& reader : readers_) claimed = reader.offer(piece) || claimed;
-    if (claimed) captions_.take_output();
+    if (claimed) captions_.take_output(value.line);
     return claimed;
   }
 

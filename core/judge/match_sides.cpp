@@ -5,6 +5,7 @@
 
 #include "judge/loose_matching.hpp"
 #include "judge/matching.hpp"
+#include "model/wording.hpp"
 #include "tokgate/text.hpp"
 
 namespace tokgate {
@@ -23,29 +24,9 @@ const Selector* selector_for(std::span<const Selector> where, std::string_view k
   return found == where.end() ? nullptr : &*found;
 }
 
-// Two long command lines are shown by the words in which they differ.
-std::string transition(std::string_view from, std::string_view to) {
-  constexpr std::size_t short_enough = 70;
-  const std::vector<std::string_view> a = sdk::split(from, " ");
-  const std::vector<std::string_view> b = sdk::split(to, " ");
-  std::size_t head = 0;
-  std::size_t tail = 0;
-  if (from.size() + to.size() > short_enough) {
-    const std::size_t most = std::min(a.size(), b.size());
-    while (head < most && a[head] == b[head]) ++head;
-    while (head + tail < most && a[a.size() - 1 - tail] == b[b.size() - 1 - tail]) ++tail;
-    // One word stays on each end, since a value means little without its flag.
-    head -= std::min<std::size_t>(head, 1);
-    tail -= std::min<std::size_t>(tail, 1);
-  }
-  const auto shown = [&](std::string_view whole,
-                         std::span<const std::string_view> words) -> std::string {
-    if (whole.empty()) return "not set";
-    return fmt::format("'{}{}{}'", head > 0 ? "... " : "",
-                       sdk::join(words.subspan(head, words.size() - head - tail), " "),
-                       tail > 0 ? " ..." : "");
-  };
-  return shown(from, a) + " to " + shown(to, b);
+std::string transition(const std::string& key, std::string_view from, std::string_view to) {
+  const auto [before, after] = contrasted(from, to);
+  return fmt::format("{} from {} to {}", key, before, after);
 }
 
 struct Side {
@@ -96,10 +77,10 @@ Reduction find_change(const Side& base, const Side& current, std::vector<std::st
     if (before.size() == 1 && after.size() == 1) {
       if (before == after) continue;
       reduction.ignored.insert(key);
-      changes.push_back(key + " from " + transition(*before.begin(), *after.begin()));
+      changes.push_back(transition(key, *before.begin(), *after.begin()));
     } else if (from != nullptr && to != nullptr && from->globs != to->globs) {
       reduction.by_wildcard.insert(key);
-      changes.push_back(key + " from " + transition(from->globs.front(), to->globs.front()));
+      changes.push_back(transition(key, from->globs.front(), to->globs.front()));
     }
   }
   if (!changes.empty()) notes.push_back("Change under test: " + sdk::join(changes, "; ") + ".");

@@ -54,22 +54,36 @@ std::string nearest_text(const Finding& finding, const Matching& matching) {
                      some_of(differences(*nearest, finding.id), 2));
 }
 
-std::string abbreviated(const std::string& value) {
-  constexpr std::size_t kept = 30;
-  if (value.size() <= 2 * kept + 10) return value;
+// A long value as a glob that fits a line and matches no other value: its start, and one more
+// stretch that tells it apart.
+std::string abbreviated(const Case& id, const std::string& key,
+                        std::span<const Case* const> recorded) {
+  constexpr std::size_t kept = 28;
+  const std::string_view value = selected_value(id, key);
   const auto boundary = [&](std::size_t at) {
-    while (at < value.size() && character_length(std::string_view(value).substr(at)) == 0) ++at;
-    return at;
+    while (at < value.size() && character_length(value.substr(at)) == 0) ++at;
+    return std::min(at, value.size());
   };
-  return value.substr(0, boundary(kept)) + "*" + value.substr(boundary(value.size() - kept));
+  for (std::size_t end = value.size(); value.size() > 2 * kept + 10 && end >= 2 * kept;
+       end -= kept / 4) {
+    const std::size_t start = boundary(end - kept);
+    std::string glob =
+        fmt::format("{}*{}{}", value.substr(0, boundary(kept)),
+                    value.substr(start, boundary(end) - start), end == value.size() ? "" : "*");
+    const auto confused = [&](const Case* other) {
+      return selected_value(*other, key) != value &&
+             glob_matches(glob, selected_value(*other, key));
+    };
+    if (std::none_of(recorded.begin(), recorded.end(), confused)) return glob;
+  }
+  return std::string(value);
 }
 
 // The fewest `--where` flags, more or less, that select this case and no other.
 std::optional<std::vector<Selector>> selectors_for(const Case& id, const Words& keys,
                                                    std::span<const Case* const> recorded) {
   std::vector<Selector> selectors;
-  for (const std::string& key : keys)
-    selectors.push_back({key, {abbreviated(std::string(selected_value(id, key)))}});
+  for (const std::string& key : keys) selectors.push_back({key, {abbreviated(id, key, recorded)}});
   for (const Case* other : recorded) {
     if (*other == id || !selects(selectors, *other)) continue;
     Words candidates = keys_of(id.dimensions);

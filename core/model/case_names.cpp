@@ -1,5 +1,7 @@
 #include "model/case_names.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <set>
 #include <utility>
@@ -91,15 +93,13 @@ std::vector<std::string> differences(const Case& id, const Case& other) {
   Fields both = id.dimensions;
   both.insert(other.dimensions.begin(), other.dimensions.end());
   both.try_emplace("format");
-  const auto shown = [](std::string_view value) {
-    return value.empty() ? "not set" : "'" + std::string(value) + "'";
-  };
   std::vector<std::string> found;
   for (const auto& entry : both) {
     const std::string_view mine = selected_value(id, entry.first);
     const std::string_view theirs = selected_value(other, entry.first);
-    if (mine != theirs)
-      found.push_back(entry.first + " is " + shown(mine) + " (here " + shown(theirs) + ")");
+    if (mine == theirs) continue;
+    const auto [there, here] = contrasted(mine, theirs);
+    found.push_back(fmt::format("{} is {} (here {})", entry.first, there, here));
   }
   return found;
 }

@@ -72,6 +72,30 @@ std::string percent_text(double change) {
   return fmt::format("{:+.{}f}%", percent, std::abs(percent) < 1000 ? 1 : 0);
 }
 
+std::pair<std::string, std::string> contrasted(std::string_view from, std::string_view to) {
+  constexpr std::size_t short_enough = 70;
+  const std::vector<std::string_view> a = sdk::split(from, " ");
+  const std::vector<std::string_view> b = sdk::split(to, " ");
+  std::size_t head = 0;
+  std::size_t tail = 0;
+  if (from.size() + to.size() > short_enough) {
+    const std::size_t most = std::min(a.size(), b.size());
+    while (head < most && a[head] == b[head]) ++head;
+    while (head + tail < most && a[a.size() - 1 - tail] == b[b.size() - 1 - tail]) ++tail;
+    // One word stays on each end, since a value means little without its flag.
+    head -= std::min<std::size_t>(head, 1);
+    tail -= std::min<std::size_t>(tail, 1);
+  }
+  const auto shown = [&](std::string_view whole,
+                         std::span<const std::string_view> words) -> std::string {
+    if (whole.empty()) return "not set";
+    return fmt::format("'{}{}{}'", head > 0 ? "... " : "",
+                       sdk::join(words.subspan(head, words.size() - head - tail), " "),
+                       tail > 0 ? " ..." : "");
+  };
+  return {shown(from, a), shown(to, b)};
+}
+
 std::string shell_quoted(std::string_view word) {
   const auto is_plain = [](char c) {
     return sdk::is_alnum(c) || sdk::contains("_-./=:+,", {&c, 1});

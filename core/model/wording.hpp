@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace tokgate {
@@ -23,6 +24,9 @@ std::string figure_text(double value);
 
 /// A change such as -0.092, as "-9.2%".
 std::string percent_text(double change);
+
+/// Both values in quotes; long ones cut down to the words in which they differ.
+std::pair<std::string, std::string> contrasted(std::string_view from, std::string_view to);
 
 /// One word for a POSIX shell, whatever it holds.
 std::string shell_quoted(std::string_view word);

@@ -18,8 +18,11 @@ std::string headline(const Finding& finding) {
   text += finding.baseline ? " " + figure_text(*finding.baseline) + " -> " : " is ";
   text += quantity_text(*finding.value, finding.unit);
   if (finding.change) text += " (" + percent_text(*finding.change) + ")";
-  if (finding.status == Status::new_) return text;
-  return text + (finding.status < Status::new_ ? ", beyond " : ", within ") + finding.limit;
+  if (finding.status == Status::new_ || finding.status == Status::improved) return text;
+  const char* relation = ", beyond ";
+  if (finding.limit.starts_with("min ")) relation = ", below ";
+  if (finding.limit.starts_with("max ")) relation = ", above ";
+  return text + (finding.status == Status::pass ? ", within " : relation) + finding.limit;
 }
 
 }  // namespace tokgate

@@ -64,6 +64,7 @@ class Output {
     table_->reject(host_, line, borrow(cause), borrow(advice));
   }
   std::uint64_t section(std::uint64_t line) const { return table_->section(host_, line); }
+  std::uint64_t previous_result() const { return table_->previous_result(host_); }
   std::string arguments(std::uint64_t line) const {
     return std::string(view(table_->arguments(host_, line)));
   }

@@ -160,6 +160,9 @@ typedef struct tokgate_output_v1 {
   void (*reject)(const tokgate_host* host, uint64_t line, tokgate_text cause, tokgate_text advice);
   /* A number that differs for two lines exactly when a title or a command line lies between. */
   uint64_t (*section)(const tokgate_host* host, uint64_t line);
+  /* The line of the latest result that any plugin has begun in this input, or 0. Start-up lines
+   * above it may belong to another tool's run. */
+  uint64_t (*previous_result)(const tokgate_host* host);
   /* What the dimension `args` would be at `line`. Valid until the next call into the host. */
   tokgate_text (*arguments)(const tokgate_host* host, uint64_t line);
   /* Everything since `first_line` came from the tool or its model, so it holds no title. With 0

@@ -55,7 +55,7 @@ class LlamaBench {
   static constexpr auto markers = LlamaLog::markers;
   static constexpr std::array programs{"llama-bench"};
 
-  explicit LlamaBench(Output out) : out_(out) {}
+  explicit LlamaBench(Output out) : out_(out), log_(out) {}
 
   Reply line(const Line& line) {
     const std::string_view footer = after(line.text, "build: ");
@@ -70,7 +70,7 @@ class LlamaBench {
   bool header(Value columns) {
     table_.clear();
     if (!is_mine(columns)) return false;
-    log_.reported(out_, columns.line());
+    log_.settle(columns.line());
     return true;
   }
 

@@ -25,7 +25,7 @@ class SweepBench {
   static constexpr auto markers = concat(LlamaLog::markers, std::array{"n_kv_max = "});
   static constexpr std::array programs{"llama-sweep-bench"};
 
-  explicit SweepBench(Output out) : out_(out) {}
+  explicit SweepBench(Output out) : out_(out), log_(out) {}
 
   Reply line(const Line& line) {
     const std::size_t start = line.text.find("n_kv_max = ");
@@ -40,7 +40,7 @@ class SweepBench {
   bool header(Value columns) {
     if (!columns["S_TG t/s"].exists()) return false;
     settings_ = std::exchange(announced_, {});
-    log_.reported(out_, columns.line());
+    log_.settle(columns.line());
     return is_mine(columns);
   }
 

@@ -1,7 +1,7 @@
 // The timing lines of llama.cpp's programs. A process is a result; a server's requests are its
 // samples.
 #include <cmath>
-#include <optional>
+#include <utility>
 
 #include "tokgate/engines/llama_log.hpp"
 #include "tokgate/format.hpp"
@@ -10,8 +10,15 @@ namespace {
 
 using namespace tokgate::sdk;
 
-constexpr std::array timing_markers{"eval time", "load time",    "total time",  "draft acceptance",
-                                    "listening", "model loaded", "sample time", "sampling time"};
+constexpr std::array timing_markers{"eval time",   "load time",     "total time",
+                                    "sample time", "sampling time", "draft acceptance",
+                                    "listening",   "launch_slot"};
+
+// The library prints after the model's text, and with a prefix that the server doesn't use.
+bool is_library_line(std::string_view text) {
+  return contains(text, "llama_print_timings:") ||
+         (contains(text, "_perf_") && contains(text, "print:"));
+}
 
 class Timings {
  public:
@@ -20,29 +27,29 @@ class Timings {
                                        "llama-simple", "llama-mtmd-cli",   "./main",
                                        "./server"};
 
-  explicit Timings(Output out) : out_(out) {}
+  explicit Timings(Output out) : out_(out), log_(out) {}
 
   Reply line(const Line& line) {
     const std::string_view text = line.text;
+    const bool from_library = is_library_line(text);
+    const bool is_timing =
+        scan<0>(text, "time =") && !contains(text, "total time") && !contains(text, "unaccounted");
+    if (from_library && is_timing && (!in_block_ || block_has_decode_)) begin_block();
     if (scan<0>(text, "eval time =")) {
-      phase(line, contains(text, "prompt eval time"));
-    } else if (scan<0>(text, "load time =")) {
+      phase(line, contains(text, "prompt eval time"), from_library);
+    } else if (from_library && contains(text, "load time")) {
       load(line);
-    } else if (scan<0>(text, "total time =")) {
+    } else if (scan<1>(text, "total time = {} ms")) {
       decode_due_ = 0;
     } else if (const auto draft =
                    scan<2>(after(text, "draft acceptance"), "( {} accepted / {} generated)")) {
       const double accepted = out_.count((*draft)[0], line.number);
-      result(line).sample("draft_acceptance", accepted / out_.count((*draft)[1], line.number),
-                          line.number);
-    } else if (log_.fresh_start() != 0 &&
-               (contains(text, "listening") || contains(text, "model loaded"))) {
-      // A server prints its chat template while it starts, headings and all.
-      if (!serving_) out_.generated_text(log_.fresh_start());
-      serving_ = true;
-    } else if (!scan<0>(text, "sample time =") && !scan<0>(text, "sampling time =")) {
-      return claimed_if(log_.read(line));
+      const double drafted = out_.count((*draft)[1], line.number);
+      result(line, false).sample("draft_acceptance", accepted / drafted, line.number);
+    } else if (!from_library) {
+      return claimed_if(server_event(line) || log_.read(line));
     }
+    if (contains(text, "total time")) in_block_ = false;
     return Reply::claimed;
   }
 
@@ -54,17 +61,35 @@ class Timings {
   }
 
  private:
-  // The library prints after the model's text, and with a prefix that the server doesn't use.
-  static bool follows_model_text(std::string_view text) {
-    return contains(text, "llama_print_timings") || contains(text, "_perf_");
+  void begin_block() {
+    finish();
+    out_.generated_text(log_.is_fresh() ? log_.start_line() : 0);
+    section_.close();
+    in_block_ = true;
+    block_has_decode_ = false;
   }
 
-  Result result(const Line& line) {
-    if (log_.fresh_start() != 0) section_.close();
+  // A server prints its chat template as it starts, and may print prompts: headings and all.
+  bool server_event(const Line& line) {
+    if (contains(line.text, "launch_slot")) {
+      if (request_line_ != 0) return true;
+      out_.generated_text(0);
+      request_line_ = line.number;
+      return true;
+    }
+    if (!contains(line.text, "listening") || !log_.is_fresh()) return false;
+    if (!scan<0>(line.text, "listening on http") && !contains(line.text, "server listening"))
+      return false;
+    out_.generated_text(log_.start_line());
+    return true;
+  }
+
+  Result result(const Line& line, bool from_library) {
+    if (log_.is_fresh()) section_.close();
     if (section_.holds(out_, line.number)) return section_.result(out_, line.number);
     // A server stays up under several titles; other programs are started anew.
-    if (log_.fresh_start() != 0 || follows_model_text(line.text)) log_.reported(out_, line.number);
-    serving_ = false;
+    if (from_library || log_.start_line() != server_start_) log_.settle(line.number);
+    server_start_ = from_library ? 0 : log_.start_line();
     const std::uint32_t flags = log_.model().empty() ? TOKGATE_RESULT_UNNAMED : 0;
     const Result begun = section_.result(out_, line.number, flags);
     begun.dimension("model", log_.model());
@@ -74,19 +99,14 @@ class Timings {
 
   void load(const Line& line) {
     const auto time = scan<1>(line.text, "load time = {} ms");
-    if (!follows_model_text(line.text)) return;
-    finish();
-    out_.generated_text(log_.fresh_start());
-    section_.close();
     if (!time) return warn_of_damage(line);
-    result(line).sample("load_ms", out_.number((*time)[0], line.number), line.number);
-    in_block_ = true;
+    result(line, true).sample("load_ms", out_.number((*time)[0], line.number), line.number);
   }
 
-  void phase(const Line& line, bool prompt) {
+  void phase(const Line& line, bool prompt, bool from_library) {
     if (prompt) finish();
-    if (follows_model_text(line.text) && !in_block_) out_.generated_text(log_.fresh_start());
-    in_block_ = prompt;
+    if (request_line_ != 0) out_.generated_text(std::exchange(request_line_, 0));
+    block_has_decode_ = !prompt;
     decode_due_ = 0;
     auto spent = scan<2>(line.text, "= {} ms / {} tokens (");
     if (!spent) spent = scan<2>(line.text, "= {} ms / {} runs (");
@@ -101,7 +121,7 @@ class Timings {
     const double tokens = out_.count((*spent)[1], line.number);
     // A phase that never ran reads 0.00 ms / 1 runs.
     if (std::isnan(ms) || (ms == 0 && tokens != 0)) return;
-    const Result current = result(line);
+    const Result current = result(line, from_library);
     const double rate = printed ? out_.number((*printed)[0], line.number) : 1000 * tokens / ms;
     current.sample(prompt ? "input_tokens" : "output_tokens", tokens, line.number);
     // A server times the first token with the prompt, so one token alone has no decode rate.
@@ -118,8 +138,10 @@ class Timings {
   LlamaLog log_;
   Section section_;
   std::uint64_t decode_due_ = 0;
+  std::uint64_t request_line_ = 0;
+  std::uint64_t server_start_ = 0;
   bool in_block_ = false;
-  bool serving_ = false;
+  bool block_has_decode_ = false;
 };
 
 }  // namespace

@@ -17,45 +17,43 @@ class LlamaLog {
       "Log start",     "build: ", "build = ",        "build_info: ",  "build info",      "Device ",
       "ggml_vulkan: ", "- CPU ",  "loading model '", "system_info: ", "loaded meta data"};
 
+  explicit LlamaLog(Output out) : out_(out) {}
+
   /// Takes in a start-up line, and says whether it was one.
   bool read(const Line& line) {
     const std::string_view text = line.text;
     if (const std::string_view path = model_path(text); !path.empty()) {
-      start(line);
-      // A second model is a draft model, unless an engine came up in between.
-      if (facts_.model.empty() || facts_.running) facts_.model = file_name(path);
-      facts_.running = false;
+      start(line, false);
+      // A second model is a draft model.
+      if (facts_.model.empty()) facts_.model = file_name(path);
     } else if (const auto device = gpu(text); !device.name.empty()) {
-      start(line);
-      if (device.first) facts_.gpus.clear();
+      start(line, device.first && !facts_.gpus.empty());
       facts_.gpus.emplace_back(device.name);
     } else if (const std::string_view hash = build(text); !hash.empty()) {
-      start(line);
+      start(line, !facts_.build.empty());
       facts_.build = hash;
     } else if (contains(text, "- CPU ") && contains(text, " MiB free)")) {
-      start(line);
+      start(line, !facts_.cpu.empty());
       const std::string_view name = after(after(text, "- CPU "), ":");
       facts_.cpu = trim(name.substr(0, name.rfind('(')));
     } else if (text == "Log start" || contains(text, "system_info: n_threads")) {
-      start(line);
-      facts_.running = contains(text, "system_info");
+      start(line, text == "Log start");
     } else {
       return false;
     }
     return true;
   }
 
-  /// The line at which the latest process started, if it has printed no result yet; else 0.
-  std::uint64_t fresh_start() const { return reported_ ? 0 : start_line_; }
+  /// The line at which the latest process started, or 0.
+  std::uint64_t start_line() const { return start_line_; }
+  /// Whether no result, of any format, has followed that start yet.
+  bool is_fresh() const { return start_line_ > out_.previous_result(); }
   const std::string& model() const { return facts_.model; }
 
-  /// Call at a process's first result. A start-up that an earlier result under another title has
-  /// used says nothing about the model of this one.
-  void reported(const Output& out, std::uint64_t line) {
-    const std::uint64_t section = out.section(line);
-    if (reported_ && section != section_) facts_.model.clear();
-    reported_ = true;
-    section_ = section;
+  /// Call before the first result of a process, at `line`. A start-up that belongs to a run under
+  /// another title or command says nothing about this one.
+  void settle(std::uint64_t line) {
+    if (!is_fresh() && out_.section(line) != out_.section(last_line_)) facts_ = {};
   }
 
   void describe(const Result& result) const {
@@ -70,18 +68,18 @@ class LlamaLog {
     std::string build;
     std::string cpu;
     std::vector<std::string> gpus;
-    bool running = false;
   };
   struct Device {
     std::string_view name;
     bool first = false;
   };
 
-  void start(const Line& line) {
-    if (fresh_start() != 0) return;
+  // A fact that comes again shows a new process, also where the last one died without a result.
+  void start(const Line& line, bool repeated) {
+    last_line_ = line.number;
+    if (is_fresh() && !repeated) return;
     facts_ = {};
     start_line_ = line.number;
-    reported_ = false;
   }
 
   static std::string_view model_path(std::string_view text) {
@@ -111,10 +109,10 @@ class LlamaLog {
     return after(after(text, "build_info: b"), "-");
   }
 
+  Output out_;
   Facts facts_;
   std::uint64_t start_line_ = 0;
-  std::uint64_t section_ = 0;
-  bool reported_ = false;
+  std::uint64_t last_line_ = 0;
 };
 
 }  // namespace tokgate::sdk
