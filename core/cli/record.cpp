@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -52,9 +52,14 @@ ExitCode record(const Arguments& arguments) {
   const Points points = session.pooled(run.results);
   require_one_hardware(points);
   const Rules rules = session.rules();
-  const bool consults_baseline = !arguments.has(accept_option) &&
-                                 validity_needs_baseline(run.results, rules) && has_records(folder);
-  const History baseline = consults_baseline ? session.narrowed(session.load(folder)) : History();
+  // A long history is read only if it can matter: to validity, or to declare a policy's metric.
+  const bool as_yardstick =
+      !arguments.has(accept_option) && validity_needs_baseline(run.results, rules);
+  History baseline;
+  if ((as_yardstick || !declares_all(rules.metrics, rules.policy)) && has_records(folder)) {
+    baseline = session.narrowed(session.load(folder));
+  }
+  if (!as_yardstick) baseline.clear();
   session.check_policy();
   const auto invalid = invalid_runs(points, baseline, rules);
 

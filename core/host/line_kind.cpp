@@ -32,7 +32,8 @@ bool is_log(std::string_view text) {
       std::count_if(first.begin(), first.end(), [](char c) { return !sdk::is_alnum(c); });
   if (digits == npos && marks >= 2 && first.size() >= 8 && first != text) return true;
   if (first.starts_with('[') || first.starts_with('|') || first.starts_with("##[") ||
-      first.starts_with('<') || first.starts_with("section_") || first == "$" || first == "+") {
+      first.starts_with('<') || first.starts_with("//") || first.starts_with("section_") ||
+      first == "$" || first == "+") {
     return true;
   }
   for (const std::string_view level : {"INFO", "WARN", "ERROR", "DEBUG", "VERB"}) {

@@ -1,6 +1,6 @@
 #include "host/read.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <deque>
 #include <iterator>
@@ -52,7 +52,7 @@ class Dispatcher : public PieceSink {
   }
 
   void line(const Line& line) override {
-    note_content(line.text, line.number);
+    if (!line.text.empty()) last_line_ = line.number;
     const std::vector<bool>& marked = markers_.find(line.text);
     if (captions_.take_command(line, marked.back())) return;
     tokgate_piece piece = piece_of(TOKGATE_PIECE_LINE,
@@ -70,7 +70,7 @@ class Dispatcher : public PieceSink {
   }
 
   bool record(std::uint32_t kind, std::uint32_t flags, const tokgate_value& value) override {
-    empty_ = false;
+    last_line_ = value.line;
     tokgate_piece piece = piece_of(kind, flags, value.line);
     piece.value = &value;
     bool claimed = false;
@@ -79,10 +79,7 @@ class Dispatcher : public PieceSink {
     return claimed;
   }
 
-  void warn(std::uint64_t line, std::string message) override {
-    empty_ = false;
-    collector_.warn(line, message);
-  }
+  void warn(std::uint64_t line, std::string message) override { collector_.warn(line, message); }
 
   Reading finish() {
     captions_.finish();
@@ -98,9 +95,9 @@ class Dispatcher : public PieceSink {
       const Warning& first = reading.warnings.front();
       return {first.source, "no benchmark result could be read: " + first.message, ran};
     }
-    if (empty_) return {{collector_.name()}, "it is empty", ran};
+    if (last_line_ == 0) return {{collector_.name()}, "it is empty", ran};
     return {{collector_.name(), last_line_},
-            "no plugin recognises a benchmark result, from the start up to this last line",
+            "the input ends here, and no plugin recognises a benchmark result in it",
             fmt::format("{}; `tokgate plugin list` shows the formats", ran)};
   }
 
@@ -114,17 +111,11 @@ class Dispatcher : public PieceSink {
     return piece;
   }
 
-  void note_content(std::string_view text, std::uint64_t line) {
-    if (text.empty()) return;
-    empty_ = false;
-    last_line_ = line;
-  }
-
   Markers& markers_;
   Captions captions_;
   Collector collector_;
   std::deque<FormatReader> readers_;
-  bool empty_ = true;
+
   std::uint64_t last_line_ = 0;
 };
 

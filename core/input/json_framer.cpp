@@ -1,6 +1,6 @@
 #include "input/json_framer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "input/limits.hpp"
 #include "model/error.hpp"
@@ -96,8 +96,12 @@ void JsonFramer::finish() {
 
 // A killed writer leaves half a line, and the next one starts a new object below it.
 bool JsonFramer::interrupts(std::string_view text) const {
-  return payload(text).starts_with('{') && brackets_.back() == '{' &&
-         (last_ != ':' || began_inline_);
+  text = payload(text);
+  if (!text.starts_with('{')) return false;
+  if (brackets_.back() == '{') return last_ != ':' || began_inline_;
+  // Inside an array it could be a member, unless it starts just as the open object does.
+  const std::size_t colon = text.find(':');
+  return began_inline_ && colon != npos && object_.text().starts_with(text.substr(0, colon));
 }
 
 bool JsonFramer::between_objects(char c, std::uint64_t line) {

@@ -1,6 +1,6 @@
 #include "input/json_parser.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <simdjson.h>
 
 #include <algorithm>

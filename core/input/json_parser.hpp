@@ -24,6 +24,7 @@ class JsonText {
   void append(std::string_view text, std::uint64_t line);
   void clear();
   std::string& text() { return text_; }
+  const std::string& text() const { return text_; }
   const std::vector<Part>& parts() const { return parts_; }
 
  private:

@@ -1,6 +1,6 @@
 #include "input/table_framer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

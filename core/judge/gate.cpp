@@ -1,6 +1,6 @@
 #include "judge/gate.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>
@@ -152,7 +152,8 @@ class Gate {
     }
     if (has_baseline() && !paired_) {
       return Error(
-          "nothing was compared: the two sides have no case in common",
+          fmt::format("nothing was compared: {} have no case in common",
+                      mode_ == Mode::sides ? "the two sides" : "the run and the baseline"),
           mode_ == Mode::sides
               ? "see what differs with `tokgate show`, and drop that dimension in a policy"
               : "record a baseline for these cases on this hardware, with `tokgate record`");
@@ -174,6 +175,22 @@ class Gate {
   bool compared_ = false;
 };
 
+// A fall back from GPU to CPU, or another build, is often the whole story.
+std::string environment_note(const Matching& matching) {
+  Fields changes;
+  for (const Pairing& pair : matching.pairs) {
+    if (pair.run == nullptr || pair.history.empty()) continue;
+    for (const auto& [key, value] : pair.run->runs.front()->environment) {
+      const std::string_view before = field(pair.history.back()->runs.front()->environment, key);
+      if (!before.empty() && before != value && !changes.contains(key))
+        changes.emplace(key, transition_text(key, before, value));
+    }
+  }
+  std::vector<std::string> parts;
+  for (const auto& entry : changes) parts.push_back(entry.second);
+  return parts.empty() ? "" : "The environment changed: " + some_of(parts, 4) + ".";
+}
+
 }  // namespace
 
 Report judge(const Matching& matching, const Rules& rules, const Setting& setting) {
@@ -181,6 +198,11 @@ Report judge(const Matching& matching, const Rules& rules, const Setting& settin
   for (const Pairing& pair : matching.pairs) gate.take(pair);
   Report report = gate.report();
   report.notes = matching.notes;
+  if (setting.mode == Mode::no_baseline || setting.mode == Mode::lacks_baseline) {
+    report.notes.emplace_back("With no baseline, only validity and fixed limits were checked.");
+  }
+  if (std::string note = environment_note(matching); !note.empty())
+    report.notes.push_back(std::move(note));
   report.warnings = matching.warnings;
 
   std::vector<Case> cases;

@@ -1,6 +1,6 @@
 #include "judge/loose_matching.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <iterator>

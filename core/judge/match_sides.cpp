@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>
@@ -22,11 +22,6 @@ const Selector* selector_for(std::span<const Selector> where, std::string_view k
   const auto found = std::find_if(where.begin(), where.end(),
                                   [&](const Selector& selector) { return selector.key == key; });
   return found == where.end() ? nullptr : &*found;
-}
-
-std::string transition(const std::string& key, std::string_view from, std::string_view to) {
-  const auto [before, after] = contrasted(from, to);
-  return fmt::format("{} from {} to {}", key, before, after);
 }
 
 struct Side {
@@ -77,10 +72,10 @@ Reduction find_change(const Side& base, const Side& current, std::vector<std::st
     if (before.size() == 1 && after.size() == 1) {
       if (before == after) continue;
       reduction.ignored.insert(key);
-      changes.push_back(transition(key, *before.begin(), *after.begin()));
+      changes.push_back(transition_text(key, *before.begin(), *after.begin()));
     } else if (from != nullptr && to != nullptr && from->globs != to->globs) {
       reduction.by_wildcard.insert(key);
-      changes.push_back(transition(key, from->globs.front(), to->globs.front()));
+      changes.push_back(transition_text(key, from->globs.front(), to->globs.front()));
     }
   }
   if (!changes.empty()) notes.push_back("Change under test: " + sdk::join(changes, "; ") + ".");

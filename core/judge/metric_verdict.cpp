@@ -1,6 +1,6 @@
 #include "judge/metric_verdict.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "judge/validity.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -51,7 +51,9 @@ std::optional<Finding> judge_run(const Result& run, std::string_view metric,
     finding.baseline = baseline;
     if (baseline) finding.change = change_between({*baseline}, {measurement->value}).relative;
     for (const AppliedLimit& applied : limits) {
-      const double excess = excess_over(applied.limit, measurement->value, baseline).value_or(0);
+      double excess = excess_over(applied.limit, measurement->value, baseline).value_or(0);
+      // Out of bounds is worse news than any change within them.
+      if (excess > 0 && !needs_baseline(applied.limit.kind)) excess += 1;
       if (excess <= finding.excess) continue;
       finding.excess = excess;
       finding.rule = applied.rule->name;

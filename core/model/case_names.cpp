@@ -1,6 +1,6 @@
 #include "model/case_names.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>
@@ -40,18 +40,21 @@ std::string best_key(const Group& group) {
   return std::string(best);
 }
 
-// A case that needs no telling apart should still be recognisable.
-std::vector<std::string> introduction(const Case& id) {
-  if (id.dimensions.contains("label")) return {"label"};
+// A case that needs no telling apart, beyond its format, should still be recognisable.
+std::vector<std::string> introduction(const Case& id, std::vector<std::string> used = {}) {
+  if (!used.empty() && used != std::vector<std::string>{"format"}) return used;
   std::vector<std::string> keys = keys_of(id.dimensions);
+  if (id.dimensions.contains("label")) keys = {"label"};
+  if (keys.size() > 1) std::erase(keys, "env");
   if (keys.size() > 1) std::erase(keys, "args");
   // Longer values say more: a model's name against a flag.
   std::stable_sort(keys.begin(), keys.end(), [&](const std::string& a, const std::string& b) {
     return field(id.dimensions, a).size() > field(id.dimensions, b).size();
   });
   keys.resize(std::min<std::size_t>(keys.size(), 2));
-  if (keys.empty()) keys.emplace_back("format");
-  return keys;
+  used.insert(used.end(), keys.begin(), keys.end());
+  if (used.empty()) used.emplace_back("format");
+  return used;
 }
 
 }  // namespace
@@ -66,7 +69,7 @@ CaseKeys telling_keys(std::vector<Case> cases) {
     open.pop_back();
     const std::string key = group.size() > 1 ? best_key(group) : "";
     if (key.empty()) {
-      for (const Case* id : group) keys[*id] = used.empty() ? introduction(*id) : used;
+      for (const Case* id : group) keys[*id] = introduction(*id, used);
       continue;
     }
     std::map<std::string_view, Group> parts;
@@ -99,7 +102,7 @@ std::vector<std::string> differences(const Case& id, const Case& other) {
     const std::string_view theirs = selected_value(other, entry.first);
     if (mine == theirs) continue;
     const auto [there, here] = contrasted(mine, theirs);
-    found.push_back(fmt::format("{} is {} (here {})", entry.first, there, here));
+    found.push_back(fmt::format("{} is {} instead of {}", entry.first, there, here));
   }
   return found;
 }

@@ -16,7 +16,7 @@ CaseKeys telling_keys(std::vector<Case> cases);
 /// Such as "Q4 cache, test=tg128".
 std::string case_name(const Case& id, const CaseKeys& keys);
 
-/// Such as "fa is '1' (here '0')", for each dimension in which `id` differs from `other`.
+/// Such as "fa is '1' instead of '0'", for each dimension in which `id` differs from `other`.
 std::vector<std::string> differences(const Case& id, const Case& other);
 
 }  // namespace tokgate

@@ -1,6 +1,6 @@
 #include "model/wording.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -94,6 +94,11 @@ std::pair<std::string, std::string> contrasted(std::string_view from, std::strin
                        tail > 0 ? " ..." : "");
   };
   return {shown(from, a), shown(to, b)};
+}
+
+std::string transition_text(std::string_view key, std::string_view from, std::string_view to) {
+  const auto [before, after] = contrasted(from, to);
+  return fmt::format("{} from {} to {}", key, before, after);
 }
 
 std::string shell_quoted(std::string_view word) {

@@ -28,6 +28,9 @@ std::string percent_text(double change);
 /// Both values in quotes; long ones cut down to the words in which they differ.
 std::pair<std::string, std::string> contrasted(std::string_view from, std::string_view to);
 
+/// "fa from '0' to '1'".
+std::string transition_text(std::string_view key, std::string_view from, std::string_view to);
+
 /// One word for a POSIX shell, whatever it holds.
 std::string shell_quoted(std::string_view word);
 

@@ -1,6 +1,6 @@
 #include "policy/limits.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -47,6 +47,16 @@ std::vector<AppliedLimit> limits_for(const Policy& policy, const Case& id, std::
     }
   }
   return applied;
+}
+
+bool declares_all(const Catalog& metrics, const Policy& policy) {
+  return std::all_of(policy.rules.begin(), policy.rules.end(), [&](const Rule& rule) {
+    return std::all_of(rule.metrics.begin(), rule.metrics.end(), [&](const MetricGlob& entry) {
+      return std::any_of(metrics.begin(), metrics.end(), [&](const auto& metric) {
+        return glob_matches(entry.glob, metric.first);
+      });
+    });
+  });
 }
 
 void check_metrics(const Policy& policy, const Catalog& metrics) {

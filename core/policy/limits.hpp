@@ -33,6 +33,9 @@ struct AppliedLimit {
 std::vector<AppliedLimit> limits_for(const Policy& policy, const Case& id, std::string_view metric,
                                      Better better);
 
+/// Whether every metric that the policy names is declared.
+bool declares_all(const Catalog& metrics, const Policy& policy);
+
 /// Throws if a rule names a metric that nothing declares, or asks what is worse for one that has
 /// no direction.
 void check_metrics(const Policy& policy, const Catalog& metrics);

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
@@ -118,8 +118,8 @@ void write_findings(Page& page, const Report& report, Findings findings, const S
   for (const Findings& group : std::span(groups).subspan(shown))
     rest.insert(rest.end(), group.begin(), group.end());
   page.gap();
-  page.paragraph({fmt::format("In {} more: {}. --verbose lists them.",
-                              counted(groups.size() - shown, "case"), tally(rest))});
+  page.paragraph({fmt::format("In {}: {}. --verbose lists them.",
+                              counted(groups.size() - shown, "more case"), tally(rest))});
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 
 #include "tokgate/number.hpp"
@@ -46,6 +47,12 @@ class Value {
   double number() const {
     if (is_number()) return node_->number;
     return is_string() ? parse_number(text()).value_or(not_measured) : not_measured;
+  }
+
+  /// For a dimension: 8.0 is "8". Whole numbers keep their digits, since a seed may not fit a
+  /// double.
+  std::string spelling() const {
+    return is_number() && contains(text(), ".") ? spell(number()) : std::string(text());
   }
 
   Value operator[](std::string_view name) const {

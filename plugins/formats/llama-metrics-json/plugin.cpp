@@ -38,14 +38,14 @@ class Snapshots {
     }
 
     // The load time is measured once, so another one means another process.
-    const std::string process = std::string(timings["load_time"].text());
+    const std::string process = timings["load_time"].spelling();
     if (process != process_ || !section_.holds(out_, now.line)) {
       finish();
       const std::string_view model = system["model_name"].text();
       result_ = section_.result(out_, now.line, model.empty() ? TOKGATE_RESULT_UNNAMED : 0);
       result_->dimension("model", model);
-      result_->dimension("n_ctx", object["meta"]["n_ctx"].text());
-      result_->dimension("ngl", system["offloaded"].text());
+      result_->dimension("n_ctx", object["meta"]["n_ctx"].spelling());
+      result_->dimension("ngl", system["offloaded"].spelling());
       result_->environment("backend", system["cuda_str"].text());
       result_->sample("load_ms", timings["load_time"].number(), now.line);
       process_ = process;

@@ -54,9 +54,7 @@ class Native {
                "the dimension '" + std::string(dimension.key()) + "' is a list or an object",
                "give it one string or number");
       }
-      // 8.0 is the same case as 8. Whole numbers keep their digits: a seed may not fit a double.
-      const bool decimal = dimension.is_number() && contains(dimension.text(), ".");
-      result.dimension(dimension.key(), decimal ? spell(dimension.number()) : dimension.text());
+      result.dimension(dimension.key(), dimension.spelling());
     }
     for (const Value fact : entry["environment"]) result.environment(fact.key(), fact.text());
     if (invalid && invalid.text() != "false" && !(invalid.is_string() && invalid.text().empty())) {
