@@ -1,0 +1,43 @@
+find_package(GTest CONFIG REQUIRED)
+find_package(benchmark REQUIRED)
+find_package(ZLIB REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(test_libraries REQUIRED IMPORTED_TARGET re2 libzstd)
+include(GoogleTest)
+
+add_library(tokgate_test_support STATIC support/scratch.cpp support/reading.cpp support/shell.cpp)
+target_include_directories(tokgate_test_support PUBLIC .)
+target_link_libraries(tokgate_test_support PUBLIC
+  tokgate_host tokgate_baseline tokgate_judge tokgate_report)
+target_compile_definitions(tokgate_test_support PUBLIC
+  SOURCE_DIR="${PROJECT_SOURCE_DIR}" BINARY_DIR="${PROJECT_BINARY_DIR}"
+  CMAKE_PROGRAM="${CMAKE_COMMAND}"
+  PLUGIN_DIR="${PROJECT_BINARY_DIR}/${TOKGATE_PLUGIN_DIR}"
+  POLICY_DIR="${PROJECT_BINARY_DIR}/${TOKGATE_POLICY_DIR}")
+
+# One plugin in plain C, built once for each way in which it can behave.
+foreach(behaviour sound newer_abi no_entry fault bad_handle)
+  string(TOUPPER ${behaviour} macro)
+  tokgate_add_plugin(test-plugin-${behaviour} NAME counter SOURCES plugins/counter.c
+    FOLDER ${CMAKE_CURRENT_BINARY_DIR}/plugins/${behaviour})
+  target_compile_definitions(test-plugin-${behaviour} PRIVATE ${macro})
+  set_target_properties(test-plugin-${behaviour} PROPERTIES C_STANDARD 11 C_EXTENSIONS OFF)
+  list(APPEND test_plugins test-plugin-${behaviour})
+endforeach()
+# There is no entry point to export.
+set_target_properties(test-plugin-no_entry PROPERTIES LINK_OPTIONS "")
+
+foreach(suite unit e2e)
+  file(GLOB sources CONFIGURE_DEPENDS ${suite}/*.cpp)
+  add_executable(${suite}_tests ${sources})
+  target_link_libraries(${suite}_tests PRIVATE
+    tokgate_test_support GTest::gmock_main ZLIB::ZLIB PkgConfig::test_libraries)
+  # Optimising the tests' own code would double their build time, and gain nothing.
+  target_compile_options(${suite}_tests PRIVATE -O0)
+  add_dependencies(${suite}_tests tokgate ${test_plugins})
+  gtest_discover_tests(${suite}_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)
+endforeach()
+
+add_executable(tokgate_bench bench/pipeline_bench.cpp)
+target_link_libraries(tokgate_bench PRIVATE tokgate_test_support benchmark::benchmark_main)
+add_dependencies(tokgate_bench tokgate)

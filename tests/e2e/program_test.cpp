@@ -1,0 +1,224 @@
+// What the real program does to files, streams and plugins.
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include "model/wording.hpp"
+#include "report/page.hpp"
+#include "support/shell.hpp"
+#include "tokgate/text.hpp"
+
+namespace tokgate::test {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::Not;
+
+class Program : public testing::Test, protected Shell {
+ protected:
+  /// Standard output, then standard error.
+  std::string expect(int code, const std::string& command) const {
+    const Outcome outcome = run(command);
+    EXPECT_EQ(outcome.code, code) << command << "\n" << outcome.out << outcome.err;
+    return outcome.out + outcome.err;
+  }
+
+  void write_run(const std::string& name, const std::vector<std::string>& labels, int speed) const {
+    std::vector<std::string> results;
+    results.reserve(labels.size());
+    for (const std::string& label : labels) {
+      results.push_back(R"({"dimensions": {"label": ")" + label +
+                        R"("}, "metrics": {"decode_tps": {"value": )" + std::to_string(speed) +
+                        "}}}");
+    }
+    write(name, R"({"schema": 1, "results": [)" + sdk::join(results, ",") + "]}");
+  }
+
+  static std::string test_plugin(const std::string& behaviour) {
+    return shell_quoted(BINARY_DIR "/tests/plugins/" + behaviour);
+  }
+};
+
+TEST_F(Program, EveryCommandHasHelpWhoseExamplesRun) {
+  write("bench.log", replaced(data("tuning.txt"), "moe 30B", "llama 7B"));
+  write("notes.md",
+        replaced(replaced(data("tabbyapi.txt"), "FP16 cache", "main"), "Q8 cache", "PR"));
+  expect(0, "cp bench.log before.log; cp bench.log after.log; mkdir my-plugins");
+  for (const std::string command :
+       {"show", "record", "check", "compare", "baseline retire", "plugin list"}) {
+    EXPECT_THAT(expect(0, "tokgate --help"), HasSubstr("  " + command + " "));
+    const std::string help = expect(0, "tokgate " + command + " --help");
+    int examples = 0;
+    for (const std::string_view line : sdk::split(sdk::after(help, "Examples:"), "\n")) {
+      if (line.starts_with('#')) continue;
+      expect(0, std::string(line));
+      ++examples;
+    }
+    EXPECT_GT(examples, 0) << command;
+  }
+  EXPECT_THAT(expect(0, "tokgate --version"),
+              testing::MatchesRegex("tokgate [0-9]+\\.[0-9]+\\.[0-9]+\n"));
+}
+
+TEST_F(Program, AnInstallationCanBeMovedAndLinkedTo) {
+  expect(0, shell_quoted(CMAKE_PROGRAM) + " --install " + shell_quoted(BINARY_DIR) +
+                " --prefix first && mv first 'new place' && ln -s 'new place/bin/tokgate' link");
+  EXPECT_THAT(expect(0, "./link plugin list --json"),
+              HasSubstr("new place/lib/tokgate/plugins/sglang.so"));
+  expect(0, "./link check tabbyapi.txt --no-baseline --policy quiet-gpu");
+  expect(2,
+         "mv 'new place/lib/tokgate/plugins/tabbyapi.so' . && TOKGATE_PLUGIN_PATH=: ./link show "
+         "tabbyapi.txt");
+  expect(0, "TOKGATE_PLUGIN_PATH=. ./link show tabbyapi.txt");
+}
+
+TEST_F(Program, APluginInCGetsTitlesAndIsGated) {
+  write("a.log", "## Fast\ncounter: 12.5 tok/s\n");
+  write("b.log", "## Fast\ncounter: 10 tok/s\n");
+  EXPECT_THAT(expect(1, "tokgate compare a.log b.log --plugin-dir " + test_plugin("sound")),
+              HasSubstr("Fast\n  FAIL  decode_tps 12.5 -> 10 tok/s"));
+}
+
+TEST_F(Program, AFaultyPluginIsNamed) {
+  write("a.log", "counter: 12.5 tok/s\n");
+  write("text/counter.so", "no library");
+  const std::vector<std::pair<std::string, std::string>> faults{
+      {test_plugin("newer_abi"), "2.0"},
+      {test_plugin("no_entry"), "tokgate_plugin_entry"},
+      {test_plugin("fault"), "stuck"},
+      {test_plugin("bad_handle"), "a.log:1"},
+      {"text", "loaded"}};
+  for (const auto& [folder, word] : faults) {
+    EXPECT_THAT(expect(2, "tokgate check a.log --no-baseline --plugin-dir " + folder),
+                AllOf(HasSubstr("counter.so"), HasSubstr(word)));
+  }
+}
+
+TEST_F(Program, AnyErrorOverwritesTheReports) {
+  for (const std::string fault :
+       {"absent.log", "tabbyapi.txt --baseline absent", "tabbyapi.txt --policy absent",
+        "tabbyapi.txt --basline b", "tabbyapi.txt"}) {
+    write("r.json", R"({"verdict": "pass"})");
+    write("r.txt", "PASS");
+    expect(2, "tokgate check " + fault + " --report json=r.json --report=text=r.txt");
+    EXPECT_THAT(read("r.json"), HasSubstr(R"("verdict": "error")")) << fault;
+    EXPECT_THAT(read("r.txt"), AllOf(HasSubstr("error: "), Not(HasSubstr("PASS")))) << fault;
+  }
+}
+
+TEST_F(Program, AReportNeverOverwritesAnInput) {
+  for (const std::string target : {"json=./tabbyapi.txt", "text=by-seed.yaml"}) {
+    expect(2, "tokgate check tabbyapi.txt --no-baseline --policy by-seed.yaml --report " + target);
+  }
+  EXPECT_EQ(read("tabbyapi.txt"), data("tabbyapi.txt"));
+  EXPECT_EQ(read("by-seed.yaml"), data("by-seed.yaml"));
+}
+
+TEST_F(Program, AReportThatCantBeWrittenIsAnError) {
+  expect(2, "tokgate check tabbyapi.txt --no-baseline --report json=tabbyapi.txt/r.json");
+  expect(2, "tokgate check tabbyapi.txt --no-baseline >&-");
+}
+
+TEST_F(Program, ColoursOnlyWhenAskedOrOnATerminal) {
+  EXPECT_THAT(expect(1, "tokgate check sglang-joined.txt"), Not(HasSubstr("\x1b")));
+  EXPECT_THAT(
+      expect(1, "NO_COLOR=1 tokgate check sglang-joined.txt --color always --report text=r.txt"),
+      HasSubstr("\x1b[1;31mFAIL"));
+  EXPECT_THAT(read("r.txt"), Not(HasSubstr("\x1b")));
+}
+
+const std::vector<std::string> awkward{"::error::forged",
+                                       "x ##[error]forged",
+                                       R"(bell\u0007 \u001b[31m red)",
+                                       R"(two\n::lines)",
+                                       "it's $(touch hacked) `x`",
+                                       std::string(150, 'w'),
+                                       std::string(120, ':'),
+                                       "模型模型模型模型模型模型模型模型模型模型模型模型模型模型模"
+                                       "型模型模型模型模型模型模型模型模型模型模型模型模型模型"};
+
+TEST_F(Program, TextFromALogStaysTextAndFitsThePage) {
+  write_run("a.json", awkward, 100);
+  write_run("b.json", awkward, 50);
+  write_run("c.json", {"other"}, 50);
+  expect(0, "tokgate record a.json --baseline b");
+  const std::string text = expect(1, "tokgate check b.json --baseline b") +
+                           expect(1, "tokgate check c.json --baseline b") +
+                           expect(0, "tokgate show a.json --verbose") +
+                           expect(0, "tokgate show a.json --rank decode_tps");
+  for (const std::string_view line : sdk::split(text, "\n")) {
+    EXPECT_LE(width_of(line), page_width) << line;
+    EXPECT_FALSE(line.starts_with("::")) << line;
+  }
+  EXPECT_EQ(text.find_first_of("\a\x1b"), std::string::npos);
+  EXPECT_THAT(text + expect(1, "tokgate check b.json --baseline b --report json"),
+              Not(HasSubstr("##[")));
+}
+
+TEST_F(Program, TheSuggestedCommandRetiresExactlyTheMissingCase) {
+  std::vector<std::string> labels = awkward;
+  labels.insert(labels.end(), {"a*", "ab", std::string(70, 'w') + "x" + std::string(79, 'w')});
+  for (const std::string& gone : labels) {
+    if (gone == "a*") continue;
+    std::vector<std::string> rest = labels;
+    std::erase(rest, gone);
+    write_run("all.json", labels, 9);
+    write_run("rest.json", rest, 9);
+    const std::string report = expect(
+        1,
+        "rm -rf b; tokgate record all.json --baseline b && tokgate check rest.json --baseline b");
+    EXPECT_THAT(
+        expect(0, std::string(sdk::before(sdk::after(report, "If that is intended:"), " b/0000"))),
+        HasSubstr("Retired 1 case "))
+        << gone;
+    EXPECT_THAT(expect(0, "tokgate check rest.json --baseline b"), testing::StartsWith("PASS"));
+  }
+  expect(1, "test -e hacked");
+}
+
+TEST_F(Program, AMetricThatOnlyTheBaselineDeclaresIsKnown) {
+  write("tokgate.yaml",
+        "version: 1\nextends: default\nbaseline: b\nrules: [{metric: joules, max_worse: 5%}]");
+  write(
+      "power.json",
+      R"({"schema": 1, "results": [{"dimensions": {}, "metrics": {"joules": {"value": 5, "better": "lower"}}}]})");
+  expect(2, "tokgate record tabbyapi.txt");
+  expect(0, "tokgate record power.json && tokgate record tabbyapi.txt");
+  expect(0, "tokgate check tabbyapi.txt --where format=tabbyapi");
+  expect(1, "sed s/5/6/ power.json | tokgate check - tabbyapi.txt");
+}
+
+TEST_F(Program, ParallelRecordsAllLand) {
+  for (int i = 0; i < 8; ++i)
+    write_run("runs/" + std::to_string(i) + ".json", {"case " + std::to_string(i)}, 9);
+  expect(0, "for run in runs/*; do tokgate record $run --baseline b & done; wait");
+  EXPECT_THAT(expect(0, "tokgate check runs --baseline b"), HasSubstr("8 passed"));
+}
+
+TEST_F(Program, AFullDiskLeavesNoPartOfARecord) {
+  expect(2, "(ulimit -f 1; tokgate record tuning.txt --baseline b)");
+  EXPECT_EQ(expect(0, "ls -A b"), "");
+}
+
+TEST_F(Program, SecretsStayOutOfBaselines) {
+  write("run.log", replaced(data("tuning.txt"), "-ngl 99 -ot exps=CPU",
+                            "--api-key hunter2 -ngl 99 --rpc https://me:hunter2@host"));
+  const std::string stored = expect(0, "tokgate record run.log --baseline b && cat b/*");
+  EXPECT_THAT(stored, AllOf(HasSubstr("-ngl 99"), Not(HasSubstr("hunter2")),
+                            Not(HasSubstr("paging")), Not(HasSubstr(folder()))));
+}
+
+TEST_F(Program, TheOrderOfFilesChangesNoFigure) {
+  for (const int speed : {97, 100, 104}) write_run(std::to_string(speed), {"a"}, speed);
+  const auto interval = [&](const std::string& files) {
+    const std::string report =
+        expect(0, "rm -rf b; tokgate record " + files +
+                      " --baseline b && tokgate check 100 97 --baseline b --report json");
+    return std::string(sdk::before(sdk::after(report, "\"findings\""), "\"source\""));
+  };
+  EXPECT_THAT(interval("97 100 104"), HasSubstr("\"noise\": \"runs\""));
+  EXPECT_EQ(interval("97 100 104"), interval("104 97 100 97"));
+}
+
+}  // namespace
+}  // namespace tokgate::test

@@ -1,0 +1,28 @@
+#include "support/shell.hpp"
+
+#include <sys/wait.h>
+
+#include <cstdlib>
+#include <filesystem>
+
+#include "model/wording.hpp"
+
+namespace tokgate::test {
+
+Shell::Shell() {
+  std::filesystem::copy(SOURCE_DIR "/tests/data", folder(),
+                        std::filesystem::copy_options::recursive);
+}
+
+Outcome Shell::run(const std::string& command) const {
+  // A sanitizer's own exit code is 1, which is also a verdict.
+  const std::string script = "cd " + shell_quoted(folder()) +
+                             " && unset TOKGATE_PLUGIN_PATH NO_COLOR && " +
+                             "export ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99 PATH=" +
+                             shell_quoted(BINARY_DIR "/bin") + ":\"$PATH\" && {\n" + command +
+                             "\n} </dev/null >.out 2>.err";
+  const int status = std::system(script.c_str());
+  return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read(".out"), read(".err")};
+}
+
+}  // namespace tokgate::test
