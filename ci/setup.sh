@@ -1,0 +1,103 @@
+# shellcheck shell=bash
+# Installing and building, for ci/tokgate and ci/test. It writes to standard error only, reads no
+# standard input, and exits 2 on failure, so that the gate's own output and exit code 1 keep their
+# meaning. It runs on the bash 3.2 of macOS.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+
+say() { printf 'tokgate set-up: %s\n' "$*" >&2; }
+
+give_up() {
+  say "$@"
+  exit 2
+}
+
+# Prints the packages for some of these purposes: product, tests, lint.
+debian_packages() {
+  local purpose
+  for purpose; do
+    case $purpose in
+      product)
+        echo g++ cmake ninja-build pkg-config libboost-dev libboost-program-options-dev \
+          libyaml-cpp-dev libfmt-dev libsimdjson-dev libre2-dev zlib1g-dev libzstd-dev
+        ;;
+      tests) echo libgtest-dev libgmock-dev libbenchmark-dev ;;
+      lint) echo clang-format clang-tidy shellcheck git python3 ;;
+    esac
+  done
+}
+
+homebrew_packages() {
+  local purpose
+  for purpose; do
+    case $purpose in
+      product) echo cmake ninja pkgconf boost yaml-cpp fmt simdjson re2 zstd ;;
+      tests) echo googletest google-benchmark ;;
+      lint) echo llvm shellcheck ;;
+    esac
+  done
+}
+
+install_with_apt() {
+  local package missing=() as_root=(env)
+  for package in $(debian_packages "$@"); do
+    # pkgconf has taken over from pkg-config, and may be there under its own name.
+    [ "$package" = pkg-config ] && command -v pkg-config >/dev/null && continue
+    case $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) in
+      installed*) ;;
+      *) missing+=("$package") ;;
+    esac
+  done
+  [ ${#missing[@]} -gt 0 ] || return 0
+  say "installing with apt-get: ${missing[*]}"
+  if [ "$(id -u)" -ne 0 ]; then
+    command -v sudo >/dev/null || give_up "that needs root, and there is no sudo. Install them, then run this again."
+    as_root=(sudo env)
+  fi
+  # One broken source makes the update fail, although the others are enough.
+  "${as_root[@]}" apt-get update -qq || say "apt-get update failed; trying with the lists that are there"
+  "${as_root[@]}" DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "${missing[@]}" >/dev/null ||
+    give_up "apt-get could not install them."
+}
+
+install_with_homebrew() {
+  local package missing=() installed
+  installed=$(brew list --formula -1)
+  for package in $(homebrew_packages "$@"); do
+    grep -qx "$package" <<<"$installed" || missing+=("$package")
+  done
+  CMAKE_PREFIX_PATH=$(brew --prefix)${CMAKE_PREFIX_PATH:+:$CMAKE_PREFIX_PATH}
+  export CMAKE_PREFIX_PATH
+  [ ${#missing[@]} -gt 0 ] || return 0
+  say "installing with Homebrew (this path is untested): ${missing[*]}"
+  brew install "${missing[@]}" || give_up "Homebrew could not install them."
+}
+
+install_packages() {
+  if [ -n "${TOKGATE_NO_INSTALL:-}" ]; then
+    return 0
+  elif [ "$(uname)" != Darwin ] && command -v apt-get >/dev/null; then
+    install_with_apt "$@"
+  elif command -v brew >/dev/null; then
+    install_with_homebrew "$@"
+  elif ! command -v cmake >/dev/null; then
+    give_up "there is neither apt-get nor Homebrew. Install your system's equivalents of: $(debian_packages "$@" | xargs)"
+  fi </dev/null >&2
+}
+
+cores() { getconf _NPROCESSORS_ONLN 2>/dev/null || echo 2; }
+
+# build FOLDER TARGET [CMAKE_OPTION...]. Quiet unless there is much to do, or it fails.
+build() {
+  local folder=$1 target=$2 log=$1/build.log
+  shift 2
+  mkdir -p "$folder" || give_up "can't make $folder."
+  [ -x "$folder/bin/tokgate" ] || say "building in $folder; the first time takes a few minutes"
+  {
+    if [ ! -f "$folder/CMakeCache.txt" ] && command -v ninja; then set -- -G Ninja "$@"; fi
+    { [ $# -eq 0 ] && [ -x "$folder/bin/tokgate" ]; } || cmake -S "$root" -B "$folder" "$@" &&
+      cmake --build "$folder" --target "$target" --parallel "$(cores)"
+  } </dev/null >"$log" 2>&1 && return 0
+  tail -n 60 "$log" >&2
+  give_up "the build failed. All of its output is in $log."
+}
