@@ -19,7 +19,8 @@ struct Record {
   std::string recorded_at{};
   std::string commit{};
   std::string accept{};
-  /// As they were read. In a `retire` record, just cases, and a file name where one is meant.
+  /// As they were read. In a `retire` record, just cases, with hardware and a file name where
+  /// only those are meant.
   std::vector<Result> results{};
 };
 

@@ -106,8 +106,8 @@ class RecordParser {
                   .unnamed = entry["unnamed"].is_true(),
                   .source = {path_, entry.line()},
                   .file_name = std::string(entry["file"].text())};
-    if (kind != RecordKind::run) return parsed;
     parsed.environment = fields(entry, "environment");
+    if (kind != RecordKind::run) return parsed;
     for (const Value metric : member(entry, "metrics", &Value::is_object))
       parsed.metrics.emplace(metric.key(), measurement(metric));
     for (const Value curve : entry["curves"]) {

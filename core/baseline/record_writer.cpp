@@ -52,7 +52,7 @@ std::string to_json(const Record& record) {
     if (is_run) {
       write_figures(json, result);
     } else {
-      write_case(json, result.id);
+      write_description(json, result);
     }
     json.key("file").string_or_null(result.file_name).end();
   }

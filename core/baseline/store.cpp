@@ -7,6 +7,7 @@
 #include <charconv>
 #include <ctime>
 #include <filesystem>
+#include <map>
 #include <random>
 #include <set>
 #include <tuple>
@@ -32,14 +33,14 @@ Record read_record(const std::string& path) {
   return parse_record(read_file(path, most_record_mib), path);
 }
 
-// From the name where it has the usual one, so that recording needn't read a long history.
-std::uint64_t sequence_of(const std::string& path) {
+std::optional<std::uint64_t> sequence_in_name(const std::string& path) {
   const std::vector<std::string_view> parts = sdk::split(sdk::file_name(path), "-");
   std::uint64_t sequence = 0;
   const char* end = parts[0].data() + parts[0].size();
-  const bool usual = parts.size() == 3 && parts[0].size() >= 6 && parts[1].size() == 8 &&
+  const bool usual = parts.size() == 3 && parts[0].size() == 6 && parts[1].size() == 8 &&
+                     parts[2].size() == 13 &&
                      std::from_chars(parts[0].data(), end, sequence).ptr == end;
-  return usual ? sequence : read_record(path).sequence;
+  return usual ? std::optional(sequence) : std::nullopt;
 }
 
 std::string now() {
@@ -51,11 +52,16 @@ std::string now() {
 }
 
 void retire(std::vector<Record>& runs, const Record& retirement) {
-  std::set<std::pair<Case, std::string>> retired;
-  for (const Result& entry : retirement.results) retired.emplace(entry.id, entry.file_name);
+  std::multimap<Case, const Result*> retired;
+  for (const Result& entry : retirement.results) retired.emplace(entry.id, &entry);
   for (Record& run : runs) {
     std::erase_if(run.results, [&](const Result& result) {
-      return retired.contains({result.id, ""}) || retired.contains({result.id, result.file_name});
+      const auto [first, last] = retired.equal_range(result.id);
+      return std::any_of(first, last, [&](const auto& listed) {
+        const Result& entry = *listed.second;
+        return (entry.file_name.empty() || entry.file_name == result.file_name) &&
+               same_hardware(entry.environment, result.environment);
+      });
     });
   }
 }
@@ -63,6 +69,14 @@ void retire(std::vector<Record>& runs, const Record& retirement) {
 }  // namespace
 
 bool has_records(const std::string& folder) { return !record_files(folder).empty(); }
+
+bool is_in_baseline(const std::string& path) {
+  if (!path.ends_with(".json")) return false;
+  const std::vector<std::string> files =
+      record_files(std::filesystem::absolute(path).parent_path());
+  return std::any_of(files.begin(), files.end(),
+                     [](const std::string& file) { return sequence_in_name(file).has_value(); });
+}
 
 std::vector<Record> load_baseline(const std::string& folder) {
   std::vector<Record> records;
@@ -103,7 +117,9 @@ Stored add_record(const std::string& folder, Record record) {
   const std::string tag = record.kind == RecordKind::run ? record.digest.substr(0, 8) : "retiring";
   std::string repeated;
   for (const std::string& path : record_files(folder)) {
-    record.sequence = std::max(record.sequence, sequence_of(path));
+    // From the name where it can, so that recording needn't read a long history.
+    const std::optional<std::uint64_t> named = sequence_in_name(path);
+    record.sequence = std::max(record.sequence, named ? *named : read_record(path).sequence);
     const std::string_view name = sdk::file_name(path);
     if (sdk::contains(name, "-retiring-")) repeated.clear();
     if (!record.commit.empty() && sdk::contains(name, tag) &&

@@ -10,6 +10,9 @@ namespace tokgate {
 
 bool has_records(const std::string& folder);
 
+/// Whether a file at `path` would be taken for a record of a baseline.
+bool is_in_baseline(const std::string& path);
+
 /// The runs that the baseline stands for, oldest first: no repeats, and no retired results.
 /// Throws if there is no record.
 std::vector<Record> load_baseline(const std::string& folder);

@@ -21,7 +21,7 @@ Setting setting_for(const Arguments& arguments, const History& baseline) {
       setting.reading_flags.insert(setting.reading_flags.end(),
                                    {"--" + std::string(flag.name), value});
   }
-  for (const auto& entry : baseline) setting.recorded.push_back(&entry.first);
+  setting.recorded = &baseline;
   return setting;
 }
 
@@ -46,8 +46,7 @@ ExitCode check(const Arguments& arguments) {
 
   Report report = judge(match_baseline(points, baseline), session.rules(), setting);
   report.baseline = folder;
-  report.warnings.insert(report.warnings.end(), session.warnings().begin(),
-                         session.warnings().end());
+  add_warnings(report, session.warnings());
   return publish(report, arguments);
 }
 

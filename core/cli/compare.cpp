@@ -56,9 +56,8 @@ ExitCode compare(const Arguments& arguments) {
                         session.rules(), {Mode::sides});
   if (!one_run) report.baseline = display_name(base_path);
   if (one_run && !selects_parts)
-    report.warnings.push_back({"both sides are this one run", {display_name(base_path)}});
-  report.warnings.insert(report.warnings.end(), session.warnings().begin(),
-                         session.warnings().end());
+    add_warnings(report, {{"both sides are this one run", {display_name(base_path)}}});
+  add_warnings(report, session.warnings());
   return publish(report, arguments);
 }
 

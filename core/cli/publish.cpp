@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <set>
 
+#include "baseline/store.hpp"
 #include "cli/options.hpp"
 #include "disk/file.hpp"
 #include "disk/folder.hpp"
@@ -41,6 +42,9 @@ Target target_of(const std::string& text, const std::vector<std::string>& inputs
     if (is_same_file(input, file) && !is_folder(file))
       throw Error({file}, "a report would overwrite this input", "give the report another name");
   }
+  if (is_in_baseline(file))
+    throw Error({file}, "a report here would be taken for a record of the baseline",
+                "put it in another folder");
   return {kind, file == "-" ? "" : file};
 }
 

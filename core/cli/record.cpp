@@ -65,10 +65,9 @@ ExitCode record(const Arguments& arguments) {
 
   Record record{.commit = well_formed(arguments.value(commit_option)),
                 .accept = well_formed(arguments.value(accept_option))};
-  std::vector<Case> cases;
-  for (const auto& entry : points) cases.push_back(entry.first);
+
   Report report{.verdict = Verdict::fail,
-                .keys = telling_keys(std::move(cases)),
+                .keys = telling_keys(cases_of(points)),
                 .policy = session.policy().name};
   for (std::size_t i = 0; i < run.results.size(); ++i) {
     const auto found = invalid.find(&run.results[i]);

@@ -4,6 +4,8 @@
 #include <iterator>
 #include <utility>
 
+#include "model/digest.hpp"
+
 namespace tokgate {
 namespace {
 
@@ -16,9 +18,22 @@ auto* last_at(Items& items, std::uint64_t line) {
   return next == items.begin() ? nullptr : &*std::prev(next);
 }
 
+template <typename Item>
+std::uint64_t line_of(const Item* item) {
+  return item == nullptr ? 0 : item->line;
+}
+
 template <typename Items>
 void erase_from(Items& items, std::uint64_t line) {
   while (!items.empty() && items.back().line >= line) items.pop_back();
+}
+
+// Only the last few can still matter, and a huge log must not fill memory with the rest.
+template <typename Item>
+void add_bounded(std::vector<Item>& items, Item item) {
+  constexpr std::size_t most = 20'000;
+  if (items.size() == most) items.erase(items.begin(), items.begin() + most / 2);
+  items.push_back(std::move(item));
 }
 
 }  // namespace
@@ -44,16 +59,18 @@ bool Captions::take_command(const Line& line, bool hinted) {
 
 void Captions::end_command() {
   if (auto command = parse_command(unfinished_, programs_)) {
-    commands_.push_back({std::move(*command), unfinished_line_});
+    commands_.push_back({std::move(*command), unfinished_line_, 0, digest(unfinished_)});
     tentative_ = false;
   }
   previous_ = LineKind::log;
+  after_blank_ = false;
   unfinished_.clear();
   unfinished_line_ = 0;
 }
 
 void Captions::take_output(std::uint64_t line) {
   last_output_ = line;
+  after_blank_ = false;
   tentative_ = false;
   previous_ = LineKind::gap;
 }
@@ -63,34 +80,35 @@ void Captions::take_text(const Line& line) {
   // The tool's own name says no more than "Output:" does.
   if (std::find(programs_.begin(), programs_.end(), text.title) != programs_.end())
     text.kind = LineKind::gap;
+  const bool after_blank =
+      std::exchange(after_blank_, text.kind == LineKind::gap || text.kind == LineKind::heading);
+  if (text.kind == LineKind::tagged) text.kind = after_blank ? LineKind::phrase : LineKind::log;
+  const bool after_program = previous_ == LineKind::log || previous_ == LineKind::shell;
   const bool stands_alone = previous_ == LineKind::gap || previous_ == LineKind::heading ||
-                            (previous_ == LineKind::log && text.kind == LineKind::lead_in);
-  if (text.kind == LineKind::phrase || text.kind == LineKind::lead_in) {
-    if (!stands_alone && previous_ != LineKind::lead_in) text.kind = LineKind::prose;
-  }
+                            previous_ == LineKind::lead_in ||
+                            (after_program && text.kind == LineKind::lead_in);
+  if ((text.kind == LineKind::phrase || text.kind == LineKind::lead_in) && !stands_alone)
+    text.kind = LineKind::prose;
   previous_ = text.kind;
+  if (text.kind == LineKind::shell)
+    return add_bounded(shell_lines_, {line.number, digest(line.text)});
   if (text.kind == LineKind::gap || text.kind == LineKind::log) return;
   withdraw_title();
-  if (text.kind == LineKind::prose) {
-    last_prose_ = line.number;
-  } else {
-    add_title(text, line.number);
-  }
+  if (text.kind != LineKind::prose) return add_title(text, line.number);
+  last_prose_ = line.number;
+  if (after_blank) add_bounded(remarks_, {line.number, digest(line.text)});
 }
 
 void Captions::add_title(const ClassifiedLine& text, std::uint64_t line) {
-  // Only the last few can still matter, and a huge log must not fill memory with the rest.
-  constexpr std::size_t most_titles = 20'000;
-  if (titles_.size() == most_titles)
-    titles_.erase(titles_.begin(), titles_.begin() + most_titles / 2);
-  titles_.push_back({std::string(text.title), line, text.level, text.kind == LineKind::lead_in,
-                     last_prose_ > last_output_});
+  add_bounded(titles_, {std::string(text.title), line, text.level, text.kind == LineKind::lead_in,
+                        last_prose_ > last_output_});
   tentative_ = text.kind != LineKind::heading;
 }
 
 void Captions::withdraw_title() {
   if (!std::exchange(tentative_, false)) return;
   last_prose_ = titles_.back().line;
+  add_bounded(remarks_, {last_prose_, digest(titles_.back().text)});
   titles_.pop_back();
 }
 
@@ -108,6 +126,9 @@ void Captions::forget_generated(std::uint64_t first_line) {
   if (first_line == 0 && !commands_.empty() && commands_.back().line > last_result_) {
     first_line = commands_.back().line + 1;
   }
+  // Where the start is unknown, any remark since the last result may be the model's.
+  erase_from(remarks_, first_line != 0 ? first_line : last_result_ + 1);
+  erase_from(shell_lines_, first_line != 0 ? first_line : last_result_ + 1);
   if (first_line != 0) {
     erase_from(titles_, first_line);
     erase_from(commands_, first_line);
@@ -133,30 +154,47 @@ void Captions::finish() {
 
 const Title* Captions::title_at(std::uint64_t line) const { return last_at(titles_, line); }
 
-std::string Captions::parent_of(const Title& title) const {
-  for (const Title* above = &title; above != titles_.data();) {
+std::vector<std::string> Captions::parents_of(const Title& title) const {
+  std::vector<std::string> parents;
+  int level = title.level;
+  // A heading further up than this is no longer on anyone's mind.
+  const Title* const top = &title - std::min<std::ptrdiff_t>(&title - titles_.data(), 1000);
+  for (const Title* above = &title; above != top && level != 1;) {
     --above;
-    if (above->level > 0 && (title.level == 0 || above->level < title.level)) return above->text;
+    if (above->level == 0 || (level != 0 && above->level >= level)) continue;
+    parents.insert(parents.begin(), above->text);
+    level = above->level;
   }
-  return {};
+  return parents;
 }
 
-// A command holds until a title starts something else: any title once it has given a result, or
-// one that ranks with the command's own.
+// Once it has given a result, a command holds until the next title or shell line. Before that,
+// only a title that ranks with its own ends it.
 const ShownCommand* Captions::command_at(std::uint64_t line) const {
   const ShownCommand* command = last_at(commands_, line);
+  if (command == nullptr) return nullptr;
   const Title* title = title_at(line);
-  if (command == nullptr || title == nullptr || title->line < command->line) return command;
   const Title* own = title_at(command->line);
-  const bool used = command->first_result != 0 && command->first_result < title->line;
-  const bool sibling = own != nullptr && title->level > 0 && title->level <= own->level;
+  const bool used =
+      command->first_result != 0 &&
+      command->first_result < std::max(line_of(title), line_of(last_at(shell_lines_, line)));
+  const bool sibling =
+      own != nullptr && title != own && title->level > 0 && title->level <= own->level;
   return used || sibling ? nullptr : command;
 }
 
 std::uint64_t Captions::section_at(std::uint64_t line) const {
+  return std::max({line_of(title_at(line)), line_of(last_at(commands_, line)),
+                   line_of(last_at(remarks_, line))});
+}
+
+std::uint64_t Captions::context_at(std::uint64_t line) const {
   const Title* title = title_at(line);
-  const ShownCommand* command = last_at(commands_, line);
-  return std::max(title == nullptr ? 0 : title->line, command == nullptr ? 0 : command->line);
+  const auto since_title = [&](const auto* item) {
+    return line_of(item) > line_of(title) ? item->digest : 0;
+  };
+  return (title == nullptr ? 0 : digest(title->text)) + since_title(last_at(commands_, line)) +
+         since_title(last_at(remarks_, line)) + since_title(last_at(shell_lines_, line));
 }
 
 }  // namespace tokgate

@@ -7,7 +7,7 @@
 
 #include "host/command_line.hpp"
 #include "host/line_kind.hpp"
-#include "input/lines.hpp"
+#include "input/line.hpp"
 
 namespace tokgate {
 
@@ -23,6 +23,13 @@ struct ShownCommand {
   CommandLine text;
   std::uint64_t line = 0;
   std::uint64_t first_result = 0;
+  std::uint64_t digest = 0;  ///< Of the line as it was typed.
+};
+
+/// A remark or a shell line between runs. It names no case, but may mean that something changed.
+struct Aside {
+  std::uint64_t line = 0;
+  std::uint64_t digest = 0;
 };
 
 class Captions {
@@ -42,10 +49,12 @@ class Captions {
   void finish();
 
   const Title* title_at(std::uint64_t line) const;
-  /// The heading that `title` stands under, or nothing.
-  std::string parent_of(const Title& title) const;
+  /// The headings that `title` stands under, outermost first.
+  std::vector<std::string> parents_of(const Title& title) const;
   const ShownCommand* command_at(std::uint64_t line) const;
   std::uint64_t section_at(std::uint64_t line) const;
+  /// Differs for two lines if anything that a person put above them does.
+  std::uint64_t context_at(std::uint64_t line) const;
   std::uint64_t last_result() const { return last_result_; }
   const std::vector<ShownCommand>& commands() const { return commands_; }
 
@@ -57,11 +66,14 @@ class Captions {
   std::vector<std::string> programs_;
   std::vector<Title> titles_;
   std::vector<ShownCommand> commands_;
+  std::vector<Aside> remarks_;
+  std::vector<Aside> shell_lines_;
   std::string unfinished_;
   std::uint64_t unfinished_line_ = 0;
   /// The last title has no mark of one, and no run has followed it yet.
   bool tentative_ = false;
   LineKind previous_ = LineKind::gap;
+  bool after_blank_ = true;
   std::uint64_t last_prose_ = 0;
   std::uint64_t last_output_ = 0;
   std::uint64_t last_result_ = 0;

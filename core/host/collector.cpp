@@ -8,6 +8,7 @@
 
 #include "disk/file.hpp"
 #include "host/scrub.hpp"
+#include "model/digest.hpp"
 #include "model/utf8.hpp"
 #include "tokgate/text.hpp"
 
@@ -45,10 +46,13 @@ std::uint64_t Collector::begin(const Plugin& plugin, std::uint64_t line, std::ui
   captions_.take_result(line);
   if (entry.complete) return open_.size();
 
+  entry.result.context = captions_.context_at(line);
   Fields& dimensions = entry.result.id.dimensions;
   if (const Title* title = captions_.title_at(line)) {
     put(dimensions, "label", stable_title(title->text));
-    entry.parent_title = captions_.parent_of(*title);
+    std::vector<std::string> parents = captions_.parents_of(*title);
+    for (std::string& parent : parents) parent = stable_title(parent);
+    put(entry.result.environment, "section", sdk::join(parents, " / "));
   }
   if (const CommandLine* command = command_for(plugin, line)) {
     put(dimensions, "args", command->args);
@@ -64,10 +68,12 @@ void Collector::set(std::uint64_t handle, std::uint32_t what, std::string_view k
   if (value.empty()) return;
   if (what == TOKGATE_SET_DIMENSION && key == "label" && !entry.complete) {
     put(result.id.dimensions, key, stable_title(value));
+    result.context = digest(value);
+    result.environment.erase("section");
   } else if (what == TOKGATE_SET_DIMENSION) {
-    put(result.id.dimensions, key, value);
+    put(result.id.dimensions, key, without_secrets(value));
   } else if (what == TOKGATE_SET_ENVIRONMENT) {
-    put(result.environment, key, value);
+    if (!names_secret(key)) put(result.environment, key, without_secrets(value));
   } else if (what == TOKGATE_SET_FORMAT) {
     result.id.format = well_formed(value);
   } else if (what == TOKGATE_SET_INVALID) {
@@ -89,9 +95,16 @@ void Collector::measure(std::uint64_t handle, const tokgate_measurement& figures
   const std::string metric = well_formed(sdk::view(figures.metric));
   auto measurement = measurement_of(figures, info_of(metrics_, metric));
   if (!measurement || metric.empty()) return;
-  if (!metrics_.contains(metric)) {
-    measurement->unit = well_formed(sdk::view(figures.unit));
+  const std::string unit = well_formed(sdk::view(figures.unit));
+  if (const auto known = metrics_.find(metric); known == metrics_.end()) {
+    measurement->unit = unit;
     measurement->better = better_of(figures.better);
+  } else if (!unit.empty() && unit != known->second.unit) {
+    const std::string wanted =
+        known->second.unit.empty() ? "has no unit" : "is in " + known->second.unit;
+    throw Error({name_, figures.line},
+                fmt::format("{} is given in '{}', but it {}", metric, unit, wanted),
+                "convert the figures if need be, and leave the unit out");
   }
   entry.sampled.erase(metric);
   entry.result.metrics.insert_or_assign(metric, std::move(*measurement));
@@ -131,12 +144,13 @@ const CommandLine* Collector::command_for(const Plugin& plugin, std::uint64_t li
 void Collector::tell_sections_apart() {
   std::map<Case, std::set<std::string_view>> parents;
   for (const Open& entry : open_) {
-    if (!entry.complete) parents[entry.result.id].insert(entry.parent_title);
+    if (!entry.complete)
+      parents[entry.result.id].insert(field(entry.result.environment, "section"));
   }
   for (Open& entry : open_) {
     const auto found = parents.find(entry.result.id);
     if (found == parents.end() || found->second.size() == 1) continue;
-    put(entry.result.id.dimensions, "section", stable_title(entry.parent_title));
+    put(entry.result.id.dimensions, "section", field(entry.result.environment, "section"));
   }
 }
 

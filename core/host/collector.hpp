@@ -48,7 +48,7 @@ class Collector {
   struct Open {
     Result result;
     std::map<std::string, Sampled, std::less<>> sampled;
-    std::string parent_title;
+
     bool complete = false;
   };
 

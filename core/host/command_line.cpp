@@ -80,10 +80,10 @@ std::string without_folders(const std::string& value) {
 std::string clean_value(const std::string& flag, const std::string& value) {
   static const RE2 prompt_flag(R"(-p|-sys|--(system-)?prompt)");
   static const RE2 number_list(R"([\d,+*-]+)");
-  const std::string clean = without_folders(without_secrets(value));
+  std::string clean = without_folders(without_secrets(value));
   // A prompt still tells cases apart, but its words stay out of baselines.
   const bool is_prompt = RE2::FullMatch(flag, prompt_flag) && !RE2::FullMatch(value, number_list);
-  if (!is_prompt && !sdk::contains(clean, " ")) return clean;
+  if (!is_prompt && !sdk::contains(clean, " ") && !clean.starts_with('{')) return clean;
   return fmt::format("<text:{:06x}>", digest(without_secrets(value)) >> 40);
 }
 
@@ -165,7 +165,11 @@ std::optional<CommandLine> parse_command(std::string_view text,
       return command({}, at, 1);
     }
     launched = launched || is_launcher(words[at]);
-    if (!launched && !is_assignment(words[at])) break;
+    if (launched || is_assignment(words[at]) || words[at] == "&&") continue;
+    // Some other program: only what is chained behind it can still be a benchmark.
+    at = static_cast<std::size_t>(
+        std::find(words.begin() + static_cast<std::ptrdiff_t>(at), words.end(), "&&") -
+        words.begin());
   }
   return std::nullopt;
 }

@@ -1,7 +1,6 @@
 #include "host/line_kind.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include "tokgate/text.hpp"
 
@@ -18,31 +17,49 @@ std::string_view strip(std::string_view text, std::string_view marks) {
                        : text.substr(start, text.find_last_not_of(marks) - start + 1);
 }
 
-bool is_generic(std::string_view title) {
-  constexpr std::array words{"input", "output",  "result",  "results", "log",
-                             "logs",  "command", "details", "summary"};
-  const std::string word = sdk::lowercase(strip(title, ":*_ "));
+bool is_among(std::string_view word, std::initializer_list<std::string_view> words) {
   return std::find(words.begin(), words.end(), word) != words.end();
 }
 
-bool is_log(std::string_view text) {
-  const std::string_view first = text.substr(0, text.find(' '));
-  const std::size_t digits = first.find_first_not_of("0123456789.:,/-TZ");
+bool is_generic(std::string_view title) {
+  return is_among(
+      sdk::lowercase(strip(title, ":*_ ")),
+      {"input", "output", "result", "results", "log", "logs", "command", "details", "summary"});
+}
+
+bool is_shell(std::string_view text, std::string_view first) {
+  if (first.starts_with("##[group]")) return true;
+  if (first == text) return false;
+  const bool is_path =
+      first.starts_with("./") || first.starts_with("~/") || first.starts_with(".\\");
+  const bool is_prompt = first.ends_with('$') || first.find_first_not_of('+') == npos;
+  return is_path || is_prompt || first.starts_with("python") ||
+         is_among(first, {"curl", "wget", "git", "export", "sudo", "bash", "sh", "cd", "cmake",
+                          "pip", "hf", "huggingface-cli"});
+}
+
+// "ggml_cuda_init: found", "main: seed = 1"
+bool has_tag(std::string_view text, std::string_view first) {
+  return first.ends_with(':') && first != text && sdk::is_lower(first[0]) &&
+         first.find_first_of("/-") == npos;
+}
+
+bool is_log(std::string_view text, std::string_view first) {
   const auto marks =
       std::count_if(first.begin(), first.end(), [](char c) { return !sdk::is_alnum(c); });
-  if (digits == npos && marks >= 2 && first.size() >= 8 && first != text) return true;
-  if (first.starts_with('[') || first.starts_with('|') || first.starts_with("##[") ||
-      first.starts_with('<') || first.starts_with("//") || first.starts_with("section_") ||
-      first == "$" || first == "+") {
-    return true;
+  const bool is_stamp =
+      first.find_first_not_of("0123456789.:,/-TZ") == npos && marks >= 2 && first.size() >= 8;
+  if (is_stamp) return first != text;
+  if (first.starts_with('[')) return text.find(']') != text.size() - 1;
+  for (const std::string_view start : {"|", "##[", "<", "//", "section_", "INFO", "WARN", "ERROR",
+                                       "DEBUG", "VERB", "HEAD is now at", "srv ", "slot "}) {
+    if (text.starts_with(start)) return true;
   }
-  for (const std::string_view level : {"INFO", "WARN", "ERROR", "DEBUG", "VERB"}) {
-    if (first.starts_with(level)) return true;
-  }
-  // "ggml_cuda_init: found", "main: seed = 1"
-  const bool function = first.ends_with(':') && first != text && sdk::is_lower(first[0]) &&
-                        first.find_first_of("/-") == npos;
-  return function || first == "srv" || first == "slot" || sdk::contains(text, "%|");
+  const bool from_function =
+      sdk::contains(first, "_") ||
+      is_among(first, {"main:", "build:", "load:", "init:", "info:", "note:", "warning:", "error:",
+                       "usage:", "prompt:", "generate:", "sampler:", "sampling:", "perplexity:"});
+  return (has_tag(text, first) && from_function) || sdk::contains(text, "%|");
 }
 
 ClassifiedLine heading(std::string_view text) {
@@ -73,11 +90,14 @@ ClassifiedLine classify(std::string_view text) {
       text.starts_with("~~~")) {
     return {LineKind::gap};
   }
-  if (is_log(text)) return {LineKind::log};
-  if (text.size() > longest_title) return {LineKind::prose};
+  const std::string_view first = text.substr(0, text.find(' '));
+  if (is_shell(text, first)) return {LineKind::shell};
+  if (is_log(text, first)) return {LineKind::log};
+  if (text.size() > longest_title) return {has_tag(text, first) ? LineKind::log : LineKind::prose};
+  if (has_tag(text, first)) return {LineKind::tagged, text};
   ClassifiedLine line = heading(text);
   if (line.kind != LineKind::heading) {
-    line.title = strip(text, "*_ ");
+    line.title = strip(text, text.starts_with('[') ? "[] " : "*_ ");
     if (line.title.starts_with("- ")) line.title.remove_prefix(2);
     if (line.title.starts_with('`') && line.title.ends_with('`'))
       line.title = strip(line.title, "`");

@@ -8,9 +8,11 @@ namespace tokgate {
 enum class LineKind {
   gap,      ///< Blank, a rule, a code fence, or a caption such as "Output:" that names nothing.
   log,      ///< Printed by a program.
+  shell,    ///< Typed at a shell, or the start of a CI step.
   prose,    ///< Sentences, by a person or a model.
   phrase,   ///< A title, if it stands alone above a run.
   lead_in,  ///< A phrase that ends with a colon.
+  tagged,   ///< "baseline: fa off": a title after a blank line, and a log line elsewhere.
   heading,
 };
 

@@ -5,6 +5,7 @@
 #include <deque>
 #include <iterator>
 #include <map>
+#include <utility>
 
 #include "host/format_reader.hpp"
 #include "host/markers.hpp"
@@ -55,6 +56,9 @@ class Dispatcher : public PieceSink {
     if (!line.text.empty()) last_line_ = line.number;
     const std::vector<bool>& marked = markers_.find(line.text);
     if (captions_.take_command(line, marked.back())) return;
+    // What a shell was told is no tool's output, whatever it quotes.
+    if (line.text.starts_with("$ ") || line.text.starts_with("##["))
+      return captions_.take_text(line);
     tokgate_piece piece = piece_of(TOKGATE_PIECE_LINE,
                                    line.unterminated ? TOKGATE_PIECE_UNTERMINATED : 0, line.number);
     piece.text = sdk::borrow(line.text);
@@ -74,9 +78,22 @@ class Dispatcher : public PieceSink {
     tokgate_piece piece = piece_of(kind, flags, value.line);
     piece.value = &value;
     bool claimed = false;
-    for (FormatReader& reader : readers_) claimed = reader.offer(piece) || claimed;
+    for (FormatReader& reader : readers_) {
+      if (!reader.offer(piece)) continue;
+      claimed = true;
+      if (kind == TOKGATE_PIECE_HEADER) table_owner_ = &reader.plugin();
+    }
     if (claimed) captions_.take_output(value.line);
     return claimed;
+  }
+
+  // The other runs of a log must not cover for one that died.
+  void rowless_table(std::uint64_t line) override {
+    const std::uint64_t result = collector_.begin(*table_owner_, line, 0);
+    collector_.set(
+        result, TOKGATE_SET_INVALID, {},
+        "its table has a header but no whole row, so the benchmark failed or was cut off");
+    ++rowless_tables_;
   }
 
   void warn(std::uint64_t line, std::string message) override { collector_.warn(line, message); }
@@ -84,7 +101,12 @@ class Dispatcher : public PieceSink {
   Reading finish() {
     captions_.finish();
     for (FormatReader& reader : readers_) reader.finish();
-    return collector_.finish();
+    Reading reading = collector_.finish();
+    if (reading.results.size() == rowless_tables_) {
+      for (const Result& failed : std::exchange(reading.results, {}))
+        reading.warnings.push_back({failed.invalid, failed.source});
+    }
+    return reading;
   }
 
   Error no_result(const Reading& reading) const {
@@ -116,6 +138,8 @@ class Dispatcher : public PieceSink {
   Collector collector_;
   std::deque<FormatReader> readers_;
 
+  const Plugin* table_owner_ = nullptr;
+  std::size_t rowless_tables_ = 0;
   std::uint64_t last_line_ = 0;
 };
 

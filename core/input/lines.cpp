@@ -64,14 +64,14 @@ void LineReader::rejoin(const Line& line) {
   }
   if (!stamped->continues && streams_.contains(std::string(stamped->stream)))
     release_streams(false);
-  Held& held = streams_[std::string(stamped->stream)];
+  HeldLine& held = streams_[std::string(stamped->stream)];
   if (held.number == 0) held.number = line.number;
   hold(held.text, stamped->text);
 }
 
 void LineReader::release_streams(bool unterminated) {
   std::vector<Line> lines;
-  for (const auto& entry : streams_) lines.push_back({entry.second.text, entry.second.number});
+  for (const auto& entry : streams_) lines.push_back(entry.second.line());
   std::sort(lines.begin(), lines.end(),
             [](const Line& a, const Line& b) { return a.number < b.number; });
   if (!lines.empty()) lines.back().unterminated = unterminated;
@@ -81,10 +81,7 @@ void LineReader::release_streams(bool unterminated) {
 
 void LineReader::clean(const Line& line) {
   const auto emit = [&](std::string_view text, bool unterminated) {
-    text = without_prefixes(text);
-    // GitHub echoes a step's script, which can look like results, ahead of its output.
-    if (text.starts_with("##[")) in_echoed_script_ = text.starts_with("##[group]Run ");
-    if (!in_echoed_script_) sink_({text, line.number, unterminated});
+    sink_({without_prefixes(text), line.number, unterminated});
   };
   if (is_plain_ascii(line.text)) return emit(line.text, line.unterminated);
 

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string>
 
-#include "input/lines.hpp"
+#include "input/line.hpp"
 #include "tokgate/plugin.h"
 
 namespace tokgate {
@@ -16,6 +16,8 @@ class PieceSink {
   virtual void line(const Line& line) = 0;
   /// A header, a row or a JSON object, by its TOKGATE_PIECE_ kind. Returns whether it was claimed.
   virtual bool record(std::uint32_t kind, std::uint32_t flags, const tokgate_value& value) = 0;
+  /// The last header that was claimed got no whole row.
+  virtual void rowless_table(std::uint64_t line) = 0;
   virtual void warn(std::uint64_t line, std::string message) = 0;
 };
 

@@ -30,7 +30,7 @@ void TableFramer::take(const Line& line) {
   }
   flush();
   if (line.text.starts_with('|') || line.text.ends_with('|')) {
-    held_ = Held{std::string(line.text), line.number, line.unterminated};
+    held_.emplace(line);
     return;
   }
   if (table_ && line.text.empty()) table_->after_gap = true;
@@ -39,8 +39,8 @@ void TableFramer::take(const Line& line) {
 
 void TableFramer::flush() {
   if (!held_) return;
-  const Held held = *std::exchange(held_, std::nullopt);
-  const Line line{held.text, held.number, held.unterminated};
+  const HeldLine held = *std::exchange(held_, std::nullopt);
+  const Line line = held.line();
   if (!table_ || !offer_row(line)) sink_.line(line);
 }
 
@@ -49,7 +49,7 @@ void TableFramer::finish() {
   end_table();
 }
 
-void TableFramer::begin_table(const Held& header) {
+void TableFramer::begin_table(const HeldLine& header) {
   end_table();
   table_ = Table{.columns = {}, .line = header.number, .closes_rows = header.text.ends_with('|')};
   for (const std::string_view name : cells_of(header.text, "|")) table_->columns.emplace_back(name);
@@ -57,7 +57,7 @@ void TableFramer::begin_table(const Held& header) {
             header.number))
     return;
   table_.reset();
-  sink_.line({header.text, header.number});
+  sink_.line(header.line());
 }
 
 bool TableFramer::offer_row(const Line& line) {
@@ -103,10 +103,7 @@ bool TableFramer::offer(std::uint32_t kind, const std::vector<std::string_view>&
 }
 
 void TableFramer::end_table() {
-  if (table_ && !table_->has_rows) {
-    sink_.warn(table_->line,
-               "this table has a header but no rows, so the benchmark probably failed");
-  }
+  if (table_ && !table_->has_rows) sink_.rowless_table(table_->line);
   table_.reset();
 }
 

@@ -22,11 +22,6 @@ class TableFramer {
   void finish();
 
  private:
-  struct Held {
-    std::string text;
-    std::uint64_t number = 0;
-    bool unterminated = false;
-  };
   struct Table {
     std::vector<std::string> columns;
     std::uint64_t line = 0;
@@ -35,13 +30,13 @@ class TableFramer {
     bool after_gap = false;
   };
 
-  void begin_table(const Held& header);
+  void begin_table(const HeldLine& header);
   bool offer_row(const Line& line);
   bool offer(std::uint32_t kind, const std::vector<std::string_view>& cells, std::uint64_t line);
   void end_table();
 
   PieceSink& sink_;
-  std::optional<Held> held_;
+  std::optional<HeldLine> held_;
   /// Only a table that a plugin claimed.
   std::optional<Table> table_;
 };

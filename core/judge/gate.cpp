@@ -203,7 +203,7 @@ Report judge(const Matching& matching, const Rules& rules, const Setting& settin
   }
   if (std::string note = environment_note(matching); !note.empty())
     report.notes.push_back(std::move(note));
-  report.warnings = matching.warnings;
+  add_warnings(report, matching.warnings);
 
   std::vector<Case> cases;
   for (const Pairing& pair : matching.pairs) cases.push_back(*pair.id);

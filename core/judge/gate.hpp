@@ -21,7 +21,7 @@ struct Setting {
   /// that shaped the run, and every case of the baseline, also those that this check leaves out.
   std::vector<std::string> baseline_flags{};
   std::vector<std::string> reading_flags{};
-  std::vector<const Case*> recorded{};
+  const History* recorded = nullptr;
 };
 
 /// Findings and a verdict for matched cases. The verdict is `error` if nothing was compared.

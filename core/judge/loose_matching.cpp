@@ -15,9 +15,9 @@ using Keys = std::vector<std::string>;
 using Positions = std::vector<std::size_t>;
 
 // Few sets of keys occur, so looking up by set avoids comparing every case with every other.
-std::map<Keys, Positions> by_keys(std::span<const Case* const> cases) {
+std::map<Keys, Positions> by_keys(std::span<const Case> cases) {
   std::map<Keys, Positions> groups;
-  for (std::size_t i = 0; i < cases.size(); ++i) groups[keys_of(cases[i]->dimensions)].push_back(i);
+  for (std::size_t i = 0; i < cases.size(); ++i) groups[keys_of(cases[i].dimensions)].push_back(i);
   return groups;
 }
 
@@ -39,8 +39,8 @@ bool agree(const Case& a, const Case& b) {
   return shared && a.format == b.format;
 }
 
-std::map<std::size_t, Positions> loose_matches(std::span<const Case* const> targets,
-                                               std::span<const Case* const> sources) {
+std::map<std::size_t, Positions> loose_matches(std::span<const Case> targets,
+                                               std::span<const Case> sources) {
   if (sources.empty()) return {};
   std::vector<Positions> candidates(sources.size());
   const std::map<Keys, Positions> source_groups = by_keys(sources);
@@ -52,9 +52,9 @@ std::map<std::size_t, Positions> loose_matches(std::span<const Case* const> targ
       if (shared.empty()) continue;
       std::map<std::vector<std::string_view>, Positions> index;
       for (const std::size_t target : target_group)
-        index[values_of(*targets[target], shared)].push_back(target);
+        index[values_of(targets[target], shared)].push_back(target);
       for (const std::size_t source : source_group) {
-        const auto found = index.find(values_of(*sources[source], shared));
+        const auto found = index.find(values_of(sources[source], shared));
         if (found == index.end()) continue;
         candidates[source].insert(candidates[source].end(), found->second.begin(),
                                   found->second.end());

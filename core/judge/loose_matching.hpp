@@ -18,8 +18,8 @@ bool agree(const Case& a, const Case& b);
 
 /// By position in `targets`: the positions of the `sources` that agree with that target. A target
 /// is left out if one of its sources agrees with another target too.
-std::map<std::size_t, std::vector<std::size_t>> loose_matches(std::span<const Case* const> targets,
-                                                              std::span<const Case* const> sources);
+std::map<std::size_t, std::vector<std::size_t>> loose_matches(std::span<const Case> targets,
+                                                              std::span<const Case> sources);
 
 /// Adds the dimensions that only one of the two has.
 void unshared_keys(const Case& a, const Case& b, std::set<std::string>& keys);

@@ -42,25 +42,57 @@ bool are_generations(std::vector<Pairing*>& cases) {
   return true;
 }
 
+// The headings above a title are a dimension only in a log that needs them, so where one side has
+// it, the other's is taken from the environment.
+std::vector<Case> comparable(const std::vector<Pairing*>& pairs, bool with_section) {
+  std::vector<Case> cases;
+  for (const Pairing* pair : pairs) {
+    const Point& point = pair->run != nullptr ? *pair->run : *pair->history.back();
+    const std::string_view section = field(point.runs.front()->environment, "section");
+    cases.push_back(*pair->id);
+    if (with_section && !section.empty()) cases.back().dimensions.emplace("section", section);
+  }
+  return cases;
+}
+
+// One build prints one set of columns, so two forms of a case from it may be two benchmarks, of
+// which one has vanished. Surely so, if it is the older form that has a setting more.
+bool may_absorb(const Pairing& heir, const Pairing& older, Matching& matching) {
+  if (heir.history.empty()) return true;
+  if (!is_older(older, heir)) return false;
+  const Result& last = *older.history.back()->runs.front();
+  const std::string_view build = field(last.environment, "build");
+  if (build.empty() || build != field(heir.history.front()->runs.front()->environment, "build"))
+    return true;
+  const Fields& own = heir.id->dimensions;
+  if (!std::includes(own.begin(), own.end(), older.id->dimensions.begin(),
+                     older.id->dimensions.end()))
+    return false;
+  matching.warnings.push_back(
+      {fmt::format(
+           "this case is taken for an older form of the one at {}, although one build printed "
+           "both. If it is a benchmark of its own, it is missing; if not, retire it",
+           to_text(heir.run->runs.front()->source)),
+       last.source});
+  return true;
+}
+
 // Gives the history of each missing case to the one among `heirs` that agrees with it.
 void inherit(Matching& matching, const std::vector<Pairing*>& heirs, std::set<std::string>& keys,
              std::size_t& joined) {
   std::vector<Pairing*> missing;
+  bool with_section = false;
   for (Pairing& pair : matching.pairs) {
     if (pair.run == nullptr && !pair.history.empty()) missing.push_back(&pair);
+    with_section = with_section || pair.id->dimensions.contains("section");
   }
-  const auto ids = [](const std::vector<Pairing*>& pairs) {
-    std::vector<const Case*> cases;
-    cases.reserve(pairs.size());
-    for (const Pairing* pair : pairs) cases.push_back(pair->id);
-    return cases;
-  };
-  for (const auto& [index, sources] : loose_matches(ids(heirs), ids(missing))) {
+  if (missing.empty()) return;
+  for (const auto& [index, sources] :
+       loose_matches(comparable(heirs, with_section), comparable(missing, with_section))) {
     Pairing& heir = *heirs[index];
     std::vector<Pairing*> older;
     for (const std::size_t source : sources) older.push_back(missing[source]);
-    if (!are_generations(older) || (!heir.history.empty() && !is_older(*older.back(), heir)))
-      continue;
+    if (!are_generations(older) || !may_absorb(heir, *older.back(), matching)) continue;
     std::vector<const Point*> history;
     for (Pairing* pair : older) {
       history.insert(history.end(), pair->history.begin(), pair->history.end());
@@ -96,6 +128,7 @@ Matching match_baseline(const Points& run, const History& baseline) {
   }
   const std::vector<const Fields*> machines = machines_of(run);
   std::set<std::string> elsewhere;
+  bool left_without = false;
   const auto is_foreign = [&](const Point* point, std::span<const Fields* const> here) {
     const Fields& recorded = hardware_of(*point);
     const bool foreign =
@@ -114,10 +147,10 @@ Matching match_baseline(const Points& run, const History& baseline) {
     for (const Point& point : series) {
       if (anywhere || !is_foreign(&point, machines)) pair.history.push_back(&point);
     }
+    left_without = left_without || pair.history.empty();
   }
   join_generations(matching);
 
-  bool left_without = false;
   for (Pairing& pair : matching.pairs) {
     if (pair.run == nullptr) continue;
     const Fields* machine = &hardware_of(*pair.run);
@@ -130,9 +163,10 @@ Matching match_baseline(const Points& run, const History& baseline) {
                 [](const Pairing& pair) { return pair.run == nullptr && pair.history.empty(); });
   if (left_without && !elsewhere.empty()) {
     const std::vector<std::string> others(elsewhere.begin(), elsewhere.end());
-    matching.notes.push_back(fmt::format(
-        "Runs from other hardware were not used. This run is from {}; the baseline has {}.",
-        hardware_text(*machines.front()), some_of(others, 3)));
+    matching.notes.push_back(
+        fmt::format("Cases from other hardware are neither used nor missed. This run is from {}; "
+                    "the baseline has {}.",
+                    hardware_text(*machines.front()), some_of(others, 3)));
   }
   return matching;
 }

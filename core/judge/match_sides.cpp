@@ -116,17 +116,15 @@ Matching match_sides(const Points& base, const Points& current,
     }
   }
 
-  std::vector<const Case*> targets;
-  std::vector<const Case*> sources;
-  for (const auto& entry : fresh) targets.push_back(&entry.first);
-  for (const auto& entry : unpaired) sources.push_back(&entry.first);
+  const std::vector<Case> targets = cases_of(fresh);
+  const std::vector<Case> sources = cases_of(unpaired);
   std::set<std::string> keys;
   std::size_t joined = 0;
   for (const auto& [target, partners] : loose_matches(targets, sources)) {
     if (partners.size() > 1) continue;
-    const Case& partner = *sources[partners.front()];
-    matching.pairs[fresh.at(*targets[target])].history.swap(unpaired.at(partner).history);
-    unshared_keys(partner, *targets[target], keys);
+    const Case& partner = sources[partners.front()];
+    matching.pairs[fresh.at(targets[target])].history.swap(unpaired.at(partner).history);
+    unshared_keys(partner, targets[target], keys);
     ++joined;
   }
   if (joined > 0) matching.notes.push_back(loose_note(joined, keys));

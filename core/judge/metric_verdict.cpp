@@ -66,12 +66,27 @@ std::string basis_of(const Figures& figures) {
                      change.noise_of_one_side ? " of one side" : "");
 }
 
+void require_one_unit(const Finding& finding, const Result& run, const Result& recorded) {
+  const std::string& unit = run.metrics.at(finding.metric).unit;
+  const std::string& before = recorded.metrics.at(finding.metric).unit;
+  if (unit.empty() || before.empty() || unit == before) return;
+  throw Error(finding.source,
+              fmt::format("{} is in {} here, but in {} at {}", finding.metric, unit, before,
+                          to_text(finding.baseline_source)),
+              "print it in the same unit, or record the baseline anew");
+}
+
 void describe(Finding& finding, const AppliedLimit& applied, const Figures& figures,
               const Result& run) {
   finding.rule = applied.rule->name;
   finding.limit = to_text(applied.limit);
   const bool broken = finding.status == Status::fail || finding.status == Status::warn;
   if (broken) finding.advice = explanation(*applied.rule, run);
+  if (finding.status == Status::warn && applied.softens != nullptr) {
+    finding.advice +=
+        fmt::format("{}This rule only warns, and takes the place of '{}', which can fail.",
+                    finding.advice.empty() ? "" : " ", applied.softens->name);
+  }
   if (!figures.baseline || !needs_baseline(applied.limit.kind)) return;
   finding.message = basis_of(figures);
   if (broken && !figures.change.beyond_noise)
@@ -99,6 +114,7 @@ std::optional<Finding> judge_metric(const Pairing& pair, std::string_view metric
   if (const Point* level = level_of(pair.history, metric)) {
     figures.baseline = estimate(*level, metric);
     finding.baseline_source = source_of(*run_with(*level, metric), metric);
+    require_one_unit(finding, run, *run_with(*level, metric));
   }
   if (figures.baseline) {
     figures.change = change_between(*figures.baseline, *current);
@@ -116,7 +132,7 @@ std::optional<Finding> judge_metric(const Pairing& pair, std::string_view metric
   // A metric that must stay where it is can't improve.
   const bool pinned =
       better == Better::unknown && guards(LimitKind::max_drop) && guards(LimitKind::max_rise);
-  const AppliedLimit* decisive = nullptr;
+  const AppliedLimit* decisive = &limits.front();
   for (const AppliedLimit& applied : limits) {
     const std::optional<double> excess =
         excess_over(applied.limit, current->value, finding.baseline);
@@ -127,7 +143,7 @@ std::optional<Finding> judge_metric(const Pairing& pair, std::string_view metric
         under.status == Status::fail ||
         (under.status == Status::inconclusive && applied.rule->severity == Severity::fail &&
          rules.policy.on_inconclusive == Reaction::fail);
-    if (decisive != nullptr && !is_worse(under, finding)) continue;
+    if (&applied != &limits.front() && !is_worse(under, finding)) continue;
     decisive = &applied;
     finding.status = under.status;
     finding.blocking = under.blocking;

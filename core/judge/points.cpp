@@ -19,6 +19,9 @@ std::string contrast(const Result& run, const Result& first, const Catalog& metr
     if (!other.empty() && other != value)
       return fmt::format("{} ({} against {})", key, value, other);
   }
+  // Between files such text differs anyway, in times and the names of outputs.
+  if (run.context != first.context && run.source.file == first.source.file)
+    return "the title, command or remark above it";
   for (const auto& [name, measurement] : run.metrics) {
     // A count that is neither good nor bad describes the work that was done.
     const MetricInfo& info = info_of(metrics, name);

@@ -21,10 +21,12 @@ std::optional<double> excess_over(const Limit& limit, double value,
 
 Finding finding_for(const Case& id, const Result& run, std::string_view metric,
                     const Rules& rules) {
-  return {.id = id,
-          .metric = std::string(metric),
-          .unit = info_of(rules.metrics, metric).unit,
-          .source = source_of(run, metric)};
+  const Measurement* own = find_metric(run, metric);
+  return {
+      .id = id,
+      .metric = std::string(metric),
+      .unit = own == nullptr || own->unit.empty() ? info_of(rules.metrics, metric).unit : own->unit,
+      .source = source_of(run, metric)};
 }
 
 std::string explanation(const Rule& rule, const Result& run) {

@@ -101,7 +101,27 @@ std::optional<std::vector<Selector>> selectors_for(const Case& id, const Words& 
   return selectors;
 }
 
-Words settling_command(const Finding& finding, const Report& report, const Setting& setting) {
+// What the run brings counts too: it may be recorded before the command is used.
+std::vector<const Case*> known_cases(const Matching& matching, const History& recorded) {
+  std::vector<const Case*> cases;
+  for (const auto& entry : recorded) cases.push_back(&entry.first);
+  for (const Pairing& pair : matching.pairs) {
+    if (pair.history.empty()) cases.push_back(pair.id);
+  }
+  return cases;
+}
+
+// Another machine may still run the case.
+Words hardware_flag(const Case& id, const Matching& matching, const History& recorded) {
+  const auto pair = std::find_if(matching.pairs.begin(), matching.pairs.end(),
+                                 [&](const Pairing& other) { return *other.id == id; });
+  if (pair->history.size() == recorded.at(id).size()) return {};
+  const std::string here = hardware_text(hardware_of(*pair->history.back()));
+  return here.empty() ? Words() : Words{"--hardware", here};
+}
+
+Words settling_command(const Finding& finding, const Report& report, const Matching& matching,
+                       const Setting& setting) {
   const bool retires = finding.status == Status::missing && finding.whole_case;
   Words words =
       retires ? Words{"tokgate", "baseline", "retire"} : Words{"tokgate", "record", "RUN"};
@@ -110,10 +130,13 @@ Words settling_command(const Finding& finding, const Report& report, const Setti
     words.insert(words.end(), setting.reading_flags.begin(), setting.reading_flags.end());
     return words;
   }
-  const auto selectors = selectors_for(finding.id, report.keys.at(finding.id), setting.recorded);
+  const auto selectors = selectors_for(finding.id, report.keys.at(finding.id),
+                                       known_cases(matching, *setting.recorded));
   if (!selectors) return {};
   for (const Selector& selector : *selectors)
     words.insert(words.end(), {"--where", selector.key + "=" + selector.globs.front()});
+  const Words hardware = hardware_flag(finding.id, matching, *setting.recorded);
+  words.insert(words.end(), hardware.begin(), hardware.end());
   return words;
 }
 
@@ -129,8 +152,9 @@ void advise_on_unpaired(Report& report, const Matching& matching, const Setting&
     } else if (advised.size() < most_advised) {
       advised.emplace(std::pair(finding.id, finding.status), &finding);
       if (finding.whole_case) finding.advice = nearest_text(finding, matching);
-      if (setting.mode == Mode::baseline)
-        finding.command = settling_command(finding, report, setting);
+      if (setting.mode == Mode::baseline && setting.recorded != nullptr) {
+        finding.command = settling_command(finding, report, matching, setting);
+      }
     }
   }
 }

@@ -43,8 +43,7 @@ std::optional<Finding> judge_run(const Result& run, std::string_view metric,
   if (metric.empty()) {
     if (run.invalid.empty()) return std::nullopt;
     finding.rule = "own-verdict";
-    finding.message =
-        fmt::format("The benchmark itself says that this run is invalid: {}.", run.invalid);
+    finding.message = fmt::format("By its own output, this run is invalid: {}.", run.invalid);
     finding.excess = 1;
   } else if (const Measurement* measurement = find_metric(run, metric)) {
     finding.value = measurement->value;

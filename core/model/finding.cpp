@@ -4,6 +4,11 @@
 
 namespace tokgate {
 
+void add_warnings(Report& report, const std::vector<Warning>& warnings) {
+  report.warnings.insert(report.warnings.end(), warnings.begin(), warnings.end());
+  if (report.verdict == Verdict::pass && !warnings.empty()) report.verdict = Verdict::warn;
+}
+
 bool is_worse(const Finding& a, const Finding& b) {
   return std::tie(b.blocking, a.status, b.excess) < std::tie(a.blocking, b.status, a.excess);
 }

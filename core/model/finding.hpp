@@ -65,6 +65,9 @@ struct Report {
   std::optional<Error> error{};
 };
 
+/// A pass with warnings is the verdict `warn`.
+void add_warnings(Report& report, const std::vector<Warning>& warnings);
+
 /// Blocking findings first, then by status, then by how far they are beyond their limits.
 bool is_worse(const Finding& a, const Finding& b);
 

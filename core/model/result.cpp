@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
+
+#include "tokgate/text.hpp"
 
 namespace tokgate {
 namespace {
@@ -27,9 +30,24 @@ Source source_of(const Result& result, std::string_view metric) {
 }
 
 bool same_hardware(const Fields& a, const Fields& b) {
+  // Neither the order of the cards nor their number: falling back to one is a regression.
+  const auto models = [](std::string_view list) {
+    const std::vector<std::string_view> names = sdk::split(list, ",");
+    return std::set(names.begin(), names.end());
+  };
   return std::all_of(hardware_keys.begin(), hardware_keys.end(), [&](std::string_view key) {
-    return field(a, key).empty() || field(b, key).empty() || field(a, key) == field(b, key);
+    const std::string_view ours = field(a, key);
+    const std::string_view theirs = field(b, key);
+    return ours.empty() || theirs.empty() || ours == theirs || models(ours) == models(theirs);
   });
+}
+
+Fields hardware_in(const Fields& environment) {
+  Fields hardware;
+  for (const std::string_view key : hardware_keys) {
+    if (!field(environment, key).empty()) hardware.emplace(key, field(environment, key));
+  }
+  return hardware;
 }
 
 std::string hardware_text(const Fields& environment) {

@@ -50,6 +50,14 @@ struct Case {
   }
 };
 
+template <typename Value>
+std::vector<Case> cases_of(const std::map<Case, Value>& map) {
+  std::vector<Case> cases;
+  cases.reserve(map.size());
+  for (const auto& entry : map) cases.push_back(entry.first);
+  return cases;
+}
+
 /// One run of one case.
 struct Result {
   Case id;
@@ -60,13 +68,17 @@ struct Result {
   bool unnamed = false;   ///< Nothing in it says what was measured.
   Source source{};
   std::string file_name{};  ///< What the dimension `file` would be.
+  /// A digest of the text above it, with all that its dimensions leave out. It isn't stored,
+  /// and is 0 once a policy has said which parts of that text matter.
+  std::uint64_t context = 0;
 };
 
 const Measurement* find_metric(const Result& result, std::string_view metric);
 Source source_of(const Result& result, std::string_view metric);
 
-/// Whether `cpu` and `gpu` agree, where both environments give them.
+/// Whether the model names in `cpu` and `gpu` agree, where both environments give them.
 bool same_hardware(const Fields& a, const Fields& b);
+Fields hardware_in(const Fields& environment);
 /// The hardware in words; empty if unknown.
 std::string hardware_text(const Fields& environment);
 

@@ -35,6 +35,7 @@ std::optional<Warning> split_one(std::span<Result> results, const std::string& k
     dimensions.erase(key);
     for (const auto& [name, text] : *groups) dimensions.insert_or_assign(name, text);
     result.unnamed = false;
+    result.context = 0;
     const std::string& first = origins.emplace(result.id, value).first->second;
     if (first != value && !warning) {
       warning = {fmt::format("this pattern makes one case of '{}' and '{}'. If they are repeats, "
@@ -72,7 +73,11 @@ std::vector<Warning> drop_dimensions(std::span<Result> results, const Dimensions
   std::vector<Warning> warnings;
   for (const std::string& key : dimensions.drop) {
     std::size_t dropped = 0;
-    for (Result& result : results) dropped += result.id.dimensions.erase(key);
+    for (Result& result : results) {
+      if (result.id.dimensions.erase(key) == 0) continue;
+      result.context = 0;
+      ++dropped;
+    }
     if (dropped == 0)
       warnings.push_back(
           {fmt::format("no result has the dimension '{}' to drop", key), dimensions.drop_source});

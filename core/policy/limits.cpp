@@ -40,10 +40,13 @@ std::vector<AppliedLimit> limits_for(const Policy& policy, const Case& id, std::
         if (better == Better::unknown) continue;
         limit.kind = better == Better::higher ? LimitKind::max_drop : LimitKind::max_rise;
       }
+      const Rule* failing = nullptr;
       std::erase_if(applied, [&](const AppliedLimit& earlier) {
-        return earlier.limit.kind == limit.kind && can_replace(rule, *earlier.rule);
+        const bool replaced = earlier.limit.kind == limit.kind && can_replace(rule, *earlier.rule);
+        if (replaced && earlier.rule->severity == Severity::fail) failing = earlier.rule;
+        return replaced;
       });
-      if (rule.severity != Severity::off) applied.push_back({&rule, limit});
+      if (rule.severity != Severity::off) applied.push_back({&rule, limit, failing});
     }
   }
   return applied;

@@ -25,7 +25,8 @@ std::string to_text(const Limit& limit);
 
 struct AppliedLimit {
   const Rule* rule;
-  Limit limit;  ///< Never max_worse: that has become a drop or a rise.
+  Limit limit;                    ///< Never max_worse: that has become a drop or a rise.
+  const Rule* softens = nullptr;  ///< The failing rule whose place it took.
 };
 
 /// For each kind of limit the last matching rule, and every `invalid` rule that no later rule of

@@ -56,13 +56,15 @@ std::string tally(const Findings& findings) {
 void write_verdict(Page& page, const Report& report, const Findings& findings) {
   constexpr std::array tones{Tone::green, Tone::yellow, Tone::red, Tone::red};
   const std::string word = uppercase(to_text(report.verdict));
+  const std::string warnings =
+      report.warnings.empty() ? "" : "; " + counted(report.warnings.size(), "warning") + " below";
   std::string setting = "policy " + report.policy;
   if (!report.baseline.empty()) setting += ", against " + report.baseline;
   page.paragraph(
       {word, tones.at(static_cast<std::size_t>(report.verdict))}, word.size() + 2,
-      {fmt::format("{} ({})",
+      {fmt::format("{}{} ({})",
                    report.error && findings.empty() ? "nothing was judged" : tally(findings),
-                   setting)});
+                   warnings, setting)});
   for (const std::string& note : report.notes) page.paragraph({note}, word.size() + 2);
 }
 

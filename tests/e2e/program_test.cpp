@@ -34,6 +34,10 @@ class Program : public testing::Test, protected Shell {
     write(name, R"({"schema": 1, "results": [)" + sdk::join(results, ",") + "]}");
   }
 
+  static std::string suggested_command(const std::string& report) {
+    return std::string(sdk::before(sdk::after(report, "If that is intended:"), " b/0000"));
+  }
+
   static std::string test_plugin(const std::string& behaviour) {
     return shell_quoted(BINARY_DIR "/tests/plugins/" + behaviour);
   }
@@ -106,10 +110,14 @@ TEST_F(Program, AnyErrorOverwritesTheReports) {
   }
 }
 
-TEST_F(Program, AReportNeverOverwritesAnInput) {
+TEST_F(Program, AReportNeverSpoilsAnInputOrABaseline) {
   for (const std::string target : {"json=./tabbyapi.txt", "text=by-seed.yaml"}) {
     expect(2, "tokgate check tabbyapi.txt --no-baseline --policy by-seed.yaml --report " + target);
   }
+  expect(2,
+         "tokgate record tabbyapi.txt --baseline b; tokgate check tabbyapi.txt --baseline b "
+         "--report json=b/r.json");
+  expect(0, "tokgate check tabbyapi.txt --baseline b");
   EXPECT_EQ(read("tabbyapi.txt"), data("tabbyapi.txt"));
   EXPECT_EQ(read("by-seed.yaml"), data("by-seed.yaml"));
 }
@@ -134,8 +142,7 @@ const std::vector<std::string> awkward{"::error::forged",
                                        "it's $(touch hacked) `x`",
                                        std::string(150, 'w'),
                                        std::string(120, ':'),
-                                       "模型模型模型模型模型模型模型模型模型模型模型模型模型模型模"
-                                       "型模型模型模型模型模型模型模型模型模型模型模型模型模型"};
+                                       replaced(std::string(30, 'x'), "x", "模型")};
 
 TEST_F(Program, TextFromALogStaysTextAndFitsThePage) {
   write_run("a.json", awkward, 100);
@@ -167,13 +174,29 @@ TEST_F(Program, TheSuggestedCommandRetiresExactlyTheMissingCase) {
     const std::string report = expect(
         1,
         "rm -rf b; tokgate record all.json --baseline b && tokgate check rest.json --baseline b");
-    EXPECT_THAT(
-        expect(0, std::string(sdk::before(sdk::after(report, "If that is intended:"), " b/0000"))),
-        HasSubstr("Retired 1 case "))
-        << gone;
+    EXPECT_THAT(expect(0, suggested_command(report)), HasSubstr("Retired 1 case ")) << gone;
     EXPECT_THAT(expect(0, "tokgate check rest.json --baseline b"), testing::StartsWith("PASS"));
   }
   expect(1, "test -e hacked");
+}
+
+TEST_F(Program, RetiringOnOneMachineSparesTheOthersAndWhatWasJustAdded) {
+  const auto log = [](const std::string& gpu, const std::string& more) {
+    return "Device 0: " + gpu +
+           ", VMM: yes\n| model | test | t/s |\n|-|-|-|\n| m | pp8 | 9.00 |\n" + more;
+  };
+  write("small", log("L4", "| m | tg8 | 9.00 |\n"));
+  write("large", log("H100", "| m | tg8 | 9.00 |\n"));
+  write("swept", log("L4",
+                     "| model | fa | test | t/s |\n|-|-|-|-|\n| m | 0 | tg8 | 9.00 |\n| m | 1 | "
+                     "tg8 | 9.00 |\n"));
+  const std::string report = expect(1,
+                                    "tokgate record small --baseline b && tokgate record large "
+                                    "--baseline b && tokgate check swept --baseline b");
+  expect(0, "tokgate record swept --baseline b && " + suggested_command(report));
+  for (const std::string run : {"swept", "large"}) {
+    EXPECT_THAT(expect(0, "tokgate check " + run + " --baseline b"), testing::StartsWith("PASS"));
+  }
 }
 
 TEST_F(Program, AMetricThatOnlyTheBaselineDeclaresIsKnown) {

@@ -1,6 +1,7 @@
 // Which title and which command line a result gets.
 #include "host/command_line.hpp"
 #include "host/scrub.hpp"
+#include "judge/points.hpp"
 #include "unit/common.hpp"
 
 namespace tokgate::test {
@@ -14,12 +15,47 @@ const std::string timings =
     "llama_print_timings:       total time = 150.00 ms\n";
 
 TEST(Titles, ComeInTheFormsThatPeopleWrite) {
-  for (const char* title :
-       {"## Flash on\n\n", "Flash on:\n", "Flash on\n\n```\n", "**Flash on**\n",
-        "=== Flash on ===\n", "Flash on\n--------\n",
-        "# Old\n## Flash on\nSome words on it.\n\nOutput:\n", "Flash on\nggml_init: ready\n"}) {
+  for (const char* title : {"## Flash on\n\n", "Flash on:\n", "Flash on\n\n```\n", "**Flash on**\n",
+                            "=== Flash on ===\n", "Flash on\n--------\n",
+                            "# Old\n## Flash on\nSome words on it.\n\nOutput:\n",
+                            "Flash on\nggml_init: ready\n", "[Flash on]\n"}) {
     EXPECT_THAT(dimension(read(title + table), "label"), ElementsAre("Flash on")) << title;
   }
+}
+
+TEST(Titles, MayStartWithATagAfterABlankLine) {
+  const Reading reading = read("baseline: fa off\n" + table + "sched: reserved 4 MiB\n" + table +
+                               "\noffload: on\n" + table);
+  EXPECT_THAT(dimension(reading, "label"),
+              ElementsAre("baseline: fa off", "baseline: fa off", "offload: on"));
+}
+
+TEST(Titles, AreNoShellLinesAndHoldNoSecrets) {
+  for (const char* line :
+       {"python client.py --prompt 'my diary'\n", "./run.sh --fast\n", "curl -d x host\n",
+        "me@box:~$ ls -l\n", "HEAD is now at 3c585b3 Fix rope\n"}) {
+    EXPECT_THAT(dimension(read(line + table), "label"), ElementsAre("")) << line;
+  }
+  for (const char* title : {"client --api-key hunter2", "login --token=hunter2", "TOKEN=hunter2",
+                            "Password: hunter2", "https://me:hunter2@h/m?sig=hunter2"}) {
+    EXPECT_THAT(stable_title(title), Not(HasSubstr("hunter2")));
+  }
+  EXPECT_EQ(stable_title("hf_llama3_8b with --max-tokens 5"), "hf_llama3_8b with --max-tokens 5");
+}
+
+TEST(Titles, ThatAreNotRecognisedStillKeepRunsFromPoolingSilently) {
+  const auto warned = [](const std::string& first, const std::string& second) {
+    const Reading reading = read(first + table + "\n" + second + table);
+    return !pooling_warnings(pool(reading.results), plugins().metrics).empty();
+  };
+  EXPECT_TRUE(warned("", "Now with flash attention.\n"));
+  EXPECT_TRUE(warned("Large model\nQ8 cache\n", "Small model\nQ8 cache\n"));
+  EXPECT_TRUE(warned("## build b4000\n", "## build b4100\n"));
+  EXPECT_TRUE(warned("llama-bench -m a/m.gguf\n", "llama-bench -m b/m.gguf\n"));
+  EXPECT_TRUE(warned("$ export GPUS=0\n", "$ export GPUS=0,1\n"));
+  EXPECT_TRUE(warned("##[group]fa on\n", "##[group]fa off\n"));
+  EXPECT_FALSE(warned("Two runs follow.\n", ""));
+  EXPECT_FALSE(warned("llama-bench -m m.gguf\n", "llama-bench -m m.gguf\n"));
 }
 
 TEST(Titles, AreNotWhatProgramsPrint) {
@@ -34,6 +70,11 @@ TEST(Titles, LoseWhatChangesFromRunToRun) {
   EXPECT_EQ(stable_title("Nightly 2026-03-04 05:06:07"), "Nightly");
   EXPECT_EQ(stable_title("Nightly (a1b2c3d), fa on"), "Nightly, fa on");
   EXPECT_EQ(stable_title("b4461 on Thu Mar  5 10:00:00 UTC 2026"), "on");
+  for (const char* title : {"main@3c585b3", "main Dec 25, 2026", "main 12/25/2026", "main at 14:05",
+                            "main in 12.3s", "main-b4000", "main [3c585b3]"}) {
+    EXPECT_EQ(stable_title(title), "main");
+  }
+  EXPECT_EQ(stable_title("commit 1234567, 1048576 tokens"), "commit, 1048576 tokens");
   EXPECT_EQ(stable_title("gpt-4o-2024-08-06 at 32768 tokens"), "gpt-4o-2024-08-06 at 32768 tokens");
 }
 
@@ -41,6 +82,9 @@ TEST(Titles, ThatRepeatUnderOtherHeadingsStayApart) {
   const Reading reading =
       read("# Small\n## Cold\n" + table + "# Large\n## Cold\n" + table + "## Warm\n" + table);
   EXPECT_THAT(dimension(reading, "section"), ElementsAre("Small", "Large", ""));
+  EXPECT_THAT(dimension(read("# A\n## GPU\n### Cold\n" + table + "# B\n## GPU\n### Cold\n" + table),
+                        "section"),
+              ElementsAre("A / GPU", "B / GPU"));
 }
 
 TEST(Titles, AreNeverTheModelsText) {
@@ -49,13 +93,12 @@ TEST(Titles, AreNeverTheModelsText) {
       "(version 3)\n";
   for (const char* reply : {"Paris\n", "# Paris\nIt is the capital.\n",
                             "It goes so.\n\n## Step two\n", "First this.\n\nThe steps are:\n"}) {
-    EXPECT_THAT(dimension(read(reply + timings), "label"), ElementsAre("")) << reply;
-    EXPECT_THAT(dimension(read("# Mine\n" + loading + reply + timings), "label"),
-                ElementsAre("Mine"))
-        << reply;
-    EXPECT_THAT(dimension(read("# Mine\nllama-cli -m m.gguf\n" + (reply + timings)), "label"),
-                ElementsAre("Mine"))
-        << reply;
+    const std::string run = reply + timings;
+    EXPECT_THAT(dimension(read(run), "label"), ElementsAre("")) << reply;
+    for (const std::string& start :
+         {"# Mine\n" + loading, std::string("# Mine\nllama-cli -m m.gguf\n")}) {
+      EXPECT_THAT(dimension(read(start + run), "label"), ElementsAre("Mine")) << start << reply;
+    }
   }
 }
 
@@ -86,6 +129,22 @@ TEST(Commands, TellEqualTablesApart) {
   const Reading reading = read("llama-bench -ot a=CPU\n" + table + "llama-bench -ot b=CPU\n" +
                                table + "# Next\n" + table);
   EXPECT_THAT(dimension(reading, "args"), ElementsAre("-ot a=CPU", "-ot b=CPU", ""));
+}
+
+TEST(Commands, EndAtTheNextShellLineOnceTheyHaveAResult) {
+  const Reading reading =
+      read("$ llama-bench -t 1 >out\n$ cat out\n" + table + "$ make -j && ./llama-bench -t 2\n" +
+           table + "$ ./other.sh\n" + table);
+  EXPECT_THAT(dimension(reading, "args"), ElementsAre("-t 1", "-t 2", ""));
+}
+
+TEST(Commands, ComeFromAGitHubStepOfOneCommand) {
+  const auto step = [](const std::string& script) {
+    return "##[group]Run x\n" + script + "shell: /bin/bash -e {0}\n##[endgroup]\n" + table;
+  };
+  const Reading reading =
+      read(step("./llama-bench \\\n -t 1\n") + step("./llama-bench -t 2\n./llama-bench -t 3\n"));
+  EXPECT_THAT(dimension(reading, "args"), ElementsAre("-t 1", ""));
 }
 
 TEST(Commands, OfAnotherToolAreNotAttached) {
@@ -127,11 +186,14 @@ TEST(Commands, LoseFoldersAddressesAndOutputFlags) {
 
 TEST(Commands, LoseSecretsAndPrompts) {
   const std::string args = args_of(
-      "HF_TOKEN=abc MY_API_KEY=def GGML_X=1 llama-bench --api-key one --hf-token=two -x "
-      "sk-abcdef123 --max-tokens 5 -p 'my diary'");
+      "HF_TOKEN=abc MY_API_KEY=def PGPASSWORD=ghi GH_PAT=jkl MYTOKEN=mno GGML_X=1 llama-bench "
+      "--api-key one --hf-token=two -x "
+      "sk-abcdef1234567890abcd --max-tokens 5 -p 'my diary'");
   EXPECT_THAT(args,
               testing::MatchesRegex(R"(GGML_X=1\|-x \*\*\* --max-tokens 5 -p <text:[0-9a-f]+>)"));
   EXPECT_NE(args_of("llama-bench -p 'my diary'"), args_of("llama-bench -p 'your diary'"));
+  EXPECT_THAT(args_of(R"(llama-bench -mu https://h/m.gguf?token=one --body '{"user":"two"}')"),
+              AllOf(Not(HasSubstr("one")), Not(HasSubstr("two"))));
   EXPECT_EQ(args_of("llama-bench -p 512,1024"), "|-p 512,1024");
 }
 

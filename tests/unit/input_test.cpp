@@ -115,9 +115,10 @@ TEST(Input, GitLabContinuesALineInItsOwnStream) {
 
 TEST(Input, AnEchoedScriptIsNoResult) {
   const std::string line = "9 tokens generated in 1.0 seconds (9.0 T/s, context 5 tokens)\n";
-  const Reading reading =
-      read("##[group]Run cat <<EOF\n" + replaced(line, "9.0", "1.0") + "##[endgroup]\n" + line);
-  EXPECT_THAT(means(reading, "output_tps"), ElementsAre(9));
+  const std::string group = "##[group]Run cat <<EOF\ncat <<EOF\n" + replaced(line, "9.0", "1.0");
+  EXPECT_THAT(means(read(group + "shell: /bin/bash\n##[endgroup]\n" + line), "output_tps"),
+              ElementsAre(9));
+  EXPECT_THAT(means(read(group + "##[endgroup]\n"), "output_tps"), ElementsAre(1));
 }
 
 TEST(Input, CutArchivesAreErrors) {
@@ -186,7 +187,7 @@ TEST(Input, AFileWithNoResultSaysWhy) {
   EXPECT_THAT(error_of([] { read("loading\nKilled\n"); }),
               says("run.log:2", "no plugin recognises"));
   EXPECT_THAT(error_of([] { read("\n| model | test | t/s |\n|-|-|-|\n"); }),
-              says("run.log:2", "no rows"));
+              says("run.log:2", "no whole row"));
   EXPECT_THAT(error_of([] { read("{\"schema\": 1,\n \"results\": [1,]}"); }),
               says("run.log:2", "malformed"));
 }

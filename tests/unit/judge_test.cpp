@@ -107,6 +107,19 @@ TEST(Judge, ABaselineOfZeroHasNoShareButCanBeExceeded) {
   EXPECT_FALSE(report.findings.at(0).change);
 }
 
+TEST(Judge, FiguresInOtherUnitsAreNotCompared) {
+  EXPECT_THAT(error_of([] { finding({.value = 310, .unit = "J"}, {.value = 1, .unit = "kJ"}); }),
+              HasSubstr("in kJ here, but in J"));
+}
+
+TEST(Judge, AWarningSaysWhichFailingRuleItReplaced) {
+  EXPECT_THAT(
+      finding({100}, {20},
+              "extends: default\nrules: [{metric: decode_tps, max_drop: 2%, severity: warn}]")
+          .advice,
+      HasSubstr("'token-rates'"));
+}
+
 TEST(Judge, TheWorstFindingComesFirst) {
   const auto suite = [](double a, double b, double c) {
     return Results{result({a}, {{"n", "a"}}), result({b}, {{"n", "b"}}), result({c}, {{"n", "c"}})};

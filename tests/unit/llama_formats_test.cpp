@@ -80,6 +80,16 @@ TEST(LlamaBench, DamagedRowsAreWarnings) {
                                      says("8", "decimals or thousands"), says("9", "cut off")}));
 }
 
+TEST(LlamaBench, ARunThatDiedIsInvalidAlthoughAnotherSurvived) {
+  const std::string sound = header + "| m | CPU | x | tg8 | 3.00 ± 0.10 |\n";
+  for (const std::string& log : {header + "CUDA error\n" + sound, sound + header + "Aborted\n",
+                                 sound + header + "| m | CPU | x | tg8 | 3."}) {
+    EXPECT_THAT(read(log).results,
+                Contains(testing::Field(&Result::invalid, HasSubstr("no whole row"))))
+        << log;
+  }
+}
+
 TEST(LlamaBench, LeavesHandMadeTablesAlone) {
   EXPECT_THAT(
       error_of([] {

@@ -30,6 +30,32 @@ TEST(Matching, CasesThatWereRecordedTogetherAreNeverJoined) {
       ElementsAre("missing decode_tps", "pass decode_tps"));
 }
 
+TEST(Matching, TwoFormsFromOneBuildAreNotJoinedSilently) {
+  const Result bare = result({9}, plain, {{"build", "a"}});
+  const Result tuned = result({9}, with_fa, {{"build", "a"}});
+  EXPECT_THAT(statuses(checked({bare}, {{tuned}, {bare}})),
+              ElementsAre("missing decode_tps", "pass decode_tps"));
+  EXPECT_EQ(checked({tuned}, {{bare}, {tuned}}).verdict, Verdict::warn);
+}
+
+TEST(Matching, ACaseIsFoundWhetherOrNotItsLogNeedsSections) {
+  const auto under = [](const std::string& heading) {
+    return "# " + heading + "\n## Cold\n9 tokens generated in 1.0 seconds (9.0 T/s)\n";
+  };
+  const Results one = read(under("A")).results;
+  const Results both = read(under("A") + under("B")).results;
+  EXPECT_THAT(statuses(checked(one, {both})),
+              testing::IsSupersetOf({"missing output_tps", "pass output_tps"}));
+  EXPECT_THAT(statuses(checked(both, {one})),
+              testing::IsSupersetOf({"new output_tps", "pass output_tps"}));
+}
+
+TEST(Matching, FewerCardsOfOneModelAreTheSameHardware) {
+  const Results two_cards{result({200}, plain, {{"gpu", "L4, L4"}})};
+  EXPECT_THAT(statuses(checked({result({20}, plain, {{"gpu", "L4"}})}, {two_cards})),
+              ElementsAre("fail decode_tps"));
+}
+
 TEST(Matching, OnlyOneToOneCounts) {
   const Results two{result({9}, with_fa), result({9}, without_fa)};
   EXPECT_THAT(statuses(checked(two, {{result({9}, plain)}})),
@@ -106,7 +132,7 @@ TEST(Sides, PairOnWhatTheWildcardsMatched) {
 TEST(Sides, OtherHardwareIsOnlyAWarning) {
   const Report report =
       compared({result({9}, plain, {{"gpu", "L4"}})}, {result({9}, plain, {{"gpu", "H100"}})});
-  EXPECT_EQ(report.verdict, Verdict::pass);
+  EXPECT_EQ(report.verdict, Verdict::warn);
   EXPECT_THAT(warnings({{}, report.warnings}), ElementsAre(HasSubstr("different hardware")));
 }
 

@@ -50,6 +50,26 @@ TEST(TabbyApi, ACutRequestCostsOnlyItself) {
   EXPECT_THAT(warnings(reading), ElementsAre(says("6", "cut off")));
 }
 
+TEST(TabbyApi, LoggedPromptsAndRepliesAreNoTitles) {
+  const std::string request =
+      "INFO: Prompt:\n\n## Secret\nINFO: Response:\nSure.\n\n### Findings\nINFO: Metrics: 9 tokens "
+      "generated in 1.0 seconds (9.0 T/s)\n";
+  EXPECT_THAT(dimension(read("# Mine\n" + request + request), "label"), ElementsAre("Mine"));
+}
+
+TEST(TabbyApi, ARemarkOrAnAverageEndsAGroup) {
+  const std::string line = "9 tokens generated in 1.0 seconds (9.0 T/s)\n";
+  EXPECT_EQ(read(line + "\nNow the other model.\n" + line + "= 9.0 tokens/s average\n" + line +
+                 "\n" + line)
+                .results.size(),
+            3U);
+}
+
+TEST(TabbyApi, AnEmptyReplyIsAWarning) {
+  EXPECT_THAT(warnings(read("0 tokens generated in 1.0 seconds (0.0 T/s)\n")),
+              ElementsAre(says("1", "no token")));
+}
+
 TEST(TabbyApi, OlderLinesGiveOnlyWhatTheyMeasured) {
   const Reading oldest =
       read("Metrics: 90 tokens generated in 3.0 seconds (30.0 T/s, context 500 tokens)\n");
@@ -119,13 +139,23 @@ TEST(Sglang, PlaceholdersAndCutsAreWarnings) {
   const Reading blanked = read(replaced(block, "250.00", "xxx"));
   EXPECT_THAT(means(blanked, "output_tps"), IsEmpty());
   EXPECT_THAT(warnings(blanked), ElementsAre(says("8", "'xxx'")));
-  const Reading cut = read(block.substr(0, block.find("3000") + 2));
-  EXPECT_THAT(means(cut, "retokenized_tokens"), IsEmpty());
-  EXPECT_THAT(warnings(cut), ElementsAre(says("1", "no closing line"), says("7", "ends inside")));
+  const Reading cut = read(block.substr(0, block.find("250.00") + 2));
+  EXPECT_THAT(means(cut, "output_tps"), IsEmpty());
+  EXPECT_THAT(warnings(cut), ElementsAre(says("1", "no closing line"), says("8", "ends inside")));
+}
+
+TEST(Sglang, ARunWhoseCountsCantBeReadGivesNoSpeed) {
+  const std::string line =
+      "a: Output token throughput (tok/s): 2500.00 |Total generated tokens (retokenized): ";
+  for (const std::string& damaged : {replaced(block, "3000", "3O00"), line + "|\n", line + "20"}) {
+    const Reading reading = read(block + damaged);
+    EXPECT_THAT(means(reading, "output_tps"), ElementsAre(250)) << damaged;
+    EXPECT_THAT(warnings(reading), ElementsAre(HasSubstr("whole result was left out"))) << damaged;
+  }
 }
 
 TEST(Sglang, LeavesVllmsBlockAlone) {
-  const std::string vllm = replaced(replaced(block, "Backend:", "Failed requests:"),
+  const std::string vllm = replaced(replaced(block, "Backend:", "Endpoint:"),
                                     "Total generated tokens (retokenized)", "Drafts");
   EXPECT_THAT(error_of([&] { read(vllm); }), HasSubstr("no plugin"));
 }
@@ -173,7 +203,16 @@ TEST(OwnJson, ReadsBackAllThatShowPrints) {
   EXPECT_EQ(printed(first), first);
 }
 
+TEST(OwnJson, BringsInNoSecrets) {
+  const Reading reading =
+      read(native(R"("x": {"value": 1})",
+                  R"("environment": {"HF_TOKEN": "a", "gpu": "L4", "url": "https://me:b@h"}, )"));
+  EXPECT_EQ(reading.results.at(0).environment, (Fields{{"gpu", "L4"}, {"url", "https://h"}}));
+}
+
 TEST(OwnJson, MistakesAreErrorsWithTheirLine) {
+  EXPECT_THAT(error_of([] { read(native(R"("load_ms": {"value": 1, "unit": "s"})")); }),
+              says("run.log:1", "is in ms"));
   EXPECT_THAT(error_of([] { read("{\"results\": [],\n\"schema\": 2}"); }),
               says("run.log:2", "schema 2"));
   EXPECT_THAT(error_of([] { read(native("\n\"decode_tps\": 9")); }), says("run.log:2", "neither"));

@@ -110,10 +110,10 @@ typedef struct tokgate_piece {
 
 typedef struct tokgate_measurement {
   uint32_t size;
-  uint32_t better; /* With unit, used only for a metric that no plugin declares. */
+  uint32_t better; /* Used only for a metric that no plugin declares. */
   uint64_t line;   /* 0: the result's line. */
   tokgate_text metric;
-  tokgate_text unit;
+  tokgate_text unit;     /* If a plugin declares the metric: empty, or that unit. */
   double value;          /* The mean. NaN: take value, stddev and n from the samples. */
   double stddev;         /* Of the samples, never a standard error. NaN: unknown. */
   uint64_t n;            /* How many samples the mean covers. 0: unknown. */
@@ -132,11 +132,13 @@ enum {
   TOKGATE_SET_DIMENSION = 1,   /* Part of the case. A `label` replaces the title above. */
   TOKGATE_SET_ENVIRONMENT = 2, /* Not part of the case. `cpu` and `gpu` name the hardware. */
   TOKGATE_SET_FORMAT = 3,      /* The format, if it isn't the plugin's id. No key. */
-  TOKGATE_SET_INVALID = 4      /* Why the run can't be believed. No key. */
+  TOKGATE_SET_INVALID = 4      /* Why the run failed or can't be believed. No key. */
 };
 
 /* Where a format plugin puts what it read. The host leaves out figures that aren't finite, or that
- * a TOKGATE_METRIC_POSITIVE metric can't have; a valid result left with none becomes a warning. */
+ * a TOKGATE_METRIC_POSITIVE metric can't have; a valid result left with none becomes a warning.
+ * For a run that died before it gave any figure, begin a result and set it invalid: that fails the
+ * gate, which a warning doesn't. */
 #define TOKGATE_OUTPUT_V1 "tokgate.output/1"
 typedef struct tokgate_output_v1 {
   uint32_t size;
@@ -158,7 +160,7 @@ typedef struct tokgate_output_v1 {
   void (*warn)(const tokgate_host* host, uint64_t line, tokgate_text message);
   /* The input is mine but unusable. The command ends with exit code 2 when this call returns. */
   void (*reject)(const tokgate_host* host, uint64_t line, tokgate_text cause, tokgate_text advice);
-  /* A number that differs for two lines exactly when a title or a command line lies between. */
+  /* A number that differs for two lines when a title, a command line or a remark is between. */
   uint64_t (*section)(const tokgate_host* host, uint64_t line);
   /* The line of the latest result that any plugin has begun in this input, or 0. Start-up lines
    * above it may belong to another tool's run. */

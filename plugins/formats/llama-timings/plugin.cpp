@@ -123,6 +123,7 @@ class Timings {
     if (std::isnan(ms) || (ms == 0 && tokens != 0)) return;
     const Result current = result(line, from_library);
     const double rate = printed ? out_.number((*printed)[0], line.number) : 1000 * tokens / ms;
+    if (!prompt && tokens == 0) out_.warn(line.number, "this request generated no token");
     current.sample(prompt ? "input_tokens" : "output_tokens", tokens, line.number);
     // A server times the first token with the prompt, so one token alone has no decode rate.
     if (tokens >= (prompt ? fewest_prefill_tokens : 2)) {

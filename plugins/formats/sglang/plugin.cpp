@@ -2,6 +2,7 @@
 #include <cmath>
 #include <map>
 #include <string>
+#include <utility>
 
 #include "tokgate/format.hpp"
 
@@ -121,6 +122,7 @@ class Sglang {
     std::map<std::string, Entry> entries;
     std::uint64_t first_line = 0;
     bool has_banner = false;
+    bool unverifiable = false;
     int foreign_lines = 0;
   };
 
@@ -140,7 +142,15 @@ class Sglang {
     // Rates and times have two decimals. Nothing shows whether a count is whole.
     const std::string& text = entry.text;
     const bool whole = text.size() > 3 && text.find_last_of(".,") == text.size() - 3;
-    if (ends_input && !whole) {
+    // Someone may have blanked a figure on purpose, with xxx or dots.
+    const bool blanked = !text.empty() && text.find_first_not_of("xX.") == std::string::npos;
+    const bool cut = ends_input && !whole;
+    if (entry.kind == Field::count && (cut || (!blanked && !parse_count(text)))) {
+      block_.unverifiable = true;
+      out_.warn(entry.line, entry.name +
+                                " is cut off or garbled. Without it the run's speed can't be "
+                                "believed, so the whole result was left out");
+    } else if (cut) {
       return out_.warn(entry.line, "the input ends inside the figure for " + entry.name +
                                        ", which was left out");
     }
@@ -174,18 +184,21 @@ class Sglang {
         out_.warn(line.number, "a part of this summary is cut off or garbled, and was left out");
       }
     }
-    emit(line.number).dimension("label", label);
+    emit(line.number, label);
     return true;
   }
 
   void end_block() {
-    if (is_sglang()) emit(block_.first_line);
+    if (is_sglang()) emit(block_.first_line, {});
     block_ = {};
   }
 
-  Result emit(std::uint64_t line) {
+  void emit(std::uint64_t line, std::string_view label) {
+    const Block block = std::exchange(block_, {});
+    if (block.unverifiable) return;
     const Result result = out_.begin(line, TOKGATE_RESULT_UNNAMED);
-    for (const auto& [name, entry] : block_.entries) {
+    result.dimension("label", label);
+    for (const auto& [name, entry] : block.entries) {
       if (entry.kind == Field::dimension) {
         const double number = parse_number(entry.text).value_or(not_measured);
         const std::string word = entry.text == "not set" ? "none" : entry.text;
@@ -196,8 +209,6 @@ class Sglang {
                                                       : out_.number(entry.text, entry.line);
       result.measure(name, {.value = value, .line = entry.line});
     }
-    block_ = {};
-    return result;
   }
 
   Output out_;

@@ -1,6 +1,7 @@
 // TabbyAPI's line per request. The requests under one title are the samples of one result.
 #include <cmath>
 #include <string>
+#include <utility>
 
 #include "tokgate/format.hpp"
 
@@ -11,7 +12,7 @@ using namespace tokgate::sdk;
 class TabbyApi {
  public:
   static constexpr std::array markers{"tokens generated", "Metrics (ID", "Metrics:", "/s average",
-                                      "Generate:"};
+                                      "Generate:",        "Prompt",      "Response"};
 
   explicit TabbyApi(Output out) : out_(out) {}
 
@@ -20,8 +21,12 @@ class TabbyApi {
                         scan<1>(line.text, "Metrics: {} tokens") ||
                         (contains(line.text, "tokens generated in") && !awaits_count());
     if (starts || !continues(line.text)) finish();
-    if (starts) first_line_ = line.number;
-    if (first_line_ == 0) return claimed_if(typed_average(line) || stray_end(line));
+    if (starts) {
+      if (text_line_ != 0) out_.generated_text(std::exchange(text_line_, 0));
+      first_line_ = line.number;
+    }
+    if (first_line_ == 0)
+      return claimed_if(logged_text(line) || typed_average(line) || stray_end(line));
 
     // The console wraps the line wherever it reaches the margin.
     request_.append(line.text).append(" ");
@@ -71,7 +76,9 @@ class TabbyApi {
 
     if (!section_.holds(out_, line)) typed_ = {};
     const Result result = section_.result(out_, line, TOKGATE_RESULT_UNNAMED);
-    result.sample("output_tokens", out_.count((*head)[0], line), line);
+    const double tokens = out_.count((*head)[0], line);
+    result.sample("output_tokens", tokens, line);
+    if (tokens == 0) out_.warn(line, "this request generated no token");
     // The oldest lines have one rate, which covers the prompt's time too.
     const double rate = out_.number((decode ? *decode : *overall)[0], line);
     result.sample(decode ? "decode_tps" : "output_tps", rate, line);
@@ -96,6 +103,16 @@ class TabbyApi {
     return true;
   }
 
+  // With logging on, the prompt and the reply come before the request's line.
+  bool logged_text(const Line& line) {
+    const std::string_view message = after(line.text, "INFO");
+    const std::string_view label =
+        message.substr(std::min(message.find_first_not_of(":| "), message.size()));
+    if (!label.starts_with("Prompt") && !label.starts_with("Response")) return false;
+    if (text_line_ == 0) text_line_ = line.number;
+    return true;
+  }
+
   // A person's own sum below a group: no sample, but a check on what was pasted.
   bool typed_average(const Line& line) {
     auto typed = scan<1>(line.text, "{} tokens/s average");
@@ -111,7 +128,7 @@ class TabbyApi {
                                  spell(typed_.count) + " requests above it average " +
                                  spell(mean, 4) + "; the requests were used");
     }
-    typed_ = {};
+    section_.close();
     return true;
   }
 
@@ -135,6 +152,7 @@ class TabbyApi {
   Rates typed_;
   std::string request_;
   std::uint64_t first_line_ = 0;
+  std::uint64_t text_line_ = 0;
 };
 
 }  // namespace

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <utility>
+#include <vector>
+
+#include "input/line.hpp"
+
+namespace tokgate {
+
+/// GitHub Actions echoes a step's script ahead of its output, and a script can look like results.
+/// This leaves out all but a script of one command, which is passed on as a shell would show it.
+class ScriptFilter {
+ public:
+  explicit ScriptFilter(LineSink sink) : sink_(std::move(sink)) {}
+
+  void take(const Line& line);
+  void finish();
+
+ private:
+  LineSink sink_;
+  /// A group that may be an echo, from its first line.
+  std::vector<HeldLine> group_;
+};
+
+}  // namespace tokgate

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <string_view>
+
+namespace tokgate {
+
+struct Line {
+  std::string_view text;
+  std::uint64_t number = 0;
+  bool unterminated = false;
+};
+
+/// A line that outlives the call which brought it.
+struct HeldLine {
+  HeldLine() = default;
+  explicit HeldLine(const Line& line)
+      : text(line.text), number(line.number), unterminated(line.unterminated) {}
+  Line line() const { return {text, number, unterminated}; }
+
+  std::string text;
+  std::uint64_t number = 0;
+  bool unterminated = false;
+};
+
+using LineSink = std::function<void(const Line&)>;
+
+}  // namespace tokgate
