@@ -71,7 +71,7 @@ void Collector::set(std::uint64_t handle, std::uint32_t what, std::string_view k
     result.context = digest(value);
     result.environment.erase("section");
   } else if (what == TOKGATE_SET_DIMENSION) {
-    put(result.id.dimensions, key, without_secrets(value));
+    if (!surely_names_secret(key)) put(result.id.dimensions, key, without_secrets(value));
   } else if (what == TOKGATE_SET_ENVIRONMENT) {
     if (!names_secret(key)) put(result.environment, key, without_secrets(value));
   } else if (what == TOKGATE_SET_FORMAT) {

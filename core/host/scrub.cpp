@@ -34,6 +34,11 @@ bool names_secret(std::string_view name) {
   return matches(name, secret);
 }
 
+bool surely_names_secret(std::string_view name) {
+  static const RE2 secret(R"((?i)api[-_]?key|secret|password|(hf|auth|access|api)[-_]token$)");
+  return matches(name, secret);
+}
+
 std::string without_secrets(std::string_view text) {
   static const RE2 key(
       R"(\b(sk-|hf_|gh[pousr]_|github_pat_|glpat-|nvapi-|xox[abp]-|AKIA)[\w-]{16,})"

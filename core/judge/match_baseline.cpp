@@ -56,18 +56,19 @@ std::vector<Case> comparable(const std::vector<Pairing*>& pairs, bool with_secti
 }
 
 // One build prints one set of columns, so two forms of a case from it may be two benchmarks, of
-// which one has vanished. Surely so, if it is the older form that has a setting more.
+// which one has vanished. A form that has lost a setting needs another build to explain it.
 bool may_absorb(const Pairing& heir, const Pairing& older, Matching& matching) {
   if (heir.history.empty()) return true;
   if (!is_older(older, heir)) return false;
   const Result& last = *older.history.back()->runs.front();
-  const std::string_view build = field(last.environment, "build");
-  if (build.empty() || build != field(heir.history.front()->runs.front()->environment, "build"))
-    return true;
+  const std::string_view before = field(last.environment, "build");
+  const std::string_view after = field(heir.history.front()->runs.front()->environment, "build");
+  const bool builds_known = !before.empty() && !after.empty();
+  if (builds_known && before != after) return true;
   const Fields& own = heir.id->dimensions;
-  if (!std::includes(own.begin(), own.end(), older.id->dimensions.begin(),
-                     older.id->dimensions.end()))
-    return false;
+  const Fields& former = older.id->dimensions;
+  if (!std::includes(own.begin(), own.end(), former.begin(), former.end())) return false;
+  if (!builds_known) return true;
   matching.warnings.push_back(
       {fmt::format(
            "this case is taken for an older form of the one at {}, although one build printed "

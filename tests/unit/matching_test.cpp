@@ -36,6 +36,9 @@ TEST(Matching, TwoFormsFromOneBuildAreNotJoinedSilently) {
   EXPECT_THAT(statuses(checked({bare}, {{tuned}, {bare}})),
               ElementsAre("missing decode_tps", "pass decode_tps"));
   EXPECT_EQ(checked({tuned}, {{bare}, {tuned}}).verdict, Verdict::warn);
+  EXPECT_EQ(checked({bare}, {{result({9}, with_fa)}, {bare}}).verdict, Verdict::fail);
+  EXPECT_EQ(checked({bare}, {{result({9}, with_fa, {{"build", "old"}})}, {bare}}).verdict,
+            Verdict::pass);
 }
 
 TEST(Matching, ACaseIsFoundWhetherOrNotItsLogNeedsSections) {

@@ -208,6 +208,10 @@ TEST(OwnJson, BringsInNoSecrets) {
       read(native(R"("x": {"value": 1})",
                   R"("environment": {"HF_TOKEN": "a", "gpu": "L4", "url": "https://me:b@h"}, )"));
   EXPECT_EQ(reading.results.at(0).environment, (Fields{{"gpu", "L4"}, {"url", "https://h"}}));
+  const std::string dimensions =
+      replaced(native(R"("x": {"value": 1})"), R"("batch": 8.0, "on": true)",
+               R"("api_key": "a", "key": "b")");
+  EXPECT_EQ(read(dimensions).results.at(0).id.dimensions, (Fields{{"key", "b"}}));
 }
 
 TEST(OwnJson, MistakesAreErrorsWithTheirLine) {
