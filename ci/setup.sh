@@ -18,7 +18,7 @@ debian_packages() {
   for purpose; do
     case $purpose in
       product)
-        echo g++ cmake ninja-build pkg-config libboost-dev libboost-program-options-dev \
+        echo g++ cmake make ninja-build pkg-config libboost-dev libboost-program-options-dev \
           libyaml-cpp-dev libfmt-dev libsimdjson-dev libre2-dev zlib1g-dev libzstd-dev
         ;;
       tests) echo libgtest-dev libgmock-dev libbenchmark-dev ;;
