@@ -78,6 +78,13 @@ TEST(Titles, LoseWhatChangesFromRunToRun) {
   EXPECT_EQ(stable_title("gpt-4o-2024-08-06 at 32768 tokens"), "gpt-4o-2024-08-06 at 32768 tokens");
 }
 
+TEST(Titles, KeepSettingsThatLookLikeDatesOrBuilds) {
+  for (const char* title : {"Decode 32", "Marlin 4 bit", "Large Nov 2024", "load/b2048",
+                            "b1536 ub512", "c16d4096", "split 3:1", "in 4 bit"}) {
+    EXPECT_EQ(stable_title(title), title);
+  }
+}
+
 TEST(Titles, ThatRepeatUnderOtherHeadingsStayApart) {
   const Reading reading =
       read("# Small\n## Cold\n" + table + "# Large\n## Cold\n" + table + "## Warm\n" + table);

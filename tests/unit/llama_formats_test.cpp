@@ -179,6 +179,14 @@ TEST(LlamaTimings, ReadsDraftAcceptanceAndIgnoresProgress) {
   EXPECT_THAT(means(reading, "draft_acceptance"), ElementsAre(0.25));
 }
 
+TEST(LlamaTimings, AGarbledPromptLineIsNoDecodeRate) {
+  for (const char* remains : {"mpt eval", "promp eval", "prompt  eval"}) {
+    const Reading reading = read("llama_perf_context_print: load time = 5.00 ms\n" +
+                                 replaced(prompt_line, "prompt eval", remains));
+    EXPECT_THAT(means(reading, "decode_tps"), IsEmpty()) << remains;
+  }
+}
+
 TEST(LlamaTimings, ACutBlockIsAWarning) {
   EXPECT_THAT(warnings(read(prompt_line)), ElementsAre(says("1", "cut off")));
   EXPECT_THAT(

@@ -36,7 +36,7 @@ class Timings {
         scan<0>(text, "time =") && !contains(text, "total time") && !contains(text, "unaccounted");
     if (from_library && is_timing && (!in_block_ || block_has_decode_)) begin_block();
     if (scan<0>(text, "eval time =")) {
-      phase(line, contains(text, "prompt eval time"), from_library);
+      phase(line, from_library);
     } else if (from_library && contains(text, "load time")) {
       load(line);
     } else if (scan<1>(text, "total time = {} ms")) {
@@ -103,7 +103,13 @@ class Timings {
     result(line, true).sample("load_ms", out_.number((*time)[0], line.number), line.number);
   }
 
-  void phase(const Line& line, bool prompt, bool from_library) {
+  void phase(const Line& line, bool from_library) {
+    const std::string_view lead = before(line.text, "eval time");
+    const bool prompt = lead.ends_with("prompt");
+    // What is left of a garbled "prompt" must not pass for generation.
+    if (!prompt && !lead.empty() && is_lower(lead.back()) && !lead.ends_with("generation")) {
+      return warn_of_damage(line);
+    }
     if (prompt) finish();
     if (request_line_ != 0) out_.generated_text(std::exchange(request_line_, 0));
     block_has_decode_ = !prompt;
