@@ -82,8 +82,9 @@ TEST(LlamaBench, DamagedRowsAreWarnings) {
 
 TEST(LlamaBench, ARunThatDiedIsInvalidAlthoughAnotherSurvived) {
   const std::string sound = header + "| m | CPU | x | tg8 | 3.00 ± 0.10 |\n";
-  for (const std::string& log : {header + "CUDA error\n" + sound, sound + header + "Aborted\n",
-                                 sound + header + "| m | CPU | x | tg8 | 3."}) {
+  const std::vector<std::string> logs{header + "CUDA error\n" + sound, sound + header + "Aborted\n",
+                                      sound + header + "| m | CPU | x | tg8 | 3."};
+  for (const std::string& log : logs) {
     EXPECT_THAT(read(log).results,
                 Contains(testing::Field(&Result::invalid, HasSubstr("no whole row"))))
         << log;
