@@ -104,6 +104,7 @@ class RecordParser {
                          fields(entry, "dimensions")},
                   .invalid = std::string(entry["invalid"].text()),
                   .unnamed = entry["unnamed"].is_true(),
+                  .layout = std::string(entry["layout"].text()),
                   .source = {path_, entry.line()},
                   .file_name = std::string(entry["file"].text())};
     parsed.environment = fields(entry, "environment");

@@ -46,6 +46,7 @@ std::uint64_t Collector::begin(const Plugin& plugin, std::uint64_t line, std::ui
   captions_.take_result(line);
   if (entry.complete) return open_.size();
 
+  entry.result.layout = layout_;
   entry.result.context = captions_.context_at(line);
   Fields& dimensions = entry.result.id.dimensions;
   if (const Title* title = captions_.title_at(line)) {

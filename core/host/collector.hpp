@@ -25,6 +25,9 @@ class Collector {
   const std::string& name() const { return name_; }
   Captions& captions() { return captions_; }
 
+  /// For the results that begin from now on.
+  void set_layout(const char* layout) { layout_ = layout; }
+
   /// Returns a handle for the calls below, which throw std::out_of_range for any other.
   std::uint64_t begin(const Plugin& plugin, std::uint64_t line, std::uint32_t flags);
   void set(std::uint64_t handle, std::uint32_t what, std::string_view key, std::string_view value);
@@ -59,6 +62,7 @@ class Collector {
   std::string file_name_;
   const Catalog& metrics_;
   Captions& captions_;
+  const char* layout_ = "text";
   std::vector<Open> open_;
   std::vector<Warning> warnings_;
   std::size_t unlisted_warnings_ = 0;

@@ -61,10 +61,17 @@ bool ends_command(const std::string& word) {
 // Flags that say where things go or how they look, and change no measurement.
 bool is_incidental(const std::string& flag) {
   static const RE2 incidental(
-      R"(-(o|oe|v|lv|co)|--(output([-_](err|file|format|details|json|dir|path))?|results?[-_]\w+)"
-      R"(|(save|append)[-_]\w+|log[-_].*|verbose.*|verbosity|progress|color|disable[-_]tqdm)"
+      R"(-(o|oe|u|lv|co)|--(output([-_](err|file|format|details|json|dir|path))?|results?[-_]\w+)"
+      R"(|(save|append)[-_]\w+|log[-_].*|verbose.*|verbosity|color|report[-_]json)"
+      R"(|([\w-]+[-_])?artifact[-_]dir|profile[-_]export[-_]file|benchmark_(out.*|format)|target)"
       R"(|(\w+[-_])?(host|port|url)))");
   return RE2::FullMatch(flag, incidental);
+}
+
+// Such a flag takes no value, so the word behind it is an argument of its own.
+bool is_switch(const std::string& flag) {
+  static const RE2 switches(R"(-v|--(verbose|progress|disable[-_]tqdm|(save|append)[-_]result))");
+  return RE2::FullMatch(flag, switches);
 }
 
 std::string without_folders(const std::string& value) {
@@ -96,6 +103,10 @@ std::string clean_arguments(std::span<const std::string> words) {
     if (is_flag(word)) {
       flag = sdk::before(word, "=");
       value = flag == word ? std::nullopt : std::optional(word.substr(flag.size() + 1));
+    }
+    if (is_switch(flag)) {
+      flag.clear();
+      continue;
     }
     if (names_secret(flag) || is_incidental(flag)) continue;
     if (is_flag(word)) kept.push_back(without_secrets(flag));
@@ -154,8 +165,12 @@ std::optional<CommandLine> parse_command(std::string_view text,
   for (std::size_t at = 0; at < words.size(); ++at) {
     for (const std::string& program : programs) {
       const std::size_t length = program_length(words.subspan(at), program);
-      // Without a flag it is a title or a sentence that starts with the program's name.
-      if (length > 0 && at + length < words.size() && is_flag(words[at + length]))
+      if (length == 0) continue;
+      // Without a flag it is a title or a sentence that starts with the program's name. Only a
+      // subcommand may have operands first.
+      const auto rest = words.subspan(at + length);
+      const auto flag = std::find_if(rest.begin(), rest.end(), is_flag);
+      if (flag != rest.end() && (flag == rest.begin() || length > 1))
         return command(program, at, length);
     }
     const std::string_view name = sdk::file_name(words[at]);

@@ -9,6 +9,7 @@
 
 #include "host/format_reader.hpp"
 #include "host/markers.hpp"
+#include "host/twins.hpp"
 #include "input/pieces.hpp"
 #include "model/wording.hpp"
 #include "tokgate/text.hpp"
@@ -73,27 +74,38 @@ class Dispatcher : public PieceSink {
     }
   }
 
-  bool record(std::uint32_t kind, std::uint32_t flags, const tokgate_value& value) override {
+  bool record(const Framing& framing, const tokgate_value& value) override {
     last_line_ = value.line;
-    tokgate_piece piece = piece_of(kind, flags, value.line);
+    tokgate_piece piece = piece_of(framing.kind, framing.flags, value.line);
     piece.value = &value;
     bool claimed = false;
+    collector_.set_layout(framing.layout);
     for (FormatReader& reader : readers_) {
       if (!reader.offer(piece)) continue;
       claimed = true;
-      if (kind == TOKGATE_PIECE_HEADER) table_owner_ = &reader.plugin();
+      if (framing.kind == TOKGATE_PIECE_HEADER) table_owners_[value.line] = &reader.plugin();
     }
+    collector_.set_layout("text");
     if (claimed) captions_.take_output(value.line);
     return claimed;
   }
 
   // The other runs of a log must not cover for one that died.
   void rowless_table(std::uint64_t line) override {
-    const std::uint64_t result = collector_.begin(*table_owner_, line, 0);
+    const std::uint64_t result = collector_.begin(*table_owners_.at(line), line, 0);
     collector_.set(
         result, TOKGATE_SET_INVALID, {},
         "its table has a header but no whole row, so the benchmark failed or was cut off");
     ++rowless_tables_;
+  }
+
+  void incomplete(std::uint64_t line, std::string_view reason) override {
+    if (!incomplete_.empty()) return;
+    incomplete_ =
+        fmt::format("{} at line {}, so later results and failures are missing", reason, line);
+    warn(line,
+         fmt::format("{} here. Have the job write the benchmark's output to a file, and read that",
+                     reason));
   }
 
   void warn(std::uint64_t line, std::string message) override { collector_.warn(line, message); }
@@ -105,6 +117,9 @@ class Dispatcher : public PieceSink {
     if (reading.results.size() == rowless_tables_) {
       for (const Result& failed : std::exchange(reading.results, {}))
         reading.warnings.push_back({failed.invalid, failed.source});
+    }
+    for (Result& result : reading.results) {
+      if (result.invalid.empty()) result.invalid = incomplete_;
     }
     return reading;
   }
@@ -138,7 +153,8 @@ class Dispatcher : public PieceSink {
   Collector collector_;
   std::deque<FormatReader> readers_;
 
-  const Plugin* table_owner_ = nullptr;
+  std::map<std::uint64_t, const Plugin*> table_owners_;
+  std::string incomplete_;
   std::size_t rowless_tables_ = 0;
   std::uint64_t last_line_ = 0;
 };
@@ -181,6 +197,7 @@ Reading read_runs(const std::vector<std::string>& runs, const Plugins& plugins) 
     if (!folder.has_results) throw Error({path}, message, "name one of the files to see why");
     all.warnings.push_back({message, {path}});
   }
+  merge_twins(all.results);
   return all;
 }
 

@@ -30,7 +30,12 @@ std::size_t stamp_length(std::string_view text) {
     if (shape[i] == '0' ? !sdk::is_digit(text[i]) : text[i] != shape[i]) return 0;
   }
   const std::size_t end = text.find_first_not_of(".0123456789", shape.size());
-  return end != std::string_view::npos && text[end] == 'Z' ? end + 1 : 0;
+  if (end == std::string_view::npos) return 0;
+  // kubectl gives the node's time zone.
+  const std::string_view zone = text.substr(end, 7);
+  if (zone.size() == 7 && (zone[0] == '+' || zone[0] == '-') && zone[3] == ':' && zone[6] == ' ')
+    return end + 6;
+  return text[end] == 'Z' ? end + 1 : 0;
 }
 
 // `gh run view --log` puts the job and the step before the stamp.
@@ -86,6 +91,15 @@ std::string_view without_prefixes(std::string_view line) {
     line = sdk::trim(line.substr(length));
   }
   return line;
+}
+
+std::string_view without_section_mark(std::string_view text) {
+  for (const std::string_view mark : {"section_start:", "section_end:"}) {
+    const std::size_t at = text.rfind(mark);
+    if (at != std::string_view::npos && at > 0 && sdk::scan<1>(text.substr(at), ":{}:"))
+      return text.substr(0, at);
+  }
+  return text;
 }
 
 std::optional<GitlabLine> gitlab_line(std::string_view line) {

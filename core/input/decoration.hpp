@@ -13,6 +13,9 @@ std::string without_escapes(std::string_view line);
 /// Trimmed, and without quote marks and the prefixes of GitHub, docker compose and kubectl.
 std::string_view without_prefixes(std::string_view line);
 
+/// GitLab puts its mark behind output that has no line end.
+std::string_view without_section_mark(std::string_view text);
+
 struct GitlabLine {
   std::string_view stream;
   bool continues = false;

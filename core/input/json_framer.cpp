@@ -54,14 +54,14 @@ bool JsonFramer::may_take(std::string_view text) const {
   return opens(payload(text), '{', '"') || opens(text, '[', '{');
 }
 
-bool JsonFramer::take(const Line& line) {
+std::optional<std::string_view> JsonFramer::take(const Line& line) {
   if (is_open() && interrupts(line.text)) abandon(object_.parts().back().line);
   const bool continued = is_open();
   std::string_view rest = continued ? line.text : payload(line.text);
   bool emitted = false;
   while (!rest.empty()) {
     if (!is_open() && rest.front() != '{') {
-      if (!between_objects(rest.front(), line.number)) return emitted;
+      if (!between_objects(rest.front(), line.number)) return emitted ? rest : line.text;
       rest.remove_prefix(1);
       continue;
     }
@@ -72,7 +72,7 @@ bool JsonFramer::take(const Line& line) {
     const std::size_t used = scan(rest, line.number);
     if (used == npos) {
       abandon(line.number);
-      return emitted;
+      return emitted ? rest : line.text;
     }
     object_.append(rest.substr(0, used), line.number);
     rest.remove_prefix(used);
@@ -86,7 +86,7 @@ bool JsonFramer::take(const Line& line) {
       emitted = true;
     }
   }
-  return true;
+  return std::nullopt;
 }
 
 void JsonFramer::finish() {
@@ -135,7 +135,12 @@ std::size_t JsonFramer::scan(std::string_view text, std::uint64_t line) {
       length = string_length(text.substr(at));
     } else if (c == ':') {
       has_key_ = has_key_ || last_ == '"';
-    } else if (c != ',' && !sdk::is_space(c)) {
+    } else if (c == ',') {
+      // printf follows the locale. In an object only a key can follow a real comma.
+      if (brackets_.back() == '{' && at > 0 && sdk::is_digit(text[at - 1]) &&
+          at + 1 < text.size() && sdk::is_digit(text[at + 1]))
+        decimal_commas_.push_back(object_.text().size() + at);
+    } else if (!sdk::is_space(c)) {
       length = bare_length(text.substr(at));
     }
     if (length == npos) return npos;
@@ -146,16 +151,17 @@ std::size_t JsonFramer::scan(std::string_view text, std::uint64_t line) {
 }
 
 void JsonFramer::emit() {
+  for (const std::size_t at : decimal_commas_) object_.text()[at] = '.';
   const ParsedJson parsed = parser_.parse(object_);
   if (parsed.root != nullptr) {
     const std::uint32_t flags = array_line_ != 0 ? TOKGATE_PIECE_IN_ARRAY : 0;
-    if (sink_.record(TOKGATE_PIECE_JSON, flags, *parsed.root) && array_line_ != 0)
+    const char* layout = object_.parts().size() == 1 ? "jsonl" : "json";
+    if (sink_.record({TOKGATE_PIECE_JSON, flags, layout}, *parsed.root) && array_line_ != 0)
       array_claimed_ = true;
   } else if (has_key_) {
     sink_.warn(parsed.line, "a JSON object is malformed, and was left out: " + parsed.problem);
   }
-  object_.clear();
-  has_key_ = false;
+  reset();
 }
 
 void JsonFramer::abandon(std::uint64_t line) {
@@ -166,8 +172,13 @@ void JsonFramer::abandon(std::uint64_t line) {
     sink_.warn(line,
                fmt::format("a JSON object{} is cut off or garbled here, and was left out", start));
   }
+  reset();
+}
+
+void JsonFramer::reset() {
   object_.clear();
   brackets_.clear();
+  decimal_commas_.clear();
   has_key_ = false;
 }
 

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "input/json_parser.hpp"
 #include "input/pieces.hpp"
@@ -16,8 +18,8 @@ class JsonFramer {
   JsonFramer(const std::string& name, PieceSink& sink) : name_(name), sink_(sink), parser_(name) {}
 
   bool may_take(std::string_view text) const;
-  /// False if the line turns out to be no JSON.
-  bool take(const Line& line);
+  /// Returns what is no JSON: the whole line, another stream's text behind an object, or nothing.
+  std::optional<std::string_view> take(const Line& line);
   void finish();
 
  private:
@@ -27,6 +29,7 @@ class JsonFramer {
   /// Scans on in the open object. Returns the length used, or npos at what can't be JSON.
   std::size_t scan(std::string_view text, std::uint64_t line);
   void emit();
+  void reset();
   void abandon(std::uint64_t line);
   void end_array();
 
@@ -35,6 +38,8 @@ class JsonFramer {
   JsonParser parser_;
   JsonText object_;
   std::string brackets_;
+  /// Offsets into the object.
+  std::vector<std::size_t> decimal_commas_;
   char last_ = 0;
   std::uint64_t first_line_ = 0;
   bool has_key_ = false;

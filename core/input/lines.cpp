@@ -91,7 +91,8 @@ void LineReader::clean(const Line& line) {
   const bool blank = sdk::trim(text).empty();
   for (const std::string_view& part : parts) {
     const bool last = &part == &parts.back();
-    if (!part.empty() || (blank && last)) emit(part, line.unterminated && last);
+    if (!part.empty() || (blank && last))
+      emit(last ? part : without_section_mark(part), line.unterminated && last);
   }
 }
 

@@ -8,16 +8,24 @@
 
 namespace tokgate {
 
+struct Framing {
+  std::uint32_t kind;   ///< A TOKGATE_PIECE_ kind.
+  std::uint32_t flags;  ///< TOKGATE_PIECE_ flags.
+  const char* layout;   ///< The syntax, such as "csv".
+};
+
 /// Takes the input as it is framed, in order.
 class PieceSink {
  public:
   virtual ~PieceSink() = default;
 
   virtual void line(const Line& line) = 0;
-  /// A header, a row or a JSON object, by its TOKGATE_PIECE_ kind. Returns whether it was claimed.
-  virtual bool record(std::uint32_t kind, std::uint32_t flags, const tokgate_value& value) = 0;
-  /// The last header that was claimed got no whole row.
+  /// A header, a row or a JSON object. Returns whether it was claimed.
+  virtual bool record(const Framing& framing, const tokgate_value& value) = 0;
+  /// The header that was claimed at `line` got no whole row.
   virtual void rowless_table(std::uint64_t line) = 0;
+  /// The input itself says at `line` that a part of it is missing.
+  virtual void incomplete(std::uint64_t line, std::string_view reason) = 0;
   virtual void warn(std::uint64_t line, std::string message) = 0;
 };
 

@@ -26,7 +26,13 @@ class Gate {
     for (const std::string_view metric : metrics_of(*pair.run)) take_metric(pair, metric);
     if (!pair.history.empty()) {
       for (const std::string_view metric : metrics_of(*pair.history.back())) {
-        if (run_with(*pair.run, metric) == nullptr) missing_metric(pair, metric);
+        if (run_with(*pair.run, metric) != nullptr) continue;
+        if (!is_unprinted(pair, metric)) {
+          missing_metric(pair, metric);
+        } else if (!rules_.limits(*pair.id, metric).empty()) {
+          if (unprinted_.empty()) unprinted_at_ = pair.run->runs.front()->source;
+          unprinted_.emplace(metric);
+        }
       }
     } else if (has_baseline() && findings_.size() == before) {
       Finding& finding =
@@ -50,6 +56,14 @@ class Gate {
       report.verdict = Verdict::error;
     } else if (any([](const Finding& finding) { return finding.status < Status::improved; })) {
       report.verdict = Verdict::warn;
+    }
+    if (!unprinted_.empty()) {
+      const std::vector<std::string> names(unprinted_.begin(), unprinted_.end());
+      add_warnings(report,
+                   {{{fmt::format("this run is in another layout than its baseline, and lacks {}. "
+                                  "To gate all, save both the same way",
+                                  some_of(names, 6)),
+                      unprinted_at_}}});
     }
     return report;
   }
@@ -96,6 +110,22 @@ class Gate {
                  (directed || !applied.rule->shipped);
         });
     findings_.push_back(std::move(*finding));
+  }
+
+  // Whether the run lacks the metric only because it was saved another way. One that leaves out
+  // the tool's settings has the same figures, but not what a fixed validity bound needs from those.
+  bool is_unprinted(const Pairing& pair, std::string_view metric) const {
+    const Result& run = *pair.run->runs.front();
+    const Result& recorded = *run_with(*pair.history.back(), metric);
+    if (run.layout.empty() || recorded.layout.empty()) return false;
+    if (run.layout != recorded.layout)
+      return !(run.layout.starts_with("json") && recorded.layout.starts_with("json"));
+    const std::vector<AppliedLimit> limits = rules_.limits(*pair.id, metric);
+    return run.id.dimensions.size() < recorded.id.dimensions.size() &&
+           std::all_of(limits.begin(), limits.end(), [](const AppliedLimit& applied) {
+             return applied.rule->severity == Severity::invalid &&
+                    !needs_baseline(applied.limit.kind);
+           });
   }
 
   void missing_case(const Pairing& pair) {
@@ -171,6 +201,8 @@ class Gate {
   Mode mode_;
   std::vector<Finding> findings_;
   std::set<std::string> ungated_;
+  std::set<std::string> unprinted_;
+  Source unprinted_at_;
   bool paired_ = false;
   bool compared_ = false;
 };

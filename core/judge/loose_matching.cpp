@@ -27,6 +27,36 @@ std::vector<std::string_view> values_of(const Case& id, const Keys& keys) {
   return values;
 }
 
+std::size_t shared_keys(const Case& a, const Case& b) {
+  return static_cast<std::size_t>(
+      std::count_if(a.dimensions.begin(), a.dimensions.end(),
+                    [&](const auto& entry) { return b.dimensions.contains(entry.first); }));
+}
+
+// A table that omits a setting agrees with every value of it. Beside one that names a value, it
+// stands for the others, so a pair gives way to one that shares more with either of its cases.
+void prefer_closest(std::vector<Positions>& candidates, std::span<const Case> targets,
+                    std::span<const Case> sources) {
+  std::vector<std::size_t> best_of_target(targets.size());
+  std::vector<std::size_t> best_of_source(sources.size());
+  for (std::size_t source = 0; source < sources.size(); ++source) {
+    for (const std::size_t target : candidates[source]) {
+      const std::size_t shared = shared_keys(sources[source], targets[target]);
+      best_of_target[target] = std::max(best_of_target[target], shared);
+      best_of_source[source] = std::max(best_of_source[source], shared);
+    }
+  }
+  for (std::size_t source = 0; source < sources.size(); ++source) {
+    if (candidates[source].size() < 2) continue;
+    Positions closest = candidates[source];
+    std::erase_if(closest, [&](std::size_t target) {
+      return shared_keys(sources[source], targets[target]) <
+             std::max(best_of_target[target], best_of_source[source]);
+    });
+    if (closest.size() == 1) candidates[source] = closest;
+  }
+}
+
 }  // namespace
 
 bool agree(const Case& a, const Case& b) {
@@ -61,6 +91,7 @@ std::map<std::size_t, Positions> loose_matches(std::span<const Case> targets,
       }
     }
   }
+  prefer_closest(candidates, targets, sources);
   std::map<std::size_t, Positions> matches;
   for (std::size_t source = 0; source < sources.size(); ++source) {
     if (candidates[source].size() == 1) matches[candidates[source].front()].push_back(source);

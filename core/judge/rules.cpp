@@ -22,11 +22,11 @@ std::optional<double> excess_over(const Limit& limit, double value,
 Finding finding_for(const Case& id, const Result& run, std::string_view metric,
                     const Rules& rules) {
   const Measurement* own = find_metric(run, metric);
-  return {
-      .id = id,
-      .metric = std::string(metric),
-      .unit = own == nullptr || own->unit.empty() ? info_of(rules.metrics, metric).unit : own->unit,
-      .source = source_of(run, metric)};
+  return {.id = id,
+          .metric = std::string(metric),
+          .unit = own == nullptr ? info_of(rules.metrics, metric).unit
+                                 : unit_of(rules.metrics, metric, *own),
+          .source = source_of(run, metric)};
 }
 
 std::string explanation(const Rule& rule, const Result& run) {

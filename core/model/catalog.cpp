@@ -10,6 +10,11 @@ const MetricInfo& info_of(const Catalog& catalog, std::string_view metric) {
   return found == catalog.end() ? unknown : found->second;
 }
 
+const std::string& unit_of(const Catalog& catalog, std::string_view metric,
+                           const Measurement& measurement) {
+  return measurement.unit.empty() ? info_of(catalog, metric).unit : measurement.unit;
+}
+
 bool is_measured(const MetricInfo& info, double value) {
   return std::isfinite(value) && (value > 0 || !info.positive);
 }

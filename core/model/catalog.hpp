@@ -20,6 +20,10 @@ using Catalog = std::map<std::string, MetricInfo, std::less<>>;
 
 const MetricInfo& info_of(const Catalog& catalog, std::string_view metric);
 
+/// A metric that no plugin declares may have another unit in each result.
+const std::string& unit_of(const Catalog& catalog, std::string_view metric,
+                           const Measurement& measurement);
+
 /// Whether `value` is a measurement of such a metric, and not a stand-in for none.
 bool is_measured(const MetricInfo& info, double value);
 

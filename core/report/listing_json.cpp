@@ -13,7 +13,7 @@ void write_result(JsonWriter& json, const Result& result, const Catalog& metrics
     json.key(name)
         .begin_object()
         .key("unit")
-        .string_or_null(info.unit)
+        .string_or_null(unit_of(metrics, name, measurement))
         .key("better")
         .string_or_null(to_text(info.better));
     json.key("value").number(measurement.value).key("stddev").number(measurement.stddev);

@@ -52,7 +52,7 @@ void write_file(Page& page, const Listing& listing, std::span<const Result> resu
     std::vector<Row>& block = blocks.emplace_back();
     for (const std::string& name : figures_of(result, listing.metrics)) {
       const Measurement& measurement = result.metrics.at(name);
-      const std::string& unit = info_of(listing.metrics, name).unit;
+      const std::string& unit = unit_of(listing.metrics, name, measurement);
       block.push_back({{},
                        {},
                        {name},

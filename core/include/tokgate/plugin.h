@@ -84,10 +84,16 @@ struct tokgate_value {
 };
 
 enum {
-  TOKGATE_PIECE_LINE = 1,   /* A line that is neither JSON nor a claimed part of a table. */
-  TOKGATE_PIECE_HEADER = 2, /* The header of a table: an object whose strings are empty. */
-  TOKGATE_PIECE_ROW = 4,    /* A whole row of a table whose header some plugin claimed. */
-  TOKGATE_PIECE_JSON = 8    /* A top-level object, or one element of a top-level array. */
+  /* A line that is neither JSON nor a claimed part of a table. */
+  TOKGATE_PIECE_LINE = 1,
+  /* The header of a table in Markdown, CSV or SQL: an object whose strings are empty. */
+  TOKGATE_PIECE_HEADER = 2,
+  /* A whole row of a table whose header some plugin claimed. */
+  TOKGATE_PIECE_ROW = 4,
+  /* A top-level object, or one element of a top-level array. */
+  TOKGATE_PIECE_JSON = 8,
+  /* A CSV row with too few cells, or with more, which have no key. Unclaimed, it is a warning. */
+  TOKGATE_PIECE_RAGGED_ROW = 16
 };
 
 enum {
@@ -138,7 +144,8 @@ enum {
 /* Where a format plugin puts what it read. The host leaves out figures that aren't finite, or that
  * a TOKGATE_METRIC_POSITIVE metric can't have; a valid result left with none becomes a warning.
  * For a run that died before it gave any figure, begin a result and set it invalid: that fails the
- * gate, which a warning doesn't. */
+ * gate, which a warning doesn't. Results from two syntaxes whose dimensions and figures agree are
+ * one run printed twice, and the host merges them. */
 #define TOKGATE_OUTPUT_V1 "tokgate.output/1"
 typedef struct tokgate_output_v1 {
   uint32_t size;

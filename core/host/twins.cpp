@@ -1,0 +1,112 @@
+#include "host/twins.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <set>
+#include <utility>
+
+namespace tokgate {
+namespace {
+
+// Half a unit in the second decimal, and a little for the binary fraction.
+constexpr double coarsest_rounding = 0.00501;
+
+// Half a unit of the last digit. Tables print at least two decimals, whatever zeros end them.
+double rounding_of(double value) {
+  double scale = 100;
+  while (scale < 1e6 && std::abs(value * scale - std::round(value * scale)) > 1e-4) scale *= 10;
+  return 100 * coarsest_rounding / scale;
+}
+
+bool contradict(const Fields& a, const Fields& b) {
+  return std::any_of(a.begin(), a.end(), [&](const auto& entry) {
+    const std::string_view other = field(b, entry.first);
+    return !other.empty() && other != entry.second;
+  });
+}
+
+bool are_twins(const Result& a, const Result& b) {
+  if (contradict(a.id.dimensions, b.id.dimensions)) return false;
+  return std::all_of(a.metrics.begin(), a.metrics.end(), [&](const auto& entry) {
+    const Measurement* other = find_metric(b, entry.first);
+    const double value = entry.second.value;
+    return other == nullptr || std::abs(value - other->value) <=
+                                   std::max(rounding_of(value), rounding_of(other->value));
+  });
+}
+
+std::pair<std::size_t, std::size_t> richness(const Result& result) {
+  std::size_t samples = 0;
+  for (const auto& entry : result.metrics) samples += entry.second.samples.size();
+  return {result.id.dimensions.size(), samples};
+}
+
+void absorb(Result& kept, Result twin) {
+  if (richness(twin) > richness(kept)) std::swap(kept, twin);
+  kept.id.dimensions.merge(twin.id.dimensions);
+  kept.environment.merge(twin.environment);
+  // A line number means nothing in another file.
+  if (twin.source.file != kept.source.file) {
+    for (auto& entry : twin.metrics) entry.second.line = 0;
+  }
+  kept.metrics.merge(twin.metrics);
+  if (kept.invalid.empty()) kept.invalid = std::move(twin.invalid);
+  kept.unnamed = kept.unnamed && twin.unnamed;
+}
+
+// The runs of one format, found by their figures.
+class Runs {
+ public:
+  explicit Runs(std::vector<Result>& kept) : kept_(kept) {}
+
+  void add(Result result) {
+    for (const auto& [metric, measurement] : result.metrics) {
+      for (const auto& [layout, figures] : by_layout_) {
+        if (layout == result.layout) continue;
+        const auto last = figures.upper_bound({metric, measurement.value + coarsest_rounding});
+        for (auto near = figures.lower_bound({metric, measurement.value - coarsest_rounding});
+             near != last; ++near) {
+          Result& run = kept_[near->second];
+          if (!are_twins(run, result) || !layouts_.emplace(near->second, result.layout).second)
+            continue;
+          return absorb(run, std::move(result));
+        }
+      }
+    }
+    for (const auto& [metric, measurement] : result.metrics)
+      by_layout_[result.layout].emplace(Figure{metric, measurement.value}, kept_.size());
+    kept_.push_back(std::move(result));
+  }
+
+ private:
+  using Figure = std::pair<std::string, double>;
+
+  std::vector<Result>& kept_;
+  std::map<std::string, std::multimap<Figure, std::size_t>> by_layout_;
+  /// A run has one twin in each layout.
+  std::set<std::pair<std::size_t, std::string>> layouts_;
+};
+
+}  // namespace
+
+void merge_twins(std::vector<Result>& results) {
+  std::map<std::string, std::set<std::string>> layouts;
+  for (const Result& result : results) {
+    if (!result.layout.empty()) layouts[result.id.format].insert(result.layout);
+  }
+  std::vector<Result> kept;
+  kept.reserve(results.size());
+  std::map<std::string, Runs> runs;
+  for (Result& result : results) {
+    if (result.layout.empty() || layouts[result.id.format].size() == 1) {
+      kept.push_back(std::move(result));
+    } else {
+      Runs& of_format = runs.try_emplace(result.id.format, kept).first->second;
+      of_format.add(std::move(result));
+    }
+  }
+  results = std::move(kept);
+}
+
+}  // namespace tokgate

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <vector>
+
+#include "model/result.hpp"
+
+namespace tokgate {
+
+/// Makes one result of a run that its tool printed in several layouts. Such twins contradict each
+/// other in no dimension, and their figures agree to the last printed digit.
+void merge_twins(std::vector<Result>& results);
+
+}  // namespace tokgate

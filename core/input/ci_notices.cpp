@@ -1,0 +1,37 @@
+#include "input/ci_notices.hpp"
+
+#include <array>
+#include <utility>
+
+#include "tokgate/text.hpp"
+
+namespace tokgate {
+namespace {
+
+constexpr std::string_view truncated = "its CI log was truncated";
+constexpr std::string_view cancelled = "its CI job was cancelled or timed out";
+constexpr std::string_view gitlab_limit = "Job's log exceeded limit";
+
+constexpr std::array<std::pair<std::string_view, std::string_view>, 9> notices{{
+    {gitlab_limit, truncated},
+    {"Job execution will continue but no more output", truncated},
+    {"This step has been truncated due to its large size", truncated},
+    {"The job exceeded the maximum log length", truncated},
+    {"[output clipped, log limit", truncated},
+    {"##[error]The operation was canceled", cancelled},
+    {"##[error]The runner has received a shutdown signal", cancelled},
+    {"ERROR: Job failed: canceled", cancelled},
+    {"ERROR: Job failed: execution took longer than", cancelled},
+}};
+
+}  // namespace
+
+std::string_view incompleteness(std::string_view line) {
+  for (const auto& [start, reason] : notices) {
+    if (line.starts_with(start)) return reason;
+  }
+  // The limit falls in the middle of a line.
+  return line.ends_with(" bytes.") && sdk::contains(line, gitlab_limit) ? truncated : "";
+}
+
+}  // namespace tokgate

@@ -1,0 +1,154 @@
+#include "input/csv_framer.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "tokgate/number.hpp"
+
+namespace tokgate {
+namespace {
+
+constexpr std::size_t npos = std::string_view::npos;
+constexpr std::string_view separators = ",;\t";
+
+struct Split {
+  std::vector<std::string> cells;
+  bool in_quotes = false;  ///< The line ends there.
+};
+
+// A spreadsheet pads every row to the widest, so empty cells past `width` go.
+Split split_cells(std::string_view text, char separator, std::size_t width) {
+  Split split{{{}}};
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    std::string& cell = split.cells.back();
+    if (text[i] == separator && !split.in_quotes) {
+      split.cells.emplace_back();
+    } else if (split.in_quotes && text.substr(i, 2) == "\"\"") {
+      cell += text[i++];
+    } else if (text[i] == '"' && (split.in_quotes || sdk::trim(cell).empty())) {
+      split.in_quotes = !split.in_quotes;
+    } else {
+      cell += text[i];
+    }
+  }
+  for (std::string& cell : split.cells) cell = std::string(sdk::trim(cell));
+  while (split.cells.size() > width && split.cells.back().empty()) split.cells.pop_back();
+  return split;
+}
+
+// The separator of a line that holds nothing but names; 0 for any other line. Nearly every line
+// of a log fails within its first few characters.
+char header_separator(std::string_view text) {
+  char separator = 0;
+  for (const char c : text) {
+    if (sdk::is_alnum(c) || c == '_' || c == ' ') continue;
+    if (separators.find(c) != npos && (separator == 0 || separator == c)) {
+      separator = c;
+    } else if (std::string_view("\"-/().%").find(c) == npos) {
+      return 0;
+    }
+  }
+  return separator;
+}
+
+std::size_t decimals_of(std::string_view cell) {
+  const std::size_t mark = cell.find_last_not_of("0123456789");
+  return mark != npos && (cell[mark] == '.' || cell[mark] == ',') ? cell.size() - mark - 1 : 0;
+}
+
+// The mark in a number such as 1,234 or 1.234, which may stand for decimals or thousands; or 0.
+char doubtful_mark(std::string_view cell) {
+  const char mark = sdk::contains(cell, ",") ? ',' : '.';
+  return sdk::is_grouped(cell, mark) && cell.find(mark) == cell.rfind(mark) ? mark : '\0';
+}
+
+}  // namespace
+
+bool CsvFramer::may_take(std::string_view text) const {
+  if (table_ && (text.empty() || text.find(separator_) != npos || text.starts_with('"')))
+    return !text.starts_with('|');
+  return header_separator(text) != 0;
+}
+
+bool CsvFramer::take(const Line& line) {
+  if (line.text.find_first_not_of(",;\t\"") == npos) {
+    after_gap_ = true;
+    return table_ && !line.text.empty();
+  }
+  return take_header(line) || (table_ && take_row(line));
+}
+
+bool CsvFramer::take_header(const Line& line) {
+  const char separator = header_separator(line.text);
+  if (separator == 0) return false;
+  const std::vector<std::string> names = split_cells(line.text, separator, 0).cells;
+  const auto is_figure = [](const std::string& name) {
+    return !name.empty() && sdk::is_digit(name.front());
+  };
+  if (names.size() < 2 || std::any_of(names.begin(), names.end(), is_figure)) return false;
+  auto table = Table::open(sink_, "csv", {names.begin(), names.end()}, line.number);
+  if (!table) {
+    // Another table follows, which no plugin reads.
+    if (after_gap_) replace_table(table_);
+    return false;
+  }
+  replace_table(table_, std::move(table));
+  separator_ = separator;
+  after_gap_ = false;
+  last_decimals_.reset();
+  return true;
+}
+
+bool CsvFramer::take_row(const Line& line) {
+  const std::size_t width = table_->width();
+  auto [cells, in_quotes] = split_cells(line.text, separator_, width);
+  // Trimming the line took the tabs before its empty last cells.
+  if (separator_ == '\t' && !line.unterminated && 2 * cells.size() > width && cells.size() < width)
+    cells.resize(width);
+  const bool open_end = line.unterminated && !line.text.ends_with('"');
+  const bool cut = in_quotes || (open_end && cells.size() == width && looks_cut(cells.back()));
+  if (!cut) {
+    if (cells.size() == width) resolve_marks(cells);
+    if (table_->offer({cells.begin(), cells.end()}, line.number)) {
+      const std::size_t decimals = decimals_of(cells.back());
+      last_decimals_ = last_decimals_.value_or(decimals) == decimals ? decimals : 0;
+      return true;
+    }
+    if (cells.size() == width) return false;
+  }
+  // Standard error runs into the table, and its lines have commas too.
+  const bool is_row = line.text.starts_with("\"")
+                          ? !after_gap_ || cells.size() > 2
+                          : !after_gap_ && (open_end || 2 * cells.size() > width);
+  if (is_row)
+    table_->refuse(cut || (open_end && cells.size() < width) ? 0 : cells.size(), line.number);
+  return is_row;
+}
+
+// Many a whole file lacks its last line end, so only the rows above can tell.
+bool CsvFramer::looks_cut(std::string_view last_cell) const {
+  return last_cell.find_first_not_of("0123456789.,") == npos &&
+         decimals_of(last_cell) < last_decimals_.value_or(0);
+}
+
+// One file has one locale, so its clear numbers settle the doubtful ones.
+void CsvFramer::resolve_marks(std::vector<std::string>& cells) {
+  for (const std::string& cell : cells) {
+    const std::size_t decimals = decimals_of(cell);
+    if (decimals == 0 || doubtful_mark(cell) != 0 || sdk::is_grouped(cell, ',') ||
+        !sdk::parse_number(cell))
+      continue;
+    (cell[cell.size() - decimals - 1] == '.' ? seen_decimal_point_ : seen_decimal_comma_) = true;
+  }
+  if (seen_decimal_point_ == seen_decimal_comma_) return;
+  for (std::string& cell : cells) {
+    const char mark = doubtful_mark(cell);
+    if (mark == (seen_decimal_point_ ? ',' : '.')) {
+      std::erase(cell, mark);
+    } else if (mark == ',') {
+      cell[cell.find(mark)] = '.';
+    }
+  }
+}
+
+}  // namespace tokgate

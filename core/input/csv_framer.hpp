@@ -1,0 +1,39 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "input/table.hpp"
+
+namespace tokgate {
+
+/// Finds tables separated by commas, semicolons or tabs among other lines, as a tool wrote them
+/// or as a spreadsheet saved them again. A row is one line.
+class CsvFramer {
+ public:
+  explicit CsvFramer(PieceSink& sink) : sink_(sink) {}
+
+  bool may_take(std::string_view text) const;
+  /// False if the line turns out to be no part of a claimed table.
+  bool take(const Line& line);
+  void finish() { replace_table(table_); }
+
+ private:
+  bool take_header(const Line& line);
+  bool take_row(const Line& line);
+  bool looks_cut(std::string_view last_cell) const;
+  void resolve_marks(std::vector<std::string>& cells);
+
+  PieceSink& sink_;
+  std::optional<Table> table_;
+  char separator_ = ',';
+  bool after_gap_ = false;
+  /// How many decimals the last cell has had in every row; 0 if that varies.
+  std::optional<std::size_t> last_decimals_;
+  bool seen_decimal_point_ = false;
+  bool seen_decimal_comma_ = false;
+};
+
+}  // namespace tokgate

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "input/table.hpp"
+
+namespace tokgate {
+
+/// Takes CREATE TABLE as a header, and each one-line INSERT as a row.
+class SqlFramer {
+ public:
+  /// `rest` gets the lines that turn out to be no part of a claimed table.
+  SqlFramer(PieceSink& sink, LineSink rest) : sink_(sink), rest_(std::move(rest)) {}
+
+  bool may_take(std::string_view text) const;
+  void take(const Line& line);
+  void finish();
+
+ private:
+  void take_definition(const Line& line);
+  void release_definition();
+  bool take_insert(const Line& line);
+
+  PieceSink& sink_;
+  LineSink rest_;
+  /// The lines of an unfinished CREATE TABLE.
+  std::vector<HeldLine> definition_;
+  std::optional<Table> table_;
+};
+
+}  // namespace tokgate
