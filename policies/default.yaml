@@ -13,7 +13,7 @@ rules:
     max_rise: 10%
 
   - name: memory
-    metric: vram_mib
+    metric: [vram_mib, ram_mib]
     max_rise: 5%
 
   # The same text gives nearly the same perplexity every time, so a small rise is real.

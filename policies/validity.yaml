@@ -24,8 +24,8 @@ rules:
     min: 0.99
     severity: invalid
     explain: >
-      {requests_failed} requests failed and {requests_ok} succeeded. Only the successes were timed,
-      so a server that sheds load looks faster than it is.
+      {requests_failed} of the requests failed. Only the others were timed, so a server that sheds
+      load looks faster than it is.
 
   - name: some-output
     metric: [output_tokens, requests_ok]

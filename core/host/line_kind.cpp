@@ -7,6 +7,8 @@
 namespace tokgate {
 namespace {
 
+using sdk::is_among;
+
 constexpr std::size_t npos = std::string_view::npos;
 constexpr std::size_t longest_title = 300;
 constexpr int innermost = 7;
@@ -15,10 +17,6 @@ std::string_view strip(std::string_view text, std::string_view marks) {
   const std::size_t start = text.find_first_not_of(marks);
   return start == npos ? std::string_view()
                        : text.substr(start, text.find_last_not_of(marks) - start + 1);
-}
-
-bool is_among(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::find(words.begin(), words.end(), word) != words.end();
 }
 
 bool is_generic(std::string_view title) {

@@ -8,6 +8,8 @@
 namespace tokgate {
 namespace {
 
+using sdk::decimals_of;
+
 constexpr std::size_t npos = std::string_view::npos;
 constexpr std::string_view separators = ",;\t";
 
@@ -49,11 +51,6 @@ char header_separator(std::string_view text) {
     }
   }
   return separator;
-}
-
-std::size_t decimals_of(std::string_view cell) {
-  const std::size_t mark = cell.find_last_not_of("0123456789");
-  return mark != npos && (cell[mark] == '.' || cell[mark] == ',') ? cell.size() - mark - 1 : 0;
 }
 
 // The mark in a number such as 1,234 or 1.234, which may stand for decimals or thousands; or 0.

@@ -3,6 +3,7 @@
 //   static constexpr std::array markers{"..."};    with Reply line(const Line&)
 //   static constexpr std::array programs{"..."};
 //   bool header(Value);  bool row(Value);  bool json(Value);    true claims the piece
+//   bool ragged_row(Value);    a CSV row with too few or too many cells
 //   void finish();
 //
 // Its tokgate_plugin_entry returns format_plugin<Class>(id, version, summary).
@@ -34,6 +35,11 @@ enum class Reply : std::int32_t {
 
 constexpr Reply claimed_if(bool mine) { return mine ? Reply::claimed : Reply::ignored; }
 
+/// For a class that hands each line to several readers.
+constexpr Reply operator|(Reply a, Reply b) {
+  return static_cast<Reply>(static_cast<std::int32_t>(a) | static_cast<std::int32_t>(b));
+}
+
 /// For a class whose markers come from several lists.
 template <std::size_t A, std::size_t B>
 constexpr std::array<const char*, A + B> concat(const std::array<const char*, A>& first,
@@ -49,6 +55,7 @@ namespace detail {
 template <typename R> concept ReadsLines = requires(R r) { r.line(Line{}); };
 template <typename R> concept ReadsHeaders = requires(R r) { r.header(Value()); };
 template <typename R> concept ReadsRows = requires(R r) { r.row(Value()); };
+template <typename R> concept ReadsRaggedRows = requires(R r) { r.ragged_row(Value()); };
 template <typename R> concept ReadsJson = requires(R r) { r.json(Value()); };
 template <typename R> concept Finishes = requires(R r) { r.finish(); };
 template <typename R> concept NamesPrograms = requires { R::programs; };
@@ -68,6 +75,9 @@ Reply offer(Reader& reader, const tokgate_piece& piece) {
   }
   if constexpr (ReadsRows<Reader>) {
     if (piece.kind == TOKGATE_PIECE_ROW) return claimed_if(reader.row(value));
+  }
+  if constexpr (ReadsRaggedRows<Reader>) {
+    if (piece.kind == TOKGATE_PIECE_RAGGED_ROW) return claimed_if(reader.ragged_row(value));
   }
   if constexpr (ReadsJson<Reader>) {
     if (piece.kind == TOKGATE_PIECE_JSON) return claimed_if(reader.json(value));
@@ -121,6 +131,7 @@ tokgate_format format_table() {
   }
   if constexpr (ReadsHeaders<Reader>) format.pieces |= TOKGATE_PIECE_HEADER;
   if constexpr (ReadsRows<Reader>) format.pieces |= TOKGATE_PIECE_ROW;
+  if constexpr (ReadsRaggedRows<Reader>) format.pieces |= TOKGATE_PIECE_RAGGED_ROW;
   if constexpr (ReadsJson<Reader>) format.pieces |= TOKGATE_PIECE_JSON;
   format.open = Adapter<Reader>::open;
   format.read = Adapter<Reader>::read;

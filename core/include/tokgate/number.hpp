@@ -50,6 +50,13 @@ constexpr bool is_ambiguous(std::string_view text) {
   return is_grouped(text, ',') && text.find(',') == text.rfind(',');
 }
 
+/// How many digits follow the last point or comma.
+constexpr std::size_t decimals_of(std::string_view text) {
+  const std::size_t mark = text.find_last_not_of("0123456789");
+  const bool found = mark != std::string_view::npos && (text[mark] == '.' || text[mark] == ',');
+  return found ? text.size() - mark - 1 : 0;
+}
+
 /// Reads decimal points, decimal commas and grouped thousands. Words such as `nan` give
 /// not_measured; garbled or ambiguous text gives nothing.
 inline std::optional<double> parse_number(std::string_view text) {

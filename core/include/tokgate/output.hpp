@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "tokgate/boundary.hpp"
+#include "tokgate/value.hpp"
 
 namespace tokgate::sdk {
 
@@ -76,6 +77,14 @@ class Output {
   }
   double count(std::string_view text, std::uint64_t line) const {
     return checked(parse_count(text), text, line, "a whole number");
+  }
+  /// For a figure that its producer prints with three decimals and never in groups: 1,234 is clear.
+  double decimal(std::string_view text, std::uint64_t line) const {
+    return is_ambiguous(text) ? number(std::string(text) + "0", line) : number(text, line);
+  }
+  /// What is absent or null gives not_measured, and no warning.
+  double number(Value value) const {
+    return value.is_string() ? number(value.text(), value.line()) : value.number();
   }
 
  private:

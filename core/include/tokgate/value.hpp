@@ -62,6 +62,19 @@ class Value {
     return Value();
   }
 
+  /// What a path such as "config.models.0.name" leads to.
+  Value at(std::string_view path) const {
+    const std::size_t dot = path.find('.');
+    if (dot != std::string_view::npos && !(*this)[path].exists())
+      return at(path.substr(0, dot)).at(path.substr(dot + 1));
+    if (!is_array()) return (*this)[path];
+    double index = parse_plain(path).value_or(-1);
+    for (const Value element : *this) {
+      if (index-- == 0) return element;
+    }
+    return Value();
+  }
+
   /// This value, or `other` where it is null or absent: for keys that a producer renamed.
   Value otherwise(Value other) const { return *this ? *this : other; }
 
@@ -73,5 +86,15 @@ class Value {
 
   const tokgate_value* node_;
 };
+
+/// Offers `value` and the objects inside it, at any depth, to `take`, but nothing inside one that
+/// it took. For replies that a harness has wrapped. Returns whether it took any.
+template <typename Take>
+bool take_nested(Value value, const Take& take) {
+  if (value.is_object() && take(value)) return true;
+  bool taken = false;
+  for (const Value member : value) taken = take_nested(member, take) || taken;
+  return taken;
+}
 
 }  // namespace tokgate::sdk

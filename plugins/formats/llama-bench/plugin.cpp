@@ -1,50 +1,22 @@
-// llama-bench's Markdown table, from llama.cpp and ik_llama.cpp. A row is a result.
+// llama-bench, from llama.cpp and ik_llama.cpp, in its five layouts. A row is a result.
 #include <map>
 #include <set>
 #include <string>
 #include <vector>
 
+#include "row.hpp"
 #include "tokgate/engines/llama_log.hpp"
-#include "tokgate/format.hpp"
 
 namespace {
 
-using namespace tokgate::sdk;
+using namespace llama_bench;
 
-struct Test {
-  std::string name;
-  std::string depth;
-  const char* metric;
-};
-
-// pp512, tg 128, pp512+tg128, each perhaps with "@ d4096"; and ik's tg64@pp512, which is
-// generation alone after a prompt that isn't timed.
-std::optional<Test> parse_test(std::string_view cell) {
-  std::string text(cell);
-  std::erase(text, ' ');
-  const std::string name(before(text, "@"));
-  std::string_view depth = "0";
-  if (contains(text, "@")) {
-    depth = contains(text, "@d") ? after(text, "@d") : after(text, "@pp");
-  }
-  const auto is_phase = [](std::string_view part, std::string_view phase) {
-    return part.starts_with(phase) && parse_plain(part.substr(phase.size()));
-  };
-  const char* metric = nullptr;
-  if (is_phase(name, "pp")) metric = "prefill_tps";
-  if (is_phase(name, "tg")) metric = "decode_tps";
-  if (is_phase(before(name, "+"), "pp") && is_phase(after(name, "+"), "tg")) metric = "mixed_tps";
-  if (metric == nullptr || !parse_plain(depth)) return std::nullopt;
-  return Test{name, std::string(depth), metric};
-}
-
-// The table doesn't say how many repetitions a row covers, but a command line above it does.
+// Only JSON says how many repetitions a row covers, but a command line above it does too.
 std::uint64_t repetitions(const std::string& arguments) {
   if (arguments.empty()) return 0;
-  const std::string padded = " " + arguments;
-  for (const char* flag : {" -r ", " --repetitions "}) {
-    if (!contains(padded, flag)) continue;
-    const double count = parse_count(before(after(padded, flag), " ")).value_or(0);
+  for (const char* flag : {"-r", "--repetitions"}) {
+    if (flag_in(arguments, flag).empty()) continue;
+    const double count = parse_count(flag_in(arguments, flag)).value_or(0);
     return count < 1e9 ? static_cast<std::uint64_t>(count) : 0;
   }
   return 5;
@@ -52,12 +24,17 @@ std::uint64_t repetitions(const std::string& arguments) {
 
 class LlamaBench {
  public:
-  static constexpr auto markers = LlamaLog::markers;
+  static constexpr auto markers = concat(LlamaLog::markers, std::array{": error: failed to "});
   static constexpr std::array programs{"llama-bench"};
 
   explicit LlamaBench(Output out) : out_(out), log_(out) {}
 
   Reply line(const Line& line) {
+    if (contains(line.text, ": error: failed to ") && !rows_.empty() &&
+        out_.section(line.number) == section_) {
+      out_.warn(line.number, "llama-bench gave up here, so its remaining tests are missing");
+      return Reply::claimed;
+    }
     const std::string_view footer = after(line.text, "build: ");
     if (table_.empty() || !footer.ends_with(')') || contains(footer, " with ")) {
       return claimed_if(log_.read(line));
@@ -68,94 +45,117 @@ class LlamaBench {
   }
 
   bool header(Value columns) {
+    if (is_record(columns)) return true;
     table_.clear();
-    if (!is_mine(columns)) return false;
+    if (!is_markdown(columns)) return false;
     log_.settle(columns.line());
     return true;
   }
 
-  bool row(Value row) {
-    if (!is_mine(row)) return false;
-    const auto test = parse_test(row["test"].text());
-    if (!test) {
-      out_.warn(row.line(),
-                "the test in this row is not of the form pp512 or tg128; the row was left out");
-      return true;
+  bool row(Value cells) {
+    if (!is_markdown(cells)) return json(cells);
+    if (const auto result = emit(from_markdown(cells), cells, printed_rate(cells["t/s"]))) {
+      log_.describe(*result);
+      table_.push_back(*result);
     }
-    const Result result = out_.begin(row.line());
-    std::string identity = std::to_string(out_.section(row.line()));
-    for (const Value cell : row) {
-      const std::string_view key = cell.key();
-      if (key == "t/s" || key == "size" || key == "params" || key == "backend") continue;
-      result.dimension(key, cell.text());
-      identity.append("|").append(cell.text());
-    }
-    result.dimension("test", test->name);
-    result.dimension("depth", test->depth);
-    log_.describe(result);
-    for (const char* key : descriptive) {
-      result.environment(key, row[key].text());
-      described_[key][identity].emplace(row[key].text());
-    }
-    result.measure(test->metric, rate(row["t/s"]));
-    table_.push_back(result);
-    rows_.push_back(
-        {result,
-         {std::string(row[descriptive[0]].text()), std::string(row[descriptive[1]].text())}});
     return true;
   }
 
-  // Backend and size change with the build, so they identify a case only in a log where rows
-  // differ in nothing else.
+  bool json(Value record) {
+    if (!is_record(record)) return false;
+    std::vector<double> samples;
+    for (const Value sample : record["samples_ts"]) samples.push_back(sample.number());
+    const double mean = out_.number(record["avg_ts"]);
+    emit(from_record(record), record,
+         {.value = mean, .stddev = out_.number(record["stddev_ts"]), .samples = samples});
+    return true;
+  }
+
+  // These change with the build or the machine, so they identify a case only in a log where rows
+  // differ in nothing else. The file comes last, since Markdown doesn't have it.
   void finish() {
-    for (std::size_t i = 0; i < descriptive.size(); ++i) {
-      const auto& cases = described_[descriptive[i]];
-      const auto differs = [](const auto& entry) { return entry.second.size() > 1; };
-      if (std::none_of(cases.begin(), cases.end(), differs)) continue;
-      for (const Row& row : rows_) row.result.dimension(descriptive[i], row.description[i]);
+    for (const char* key : {"backend", "size", "model_file"}) {
+      std::map<std::pair<std::uint64_t, Facts>, std::set<std::string>> values;
+      bool collides = false;
+      for (Emitted& emitted : rows_) {
+        const std::string& value = emitted.row.environment[key];
+        auto& of_case = values[{emitted.section, emitted.row.dimensions}];
+        if (!value.empty()) of_case.insert(value);
+        collides = collides || of_case.size() > 1;
+      }
+      if (!collides) continue;
+      for (Emitted& emitted : rows_) {
+        emitted.row.dimensions[key] = emitted.row.environment[key];
+        emitted.result.dimension(key, emitted.row.environment[key]);
+      }
     }
   }
 
  private:
-  static constexpr std::array descriptive{"backend", "size"};
-
-  struct Row {
+  struct Emitted {
     Result result;
-    std::array<std::string, descriptive.size()> description;
+    Row row;
+    std::uint64_t section;
   };
 
-  static bool is_mine(Value row) {
+  static bool is_markdown(Value row) {
     return row["model"].exists() && row["test"].exists() && row["t/s"].exists();
   }
+  static bool is_record(Value row) {
+    return row["avg_ts"].exists() && row["n_prompt"].exists() && row["n_gen"].exists();
+  }
 
-  Figures rate(Value cell) const {
+  std::optional<Result> emit(Row row, Value source, Figures rate) {
+    const std::uint64_t line = source.line();
+    if (row.metric == nullptr) {
+      out_.warn(line,
+                "the test in this row is not of the form pp512 or tg128; the row was left out");
+      return std::nullopt;
+    }
+    const Result result = out_.begin(line);
+    for (const auto& [key, value] : row.dimensions) result.dimension(key, value);
+    for (const auto& [key, value] : row.environment) result.environment(key, value);
+    rate.line = line;
+    if (rate.samples.empty()) rate.n = repetitions(out_.arguments(line));
+    // A single repetition prints 0.00 too, so that isn't "free of noise".
+    if (!(rate.stddev > 0)) rate.stddev = not_measured;
+    result.measure(row.metric, rate);
+    sample_llama_memory(result, source);
+    section_ = out_.section(line);
+    rows_.push_back({result, std::move(row), section_});
+    return result;
+  }
+
+  Figures printed_rate(Value cell) const {
     std::string_view text = cell.text();
     while (text.starts_with('*') && text.ends_with('*') && text.size() > 1) {
       text = text.substr(1, text.size() - 2);
     }
-    const std::string_view sign = contains(text, "+/-") ? "+/-" : "±";
-    // An encoding may have turned the sign into anything, so spaces serve as well.
-    const std::vector<std::string_view> parts = split(text, contains(text, sign) ? sign : " ");
-    Figures figures{.n = repetitions(out_.arguments(cell.line())), .line = cell.line()};
-    const bool plain = parts.size() == 1 || contains(text, sign) ||
-                       (parts.size() == 3 && figure_length(parts[1]) == 0);
-    figures.value = out_.number(plain ? parts.front() : text, cell.line());
-    const double stddev = plain && parts.size() > 1 ? out_.number(parts.back(), cell.line()) : 0;
-    // A single repetition prints 0.00 too, so that isn't "free of noise".
-    if (stddev > 0) figures.stddev = stddev;
-    return figures;
+    // An encoding may have turned the sign into anything but digits.
+    const std::size_t mean = figure_length(text);
+    const std::string_view rest = text.substr(mean);
+    const std::size_t digit = rest.find_first_of("0123456789");
+    const std::string_view sign = trim(rest.substr(0, digit));
+    constexpr std::size_t longest_sign = 8;
+    const bool is_sign = !sign.empty() && sign.size() <= longest_sign && !is_alnum(sign.front()) &&
+                         sign.find_first_of(".,(") == std::string_view::npos;
+    if (mean == 0 || !is_sign) return {.value = out_.number(text, cell.line())};
+    return {.value = out_.number(text.substr(0, mean), cell.line()),
+            .stddev = digit == std::string_view::npos
+                          ? not_measured
+                          : out_.number(rest.substr(digit), cell.line())};
   }
 
   Output out_;
   LlamaLog log_;
-  std::vector<Result> table_;
-  std::vector<Row> rows_;
-  std::map<std::string, std::map<std::string, std::set<std::string>>> described_;
+  std::vector<Result> table_;  ///< Those that wait for the footer.
+  std::vector<Emitted> rows_;
+  std::uint64_t section_ = 0;
 };
 
 }  // namespace
 
 const tokgate_plugin* tokgate_plugin_entry() {
   return format_plugin<LlamaBench>("llama-bench", TOKGATE_VERSION,
-                                   "llama-bench tables, from llama.cpp and ik_llama.cpp");
+                                   "llama-bench as Markdown, CSV, JSON, JSONL or SQL");
 }

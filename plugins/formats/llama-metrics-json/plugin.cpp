@@ -1,112 +1,29 @@
-// Arrays of cumulative snapshots, as Wingman, a llama.cpp server, writes them. The counters of a
-// request only grow, so its last snapshot is its one sample.
-#include <algorithm>
-#include <cmath>
-#include <optional>
-#include <string>
-#include <vector>
-
+// llama.cpp's timings as JSON: snapshots of a running server, or its replies.
+#include "replies.hpp"
+#include "snapshots.hpp"
 #include "tokgate/format.hpp"
 
 namespace {
 
-using namespace tokgate::sdk;
+using namespace llama_metrics;
 
-struct Snapshot {
-  double prompt_tokens = 0;
-  double prompt_ms = 0;
-  double tokens = 0;
-  double ms = 0;
-  std::uint64_t line = 0;
-};
+struct Metrics {
+  explicit Metrics(Output out) : snapshots(out), replies(out) {}
 
-class Snapshots {
- public:
-  explicit Snapshots(Output out) : out_(out) {}
-
-  bool json(Value object) {
-    const Value timings = object["timings"].otherwise(object);
-    const Value system = object["system"].otherwise(object);
-    if (!timings["predicted_ms"].exists() || !timings["load_time"].exists()) return false;
-    const Snapshot now{timings["prompt_n"].otherwise(timings["prompt_count"]).number(),
-                       timings["prompt_ms"].number(),
-                       timings["predicted_n"].otherwise(timings["predicted_count"]).number(),
-                       timings["predicted_ms"].number(), object.line()};
-    if (!std::isfinite(now.prompt_tokens + now.prompt_ms + now.tokens + now.ms)) {
-      out_.warn(now.line, "a snapshot lacks a token count or a time, and was left out");
-      return true;
-    }
-
-    // The load time is measured once, so another one means another process.
-    const std::string process = timings["load_time"].spelling();
-    if (process != process_ || !section_.holds(out_, now.line)) {
-      finish();
-      const std::string_view model = system["model_name"].text();
-      result_ = section_.result(out_, now.line, model.empty() ? TOKGATE_RESULT_UNNAMED : 0);
-      result_->dimension("model", model);
-      result_->dimension("n_ctx", object["meta"]["n_ctx"].spelling());
-      result_->dimension("ngl", system["offloaded"].spelling());
-      result_->environment("backend", system["cuda_str"].text());
-      result_->sample("load_ms", timings["load_time"].number(), now.line);
-      process_ = process;
-    }
-    result_->measure("vram_mib", {.value = system["vram_used"].number(), .line = now.line});
-
-    if (now.ms < last_.ms || now.prompt_ms < last_.prompt_ms) end_request();
-    if (now.ms > last_.ms && now.tokens > last_.tokens) course_.push_back(now);
-    last_ = now;
-    return true;
-  }
+  bool json(Value object) { return snapshots.json(object) || replies.json(object); }
 
   void finish() {
-    end_request();
-    // Differences between snapshots are the speed at that depth, which the running rate hides.
-    const std::size_t steps = longest_.empty() ? 0 : longest_.size() - 1;
-    const std::size_t points = std::min(steps, most_points);
-    for (std::size_t i = 0; i < points; ++i) {
-      const Snapshot& from = longest_[i * steps / points];
-      const Snapshot& to = longest_[(i + 1) * steps / points];
-      result_->point("decode_tps", "depth", to.prompt_tokens + (from.tokens + to.tokens) / 2,
-                     1000 * (to.tokens - from.tokens) / (to.ms - from.ms));
-    }
-    longest_.clear();
-    section_.close();
+    snapshots.finish();
+    replies.finish();
   }
 
- private:
-  static constexpr std::size_t most_points = 20;
-
-  // An idle phase has a count of 1 and no time.
-  void end_request() {
-    if (last_.prompt_ms > 0) {
-      result_->sample("input_tokens", last_.prompt_tokens, last_.line);
-      if (last_.prompt_tokens >= fewest_prefill_tokens) {
-        result_->sample("prefill_tps", 1000 * last_.prompt_tokens / last_.prompt_ms, last_.line);
-      }
-    }
-    if (last_.ms > 0) {
-      result_->sample("output_tokens", last_.tokens, last_.line);
-      result_->sample("decode_tps", 1000 * last_.tokens / last_.ms, last_.line);
-    } else if (last_.prompt_ms > 0) {
-      out_.warn(last_.line, "a request ends here before it has generated anything");
-    }
-    if (course_.size() > longest_.size()) longest_.swap(course_);
-    course_.clear();
-    last_ = {};
-  }
-
-  Output out_;
-  Section section_;
-  std::optional<Result> result_;
-  std::string process_;
-  Snapshot last_;
-  std::vector<Snapshot> course_;
-  std::vector<Snapshot> longest_;
+  Snapshots snapshots;
+  Replies replies;
 };
 
 }  // namespace
 
 const tokgate_plugin* tokgate_plugin_entry() {
-  return format_plugin<Snapshots>("llama-metrics-json", TOKGATE_VERSION,
-                                  "cumulative JSON snapshots of llama.cpp's timings");
+  return format_plugin<Metrics>("llama-metrics-json", TOKGATE_VERSION,
+                                "llama.cpp's timings as JSON: replies and cumulative snapshots");
 }

@@ -1,18 +1,19 @@
-// The timing lines of llama.cpp's programs. A process is a result; a server's requests are its
-// samples.
+// The timing lines of llama.cpp's programs. A process is a result; a server's requests and a
+// chat's turns are its samples.
 #include <cmath>
 #include <utility>
 
+#include "slots.hpp"
 #include "tokgate/engines/llama_log.hpp"
-#include "tokgate/format.hpp"
+#include "tokgate/requests.hpp"
 
 namespace {
 
-using namespace tokgate::sdk;
+using namespace llama_timings;
 
-constexpr std::array timing_markers{"eval time",   "load time",     "total time",
-                                    "sample time", "sampling time", "draft acceptance",
-                                    "listening",   "launch_slot"};
+constexpr std::array timing_markers{
+    "eval time", "load time", "total time", "sample time", "sampling time", "draft acceptance",
+    "listening", "[ Prompt:", "coded ",     "accept ",     "draft:",        "target:"};
 
 // The library prints after the model's text, and with a prefix that the server doesn't use.
 bool is_library_line(std::string_view text) {
@@ -20,21 +21,52 @@ bool is_library_line(std::string_view text) {
          (contains(text, "_perf_") && contains(text, "print:"));
 }
 
+// llama-batched-bench and the speculative examples book generation as prompt tokens, so the timings
+// that directly follow their own figures are wrong.
+class Misbooked {
+ public:
+  explicit Misbooked(Output out) : out_(out) {}
+
+  void follow(std::uint64_t line) { last_line_ = line; }
+
+  bool takes(const Line& line) {
+    constexpr std::uint64_t widest_gap = 8;
+    if (last_line_ == 0 || line.number > last_line_ + widest_gap) return false;
+    const bool belongs = is_library_line(line.text) || line.text.ends_with("draft:") ||
+                         line.text.ends_with("target:");
+    if (!belongs || out_.section(line.number) != out_.section(last_line_)) return false;
+    last_line_ = line.number;
+    return true;
+  }
+
+ private:
+  Output out_;
+  std::uint64_t last_line_ = 0;
+};
+
 class Timings {
  public:
-  static constexpr auto markers = concat(LlamaLog::markers, timing_markers);
-  static constexpr std::array programs{"llama-cli",    "llama-completion", "llama-server",
-                                       "llama-simple", "llama-mtmd-cli",   "./main",
+  static constexpr auto markers = concat(concat(LlamaLog::markers, Slots::markers), timing_markers);
+  static constexpr std::array programs{"llama-cli",
+                                       "llama-completion",
+                                       "llama-server",
+                                       "llama-simple",
+                                       "llama-mtmd-cli",
+                                       "llama-speculative",
+                                       "llama-speculative-simple",
+                                       "./main",
                                        "./server"};
 
-  explicit Timings(Output out) : out_(out), log_(out) {}
+  explicit Timings(Output out) : out_(out), log_(out), requests_(out), misbooked_(out) {}
 
   Reply line(const Line& line) {
+    if (misbooked_.takes(line)) return Reply::claimed;
     const std::string_view text = line.text;
     const bool from_library = is_library_line(text);
     const bool is_timing =
         scan<0>(text, "time =") && !contains(text, "total time") && !contains(text, "unaccounted");
     if (from_library && is_timing && (!in_block_ || block_has_decode_)) begin_block();
+    if (Slots::is_end(text)) slots_.end(text);
     if (scan<0>(text, "eval time =")) {
       phase(line, from_library);
     } else if (from_library && contains(text, "load time")) {
@@ -47,54 +79,144 @@ class Timings {
       const double drafted = out_.count((*draft)[1], line.number);
       result(line, false).sample("draft_acceptance", accepted / drafted, line.number);
     } else if (!from_library) {
-      return claimed_if(server_event(line) || log_.read(line));
+      return claimed_if(server_event(line) || turn(line) || speculation(line) || start_up(line));
     }
     if (contains(text, "total time")) in_block_ = false;
     return Reply::claimed;
   }
 
+  bool row(Value row) {
+    if (row["S_TG t/s"].exists()) misbooked_.follow(row.line());
+    return false;
+  }
+
+  // In 2024 the server logged JSON.
+  bool json(Value entry) {
+    if (entry["speed_tg"].exists()) misbooked_.follow(entry.line());
+    const Value message = entry["msg"].otherwise(entry["message"]);
+    if (!message.is_string() || !entry["function"].is_string()) return false;
+    const std::string text =
+        std::string(entry["function"].text()).append("] ").append(message.text());
+    return line({text, entry.line()}) != Reply::ignored;
+  }
+
   void finish() {
+    end_request();
+    end_server();
+  }
+
+ private:
+  void end_request() {
     if (decode_due_ != 0) {
       out_.warn(decode_due_, "these timings are cut off: no line with the eval time follows");
     }
     decode_due_ = 0;
   }
 
- private:
+  void end_server() {
+    if (slots_.busy_since() != 0)
+      out_.warn(slots_.busy_since(), "this request never ends in the log");
+    slots_.clear();
+  }
+
   void begin_block() {
-    finish();
+    end_request();
     out_.generated_text(log_.is_fresh() ? log_.start_line() : 0);
-    section_.close();
+    requests_.close();
     in_block_ = true;
     block_has_decode_ = false;
   }
 
+  bool start_up(const Line& line) {
+    if (!log_.read(line)) return false;
+    if (log_.start_line() == line.number) end_server();
+    return true;
+  }
+
   // A server prints its chat template as it starts, and may print prompts: headings and all.
   bool server_event(const Line& line) {
-    if (contains(line.text, "launch_slot")) {
+    const std::string_view text = line.text;
+    if (contains(text, "launch_slot")) {
+      slots_.launch(line);
       if (request_line_ != 0) return true;
       out_.generated_text(0);
       request_line_ = line.number;
+    } else if (Slots::is_failure(text)) {
+      slots_.end(text);
+      request_result(line);
+      requests_.fail(line.number, "this request failed");
+    } else if (contains(text, "cancel task")) {
+      if (slots_.end(text))
+        out_.warn(line.number, "the client gave up on this request, so it isn't timed");
+    } else if (Slots::is_crash(text) && slots_.busy_since() != 0) {
+      request_result(line).invalid("the server crashed during a request, at line " +
+                                   std::to_string(line.number));
+      slots_.clear();
+    } else if (log_.is_fresh() &&
+               (scan<0>(text, "listening on http") || contains(text, "server listening"))) {
+      out_.generated_text(log_.start_line());
+    } else {
+      return Slots::is_end(text);
+    }
+    return true;
+  }
+
+  // llama-cli since December 2025. It prints no counts, and zeros for a failed request.
+  bool turn(const Line& line) {
+    if (!contains(line.text, "[ Prompt:")) return false;
+    const auto rates = scan<2>(line.text, "[ Prompt: {} t/s | Generation: {} t/s");
+    if (!rates) {
+      warn_of_damage(line);
       return true;
     }
-    if (!contains(line.text, "listening") || !log_.is_fresh()) return false;
-    if (!scan<0>(line.text, "listening on http") && !contains(line.text, "server listening"))
+    out_.generated_text(log_.is_fresh() ? log_.start_line() : 0);
+    const double prefill = out_.number((*rates)[0], line.number);
+    const double decode = out_.number((*rates)[1], line.number);
+    sample_prompt(result(line, false), not_measured, prefill, line.number);
+    if (decode == 0) {
+      requests_.fail(line.number, "this request failed");
+    } else {
+      requests_.reply(line.number, log_.model(), not_measured, decode);
+    }
+    return true;
+  }
+
+  bool speculation(const Line& line) {
+    if (const auto share = scan<1>(line.text, "accept = {}%"); share && speculated_) {
+      result(line, true)
+          .sample("draft_acceptance", out_.decimal((*share)[0], line.number) / 100, line.number);
+      speculated_ = false;
+    } else if (const auto phase =
+                   scan<3>(line.text, "coded {} tokens in {} seconds, speed: {} t/s")) {
+      const bool prompt = contains(line.text, "encoded");
+      if (prompt || !std::exchange(in_block_, false)) begin_block();
+      in_block_ = prompt;
+      speculated_ = !prompt;
+      (prompt ? sample_prompt : sample_reply)(result(line, true),
+                                              out_.count((*phase)[0], line.number),
+                                              out_.decimal((*phase)[2], line.number), line.number);
+    } else {
       return false;
-    out_.generated_text(log_.start_line());
+    }
+    misbooked_.follow(line.number);
     return true;
   }
 
   Result result(const Line& line, bool from_library) {
-    if (log_.is_fresh()) section_.close();
-    if (section_.holds(out_, line.number)) return section_.result(out_, line.number);
+    if (log_.is_fresh()) requests_.close();
+    if (requests_.holds(line.number, log_.model()))
+      return requests_.result(line.number, log_.model());
     // A server stays up under several titles; other programs are started anew.
     if (from_library || log_.start_line() != server_start_) log_.settle(line.number);
     server_start_ = from_library ? 0 : log_.start_line();
-    const std::uint32_t flags = log_.model().empty() ? TOKGATE_RESULT_UNNAMED : 0;
-    const Result begun = section_.result(out_, line.number, flags);
-    begun.dimension("model", log_.model());
+    const Result begun = requests_.result(line.number, log_.model());
     log_.describe(begun);
     return begun;
+  }
+
+  Result request_result(const Line& line) {
+    if (request_line_ != 0) out_.generated_text(std::exchange(request_line_, 0));
+    return result(line, false);
   }
 
   void load(const Line& line) {
@@ -110,7 +232,7 @@ class Timings {
     if (!prompt && !lead.empty() && is_lower(lead.back()) && !lead.ends_with("generation")) {
       return warn_of_damage(line);
     }
-    if (prompt) finish();
+    if (prompt) end_request();
     if (request_line_ != 0) out_.generated_text(std::exchange(request_line_, 0));
     block_has_decode_ = !prompt;
     decode_due_ = 0;
@@ -126,15 +248,12 @@ class Timings {
     const double ms = out_.number((*spent)[0], line.number);
     const double tokens = out_.count((*spent)[1], line.number);
     // A phase that never ran reads 0.00 ms / 1 runs.
-    if (std::isnan(ms) || (ms == 0 && tokens != 0)) return;
+    if (std::isnan(ms + tokens) || (ms == 0 && tokens != 0)) return;
     const Result current = result(line, from_library);
     const double rate = printed ? out_.number((*printed)[0], line.number) : 1000 * tokens / ms;
-    if (!prompt && tokens == 0) out_.warn(line.number, "this request generated no token");
-    current.sample(prompt ? "input_tokens" : "output_tokens", tokens, line.number);
-    // A server times the first token with the prompt, so one token alone has no decode rate.
-    if (tokens >= (prompt ? fewest_prefill_tokens : 2)) {
-      current.sample(prompt ? "prefill_tps" : "decode_tps", rate, line.number);
-    }
+    if (prompt || from_library)
+      return (prompt ? sample_prompt : sample_reply)(current, tokens, rate, line.number);
+    requests_.reply(line.number, log_.model(), tokens, rate);
   }
 
   void warn_of_damage(const Line& line) {
@@ -143,12 +262,15 @@ class Timings {
 
   Output out_;
   LlamaLog log_;
-  Section section_;
+  RequestLog requests_;
+  Misbooked misbooked_;
+  Slots slots_;
   std::uint64_t decode_due_ = 0;
   std::uint64_t request_line_ = 0;
   std::uint64_t server_start_ = 0;
   bool in_block_ = false;
   bool block_has_decode_ = false;
+  bool speculated_ = false;
 };
 
 }  // namespace

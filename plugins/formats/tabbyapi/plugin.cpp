@@ -3,7 +3,9 @@
 #include <string>
 #include <utility>
 
+#include "tokgate/fields.hpp"
 #include "tokgate/format.hpp"
+#include "tokgate/requests.hpp"
 
 namespace {
 
@@ -11,14 +13,16 @@ using namespace tokgate::sdk;
 
 class TabbyApi {
  public:
-  static constexpr std::array markers{"tokens generated", "Metrics (ID", "Metrics:", "/s average",
-                                      "Generate:",        "Prompt",      "Response"};
+  static constexpr std::array markers{
+      "tokens generated", "Metrics (ID", "Metrics:", "/s average",
+      "Generate:",        "Prompt",      "Response", "Sent to request:"};
 
-  explicit TabbyApi(Output out) : out_(out) {}
+  explicit TabbyApi(Output out) : out_(out), requests_(out) {}
 
   Reply line(const Line& line) {
     const bool starts = scan<0>(line.text, "Metrics (ID") ||
                         scan<1>(line.text, "Metrics: {} tokens") ||
+                        scan<1>(line.text, "Response generated in {} seconds") ||
                         (contains(line.text, "tokens generated in") && !awaits_count());
     if (starts || !continues(line.text)) finish();
     if (starts) {
@@ -26,7 +30,8 @@ class TabbyApi {
       first_line_ = line.number;
     }
     if (first_line_ == 0)
-      return claimed_if(logged_text(line) || typed_average(line) || stray_end(line));
+      return claimed_if(logged_text(line) || failure(line) || typed_average(line) ||
+                        stray_end(line));
 
     // The console wraps the line wherever it reaches the margin.
     request_.append(line.text).append(" ");
@@ -35,6 +40,26 @@ class TabbyApi {
     }
     finish();
     return Reply::claimed;
+  }
+
+  // A reply of the API. Its rates may be strings.
+  bool json(Value document) {
+    return take_nested(document, [&](Value reply) {
+      const Value usage = reply["usage"].otherwise(reply);
+      if (!usage["completion_tokens_per_sec"].exists()) return false;
+      const std::uint64_t line = usage.line();
+      const std::string model = model_name(reply["model"].text());
+      const Result result = requests_.result(line, model);
+      const double prefill = out_.number(usage["prompt_tokens_per_sec"]);
+      result.sample("input_tokens", usage["prompt_tokens"].number(), line);
+      // The count includes cached tokens, and the time doesn't.
+      const double uncached =
+          std::fmin(usage["prompt_tokens"].number(), prefill * usage["prompt_time"].number() + 0.5);
+      if (uncached >= fewest_prefill_tokens) result.sample("prefill_tps", prefill, line);
+      requests_.reply(line, model, usage["completion_tokens"].number(),
+                      out_.number(usage["completion_tokens_per_sec"]));
+      return true;
+    });
   }
 
   void finish() {
@@ -72,16 +97,16 @@ class TabbyApi {
     const auto head = scan<2>(request_, "{} tokens generated in {} seconds (");
     const auto decode = scan<1>(request_, "Generate: {} T/s");
     const auto overall = scan<1>(request_, "seconds ( {} T/s");
-    if (!head || !(decode || overall)) return false;
+    const bool oldest = scan<1>(request_, "Response generated in {} seconds (").has_value();
+    if (!(head || oldest) || !(decode || overall)) return false;
 
-    if (!section_.holds(out_, line)) typed_ = {};
-    const Result result = section_.result(out_, line, TOKGATE_RESULT_UNNAMED);
-    const double tokens = out_.count((*head)[0], line);
-    result.sample("output_tokens", tokens, line);
-    if (tokens == 0) out_.warn(line, "this request generated no token");
-    // The oldest lines have one rate, which covers the prompt's time too.
+    if (!requests_.holds(line)) typed_ = {};
+    const Result result = requests_.result(line);
     const double rate = out_.number((decode ? *decode : *overall)[0], line);
-    result.sample(decode ? "decode_tps" : "output_tps", rate, line);
+    requests_.reply(line, {}, head ? out_.count((*head)[0], line) : not_measured,
+                    decode ? rate : not_measured);
+    // The oldest lines have one rate, which covers the prompt's time too.
+    if (!decode) result.sample("output_tps", rate, line);
     if (rate > 0) typed_ = {typed_.sum + rate, typed_.count + 1};
 
     if (const auto prompt =
@@ -93,7 +118,12 @@ class TabbyApi {
       // That older form counts cached tokens as processed, so it gives no prefill rate either.
       out_.warn(line, "the prompt's part of this request line is garbled, and was left out");
     }
-    if (const auto context = scan<1>(request_, "Context: {} tokens")) {
+    auto context = scan<1>(request_, "Context: {} tokens");
+    if (!context) context = scan<1>(request_, "context {} tokens");
+    if (contains(request_, "Not accurate")) {
+      out_.warn(line,
+                "this prompt overflowed the context and was truncated, so its length is unknown");
+    } else if (context) {
       result.sample("input_tokens", out_.count((*context)[0], line), line);
     }
     if (const auto draft = scan<2>(request_, "Draft: {} / {} tokens accepted")) {
@@ -113,12 +143,21 @@ class TabbyApi {
     return true;
   }
 
+  // Errors of loading a model have the same words.
+  bool failure(const Line& line) {
+    const std::string_view message = after(line.text, "Sent to request:");
+    if (!contains(message, "ompletion") && !contains(message, "length")) return false;
+    requests_.result(line.number);
+    requests_.fail(line.number, "this request failed");
+    return true;
+  }
+
   // A person's own sum below a group: no sample, but a check on what was pasted.
   bool typed_average(const Line& line) {
     auto typed = scan<1>(line.text, "{} tokens/s average");
     if (!typed) typed = scan<1>(line.text, "{} token/s average");
     if (!typed) typed = scan<1>(line.text, "{} T/s average");
-    if (!typed || !section_.holds(out_, line.number) || typed_.count == 0) return false;
+    if (!typed || !requests_.holds(line.number) || typed_.count == 0) return false;
     const std::string_view text = (*typed)[0];
     const std::size_t point = text.find_first_of(".,");
     const std::size_t decimals = point == std::string_view::npos ? 0 : text.size() - point - 1;
@@ -128,7 +167,7 @@ class TabbyApi {
                                  spell(typed_.count) + " requests above it average " +
                                  spell(mean, 4) + "; the requests were used");
     }
-    section_.close();
+    requests_.close();
     return true;
   }
 
@@ -148,7 +187,7 @@ class TabbyApi {
   };
 
   Output out_;
-  Section section_;
+  RequestLog requests_;
   Rates typed_;
   std::string request_;
   std::uint64_t first_line_ = 0;
@@ -158,5 +197,6 @@ class TabbyApi {
 }  // namespace
 
 const tokgate_plugin* tokgate_plugin_entry() {
-  return format_plugin<TabbyApi>("tabbyapi", TOKGATE_VERSION, "TabbyAPI request lines");
+  return format_plugin<TabbyApi>("tabbyapi", TOKGATE_VERSION,
+                                 "TabbyAPI's request lines, and the usage in its replies");
 }

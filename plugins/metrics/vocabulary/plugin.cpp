@@ -36,6 +36,7 @@ constexpr std::array metrics{
     declare("request_rps", "req/s", Better::higher, Zero::is_unmeasured, "requests per second"),
     cost("duration_s", "s", "length of the run"),
     cost("vram_mib", "MiB", "device memory in use"),
+    cost("ram_mib", "MiB", "peak memory of the process"),
     cost("real_time_ns", "ns", "wall time of an iteration"),
     cost("cpu_time_ns", "ns", "processor time of an iteration"),
     count("requests_ok", "requests that succeeded"),
@@ -47,6 +48,10 @@ constexpr std::array metrics{
     declare("draft_acceptance", "", Better::higher, Zero::is_a_value, "share of drafts accepted"),
     declare("accept_length", "", Better::higher, Zero::is_unmeasured, "tokens per draft step"),
     cost("perplexity", "", "perplexity on a text"),
+    declare("kl_divergence", "", Better::lower, Zero::is_a_value,
+            "mean divergence from a reference model"),
+    declare("top_token_agreement", "", Better::higher, Zero::is_a_value,
+            "share of positions with the reference model's top token"),
 };
 
 }  // namespace

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,8 +15,9 @@ namespace tokgate::sdk {
 class LlamaLog {
  public:
   static constexpr std::array markers{
-      "Log start",     "build: ", "build = ",        "build_info: ",  "build info",      "Device ",
-      "ggml_vulkan: ", "- CPU ",  "loading model '", "system_info: ", "loaded meta data"};
+      "Log start",     "build: ",         "build = ",         "build_info: ",    "build info",
+      "build      : ", "model      : ",   "Loading model...", "Device ",         "ggml_vulkan: ",
+      " MiB free",     "loading model '", "system_info: ",    "loaded meta data"};
 
   explicit LlamaLog(Output out) : out_(out) {}
 
@@ -36,7 +38,11 @@ class LlamaLog {
       start(line, !facts_.cpu.empty());
       const std::string_view name = after(after(text, "- CPU "), ":");
       facts_.cpu = trim(name.substr(0, name.rfind('(')));
-    } else if (text == "Log start" || contains(text, "system_info: n_threads")) {
+    } else if (const std::string_view name = backend_device(text); !name.empty()) {
+      start(line, false);
+      facts_.devices.emplace(name);
+    } else if (text == "Log start" || text.starts_with("Loading model...") ||
+               contains(text, "system_info: n_threads")) {
       start(line, text == "Log start");
     } else {
       return false;
@@ -59,7 +65,8 @@ class LlamaLog {
   void describe(const Result& result) const {
     result.environment("build", facts_.build);
     result.environment("cpu", facts_.cpu);
-    result.environment("gpu", join(facts_.gpus, ", "));
+    result.environment("gpu",
+                       facts_.gpus.empty() ? join(facts_.devices, ", ") : join(facts_.gpus, ", "));
   }
 
  private:
@@ -68,6 +75,7 @@ class LlamaLog {
     std::string build;
     std::string cpu;
     std::vector<std::string> gpus;
+    std::set<std::string> devices;  ///< For a backend that lists no GPU itself, such as Metal.
   };
   struct Device {
     std::string_view name;
@@ -83,6 +91,7 @@ class LlamaLog {
   }
 
   static std::string_view model_path(std::string_view text) {
+    if (text.starts_with("model      : ")) return after(text, ":");
     if (contains(text, "loading model '")) return before(after(text, "loading model '"), "'");
     return before(after(after(text, "loaded meta data"), " tensors from "), " (version");
   }
@@ -99,7 +108,24 @@ class LlamaLog {
     return {};
   }
 
+  // "using device MTL0 (Apple M2) (unknown id) - 9 MiB free", "- CUDA0 : L4 (9 MiB, 8 MiB free)"
+  static std::string_view backend_device(std::string_view text) {
+    if (!contains(text, " MiB free") || contains(text, "RPC") || contains(text, "BLAS")) return {};
+    if (!contains(text, "using device ")) {
+      const std::string_view name = after(after(text, "- "), ":");
+      return scan<2>(name, "({} MiB, {} MiB free)") ? trim(name.substr(0, name.rfind('('))) : "";
+    }
+    const std::string_view rest = after(after(text, "using device "), "(");
+    int depth = 1;
+    for (std::size_t i = 0; i < rest.size(); ++i) {
+      if (rest[i] == '(') ++depth;
+      if (rest[i] == ')' && --depth == 0) return rest.substr(0, i);
+    }
+    return {};
+  }
+
   static std::string_view build(std::string_view text) {
+    if (text.starts_with("build      : b")) return after(text, "-");
     // llama-bench's footer has hash and number the other way round, and doesn't match here.
     if (scan<1>(text, "main: build = {} (") ||
         (scan<1>(text, "build: {} (") && contains(text, ") with "))) {

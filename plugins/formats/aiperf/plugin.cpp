@@ -1,0 +1,118 @@
+// AIPerf and its predecessor GenAI-Perf: the summary as JSON or CSV.
+#include <optional>
+#include <set>
+#include <string>
+
+#include "summary.hpp"
+#include "tokgate/format.hpp"
+
+namespace {
+
+using namespace aiperf;
+
+// Flat in early GenAI-Perf, then nested in one way there and in another in AIPerf.
+constexpr std::array case_fields{
+    field::model("input_config.model"),
+    field::model("input_config.model.0"),
+    field::model("input_config.model_names.0"),
+    field::model("input_config.endpoint.model_names.0"),
+    field::model("input_config.models.items.0.name"),
+    field::option("input_config.endpoint_type", "endpoint"),
+    field::option("input_config.endpoint.type", "endpoint"),
+    field::option("input_config.concurrency", "concurrency"),
+    field::option("input_config.perf_analyzer.stimulus.concurrency", "concurrency"),
+    field::option("input_config.loadgen.concurrency", "concurrency"),
+    field::option("input_config.request_rate", "request_rate"),
+    field::option("input_config.perf_analyzer.stimulus.request_rate", "request_rate"),
+    field::option("input_config.loadgen.request_rate", "request_rate"),
+    field::option("input_config.synthetic_input_tokens_mean", "input_len"),
+    field::option("input_config.input.synthetic_tokens.mean", "input_len"),
+    field::option("input_config.input.prompt.input_tokens.mean", "input_len"),
+    field::option("input_config.datasets.0.prompts.isl.mean", "input_len"),
+    field::option("input_config.output_tokens_mean", "output_len"),
+    field::option("input_config.input.output_tokens.mean", "output_len"),
+    field::option("input_config.input.prompt.output_tokens.mean", "output_len"),
+    field::option("input_config.datasets.0.prompts.osl.mean", "output_len"),
+    field::environment("aiperf_version", "client")};
+
+constexpr std::array phase_fields{field::option("concurrency", "concurrency"),
+                                  field::option("rate", "request_rate")};
+
+// A run that ends after a time sends as many as it can.
+double requests_configured(Value config, Value phase) {
+  if (config.at("loadgen.benchmark_duration") || phase["duration"]) return not_measured;
+  const Value measurement = config.at("perf_analyzer.measurement");
+  const double count = lowercase(measurement["mode"].text()) == "request_count"
+                           ? measurement["num"].number()
+                           : config["request_count"]
+                                 .otherwise(config.at("loadgen.request_count"))
+                                 .otherwise(phase["requests"])
+                                 .number();
+  return count > 0 ? count : not_measured;
+}
+
+class Aiperf {
+ public:
+  static constexpr std::array programs{"aiperf profile", "genai-perf profile", "genai-perf"};
+
+  explicit Aiperf(Output out) : out_(out) {}
+
+  bool json(Value report) {
+    const Value metrics = report["records"].otherwise(report);
+    const auto is_metric = [&](const char* key) { return metrics[key]["unit"].exists(); };
+    if (!is_metric("request_throughput") && !is_metric("request_latency") &&
+        !is_metric("error_request_count") &&
+        !(report["was_cancelled"].exists() && report["input_config"]))
+      return false;
+    const Result result = summarise(out_, report.line(), report, case_fields);
+    // The phase that is measured follows the warm-up.
+    Value phase;
+    for (const Value later : report.at("input_config.phases")) phase = later;
+    fill(out_, result, phase, phase_fields);
+    std::set<std::string_view> gpus;
+    take_nested(report["telemetry_data"], [&](Value gpu) {
+      return gpu["gpu_name"] && gpus.insert(gpu["gpu_name"].text()).second;
+    });
+    result.environment("gpu", join(gpus, ", "));
+    Summary summary(out_, result);
+    for (const Value metric : metrics) summary.take(metric.key(), metric["unit"].text(), metric);
+    summary.finish(requests_configured(report["input_config"], phase));
+    if (report["was_cancelled"].is_true()) result.invalid("it was cancelled");
+    return true;
+  }
+
+  // The table of totals follows that of statistics.
+  bool header(Value columns) {
+    if (!columns["Metric"].exists()) return false;
+    if (columns["avg"].exists() && columns["p99"].exists() && !columns["GPU_Index"].exists()) {
+      finish();
+      return is_reading_ = true;
+    }
+    return is_reading_ = is_reading_ && columns["Value"].exists();
+  }
+
+  bool row(Value row) {
+    if (!is_reading_ || !row["Metric"]) return false;
+    const std::string name = lowercase(row["Metric"].text());
+    if (!table_) table_.emplace(out_, out_.begin(row.line(), TOKGATE_RESULT_UNNAMED));
+    table_->take(join(split(before(name, "("), " "), "_"), before(after(name, "("), ")"), row);
+    return true;
+  }
+
+  void finish() {
+    if (table_) table_->finish();
+    table_.reset();
+  }
+
+ private:
+  Output out_;
+  std::optional<Summary> table_;
+  bool is_reading_ = false;
+};
+
+}  // namespace
+
+const tokgate_plugin* tokgate_plugin_entry() {
+  return format_plugin<Aiperf>("aiperf", TOKGATE_VERSION,
+                               "AIPerf's and GenAI-Perf's summary, as JSON or CSV");
+}

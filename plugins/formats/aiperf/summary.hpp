@@ -1,0 +1,91 @@
+// One summary of AIPerf or GenAI-Perf, from the statistics of each of its metrics.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+#include <string>
+
+#include "tokgate/fields.hpp"
+
+namespace aiperf {
+
+using namespace tokgate::sdk;
+
+// By JSON key, which a CSV row's name comes to as well. total_output_tokens leaves out reasoning.
+inline constexpr std::array figure_fields{
+    field::latency("request_latency", "e2e_ms"),
+    field::latency("time_to_first_token", "ttft_ms"),
+    field::latency("ttft", "ttft_ms"),
+    field::latency("inter_token_latency", "tpot_ms"),
+    field::latency("inter_chunk_latency", "itl_ms"),
+    field::figure("request_throughput", "request_rps"),
+    field::figure("output_token_throughput", "output_tps"),
+    field::figure("total_token_throughput", "total_tps"),
+    field::figure("benchmark_duration", "duration_s"),
+    field::figure("total_isl", "input_tokens"),
+    field::figure("total_input_sequence_length", "input_tokens"),
+    field::figure("total_osl", "output_tokens"),
+    field::figure("total_output_sequence_length", "output_tokens"),
+    field::figure("request_count", "requests_ok")};
+
+inline double milliseconds_per(std::string_view unit) {
+  if (is_among(unit, {"s", "sec", "seconds"})) return 1000;
+  return unit == "ms" ? 1 : unit == "us" ? 1e-3 : unit == "ns" ? 1e-6 : not_measured;
+}
+
+class Summary {
+ public:
+  Summary(Output out, Result result) : out_(out), result_(result) {}
+
+  void take(std::string_view key, std::string_view unit, Value statistics) {
+    const Value mean = statistics["avg"].otherwise(statistics["Value"]);
+    if (!mean) return;
+    seen_.emplace(key);
+    if (key == "request_count") succeeded_ = mean.number();
+    if (key == "error_request_count") failed_ = out_.number(mean);
+    if (key == "output_sequence_length" || key == "num_output_token")
+      output_length_ = mean.number();
+    const auto field = std::find_if(figure_fields.begin(), figure_fields.end(),
+                                    [&](const Field& known) { return known.source == key; });
+    if (field == figure_fields.end()) return;
+    const bool is_latency = field->kind == Field::Kind::latency;
+    const double scale = is_latency                    ? milliseconds_per(unit)
+                         : key == "benchmark_duration" ? milliseconds_per(unit) / 1000
+                                                       : 1;
+    if (std::isnan(scale)) {
+      out_.warn(mean.line(), std::string(key) + " is in no known unit of time, and was left out");
+    } else if (is_latency) {
+      fill(out_, result_, statistics, std::array{field::latency("{}", field->name, scale)});
+    } else {
+      result_.measure(field->name, {.value = scale * out_.number(mean), .line = mean.line()});
+    }
+  }
+
+  /// `sent` is how many requests were configured, if that is known.
+  void finish(double sent = not_measured) const {
+    result_.dimension("streaming",
+                      seen_.contains("time_to_first_token") || seen_.contains("ttft") ? "1" : "0");
+    // AIPerf leaves out a count that is zero. GenAI-Perf, which has no duration, counts no errors.
+    const bool counts_errors = seen_.contains("benchmark_duration") || !std::isnan(failed_);
+    const double succeeded = std::isnan(succeeded_) && failed_ > 0 ? 0 : succeeded_;
+    const double failed =
+        std::fmax(std::fmax(failed_, counts_errors ? 0 : not_measured), sent - succeeded);
+    result_.measure("requests_failed", {.value = failed < 0 ? 0 : failed});
+    if (succeeded == 0) result_.measure("requests_ok", {.value = 0});
+    if (seen_.contains("total_osl") || seen_.contains("total_output_sequence_length")) return;
+    result_.measure("tokens_per_request", {.value = output_length_});
+    result_.measure("output_tokens",
+                    {.value = output_length_ == 0 ? 0 : std::round(output_length_ * succeeded)});
+  }
+
+ private:
+  Output out_;
+  Result result_;
+  std::set<std::string> seen_;
+  double succeeded_ = not_measured;
+  double failed_ = not_measured;
+  double output_length_ = not_measured;
+};
+
+}  // namespace aiperf

@@ -1,0 +1,47 @@
+// The Bencher Metric Format. A benchmark is a result, and its measures are metrics with no unit or
+// direction. Its bounds need not bracket the value, so they aren't taken as noise.
+#include "tokgate/format.hpp"
+
+namespace {
+
+using namespace tokgate::sdk;
+
+// Nothing but its shape marks the format, so all of it must fit.
+bool is_benchmark(Value benchmark) {
+  for (const Value measure : benchmark) {
+    if (!measure["value"].is_number()) return false;
+    for (const Value figure : measure) {
+      if (!is_among(figure.key(), {"value", "lower_value", "upper_value"})) return false;
+    }
+  }
+  return benchmark.is_object();
+}
+
+struct Bencher {
+  explicit Bencher(Output output) : out(output) {}
+
+  bool json(Value report) {
+    bool has_measure = false;
+    for (const Value benchmark : report) {
+      if (!is_benchmark(benchmark)) return false;
+      has_measure = has_measure || benchmark.begin() != benchmark.end();
+    }
+    if (!has_measure) return false;
+    for (const Value benchmark : report) {
+      const Result result = out.begin(benchmark.line());
+      result.dimension("name", benchmark.key());
+      for (const Value measure : benchmark)
+        result.measure(measure.key(),
+                       {.value = measure["value"].number(), .line = measure["value"].line()});
+    }
+    return true;
+  }
+
+  Output out;
+};
+
+}  // namespace
+
+const tokgate_plugin* tokgate_plugin_entry() {
+  return format_plugin<Bencher>("bencher-bmf", TOKGATE_VERSION, "the Bencher Metric Format");
+}

@@ -1,0 +1,88 @@
+// GuideLLM's JSON report. Each load level is a result.
+#include "tokgate/format.hpp"
+#include "tokgate/settings.hpp"
+
+namespace {
+
+using namespace tokgate::sdk;
+
+// Rates are means: their median is over instants. Its time per output token includes the first.
+constexpr std::array fields{
+    field::model("worker.backend_model"),
+    field::model("benchmarker.backend.model"),
+    field::model("config.backend.model"),
+    field::figure("duration", "duration_s"),
+    field::figure("metrics.requests_per_second.successful.mean", "request_rps"),
+    field::figure("metrics.prompt_tokens_per_second.successful.mean", "input_tps"),
+    field::figure("metrics.output_tokens_per_second.successful.mean", "output_tps"),
+    field::figure("metrics.tokens_per_second.successful.mean", "total_tps"),
+    field::figure("metrics.prompt_token_count.successful.total_sum", "input_tokens"),
+    field::figure("metrics.output_token_count.successful.total_sum", "output_tokens"),
+    field::latency("metrics.request_latency.successful.{}", "e2e_ms", 1000),
+    field::latency("metrics.request_latency.successful.percentiles.{}", "e2e_ms", 1000),
+    field::latency("metrics.time_to_first_token_ms.successful.{}", "ttft_ms"),
+    field::latency("metrics.time_to_first_token_ms.successful.percentiles.{}", "ttft_ms"),
+    field::latency("metrics.inter_token_latency_ms.successful.{}", "tpot_ms"),
+    field::latency("metrics.inter_token_latency_ms.successful.percentiles.{}", "tpot_ms")};
+
+// A request that the time limit cut short is no failure.
+constexpr std::array totals{field::count("successful", "requests_ok"),
+                            field::count("errored", "requests_failed")};
+constexpr std::array load{field::option("rate", "request_rate"),
+                          field::option("streams", "concurrency")};
+constexpr std::array lengths{field::option("prompt_tokens", "input_len"),
+                             field::option("output_tokens", "output_len")};
+
+class Guidellm {
+ public:
+  static constexpr std::array programs{"guidellm benchmark", "guidellm run"};
+
+  explicit Guidellm(Output out) : out_(out) {}
+
+  bool json(Value report) {
+    int position = 0;
+    for (const Value level : report["benchmarks"]) {
+      if (!level.at("metrics.requests_per_second.successful")) continue;
+      const Result result = summarise(out_, level.line(), level, fields);
+      fill(out_, result, level["request_totals"].otherwise(level.at("metrics.request_totals")),
+           totals);
+      result.environment("client", report.at("metadata.guidellm_version").text());
+      name_load(result, level, ++position);
+      name_data(result, report.at("config.spec.data.0")
+                            .otherwise(report.at("args.data.0"))
+                            .otherwise(level.at("request_loader.data"))
+                            .otherwise(level.at("config.requests.data")));
+    }
+    return position > 0;
+  }
+
+ private:
+  void name_load(const Result& result, Value level, int position) const {
+    const Value config = level["config"].otherwise(level["args"]);
+    const Value strategy = config["strategy"].otherwise(level.at("scheduler.strategy"));
+    const Value profile = config["profile"].otherwise(level.at("benchmarker.profile"));
+    result.dimension("strategy", strategy["type_"].otherwise(strategy["kind"]).text());
+    // A sweep takes its rates from the speed that it measured, so they differ in every run.
+    if (profile["type_"].otherwise(profile["kind"]).text() == "sweep") {
+      result.dimension("position", std::to_string(position));
+    } else {
+      fill(out_, result, strategy, load);
+    }
+  }
+
+  void name_data(const Result& result, Value data) const {
+    const Settings text{std::string(data.text()), data.line()};
+    fill(out_, result, data, lengths);
+    fill(out_, result, text, lengths);
+    if (text["prompt_tokens"].empty() && text.text.find_first_of(" {[") == std::string::npos)
+      result.dimension("dataset", model_name(text.text));
+  }
+
+  Output out_;
+};
+
+}  // namespace
+
+const tokgate_plugin* tokgate_plugin_entry() {
+  return format_plugin<Guidellm>("guidellm", TOKGATE_VERSION, "GuideLLM's JSON report");
+}

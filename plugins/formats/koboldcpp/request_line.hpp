@@ -1,0 +1,56 @@
+// KoboldCpp's line for each request, in the five forms that it has had.
+#pragma once
+
+#include <cmath>
+#include <optional>
+#include <string_view>
+
+#include "tokgate/number.hpp"
+
+namespace koboldcpp {
+
+using namespace tokgate::sdk;
+
+struct Phase {
+  double tokens = not_measured;
+  double seconds = not_measured;
+  double rate = not_measured;
+};
+
+struct Request {
+  Phase prompt;
+  Phase reply;
+};
+
+// From behind its label: "1.2s (5.0ms/T = 200.00T/s)", or "240 in 1.2s (200.00T/s)".
+inline Phase parse_phase(std::string_view text) {
+  const auto figure = [&](std::string_view pattern) {
+    const auto found = scan<1>(text, pattern);
+    return found ? parse_number((*found)[0]).value_or(not_measured) : not_measured;
+  };
+  Phase phase{.seconds = figure("{}s"), .rate = figure("{}T/s")};
+  if (contains(text, " in "))
+    phase.tokens = parse_count(before(before(text, " "), "/")).value_or(not_measured);
+  if (!contains(text, "T/s")) phase.rate = 1000 / figure("{}ms/T");
+  return phase;
+}
+
+inline bool is_request(std::string_view text) {
+  return contains(text, "Time Taken - Processing:") || contains(text, "CtxLimit:") ||
+         contains(text, "ContextLimit:");
+}
+
+/// Nothing if the line is cut off. The rate of its total is neither phase's, and isn't read.
+inline std::optional<Request> parse_request(std::string_view text) {
+  const std::string_view phases = before(
+      after(text, "Limit:").empty() ? after(text, "Taken") : after(text, "Limit:"), "Total:");
+  const std::string_view prompt = after(before(after(phases, "Process"), "Generat"), ":");
+  const std::string_view reply = after(after(phases, "Generat"), ":");
+  if (prompt.empty() || reply.empty() || !contains(text, "Total:")) return std::nullopt;
+  Request request{parse_phase(prompt), parse_phase(reply)};
+  if (const auto amount = scan<1>(phases, "Amt: {}/"))
+    request.reply.tokens = parse_count((*amount)[0]).value_or(not_measured);
+  return request;
+}
+
+}  // namespace koboldcpp

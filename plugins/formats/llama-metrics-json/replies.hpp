@@ -1,0 +1,145 @@
+// The `timings` object of llama-server's replies, wherever a harness has put it.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <deque>
+#include <string>
+
+#include "tokgate/fields.hpp"
+#include "tokgate/requests.hpp"
+
+namespace llama_metrics {
+
+using namespace tokgate::sdk;
+
+class Replies {
+ public:
+  explicit Replies(Output out) : out_(out), requests_(out) {}
+
+  bool json(Value document) {
+    ++document_;
+    return search(document, {});
+  }
+
+  void finish() {
+    while (!open_.empty()) end_oldest();
+  }
+
+ private:
+  /// What the objects around the timings say.
+  struct Reply {
+    std::string_view model{};
+    std::string_view id{};
+    std::string_view build{};
+    Value stop{};
+  };
+
+  struct Request {
+    std::string model;
+    std::string id;
+    double prompt_tokens;
+    double prompt_ms;
+    double prefill;
+    double tokens;
+    double ms;
+    double decode;
+    double acceptance;
+    std::uint64_t line;
+    std::uint64_t document;
+    bool is_chunk;
+    bool is_last;
+  };
+
+  bool search(Value value, Reply reply) {
+    if (value["model"].is_string()) reply.model = value["model"].text();
+    if (value["id"] && value["choices"]) reply.id = value["id"].text();
+    if (value["system_fingerprint"]) reply.build = after(value["system_fingerprint"].text(), "-");
+    if (value["stop"] && value["timings"]) reply.stop = value["stop"];
+    if (value["predicted_ms"].exists() && value["predicted_n"].exists()) return take(value, reply);
+    if (const Value error = value["error"]; error["code"].is_number() && error["type"]) {
+      // A client polls until the model has loaded.
+      if (!is_among(error["type"].text(), {"unavailable_error", "not_found_error"}))
+        requests_.fail(error.line(), "this request failed");
+      return false;
+    }
+    bool found = false;
+    for (const Value member : value) {
+      if (member.is_object() || member.is_array()) found = search(member, reply) || found;
+    }
+    return found;
+  }
+
+  static double rate(Value printed, double tokens, double ms) {
+    return printed.exists() ? printed.number() : 1000 * tokens / ms;
+  }
+
+  bool take(Value timings, const Reply& reply) {
+    const double prompt_tokens = timings["prompt_n"].number();
+    const double prompt_ms = timings["prompt_ms"].number();
+    const double tokens = timings["predicted_n"].number();
+    const double ms = timings["predicted_ms"].number();
+    const bool is_chunk = reply.stop && !reply.stop.is_true();
+    Request request{model_name(reply.model),
+                    std::string(reply.id),
+                    prompt_tokens,
+                    prompt_ms,
+                    rate(timings["prompt_per_second"], prompt_tokens, prompt_ms),
+                    tokens,
+                    ms,
+                    rate(timings["predicted_per_second"], tokens, ms),
+                    timings["draft_n_accepted"].number() / timings["draft_n"].number(),
+                    timings.line(),
+                    document_,
+                    is_chunk,
+                    reply.stop.is_true()};
+    if (out_.section(request.line) != section_) finish();
+    section_ = out_.section(request.line);
+    // The chunks of a native stream name no model, so theirs waits for the last one.
+    if (!is_chunk) requests_.result(request.line, request.model).environment("build", reply.build);
+    const auto earlier = std::find_if(open_.rbegin(), open_.rend(), [&](const Request& open) {
+      return continues(open, request);
+    });
+    if (earlier != open_.rend()) {
+      *earlier = std::move(request);
+    } else {
+      open_.push_back(std::move(request));
+    }
+    constexpr std::size_t most_streams = 256;
+    if (open_.size() > most_streams) end_oldest();
+    return true;
+  }
+
+  // With timings_per_token every chunk has a cumulative copy, and a harness may keep two.
+  static bool continues(const Request& earlier, const Request& later) {
+    if (earlier.id != later.id || earlier.prompt_ms != later.prompt_ms ||
+        earlier.prompt_tokens != later.prompt_tokens)
+      return false;
+    const bool same = earlier.tokens == later.tokens && earlier.ms == later.ms;
+    if (same && (earlier.document == later.document || earlier.is_chunk || !earlier.id.empty()))
+      return true;
+    return !earlier.is_last && earlier.tokens < later.tokens && earlier.ms <= later.ms;
+  }
+
+  void end_oldest() {
+    const Request& request = open_.front();
+    if (request.is_chunk) {
+      requests_.fail(request.line, "this stream breaks off before its last chunk");
+    } else {
+      const Result result = requests_.result(request.line, request.model);
+      sample_prompt(result, request.prompt_tokens, request.prefill, request.line);
+      result.sample("draft_acceptance", request.acceptance, request.line);
+      requests_.reply(request.line, request.model, request.tokens, request.decode);
+    }
+    open_.pop_front();
+  }
+
+  Output out_;
+  RequestLog requests_;
+  /// Requests that a later chunk may still continue.
+  std::deque<Request> open_;
+  std::uint64_t document_ = 0;
+  std::uint64_t section_ = 0;
+};
+
+}  // namespace llama_metrics

@@ -1,0 +1,130 @@
+// llama-perplexity. Only the final estimate is a result: the values before it are running ones.
+#include <cmath>
+#include <optional>
+
+#include "tokgate/engines/llama_log.hpp"
+#include "tokgate/settings.hpp"
+
+namespace {
+
+using namespace tokgate::sdk;
+
+class Perplexity {
+ public:
+  static constexpr auto markers = concat(
+      LlamaLog::markers, std::array{" chunks, ", "perplexity over ", "[1]", "]nan", "]-nan", "]inf",
+                                    "Final estimate", "Mean PPL(Q)", "KLD:", "Same top p:"});
+  static constexpr std::array programs{"llama-perplexity", "./perplexity"};
+
+  explicit Perplexity(Output out) : out_(out), log_(out) {}
+
+  Reply line(const Line& line) {
+    const std::string_view text = line.text;
+    if (contains(text, "calculating perplexity over") ||
+        contains(text, "kl_divergence: computing over")) {
+      finish();
+      describe(begin(line), text);
+    } else if (contains(text, "Final estimate") && contains(text, "PPL")) {
+      estimate(line, scan<2>(text, "= {} +/- {}"));
+    } else if (scan<0>(text, "Mean PPL(Q) :")) {
+      // The sign may be in any encoding, so only the space behind the figure shows it whole.
+      const std::string_view figures = after(text, ":");
+      estimate(line, contains(figures, " ")
+                         ? std::optional(std::array{before(figures, " "), figures})
+                         : std::nullopt);
+      divergent_ = last_;
+    } else if (const auto mean = scan<1>(text, "Mean KLD: {} "); mean && divergent_) {
+      if (!line.unterminated)
+        divergent_->sample("kl_divergence", out_.number((*mean)[0], line.number), line.number);
+    } else if (const auto same = scan<1>(text, "Same top p: {}");
+               same && divergent_ && text.ends_with('%')) {
+      divergent_->sample("top_token_agreement", out_.decimal((*same)[0], line.number) / 100,
+                         line.number);
+      // The statistics above have headings of their own.
+      out_.generated_text(first_line_ + 1);
+    } else {
+      return claimed_if(running_values(line) || log_.read(line));
+    }
+    return Reply::claimed;
+  }
+
+  void finish() {
+    if (open_ && !broken_)
+      open_->invalid(
+          "it has no final estimate: it was cut off, or its standard error wasn't saved (2>&1)");
+    open_.reset();
+    broken_ = has_values_ = false;
+  }
+
+ private:
+  Result begin(const Line& line) {
+    if (open_) return *open_;
+    log_.settle(line.number);
+    first_line_ = line.number;
+    divergent_.reset();
+    last_ = open_ = out_.begin(line.number, log_.model().empty() ? TOKGATE_RESULT_UNNAMED : 0);
+    open_->dimension("model", log_.model());
+    log_.describe(*open_);
+    return *open_;
+  }
+
+  static void describe(const Result& result, std::string_view text) {
+    if (const auto chunks = scan<1>(text, "over {} chunks"))
+      result.dimension("chunks", (*chunks)[0]);
+    if (const auto context = scan<1>(text, "n_ctx={}")) result.dimension("n_ctx", (*context)[0]);
+  }
+
+  // "[1]2.5013,[2]3.2882,"
+  bool running_values(const Line& line) {
+    const auto first = scan<1>(line.text, "[1]{},");
+    const bool starts = first && (decimals_of((*first)[0]) == 4 || is_unmeasured((*first)[0]));
+    if (starts && has_values_) finish();
+    const auto is_broken = [&](std::string_view word) { return contains(line.text, word); };
+    const bool broken =
+        is_broken("]nan,") || is_broken("]-nan,") || is_broken("]inf,") || is_broken("]-nan(ind),");
+    if (!starts && !(broken && scan<1>(line.text, "[{}]"))) return false;
+    const Result result = begin(line);
+    has_values_ = true;
+    if (broken) fail(result);
+    return true;
+  }
+
+  void estimate(const Line& line, const std::optional<std::array<std::string_view, 2>>& figures) {
+    const Result result = begin(line);
+    describe(result, line.text);
+    if (figures) {
+      // The figure behind it is an error over the text's tokens, not noise between runs.
+      result.measure("perplexity",
+                     {.value = out_.number((*figures)[0], line.number), .line = line.number});
+      if (is_unmeasured((*figures)[0])) fail(result);
+      out_.generated_text(first_line_ + 1);
+      open_.reset();
+    }
+    finish();
+  }
+
+  static bool is_unmeasured(std::string_view figure) {
+    return std::isnan(parse_number(figure).value_or(0));
+  }
+
+  void fail(const Result& result) {
+    result.invalid("its perplexity turned nan or inf, so the model computes garbage");
+    broken_ = true;
+  }
+
+  Output out_;
+  LlamaLog log_;
+  std::optional<Result> open_;  ///< Until its estimate.
+  std::optional<Result> last_;
+  std::optional<Result> divergent_;  ///< A run in KL mode, whose statistics follow its estimate.
+  std::uint64_t first_line_ = 0;
+  bool has_values_ = false;
+  bool broken_ = false;
+};
+
+}  // namespace
+
+const tokgate_plugin* tokgate_plugin_entry() {
+  return format_plugin<Perplexity>("llama-perplexity", TOKGATE_VERSION,
+                                   "llama-perplexity's final estimate and KL divergence");
+}

@@ -1,0 +1,65 @@
+// Which of llama-server's requests are under way, and which end without timings.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <string>
+
+#include "tokgate/format.hpp"
+
+namespace llama_timings {
+
+using namespace tokgate::sdk;
+
+class Slots {
+ public:
+  static constexpr std::array markers{
+      "launch_slot",        "print_timing",  "stop processing", "slot released", "cancel task",
+      "send_error",         "got exception", "GGML_ASSERT",     "CUDA error",    "ROCm error",
+      "Segmentation fault", "core dumped",   "terminate called"};
+
+  static bool is_failure(std::string_view text) {
+    return contains(text, "send_error") ||
+           (contains(text, "got exception") && contains(text, "srv "));
+  }
+
+  static bool is_crash(std::string_view text) {
+    return (contains(text, "GGML_ASSERT") && contains(text, ".c")) ||
+           contains(text, "CUDA error") || contains(text, "ROCm error") ||
+           contains(text, "Segmentation fault") || contains(text, "core dumped") ||
+           contains(text, "terminate called");
+  }
+
+  /// Progress lines have the same prefix as the timings.
+  static bool is_end(std::string_view text) {
+    return contains(text, "stop processing") || contains(text, "slot released") ||
+           (contains(text, "print_timing") && (text.ends_with('|') || contains(text, "eval time")));
+  }
+
+  void launch(const Line& line) {
+    // A log may show launches and never their ends.
+    constexpr std::size_t most = 4096;
+    if (tasks_.size() == most) tasks_.erase(tasks_.begin());
+    if (const double task = task_of(line.text); task >= 0) tasks_.emplace(task, line.number);
+  }
+
+  /// The line ends a task. Returns whether that was under way.
+  bool end(std::string_view text) { return tasks_.erase(task_of(text)) > 0; }
+
+  /// The line of a request that is under way, or 0.
+  std::uint64_t busy_since() const { return tasks_.empty() ? 0 : tasks_.begin()->second; }
+  void clear() { tasks_.clear(); }
+
+ private:
+  static double task_of(std::string_view text) {
+    for (const char* pattern : {"| task {} |", "id_task = {}", "task id = {}", "task_id={}"}) {
+      if (const auto task = scan<1>(text, pattern)) return parse_plain((*task)[0]).value_or(-1);
+    }
+    return -1;
+  }
+
+  std::map<double, std::uint64_t> tasks_;
+};
+
+}  // namespace llama_timings

@@ -1,0 +1,197 @@
+// lm-evaluation-harness: its JSON, or the table that it prints. Each score is a result.
+#include <cmath>
+#include <set>
+#include <string>
+#include <utility>
+
+#include "tokgate/format.hpp"
+#include "tokgate/settings.hpp"
+
+namespace {
+
+using namespace tokgate::sdk;
+
+/// What tells one score from another. The table shows a task by its alias, so the JSON does too.
+struct Score {
+  std::string task;
+  std::string group;
+  std::string version;
+  std::string filter;
+  std::string shots;
+  std::string measure;
+};
+
+std::string_view without_dash(std::string_view task) {
+  return trim(task).starts_with("- ") ? after(task, "- ") : trim(task);
+}
+
+// Shares of right answers are all `accuracy`, and the dimension `measure` says how they were
+// counted.
+std::string_view metric_of(std::string_view measure, double value) {
+  if (measure.ends_with("perplexity") || measure == "ppl") return "perplexity";
+  const bool is_share = measure.starts_with("acc") || measure.ends_with("_acc") ||
+                        measure.starts_with("pass") || measure.starts_with("exact_match") ||
+                        is_among(measure, {"em", "f1", "mc1", "mc2", "math_verify"});
+  return is_share && !(value > 1) ? "accuracy" : measure;
+}
+
+// model_args may hold API keys.
+template <typename Source>
+std::string model_in(const Source& arguments) {
+  for (const char* key : {"pretrained", "model", "model_name", "engine"}) {
+    if (const Cell found = cell(arguments, key)) return model_name(found.text);
+  }
+  return {};
+}
+
+class LmEval {
+ public:
+  static constexpr std::array markers{", num_fewshot: "};
+  static constexpr std::array programs{"lm_eval", "lm-eval", "lm_eval run", "lm-eval run"};
+
+  explicit LmEval(Output out) : out_(out) {}
+
+  // "hf (pretrained=m), gen_kwargs: (None), limit: 10.0, num_fewshot: None, batch_size: 8"
+  Reply line(const Line& line) {
+    if (!contains(line.text, ", limit: ")) return Reply::ignored;
+    announced_ = {std::string(line.text), line.number};
+    return Reply::claimed;
+  }
+
+  bool header(Value columns) {
+    if (!is_table(columns)) return false;
+    above_ = {};
+    if (columns["Groups"].exists()) return true;
+    settings_ = std::exchange(announced_, {});
+    printed_.clear();
+    return true;
+  }
+
+  bool row(Value row) {
+    if (!is_table(row)) return false;
+    const std::string_view name = (*row.begin()).text();
+    // Blank cells continue the row above.
+    if (!name.empty()) {
+      const bool is_subtask = name.starts_with("- ");
+      const std::string top = above_.group.empty() ? above_.task : above_.group;
+      above_ = {std::string(without_dash(name)),
+                is_subtask ? top : "",
+                std::string(row["Version"].text()),
+                "",
+                "",
+                ""};
+    }
+    if (!row["Filter"].text().empty()) above_.filter = row["Filter"].text();
+    if (!row["n-shot"].text().empty()) above_.shots = row["n-shot"].text();
+    above_.measure = row["Metric"].text();
+    // The table of groups repeats rows.
+    const bool is_new =
+        printed_
+            .insert(join(std::array{above_.group, above_.task, above_.filter, above_.measure}, "|"))
+            .second;
+    if (!is_new && row["Groups"].exists()) return true;
+    const std::string_view arrow = row[""].text();
+    emit(above_, row["Value"], model_in(settings_), settings_["limit"],
+         arrow == "↑"   ? TOKGATE_BETTER_HIGHER
+         : arrow == "↓" ? TOKGATE_BETTER_LOWER
+                        : TOKGATE_BETTER_UNKNOWN);
+    return true;
+  }
+
+  bool json(Value report) {
+    if (!report["results"].is_object() ||
+        !(report["versions"].is_object() || report["n-shot"].is_object()))
+      return false;
+    const Value arguments = report.at("config.model_args");
+    const std::string model = arguments.is_object()
+                                  ? model_in(arguments)
+                                  : model_in(Settings{std::string(arguments.text())});
+    for (const Value task : report["results"]) {
+      for (const Value value : task) {
+        const std::string_view measure = before(value.key(), ",");
+        if (measure.ends_with("_stderr") || value.is_object() || value.is_array() ||
+            is_among(measure, {"", "alias", "name", "sample_len", "samples"}))
+          continue;
+        const Score score{alias_of(report, task.key()),
+                          group_of(report, task.key()),
+                          std::string(report["versions"][task.key()].text()),
+                          std::string(after(value.key(), ",")),
+                          std::string(report["n-shot"][task.key()].text()),
+                          std::string(measure)};
+        const Value higher = report["higher_is_better"][task.key()][measure];
+        const Result result = emit(score, value, model, report.at("config.limit").text(),
+                                   !higher            ? TOKGATE_BETTER_UNKNOWN
+                                   : higher.is_true() ? TOKGATE_BETTER_HIGHER
+                                                      : TOKGATE_BETTER_LOWER);
+        if (!report["n-shot"]) result.dimension("n_shot", report.at("config.num_fewshot").text());
+        result.dimension("samples", report["n-samples"][task.key()]["effective"].spelling());
+        result.environment("client", report["lm_eval_version"].text());
+      }
+    }
+    return true;
+  }
+
+ private:
+  static bool is_table(Value row) {
+    return is_among((*row.begin()).key(), {"Tasks", "Task", "Groups"}) && row["Version"].exists() &&
+           row["Metric"].exists() && row["Value"].exists();
+  }
+
+  static std::string alias_of(Value report, std::string_view task) {
+    const Value alias = report["results"][task]["alias"];
+    return std::string(alias ? without_dash(alias.text()) : task);
+  }
+
+  // The outermost one, since aliases such as "other" occur in several.
+  static std::string group_of(Value report, std::string_view task) {
+    std::string_view top = task;
+    constexpr int deepest = 8;
+    for (int depth = 0; depth < deepest; ++depth) {
+      const std::string_view child = top;
+      for (const Value group : report["group_subtasks"]) {
+        for (const Value member : group) top = member.text() == child ? group.key() : top;
+      }
+      if (top == child) break;
+    }
+    return top == task ? "" : alias_of(report, top);
+  }
+
+  Result emit(const Score& score, Value figure, const std::string& model, std::string_view limit,
+              std::uint32_t better) const {
+    const Result result = out_.begin(figure.line(), model.empty() ? TOKGATE_RESULT_UNNAMED : 0);
+    const auto option = [&](const char* key, std::string_view text) {
+      if (const std::string value = setting_text(text); value != "none" && value != "Yaml")
+        result.dimension(key, value);
+    };
+    result.dimension("model", model);
+    result.dimension("task", score.task);
+    result.dimension("group", score.group);
+    result.dimension("filter", score.filter);
+    result.dimension("measure", score.measure);
+    option("version", score.version);
+    option("n_shot", score.shots);
+    // A part of a task is another case than the whole.
+    result.dimension("limit", limit.empty() && !model.empty() ? "none" : setting_text(limit));
+    // The standard error is over the questions, which are the same in every run: it is no noise.
+    const double value = out_.number(figure);
+    result.measure(metric_of(score.measure, value),
+                   {.value = value, .line = figure.line(), .better = better});
+    const std::string word = lowercase(figure.text());
+    if (contains(word, "nan") || contains(word, "inf"))
+      result.invalid("its " + score.measure + " is " + word);
+    return result;
+  }
+
+  Output out_;
+  Settings announced_;
+  Settings settings_;
+  Score above_;
+  std::set<std::string> printed_;
+};
+
+}  // namespace
+
+const tokgate_plugin* tokgate_plugin_entry() {
+  return format_plugin<LmEval>("lm-eval", TOKGATE_VERSION,
+                               "lm-evaluation-harness scores, as JSON or a table");
+}

@@ -1,0 +1,124 @@
+// mlx-lm: the statistics under a generated text, and the trials of mlx_lm.benchmark.
+#include <optional>
+
+#include "tokgate/format.hpp"
+#include "tokgate/requests.hpp"
+#include "tokgate/settings.hpp"
+
+namespace {
+
+using namespace tokgate::sdk;
+
+// Its GB have been 10^9 bytes since November 2024, and nothing marks the older 2^30.
+constexpr double mib_per_gb = 1e9 / (1 << 20);
+
+class Mlx {
+ public:
+  static constexpr std::array markers{
+      "==========",          "tokens-per",     "Peak memory:", "No text generated",
+      "No tokens generated", "Running warmup", "Timing with ", "prompt_tps="};
+  static constexpr std::array programs{"mlx_lm.generate", "mlx_lm.benchmark", "mlx_lm generate",
+                                       "mlx_lm benchmark"};
+
+  explicit Mlx(Output out) : out_(out), requests_(out) {}
+
+  Reply line(const Line& line) {
+    // The text stands between two such lines.
+    if (line.text == "==========") {
+      (opening_ == 0 ? opening_ : closing_) = line.number;
+      return Reply::ignored;
+    }
+    return claimed_if(generation(line) || benchmark(line));
+  }
+
+ private:
+  bool generation(const Line& line) {
+    const std::string_view text = line.text;
+    if (const auto peak = scan<1>(text, "Peak memory: {} GB");
+        peak && line.number <= last_line_ + 3 && last_line_ != 0) {
+      result(line).sample("vram_mib", mib_per_gb * out_.decimal((*peak)[0], line.number),
+                          line.number);
+      return true;
+    }
+    const bool prompt = contains(text, "Prompt:");
+    const bool empty = text.starts_with("No t") && text.ends_with("generated for this prompt");
+    if (!empty && !((prompt || contains(text, "Generation:")) && contains(text, "tokens-per")))
+      return false;
+    if (closing_ != 0 || last_line_ + 1 != line.number)
+      out_.generated_text(closing_ != 0 ? opening_ : 0);
+    opening_ = closing_ = 0;
+    last_line_ = line.number;
+    const auto counted = scan<1>(text, ": {} tokens,");
+    const auto rate = scan<1>(text, "{} tokens-per");
+    const double tokens = empty     ? 0
+                          : counted ? out_.count((*counted)[0], line.number)
+                                    : not_measured;
+    const double speed = rate ? out_.decimal((*rate)[0], line.number) : not_measured;
+    const Result current = result(line);
+    // These are totals over the batch.
+    if (contains(text, "[batch_generate]")) current.dimension("mode", "batch");
+    if (prompt) {
+      sample_prompt(current, tokens, speed, line.number);
+    } else {
+      requests_.reply(line.number, model(line), tokens, speed);
+    }
+    return true;
+  }
+
+  bool benchmark(const Line& line) {
+    const std::string_view text = line.text;
+    if (contains(text, "Timing with prompt_tokens=")) {
+      shape_ = {std::string(text.substr(0, text.find_last_not_of('.') + 1)), line.number};
+      trials_.reset();
+      return true;
+    }
+    if (!contains(text, "prompt_tps=")) return text.starts_with("Running warmup");
+    // The averages repeat the trials, and count only where they were pasted alone.
+    const bool averages = contains(text, "Averages:");
+    if (!averages && !contains(text, "Trial ")) return false;
+    if (scan<0>(text, "Trial 1:")) trials_.reset();
+    if (!averages || !trials_) trial(line);
+    if (averages) {
+      trials_.reset();
+      shape_ = {};
+    }
+    return true;
+  }
+
+  void trial(const Line& line) {
+    static constexpr std::array fields{field::dimension("prompt_tokens", "pp"),
+                                       field::dimension("generation_tokens", "tg"),
+                                       field::dimension("batch_size", "batch")};
+    const auto figures = scan<3>(line.text, "prompt_tps={}, generation_tps={}, peak_memory={}");
+    if (!figures || decimals_of((*figures)[2]) < (line.unterminated ? 3 : 0))
+      return out_.warn(line.number, "this trial is cut off or garbled, and was left out");
+    if (!trials_) {
+      trials_ = out_.begin(line.number, TOKGATE_RESULT_UNNAMED);
+      trials_->dimension("model", model(line));
+      fill(out_, *trials_, shape_, fields);
+    }
+    trials_->sample("prefill_tps", out_.decimal((*figures)[0], line.number), line.number);
+    trials_->sample("decode_tps", out_.decimal((*figures)[1], line.number), line.number);
+    trials_->sample("vram_mib", mib_per_gb * out_.decimal((*figures)[2], line.number), line.number);
+  }
+
+  std::string model(const Line& line) const {
+    return model_name(flag_in(out_.arguments(line.number), "--model"));
+  }
+  Result result(const Line& line) { return requests_.result(line.number, model(line)); }
+
+  Output out_;
+  RequestLog requests_;
+  std::uint64_t opening_ = 0;
+  std::uint64_t closing_ = 0;
+  std::uint64_t last_line_ = 0;
+  Settings shape_;
+  std::optional<Result> trials_;
+};
+
+}  // namespace
+
+const tokgate_plugin* tokgate_plugin_entry() {
+  return format_plugin<Mlx>("mlx-lm", TOKGATE_VERSION,
+                            "mlx-lm's generation statistics and benchmark trials");
+}

@@ -1,0 +1,173 @@
+// Ollama: the statistics of `ollama run --verbose`, and the replies of its API. The requests to one
+// model under one title are the samples of one result.
+#include <algorithm>
+#include <map>
+
+#include "bench.hpp"
+#include "tokgate/block.hpp"
+
+namespace {
+
+using namespace ollama;
+
+// A duration as Go prints it, such as 1m23.52s.
+double milliseconds(std::string_view text) {
+  double sum = text.empty() ? not_measured : 0;
+  while (!text.empty()) {
+    const std::size_t digits = std::min(text.find_first_not_of("0123456789.,"), text.size());
+    const std::string_view unit =
+        text.substr(digits, text.find_first_of("0123456789", digits) - digits);
+    std::string figure(text.substr(0, digits));
+    std::replace(figure.begin(), figure.end(), ',', '.');
+    // An encoding may have turned the micro sign into anything.
+    const double scale = unit == "h"           ? 3.6e6
+                         : unit == "m"         ? 6e4
+                         : unit == "s"         ? 1e3
+                         : unit == "ms"        ? 1
+                         : unit == "ns"        ? 1e-6
+                         : unit.ends_with('s') ? 1e-3
+                                               : not_measured;
+    sum += scale * parse_plain(figure).value_or(not_measured);
+    text.remove_prefix(digits + unit.size());
+  }
+  return sum;
+}
+
+struct Request {
+  double load_ms;
+  double prompt_tokens;
+  double cached_tokens;
+  double prefill;
+  double tokens;
+  double decode;
+};
+
+class Ollama {
+ public:
+  static constexpr auto markers =
+      concat(Bench::markers, std::array{"total duration:", "load duration:", "eval count:",
+                                        "eval duration:", "eval rate:"});
+  static constexpr std::array programs{"ollama run"};
+
+  explicit Ollama(Output out) : out_(out), requests_(out), bench_(out), block_(out) {}
+
+  Reply line(const Line& line) {
+    // The spinner shares a line with the first label.
+    const std::string_view text = line.text.substr(start_of_label(line.text));
+    const std::string label = Block::label_of(text);
+    if (text.empty() || block_[label] || label == "total duration") end_block();
+    if (text.empty()) return claimed_if(bench_.line(line));
+    if (!block_.is_open()) out_.generated_text(0);
+    const std::string_view value = after(text, ":");
+    // Every figure has a unit, which shows that it is whole.
+    const bool whole = label.ends_with("duration") ? value.ends_with('s') : contains(value, " ");
+    if (!whole) out_.warn(line.number, "this figure is cut off or garbled, and was left out");
+    block_.set(label, whole ? before(value, " ") : "none", line.number);
+    return Reply::continuing;
+  }
+
+  static bool header(Value columns) { return Bench::header(columns); }
+  bool row(Value row) { return bench_.row(row); }
+
+  bool json(Value document) {
+    if (document["error"].is_string() && ++document.begin() == document.end()) {
+      streaming_since_ = 0;
+      requests_.fail(document.line(), "this request failed");
+      return false;
+    }
+    return take_nested(document, [&](Value reply) { return take_reply(reply); });
+  }
+
+  void finish() {
+    end_block();
+    if (streaming_since_ != 0)
+      requests_.fail(streaming_since_, "this stream breaks off before its last chunk");
+  }
+
+ private:
+  static std::size_t start_of_label(std::string_view text) {
+    for (const std::string_view label :
+         {"total duration:", "load duration:", "peak memory:", "prompt eval count:",
+          "prompt eval cached:", "prompt eval duration:", "prompt eval rate:", "sample count:",
+          "sample duration:", "sample rate:", "eval count:", "eval duration:", "eval rate:"}) {
+      if (contains(text, label)) return text.find(label);
+    }
+    return text.size();
+  }
+
+  bool take_reply(Value reply) {
+    if (reply["done"].exists() && reply["created_at"] && !reply["done"].is_true()) {
+      streaming_since_ = streaming_since_ == 0 ? reply.line() : streaming_since_;
+      return true;
+    }
+    if (!reply["eval_duration"] && !(reply["done"].is_true() && reply["created_at"])) return false;
+    streaming_since_ = 0;
+    // A request that only loads or unloads the model has no figures.
+    if (is_among(reply["done_reason"].text(), {"load", "unload"}) ||
+        !reply["total_duration"].otherwise(reply["eval_duration"]))
+      return true;
+    // Fields that are zero are absent.
+    const auto count = [&](const char* key) { return reply[key] ? reply[key].number() : 0; };
+    const double cached = reply["prompt_eval_cached_count"].number();
+    const double uncached = count("prompt_eval_count") - count("prompt_eval_cached_count");
+    add({reply["load_duration"].number() / 1e6, reply["prompt_eval_count"].number(), cached,
+         1e9 * uncached / reply["prompt_eval_duration"].number(), count("eval_count"),
+         1e9 * count("eval_count") / reply["eval_duration"].number()},
+        model_name(reply["model"].text()), reply.line());
+    return true;
+  }
+
+  void end_block() {
+    const Block block = block_.release();
+    if (!block.is_open()) return;
+    const auto figure = [&](std::string_view label) {
+      return block[label] ? out_.number(block[label].text, block[label].line) : not_measured;
+    };
+    const bool replied = block["eval count"] || block["eval duration"] || block["eval rate"];
+    // Other programs print a total duration too.
+    if (!replied && !block["prompt eval count"] && !block["prompt eval rate"] &&
+        !block["load duration"])
+      return;
+    // Lines whose figure is zero are left out.
+    const double tokens = replied || !block["total duration"] ? figure("eval count") : 0;
+    const std::string arguments = out_.arguments(block.first_line());
+    const std::string_view model = before(arguments, " ");
+    add({milliseconds(block["load duration"].text), figure("prompt eval count"),
+         figure("prompt eval cached"), figure("prompt eval rate"), tokens, figure("eval rate")},
+        model.starts_with('-') ? "" : model_name(model), block.first_line());
+  }
+
+  void add(const Request& request, const std::string& model, std::uint64_t line) {
+    if (!requests_.holds(line, model)) first_prefill_.clear();
+    const Result result = requests_.result(line, model);
+    result.sample("load_ms", request.load_ms, line);
+    const bool knows_cache = !std::isnan(request.cached_tokens);
+    sample_prompt(result, request.prompt_tokens - (knows_cache ? request.cached_tokens : 0),
+                  !knows_cache && repeats_prompt(request) ? not_measured : request.prefill, line);
+    requests_.reply(line, model, request.tokens, request.decode);
+  }
+
+  // Some versions count a cached prompt whole, but time only its last token. That shows as a prompt
+  // of a known length that is suddenly much faster, and takes about as long as one decoding step.
+  bool repeats_prompt(const Request& request) {
+    if (std::isnan(request.prompt_tokens)) return false;
+    const double first =
+        first_prefill_.try_emplace(request.prompt_tokens, request.prefill).first->second;
+    return request.prefill > 2 * first &&
+           request.prompt_tokens / request.prefill < 3 / request.decode;
+  }
+
+  Output out_;
+  RequestLog requests_;
+  Bench bench_;
+  Block block_;
+  std::map<double, double> first_prefill_;
+  std::uint64_t streaming_since_ = 0;
+};
+
+}  // namespace
+
+const tokgate_plugin* tokgate_plugin_entry() {
+  return format_plugin<Ollama>("ollama", TOKGATE_VERSION,
+                               "Ollama's --verbose statistics, API replies and bench tool");
+}

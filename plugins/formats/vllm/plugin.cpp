@@ -1,0 +1,93 @@
+// vLLM's benchmarks serve, throughput and latency, from their console or their JSON.
+#include "offline.hpp"
+#include "tokgate/engines/serving_log.hpp"
+
+namespace {
+
+using namespace vllm;
+
+constexpr std::array namespace_fields{field::model("model"), field::option("label", "label"),
+                                      field::option("num_prompts", "num_prompts")};
+
+constexpr std::array record_fields{
+    field::model("model_id"),
+    field::option("label", "label"),
+    field::option("num_prompts", "num_prompts"),
+    field::count("failed", "requests_failed"),
+    field::figure("total_token_throughput", "total_tps"),
+    field::figure("spec_decode_acceptance_length", "accept_length"),
+    field::figure("spec_decode_acceptance_rate", "draft_acceptance", 0.01),
+    field::latency("{}_e2el_ms", "e2e_ms")};
+
+// The pairs of --metadata are the strings that vLLM didn't write itself.
+void describe_by_metadata(const Result& result, Value record) {
+  for (const Value member : record) {
+    const std::string key = lowercase(member.key());
+    if (!member.is_string() ||
+        is_among(key, {"date", "model_id", "tokenizer_id", "backend", "endpoint_type", "label",
+                       "request_rate", "burstiness", "max_concurrency"}))
+      continue;
+    bool varies = false;
+    bool is_private = key.ends_with("token");
+    const std::string words = join(split(key, "-"), "_");
+    for (const std::string_view word : split(words, "_")) {
+      varies =
+          varies || is_among(word, {"commit", "sha", "hash", "version", "build", "date", "time",
+                                    "timestamp", "run", "job", "branch", "image", "gpu", "cpu"});
+      is_private = is_private ||
+                   is_among(word, {"key", "auth", "pass", "host", "url", "path", "dir", "user"});
+    }
+    if (is_private) continue;
+    if (varies) {
+      result.environment(member.key(), member.text());
+    } else {
+      result.dimension(member.key(), member.text());
+    }
+  }
+}
+
+class Vllm {
+ public:
+  static constexpr auto markers = concat(serving::ConsoleLog::markers, Offline::markers);
+  static constexpr std::array programs{"vllm bench serve",        "vllm bench throughput",
+                                       "vllm bench latency",      "benchmark_serving.py",
+                                       "benchmark_throughput.py", "benchmark_latency.py"};
+
+  explicit Vllm(Output out)
+      : out_(out), console_(out, serving::Client::vllm, namespace_fields), offline_(out) {}
+
+  Reply line(const Line& line) { return console_.line(line) | offline_.line(line); }
+
+  bool json(Value record) {
+    const bool is_serve = (record["completed"].exists() || record["model_id"].exists()) &&
+                          record["output_throughput"].exists() &&
+                          !record["total_output_tokens_retokenized"].exists();
+    if (!is_serve) return offline_.json(record);
+    const Result result =
+        out_.begin(record.line(), record["model_id"] ? 0 : TOKGATE_RESULT_UNNAMED);
+    result.dimension("mode", "serve");
+    describe_by_metadata(result, record);
+    serving::measure_shortfall(result, record["num_prompts"].number(), cell(record, "completed"));
+    serving::fill_workload(out_, result, record);
+    fill(out_, result, record, serving::record_fields);
+    fill(out_, result, record, record_fields);
+    return true;
+  }
+
+  void finish() {
+    console_.finish();
+    offline_.finish();
+  }
+
+ private:
+  Output out_;
+  serving::ConsoleLog console_;
+  Offline offline_;
+};
+
+}  // namespace
+
+const tokgate_plugin* tokgate_plugin_entry() {
+  return format_plugin<Vllm>("vllm", TOKGATE_VERSION,
+                             "vLLM's serve, throughput and latency benchmarks, as text or JSON");
+}
