@@ -12,7 +12,7 @@ give_up() {
   exit 2
 }
 
-# Prints the packages for some of these purposes: product, tests, lint.
+# Prints the packages for some of these purposes: product, tests, real, lint.
 debian_packages() {
   local purpose
   for purpose; do
@@ -21,7 +21,8 @@ debian_packages() {
         echo g++ cmake make ninja-build pkg-config libboost-dev libboost-program-options-dev \
           libyaml-cpp-dev libfmt-dev libsimdjson-dev libre2-dev zlib1g-dev libzstd-dev
         ;;
-      tests) echo libgtest-dev libgmock-dev libbenchmark-dev ;;
+      tests) echo libgtest-dev libgmock-dev libbenchmark-dev librapidcheck-dev ;;
+      real) echo curl ;;
       lint) echo clang-format clang-tidy shellcheck git python3 ;;
     esac
   done
@@ -83,6 +84,23 @@ install_packages() {
   elif ! command -v cmake >/dev/null; then
     give_up "there is neither apt-get nor Homebrew. Install your system's equivalents of: $(debian_packages "$@" | xargs)"
   fi </dev/null >&2
+}
+
+# Puts llama.cpp's programs on PATH: conda-forge's build where micromamba exists, else your own.
+provide_llama_cpp() {
+  local prefix=$root/build/llama.cpp
+  if [ ! -x "$prefix/bin/llama-server" ] && command -v micromamba >/dev/null; then
+    say "installing llama.cpp from conda-forge in $prefix"
+    micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge \
+      'llama.cpp=*=cpu*' </dev/null >&2 || give_up "micromamba could not install llama.cpp."
+  fi
+  # Not the whole folder, whose other programs would hide the system's.
+  if [ -x "$prefix/bin/llama-server" ]; then
+    mkdir -p "$prefix/only"
+    ln -sf "$prefix"/bin/llama-* "$prefix/only"
+    PATH=$prefix/only:$PATH
+  fi
+  command -v llama-server >/dev/null || give_up "this needs micromamba, or llama.cpp's programs on PATH."
 }
 
 cores() { getconf _NPROCESSORS_ONLN 2>/dev/null || echo 2; }

@@ -27,7 +27,18 @@ endforeach()
 # There is no entry point to export.
 set_target_properties(test-plugin-no_entry PROPERTIES LINK_OPTIONS "")
 
-foreach(suite unit e2e)
+# `real` needs llama.cpp on PATH, so ci/test runs it only when asked to.
+set(suites unit e2e real)
+find_package(rapidcheck CONFIG QUIET)
+if(rapidcheck_FOUND)
+  list(APPEND suites properties)
+elseif(APPLE)
+  message(WARNING "Homebrew has no RapidCheck, so the property tests are left out")
+else()
+  message(FATAL_ERROR "The tests need RapidCheck (librapidcheck-dev)")
+endif()
+
+foreach(suite IN LISTS suites)
   file(GLOB sources CONFIGURE_DEPENDS ${suite}/*.cpp)
   add_executable(${suite}_tests ${sources})
   target_link_libraries(${suite}_tests PRIVATE
@@ -35,8 +46,12 @@ foreach(suite unit e2e)
   # Optimising the tests' own code would double their build time, and gain nothing.
   target_compile_options(${suite}_tests PRIVATE -O0)
   add_dependencies(${suite}_tests tokgate ${test_plugins})
-  gtest_discover_tests(${suite}_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)
+  gtest_discover_tests(${suite}_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
+    PROPERTIES TIMEOUT 300 LABELS ${suite})
 endforeach()
+if(rapidcheck_FOUND)
+  target_link_libraries(properties_tests PRIVATE rapidcheck)
+endif()
 
 add_executable(tokgate_bench bench/pipeline_bench.cpp)
 target_link_libraries(tokgate_bench PRIVATE tokgate_test_support benchmark::benchmark_main)

@@ -51,6 +51,7 @@ std::string to_json(const Record& record) {
     json.begin_object();
     if (is_run) {
       write_figures(json, result);
+      if (!result.layout.empty()) json.key("layout").string(result.layout);
     } else {
       write_description(json, result);
     }

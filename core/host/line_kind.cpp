@@ -48,6 +48,8 @@ bool is_log(std::string_view text, std::string_view first) {
   const bool is_stamp =
       first.find_first_not_of("0123456789.:,/-TZ") == npos && marks >= 2 && first.size() >= 8;
   if (is_stamp) return first != text;
+  // "======== Repacked 663 tensors". A heading has its rule on both sides.
+  if (first.starts_with("====") && !text.ends_with('=')) return true;
   if (first.starts_with('[')) return text.find(']') != text.size() - 1;
   for (const std::string_view start : {"|", "##[", "<", "//", "section_", "INFO", "WARN", "ERROR",
                                        "DEBUG", "VERB", "HEAD is now at", "srv ", "slot "}) {

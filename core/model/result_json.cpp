@@ -11,7 +11,6 @@ void write_description(JsonWriter& json, const Result& result) {
   json.key("environment").fields(result.environment);
   if (!result.invalid.empty()) json.key("invalid").string(result.invalid);
   if (result.unnamed) json.key("unnamed").boolean(true);
-  if (!result.layout.empty()) json.key("layout").string(result.layout);
   if (result.curves.empty()) return;
   json.key("curves").begin_array();
   for (const Curve& curve : result.curves) {

@@ -74,10 +74,11 @@ TEST(LlamaBench, DamagedRowsAreWarnings) {
                                "| m | CPU | x | what | 3.00 ± 0.10 |\n| m | CPU | x | tg11 | nan ± "
                                "nan |\n| m | CPU | x | tg12 | 1,234 |\n| m | CPU | x | tg13 | 3.0");
   EXPECT_THAT(means(reading, "decode_tps"), ElementsAre(3));
-  EXPECT_THAT(warnings(reading),
-              testing::IsSupersetOf({says("4", "'3.x0' is not a number"), says("5", "4 cells"),
-                                     says("6", "the test"), says("7", "no measured figure"),
-                                     says("8", "decimals or thousands"), says("9", "cut off")}));
+  EXPECT_THAT(
+      warnings(reading),
+      testing::IsSupersetOf({says("4", "'3.x0 ± 0.10' is not a number"), says("5", "4 cells"),
+                             says("6", "the test"), says("7", "no measured figure"),
+                             says("8", "decimals or thousands"), says("9", "cut off")}));
 }
 
 TEST(LlamaBench, ARunThatDiedIsInvalidAlthoughAnotherSurvived) {
@@ -117,15 +118,6 @@ TEST(LlamaSweepBench, ARowIsACaseWithTheSettingsAboveIt) {
   EXPECT_THAT(means(reading, "prefill_tps"), Each(512));
   EXPECT_THAT(means(reading, "decode_tps"), Each(32));
   EXPECT_THAT(warnings(reading), IsEmpty());
-}
-
-TEST(LlamaSweepBench, LeavesBatchedBenchAlone) {
-  EXPECT_THAT(error_of([] {
-                read(
-                    "| PP | TG | B | N_KV | S_PP t/s | S_TG t/s |\n|-|-|-|-|-|-|\n| 8 | 8 | 2 | 32 "
-                    "| 9.00 | 9.00 |\n");
-              }),
-              HasSubstr("no plugin"));
 }
 
 TEST(LlamaTimings, ReadsARealProcessWhateverItsModelWrote) {

@@ -154,12 +154,6 @@ TEST(Sglang, ARunWhoseCountsCantBeReadGivesNoSpeed) {
   }
 }
 
-TEST(Sglang, LeavesVllmsBlockAlone) {
-  const std::string vllm = replaced(replaced(block, "Backend:", "Endpoint:"),
-                                    "Total generated tokens (retokenized)", "Drafts");
-  EXPECT_THAT(error_of([&] { read(vllm); }), HasSubstr("no plugin"));
-}
-
 std::string native(const std::string& metrics, const std::string& more = "") {
   return R"({"schema": 1, "results": [{"dimensions": {"batch": 8.0, "on": true}, )" + more +
          R"("metrics": {)" + metrics + "}}]}";

@@ -90,7 +90,8 @@ class RequestLog {
   }
 
   static void publish(const Run& run) {
-    run.result.measure("requests_failed", {.value = run.failed, .line = run.failure_line});
+    if (run.failed > 0)
+      run.result.measure("requests_failed", {.value = run.failed, .line = run.failure_line});
     run.result.measure("success_ratio", {.value = run.succeeded / (run.succeeded + run.failed),
                                          .line = run.failure_line});
   }

@@ -89,5 +89,5 @@ class Vllm {
 
 const tokgate_plugin* tokgate_plugin_entry() {
   return format_plugin<Vllm>("vllm", TOKGATE_VERSION,
-                             "vLLM's serve, throughput and latency benchmarks, as text or JSON");
+                             "vLLM's bench serve, throughput and latency, as text or JSON");
 }

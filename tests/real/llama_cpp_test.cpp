@@ -1,0 +1,157 @@
+// Real llama.cpp programs, from PATH: what they print is read, recorded and matched on a second
+// run.
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include "real/tiny_model.hpp"
+#include "support/reading.hpp"
+#include "support/shell.hpp"
+
+namespace tokgate::test {
+namespace {
+
+using testing::Each;
+using testing::HasSubstr;
+using testing::SizeIs;
+
+class RealLlamaCpp : public testing::Test {
+ protected:
+  RealLlamaCpp() {
+    shell_.write("tiny.gguf", tiny_model());
+    // Speed is not under test, so no figure can break this rule: it only has to find its baseline.
+    shell_.write(
+        "tokgate.yaml",
+        "version: 1\nrules:\n  - {name: paired, metric: ['*_tps', perplexity], max_drop: 100%}\n");
+  }
+
+  /// Runs a command that must succeed, and saves both of its streams.
+  void save(const std::string& command, const std::string& file) const {
+    ASSERT_EQ(shell_.run(fmt::format("{} >{} 2>&1", command, file)).code, 0) << shell_.read(file);
+  }
+
+  void serve(const std::string& arguments) const {
+    save(SOURCE_DIR "/tests/real/serve.sh " + arguments, "serve.out");
+  }
+
+  Reading reading(const std::string& file) const { return read(shell_.read(file)); }
+
+  void expect_match(const std::string& recorded, const std::string& run) const {
+    const Outcome outcome =
+        shell_.run(fmt::format("rm -rf base && tokgate record {} --baseline base >&2 && tokgate "
+                               "check {} --baseline base --report json",
+                               recorded, run));
+    EXPECT_EQ(outcome.code, 0) << recorded << " with " << run << "\n" << outcome.out << outcome.err;
+    EXPECT_THAT(outcome.out, testing::AllOf(HasSubstr("\"paired\""),
+                                            testing::Not(HasSubstr("\"status\": \"new\""))));
+    EXPECT_EQ(shell_.run("grep -r not-to-be-kept base").code, 1);
+  }
+
+  Shell shell_;
+};
+
+const std::string bench = "llama-bench -m tiny.gguf -p 32 -n 8 -pg 16,4 -d 0,16 -ub 16,32 -r 2";
+constexpr std::array outputs{"md", "csv", "json", "jsonl", "sql"};
+
+TEST_F(RealLlamaCpp, BenchMatchesAcrossItsFiveOutputs) {
+  for (const char* output : outputs) {
+    for (const char* run : {"first", "second"})
+      save(fmt::format("{} -o {}", bench, output), fmt::format("{}.{}", run, output));
+    const Reading first = reading(fmt::format("first.{}", output));
+    for (const char* metric : {"prefill_tps", "decode_tps", "mixed_tps"})
+      EXPECT_THAT(means(first, metric), SizeIs(4)) << output;
+    EXPECT_THAT(warnings(first), testing::IsEmpty()) << output;
+  }
+  for (const char* recorded : outputs) {
+    for (const char* run : outputs)
+      expect_match(fmt::format("first.{}", recorded), fmt::format("second.{}", run));
+  }
+}
+
+TEST_F(RealLlamaCpp, BenchInTwoOutputsAtOnceCountsOnce) {
+  for (const std::string_view output : outputs) {
+    for (const std::string_view error : outputs) {
+      if (output == error) continue;
+      save(fmt::format("llama-bench -m tiny.gguf -p 32 -n 8 -r 2 -o {} -oe {}", output, error),
+           "both");
+      const Reading both = reading("both");
+      EXPECT_THAT(both.results, SizeIs(2)) << shell_.read("both");
+      EXPECT_THAT(warnings(both), testing::IsEmpty()) << shell_.read("both");
+    }
+  }
+}
+
+TEST_F(RealLlamaCpp, BenchThatCannotLoadItsModelNeverPasses) {
+  for (const char* output : outputs) {
+    const std::string command = fmt::format(
+        "llama-bench -m absent.gguf -o {} 2>&1 | tokgate check - --no-baseline", output);
+    EXPECT_EQ(shell_.run(command).code, 2) << output;
+  }
+}
+
+TEST_F(RealLlamaCpp, BatchedBenchMatchesAcrossItsOutputs) {
+  const std::string batched = "llama-batched-bench -m tiny.gguf -c 512 -npp 32 -ntg 8 -npl 1,2";
+  save(batched, "first.md");
+  save(batched, "second.md");
+  save(batched + " --output-format jsonl", "second.jsonl");
+  EXPECT_THAT(dimension(reading("first.md"), "batch"), testing::ElementsAre("1", "2"));
+  expect_match("first.md", "second.md");
+  expect_match("first.md", "second.jsonl");
+}
+
+TEST_F(RealLlamaCpp, CompletionIsOneCaseWhateverItWrites) {
+  for (const int seed : {1, 2}) {
+    save(fmt::format("llama-completion -m tiny.gguf -p 'a prompt of enough bytes' -n 200 "
+                     "--ignore-eos -no-cnv --seed {} "
+                     "--grammar 'root ::= (\"\\n\\n## \" [a-z]{{3}})+'",
+                     seed),
+         fmt::format("{}.log", seed));
+  }
+  EXPECT_THAT(shell_.read("1.log"), HasSubstr("\n## "));
+  EXPECT_THAT(means(reading("1.log"), "output_tokens"), testing::ElementsAre(199));
+  EXPECT_EQ(reading("1.log").results.at(0).id, reading("2.log").results.at(0).id);
+  expect_match("1.log", "2.log");
+}
+
+TEST_F(RealLlamaCpp, ChatIsOneCaseWhateverItWrites) {
+  for (const int seed : {1, 2}) {
+    save(fmt::format("llama-cli -m tiny.gguf -p hello -n 40 -st --seed {} --grammar 'root ::= \"## "
+                     "\" [a-z]{{9}}'",
+                     seed),
+         fmt::format("{}.log", seed));
+  }
+  EXPECT_EQ(reading("1.log").results.at(0).id, reading("2.log").results.at(0).id);
+  expect_match("1.log", "2.log");
+}
+
+TEST_F(RealLlamaCpp, PerplexityMatches) {
+  const std::string perplexity =
+      "seq 400 >text && llama-perplexity -m tiny.gguf -f text -c 128 --chunks 3";
+  save(perplexity, "1.log");
+  save(perplexity, "2.log");
+  EXPECT_THAT(means(reading("1.log"), "perplexity"), testing::ElementsAre(testing::Gt(1)));
+  expect_match("1.log", "2.log");
+}
+
+TEST_F(RealLlamaCpp, ServersLogAndRepliesAgreeAndMatch) {
+  serve("first 20 30 40");
+  serve("second 20 30 40");
+  const Measurement logged = reading("first.log").results.at(0).metrics.at("decode_tps");
+  const Measurement replied = reading("first.json").results.at(0).metrics.at("decode_tps");
+  EXPECT_THAT(logged.samples, SizeIs(3));
+  EXPECT_THAT(logged.samples, testing::Pointwise(testing::DoubleNear(0.011), replied.samples));
+  expect_match("first.log", "second.log");
+  expect_match("first.json", "second.json");
+}
+
+TEST_F(RealLlamaCpp, ARequestThatTheServerRefusesMakesTheRunInvalid) {
+  serve("run 20 2000");
+  for (const char* file : {"run.log", "run.json"}) {
+    EXPECT_THAT(means(reading(file), "success_ratio"), testing::AllOf(SizeIs(1), Each(0.5)))
+        << shell_.read(file);
+    EXPECT_EQ(shell_.run(fmt::format("tokgate check {} --no-baseline", file)).code, 1);
+  }
+}
+
+}  // namespace
+}  // namespace tokgate::test
