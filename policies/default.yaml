@@ -22,8 +22,23 @@ rules:
     max_rise: 1%
 
   - name: accuracy
-    metric: accuracy
+    metric: [accuracy, top_token_agreement]
     max_drop: {absolute: 0.02}
+
+  - name: score
+    metric: score
+    max_drop: 5%
+
+  # It starts near zero, where a share of the baseline would be no limit at all.
+  - name: divergence
+    metric: kl_divergence
+    max_rise: {absolute: 0.01}
+
+  # MLPerf's headline where there are no tokens. Other tools round this rate too coarsely.
+  - name: sample-rate
+    metric: request_rps
+    where: {format: mlperf}
+    max_drop: 5%
 
   # The rest only warn: these figures are too noisy, or too ambiguous, to stop a merge.
   - name: tail-latency

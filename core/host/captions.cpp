@@ -121,7 +121,7 @@ void Captions::take_result(std::uint64_t line) {
   last_result_ = std::max(last_result_, line);
 }
 
-void Captions::forget_generated(std::uint64_t first_line) {
+std::uint64_t Captions::forget_generated(std::uint64_t first_line) {
   tentative_ = false;
   if (first_line == 0 && !commands_.empty() && commands_.back().line > last_result_) {
     first_line = commands_.back().line + 1;
@@ -132,7 +132,7 @@ void Captions::forget_generated(std::uint64_t first_line) {
   if (first_line != 0) {
     erase_from(titles_, first_line);
     erase_from(commands_, first_line);
-    return;
+    return 0;
   }
   // With no sign of where the model began, a title must lead straight to the result.
   const auto fresh = std::partition_point(titles_.begin(), titles_.end(), [&](const Title& title) {
@@ -145,7 +145,11 @@ void Captions::forget_generated(std::uint64_t first_line) {
   // A phrase that goes is the model's prose, and casts doubt on what stands above it.
   auto kept = titles_.end();
   while (kept != fresh && !doubtful(*std::prev(kept))) --kept;
+  const bool leads =
+      fresh != kept && kept == titles_.end() && fresh->level > 0 && !fresh->after_prose;
+  const std::uint64_t heading = leads && last_result_ != 0 ? fresh->line : 0;
   titles_.erase(fresh, kept);
+  return heading;
 }
 
 void Captions::finish() {

@@ -44,8 +44,9 @@ class Captions {
   void take_text(const Line& line);
   /// A result begins at `line`.
   void take_result(std::uint64_t line);
-  /// See generated_text in plugin.h.
-  void forget_generated(std::uint64_t first_line);
+  /// See generated_text in plugin.h. Returns the line of a forgotten heading that a person may well
+  /// have written, since it directly follows a result; else 0.
+  std::uint64_t forget_generated(std::uint64_t first_line);
   void finish();
 
   const Title* title_at(std::uint64_t line) const;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <set>
+#include <utility>
 
 #include "disk/file.hpp"
 #include "host/scrub.hpp"
@@ -130,6 +131,14 @@ void Collector::warn(std::uint64_t line, std::string_view message) {
   } else {
     ++unlisted_warnings_;
   }
+}
+
+void Collector::generated_text(std::uint64_t first_line) {
+  const std::uint64_t heading = captions_.forget_generated(first_line);
+  if (heading == 0 || std::exchange(doubted_heading_, true)) return;
+  warn(heading,
+       "this heading was taken for the model's text, so the runs around it are one case. If it "
+       "is yours, put it directly above the figures, or show each run's command line");
 }
 
 const CommandLine* Collector::command_for(const Plugin& plugin, std::uint64_t line) const {

@@ -37,6 +37,8 @@ class Collector {
              double y);
   void warn(std::uint64_t line, std::string_view message);
 
+  void generated_text(std::uint64_t first_line);
+
   /// The command above `line`, if it can have printed the format of `plugin`.
   const CommandLine* command_for(const Plugin& plugin, std::uint64_t line) const;
 
@@ -66,6 +68,7 @@ class Collector {
   std::vector<Open> open_;
   std::vector<Warning> warnings_;
   std::size_t unlisted_warnings_ = 0;
+  bool doubted_heading_ = false;
 };
 
 }  // namespace tokgate

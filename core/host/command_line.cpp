@@ -70,7 +70,8 @@ bool is_incidental(const std::string& flag) {
 
 // Such a flag takes no value, so the word behind it is an argument of its own.
 bool is_switch(const std::string& flag) {
-  static const RE2 switches(R"(-v|--(verbose|progress|disable[-_]tqdm|(save|append)[-_]result))");
+  static const RE2 switches(
+      R"(-v|--(verbose|nowordwrap|hidethinking|progress|disable[-_]tqdm|(save|append)[-_]result))");
   return RE2::FullMatch(flag, switches);
 }
 
@@ -84,34 +85,43 @@ std::string without_folders(const std::string& value) {
   return sdk::join(parts, ",");
 }
 
+// A prompt still tells cases apart, but its words stay out of baselines.
+std::string text_digest(const std::string& text) {
+  return fmt::format("<text:{:06x}>", digest(without_secrets(text)) >> 40);
+}
+
 std::string clean_value(const std::string& flag, const std::string& value) {
   static const RE2 prompt_flag(R"(-p|-sys|--(system-)?prompt)");
   static const RE2 number_list(R"([\d,+*-]+)");
   std::string clean = without_folders(without_secrets(value));
-  // A prompt still tells cases apart, but its words stay out of baselines.
   const bool is_prompt = RE2::FullMatch(flag, prompt_flag) && !RE2::FullMatch(value, number_list);
   if (!is_prompt && !sdk::contains(clean, " ") && !clean.starts_with('{')) return clean;
-  return fmt::format("<text:{:06x}>", digest(without_secrets(value)) >> 40);
+  return text_digest(value);
 }
 
+// The first operand is a model or a subcommand, and comes first. Any others may be a prompt.
 std::string clean_arguments(std::span<const std::string> words) {
   Words kept;
+  Words operands;
   std::string flag;
   for (const std::string& word : words) {
     if (ends_command(word)) break;
-    std::optional<std::string> value = word;
-    if (is_flag(word)) {
-      flag = sdk::before(word, "=");
-      value = flag == word ? std::nullopt : std::optional(word.substr(flag.size() + 1));
-    }
-    if (is_switch(flag)) {
-      flag.clear();
+    if (!is_flag(word) && flag.empty()) {
+      operands.push_back(word);
       continue;
     }
-    if (names_secret(flag) || is_incidental(flag)) continue;
-    if (is_flag(word)) kept.push_back(without_secrets(flag));
-    if (value) kept.push_back(clean_value(flag, *value));
+    if (is_flag(word)) flag = sdk::before(word, "=");
+    const bool has_own_value = is_flag(word) && flag != word;
+    if (!names_secret(flag) && !is_incidental(flag) && !is_switch(flag)) {
+      if (is_flag(word)) kept.push_back(without_secrets(flag));
+      if (flag != word)
+        kept.push_back(clean_value(flag, has_own_value ? word.substr(flag.size() + 1) : word));
+    }
+    if (has_own_value || is_switch(flag)) flag.clear();
   }
+  if (!operands.empty()) kept.insert(kept.begin(), clean_value({}, operands.front()));
+  if (operands.size() > 1)
+    kept.push_back(text_digest(sdk::join(std::span(operands).subspan(1), " ")));
   return sdk::join(kept, " ");
 }
 
@@ -145,7 +155,7 @@ std::size_t program_length(std::span<const std::string> words, std::string_view 
 // Whether the program may come later: behind variables, or an argument of one that starts it.
 bool is_launcher(const std::string& word) {
   static const RE2 launcher(
-      R"(&|sudo|time|env|nice|numactl|taskset|nohup|timeout|stdbuf|srun|docker|podman|uv|cd|(ba)?sh|python[\d.]*(\.exe)?)");
+      R"(&|sudo|time|env|nice|numactl|taskset|nohup|timeout|stdbuf|srun|docker|podman|uvx?|cd|(ba)?sh|python[\d.]*(\.exe)?)");
   return RE2::FullMatch(std::string(sdk::file_name(word)), launcher);
 }
 
@@ -155,11 +165,16 @@ std::optional<CommandLine> parse_command(std::string_view text,
                                          std::span<const std::string> programs) {
   if (text.size() > 2 && text.starts_with('`') && text.ends_with('`'))
     text = text.substr(1, text.size() - 2);
+  const bool prompted = without_prompt(text) != text;
   const Words all = words_of(without_prompt(text));
   const std::span<const std::string> words = all;
   const auto command = [&](const std::string& program, std::size_t at, std::size_t length) {
     return CommandLine{program, clean_arguments(words.subspan(at + length)),
                        clean_variables(words.first(at))};
+  };
+  // A table's row has bars too.
+  const auto is_link = [&](const std::string& word) {
+    return word == "&&" || (word == "|" && (prompted || sdk::is_among(words[0], {"echo", "cat"})));
   };
   bool launched = false;
   for (std::size_t at = 0; at < words.size(); ++at) {
@@ -167,10 +182,10 @@ std::optional<CommandLine> parse_command(std::string_view text,
       const std::size_t length = program_length(words.subspan(at), program);
       if (length == 0) continue;
       // Without a flag it is a title or a sentence that starts with the program's name. Only a
-      // subcommand may have operands first.
+      // subcommand may have operands first, and behind a prompt it needs no flag.
       const auto rest = words.subspan(at + length);
       const auto flag = std::find_if(rest.begin(), rest.end(), is_flag);
-      if (flag != rest.end() && (flag == rest.begin() || length > 1))
+      if (flag != rest.end() ? flag == rest.begin() || length > 1 : prompted && length > 1)
         return command(program, at, length);
     }
     const std::string_view name = sdk::file_name(words[at]);
@@ -180,10 +195,10 @@ std::optional<CommandLine> parse_command(std::string_view text,
       return command({}, at, 1);
     }
     launched = launched || is_launcher(words[at]);
-    if (launched || is_assignment(words[at]) || words[at] == "&&") continue;
+    if (launched || is_assignment(words[at]) || is_link(words[at])) continue;
     // Some other program: only what is chained behind it can still be a benchmark.
     at = static_cast<std::size_t>(
-        std::find(words.begin() + static_cast<std::ptrdiff_t>(at), words.end(), "&&") -
+        std::find_if(words.begin() + static_cast<std::ptrdiff_t>(at), words.end(), is_link) -
         words.begin());
   }
   return std::nullopt;

@@ -117,9 +117,8 @@ const tokgate_output_v1* FormatReader::output_table() {
           },
       .generated_text =
           [](Host host, std::uint64_t first_line) {
-            with_results(host, [&](Collector& all, const Plugin&) {
-              all.captions().forget_generated(first_line);
-            });
+            with_results(host,
+                         [&](Collector& all, const Plugin&) { all.generated_text(first_line); });
           },
   };
   return &table;

@@ -26,11 +26,21 @@ bool is_generic(std::string_view title) {
 }
 
 bool is_shell(std::string_view text, std::string_view first) {
-  if (first.starts_with("##[group]")) return true;
+  if (first.starts_with("##[group]") || is_among(first, {"/bye", "/exit", "/set", "/clear"}))
+    return true;
   if (first == text) return false;
   const bool is_path =
       first.starts_with("./") || first.starts_with("~/") || first.starts_with(".\\");
-  const bool is_prompt = first.ends_with('$') || first.find_first_not_of('+') == npos;
+  // "me@host:~# ", "(env) me@host dir % ", "[me@host dir]$ ". What follows may hold a key.
+  const std::size_t end = std::min({text.find("$ "), text.find("# "), text.find("% ")});
+  const bool names_user = end != npos && text.find('@') < end && text.find('@') > 0 &&
+                          text.find(" @") > end && !sdk::is_digit(text[end - 1]) &&
+                          !text.starts_with('#');
+  const bool is_script =
+      first.starts_with('/') &&
+      (first.ends_with(".sh") || first.ends_with(".py") || sdk::contains(first, "/bin/"));
+  const bool is_prompt = names_user || is_script || first.ends_with('$') ||
+                         is_among(first, {"%", "❯"}) || first.find_first_not_of('+') == npos;
   return is_path || is_prompt || first.starts_with("python") ||
          is_among(first, {"curl", "wget", "git", "export", "sudo", "bash", "sh", "cd", "cmake",
                           "pip", "hf", "huggingface-cli"});
@@ -50,9 +60,29 @@ bool is_log(std::string_view text, std::string_view first) {
   if (is_stamp) return first != text;
   // "======== Repacked 663 tensors". A heading has its rule on both sides.
   if (first.starts_with("====") && !text.ends_with('=')) return true;
+  // PowerShell puts the program's name before its standard error.
+  if (first.ends_with(".exe") && text.substr(first.size()).starts_with(" : ")) return true;
   if (first.starts_with('[')) return text.find(']') != text.size() - 1;
-  for (const std::string_view start : {"|", "##[", "<", "//", "section_", "INFO", "WARN", "ERROR",
-                                       "DEBUG", "VERB", "HEAD is now at", "srv ", "slot "}) {
+  for (const std::string_view start : {"|",
+                                       "##[",
+                                       "<",
+                                       "//",
+                                       "section_",
+                                       "INFO",
+                                       "WARN",
+                                       "ERROR",
+                                       "DEBUG",
+                                       "VERB",
+                                       "HEAD is now at",
+                                       "srv ",
+                                       "slot ",
+                                       "Script started on",
+                                       "Script done on",
+                                       "At line:",
+                                       "sep=",
+                                       "#TYPE ",
+                                       "Downloading ",
+                                       "Waiting for "}) {
     if (text.starts_with(start)) return true;
   }
   const bool from_function =

@@ -12,6 +12,7 @@
 #include "host/twins.hpp"
 #include "input/pieces.hpp"
 #include "model/wording.hpp"
+#include "tokgate/crash.hpp"
 #include "tokgate/text.hpp"
 
 namespace tokgate {
@@ -20,7 +21,7 @@ namespace {
 struct Formats {
   std::vector<const Plugin*> plugins;
   std::vector<std::string> programs;
-  /// A list for each plugin, and a last one that hints at a command line.
+  /// A list for each plugin, one that hints at a crash, and a last one at a command line.
   std::vector<std::vector<std::string>> markers;
 };
 
@@ -41,6 +42,7 @@ Formats formats_of(const Plugins& plugins) {
       }
     }
   }
+  formats.markers.emplace_back(sdk::crash_markers.begin(), sdk::crash_markers.end());
   formats.markers.push_back(hints);
   return formats;
 }
@@ -57,6 +59,7 @@ class Dispatcher : public PieceSink {
     if (!line.text.empty()) last_line_ = line.number;
     const std::vector<bool>& marked = markers_.find(line.text);
     if (captions_.take_command(line, marked.back())) return;
+    if (marked[readers_.size()] && sdk::is_crash(line.text)) crash_line_ = line.number;
     // What a shell was told is no tool's output, whatever it quotes.
     if (line.text.starts_with("$ ") || line.text.starts_with("##["))
       return captions_.take_text(line);
@@ -113,6 +116,8 @@ class Dispatcher : public PieceSink {
   Reading finish() {
     captions_.finish();
     for (FormatReader& reader : readers_) reader.finish();
+    if (crash_line_ > captions_.last_result())
+      warn(crash_line_, "a program crashed here, so later results may be missing");
     Reading reading = collector_.finish();
     if (reading.results.size() == rowless_tables_) {
       for (const Result& failed : std::exchange(reading.results, {}))
@@ -157,6 +162,7 @@ class Dispatcher : public PieceSink {
   std::string incomplete_;
   std::size_t rowless_tables_ = 0;
   std::uint64_t last_line_ = 0;
+  std::uint64_t crash_line_ = 0;
 };
 
 template <typename T>

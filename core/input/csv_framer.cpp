@@ -38,19 +38,30 @@ Split split_cells(std::string_view text, char separator, std::size_t width) {
   return split;
 }
 
-// The separator of a line that holds nothing but names; 0 for any other line. Nearly every line
-// of a log fails within its first few characters.
+// The separator of a line that starts with plain names; 0 for any other line. Nearly every line of
+// a log fails within its first few characters.
 char header_separator(std::string_view text) {
+  constexpr std::string_view pandas_index = "Unnamed: 0";
+  constexpr int enough_names = 4;
   char separator = 0;
-  for (const char c : text) {
+  int names = 0;
+  for (const char c : text.substr(text.starts_with(pandas_index) ? pandas_index.size() : 0)) {
     if (sdk::is_alnum(c) || c == '_' || c == ' ') continue;
     if (separators.find(c) != npos && (separator == 0 || separator == c)) {
       separator = c;
+      if (++names == enough_names) break;
     } else if (std::string_view("\"-/().%").find(c) == npos) {
       return 0;
     }
   }
   return separator;
+}
+
+// 4 520,48 in France, and 4'520.48 in Switzerland.
+void ungroup(std::string& cell) {
+  const std::string_view whole = std::string_view(cell).substr(0, cell.find_first_of(".,"));
+  if (sdk::is_grouped(whole, ' ') || sdk::is_grouped(whole, '\''))
+    std::erase_if(cell, [](char c) { return c == ' ' || c == '\''; });
 }
 
 // The mark in a number such as 1,234 or 1.234, which may stand for decimals or thousands; or 0.
@@ -92,7 +103,7 @@ bool CsvFramer::take_header(const Line& line) {
   replace_table(table_, std::move(table));
   separator_ = separator;
   after_gap_ = false;
-  last_decimals_.reset();
+
   return true;
 }
 
@@ -107,8 +118,8 @@ bool CsvFramer::take_row(const Line& line) {
   if (!cut) {
     if (cells.size() == width) resolve_marks(cells);
     if (table_->offer({cells.begin(), cells.end()}, line.number)) {
-      const std::size_t decimals = decimals_of(cells.back());
-      last_decimals_ = last_decimals_.value_or(decimals) == decimals ? decimals : 0;
+      if (const std::size_t decimals = decimals_of(cells.back()))
+        last_decimals_ = std::min(last_decimals_.value_or(decimals), decimals);
       return true;
     }
     if (cells.size() == width) return false;
@@ -122,15 +133,16 @@ bool CsvFramer::take_row(const Line& line) {
   return is_row;
 }
 
-// Many a whole file lacks its last line end, so only the rows above can tell.
+// Many a whole file lacks its last line end, so only the decimals can tell.
 bool CsvFramer::looks_cut(std::string_view last_cell) const {
-  return last_cell.find_first_not_of("0123456789.,") == npos &&
-         decimals_of(last_cell) < last_decimals_.value_or(0);
+  return last_cell.find_first_not_of("0123456789.,") == npos && last_cell != "0" &&
+         decimals_of(last_cell) < last_decimals_.value_or(2);
 }
 
 // One file has one locale, so its clear numbers settle the doubtful ones.
 void CsvFramer::resolve_marks(std::vector<std::string>& cells) {
-  for (const std::string& cell : cells) {
+  for (std::string& cell : cells) {
+    ungroup(cell);
     const std::size_t decimals = decimals_of(cell);
     if (decimals == 0 || doubtful_mark(cell) != 0 || sdk::is_grouped(cell, ',') ||
         !sdk::parse_number(cell))

@@ -30,7 +30,7 @@ class CsvFramer {
   std::optional<Table> table_;
   char separator_ = ',';
   bool after_gap_ = false;
-  /// How many decimals the last cell has had in every row; 0 if that varies.
+  /// The fewest decimals that a row has ended with, where it had any.
   std::optional<std::size_t> last_decimals_;
   bool seen_decimal_point_ = false;
   bool seen_decimal_comma_ = false;

@@ -33,7 +33,7 @@ std::size_t stamp_length(std::string_view text) {
   if (end == std::string_view::npos) return 0;
   // kubectl gives the node's time zone.
   const std::string_view zone = text.substr(end, 7);
-  if (zone.size() == 7 && (zone[0] == '+' || zone[0] == '-') && zone[3] == ':' && zone[6] == ' ')
+  if (sdk::trim(zone).size() == 6 && (zone[0] == '+' || zone[0] == '-') && zone[3] == ':')
     return end + 6;
   return text[end] == 'Z' ? end + 1 : 0;
 }
@@ -66,6 +66,10 @@ std::size_t prefix_length(std::string_view text) {
   if (text[0] == '>') return 1;
   if (text.starts_with("[pod/")) return text.find(']') + 1;
   if (const std::size_t stamp = stamp_length(text)) return stamp;
+  // Jenkins
+  if (const std::size_t stamp = text[0] == '[' ? stamp_length(text.substr(1)) : 0;
+      stamp > 0 && text.substr(stamp + 1).starts_with(']') && text.substr(stamp + 2, 1) != "[")
+    return stamp + 2;
   if (const std::size_t service = compose_length(text)) return service;
   return job_and_step_length(text);
 }

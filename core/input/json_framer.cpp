@@ -11,9 +11,9 @@ namespace {
 
 constexpr std::size_t npos = std::string_view::npos;
 
-// A server-sent event carries its JSON behind "data:".
+// A server-sent event carries its JSON behind "data:" or "error:".
 std::string_view payload(std::string_view text) {
-  return text.starts_with("data: {") ? text.substr(6) : text;
+  return text.starts_with("data: {") || text.starts_with("error: {") ? sdk::after(text, ":") : text;
 }
 
 bool opens(std::string_view text, char bracket, char next) {
@@ -99,9 +99,10 @@ bool JsonFramer::interrupts(std::string_view text) const {
   text = payload(text);
   if (!text.starts_with('{')) return false;
   if (brackets_.back() == '{') return last_ != ':' || began_inline_;
-  // Inside an array it could be a member, unless it starts just as the open object does.
+  // Inside an array it could be a member, unless it is whole and starts as the open object does.
   const std::size_t colon = text.find(':');
-  return began_inline_ && colon != npos && object_.text().starts_with(text.substr(0, colon));
+  return began_inline_ && text.ends_with('}') && colon != npos &&
+         object_.text().starts_with(text.substr(0, colon));
 }
 
 bool JsonFramer::between_objects(char c, std::uint64_t line) {

@@ -5,6 +5,7 @@
 
 #include <cmath>
 #include <set>
+#include <sstream>
 
 #include "properties/property.hpp"
 #include "report/listing.hpp"
@@ -58,9 +59,11 @@ std::string saved_somehow(const std::string& text) {
       {"[pod/engine/main] 2026-01-02T03:04:05.123456789+01:00 ", ""}};
   const auto& [before, after] =
       around_lines.at(static_cast<std::size_t>(draw(0, std::ssize(around_lines) - 1)));
-  const std::string lines = draw(0, 1) == 0 ? text : "```\n" + text + "```\n";
-  return before + replaced(lines.substr(0, lines.size() - 1), "\n", after + "\n" + before) + after +
-         "\n";
+  std::istringstream lines(draw(0, 1) == 0 ? text : "```\n" + text + "```\n");
+  std::string saved;
+  for (std::string line; std::getline(lines, line);)
+    saved.append(before).append(line).append(after).append("\n");
+  return saved;
 }
 
 // Other layouts that can show the same run.
@@ -85,7 +88,6 @@ TEST_P(Layout, ReadsBackAllThatWasRenderedHoweverItIsSaved) {
             "");
 }
 
-// Requests and repetitions are samples, so a cut may leave another mean, but no other figure.
 TEST_P(Layout, NoCutInventsAFigure) {
   EXPECT_EQ(counterexample([]() -> std::string {
               std::vector<MadeRun> runs = made_runs();
@@ -97,9 +99,11 @@ TEST_P(Layout, NoCutInventsAFigure) {
               for (std::size_t i = 0; i < reading.results.size(); ++i) {
                 for (const auto& [name, got] : reading.results[i].metrics) {
                   const Measurement* wanted = find_metric(rendered.results.at(i), name);
-                  // A count of failures is the last to be known.
-                  if (wanted != nullptr && name != "requests_failed" &&
-                      !is_near(got.value, wanted->value))
+                  // What is missing may be taken for a failure, which makes the run invalid.
+                  const bool is_void =
+                      (name == "output_tokens" && got.value == 0) ||
+                      (name == "requests_failed" && !reading.results[i].invalid.empty());
+                  if (wanted != nullptr && !is_void && !is_near(got.value, wanted->value))
                     return fmt::format("{} is {}, from:\n{}", name, got.value, cut);
                 }
               }

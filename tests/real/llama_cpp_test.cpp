@@ -20,9 +20,9 @@ class RealLlamaCpp : public testing::Test {
   RealLlamaCpp() {
     shell_.write("tiny.gguf", tiny_model());
     // Speed is not under test, so no figure can break this rule: it only has to find its baseline.
-    shell_.write(
-        "tokgate.yaml",
-        "version: 1\nrules:\n  - {name: paired, metric: ['*_tps', perplexity], max_drop: 100%}\n");
+    shell_.write("tokgate.yaml",
+                 "version: 1\nrules:\n  - {name: paired, metric: ['*_tps', perplexity], max_drop: "
+                 "{absolute: 1e12}}\n");
   }
 
   /// Runs a command that must succeed, and saves both of its streams.

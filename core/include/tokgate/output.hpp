@@ -93,10 +93,17 @@ class Output {
     if (value) return *value;
     // Short, since a garbled line may hold anything.
     const std::string quoted = "'" + std::string(text.substr(0, 24)) + "'";
-    warn(line, is_ambiguous(text)
-                   ? quoted + " was left out: its comma may mark decimals or thousands. " +
-                         "Run the benchmark with LC_ALL=C"
-                   : quoted + " is not " + std::string(wanted) + ", and was left out");
+    if (is_ambiguous(text)) {
+      warn(line, quoted +
+                     " was left out: its comma may mark decimals or thousands. Run the benchmark "
+                     "with LC_ALL=C");
+    } else if (is_grouped(text, '.')) {
+      warn(line, quoted +
+                     " was left out: a spreadsheet seems to have taken its decimal point for a "
+                     "mark of thousands. Use the file as the benchmark wrote it");
+    } else {
+      warn(line, quoted + " is not " + std::string(wanted) + ", and was left out");
+    }
     return not_measured;
   }
 

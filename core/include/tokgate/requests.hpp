@@ -1,6 +1,7 @@
 // Logs with an entry for each request, whose requests are the samples of a result.
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <map>
 #include <string>
@@ -42,6 +43,7 @@ class RequestLog {
     Run& current = run(line, model);
     sample_reply(current.result, tokens, rate, line);
     if (tokens == 0) return fail(line, "this request generated no token");
+    if (std::isnan(tokens) && std::isnan(rate)) return;
     ++current.succeeded;
     publish(current);
   }

@@ -29,10 +29,12 @@ constexpr std::array case_fields{
     field::option("input_config.input.synthetic_tokens.mean", "input_len"),
     field::option("input_config.input.prompt.input_tokens.mean", "input_len"),
     field::option("input_config.datasets.0.prompts.isl.mean", "input_len"),
+    field::option("input_config.datasets.0.prompts.isl.value", "input_len"),
     field::option("input_config.output_tokens_mean", "output_len"),
     field::option("input_config.input.output_tokens.mean", "output_len"),
     field::option("input_config.input.prompt.output_tokens.mean", "output_len"),
     field::option("input_config.datasets.0.prompts.osl.mean", "output_len"),
+    field::option("input_config.datasets.0.prompts.osl.value", "output_len"),
     field::environment("aiperf_version", "client")};
 
 constexpr std::array phase_fields{field::option("concurrency", "concurrency"),
@@ -51,6 +53,23 @@ double requests_configured(Value config, Value phase) {
   return count > 0 ? count : not_measured;
 }
 
+// Of several, none describes the whole report.
+Value measured_phase(Value phases) {
+  Value found;
+  for (const Value phase : phases) {
+    if (phase["kind"].otherwise(phase["name"]).text() == "warmup") continue;
+    if (found) return Value();
+    found = phase;
+  }
+  return found;
+}
+
+double listed_errors(Value report) {
+  double sum = not_measured;
+  for (const Value kind : report["error_summary"]) sum = std::fmax(sum, 0) + kind["count"].number();
+  return sum;
+}
+
 class Aiperf {
  public:
   static constexpr std::array programs{"aiperf profile", "genai-perf profile", "genai-perf"};
@@ -65,9 +84,7 @@ class Aiperf {
         !(report["was_cancelled"].exists() && report["input_config"]))
       return false;
     const Result result = summarise(out_, report.line(), report, case_fields);
-    // The phase that is measured follows the warm-up.
-    Value phase;
-    for (const Value later : report.at("input_config.phases")) phase = later;
+    const Value phase = measured_phase(report.at("input_config.phases"));
     fill(out_, result, phase, phase_fields);
     std::set<std::string_view> gpus;
     take_nested(report["telemetry_data"], [&](Value gpu) {
@@ -76,15 +93,20 @@ class Aiperf {
     result.environment("gpu", join(gpus, ", "));
     Summary summary(out_, result);
     for (const Value metric : metrics) summary.take(metric.key(), metric["unit"].text(), metric);
-    summary.finish(requests_configured(report["input_config"], phase));
+    summary.finish(requests_configured(report["input_config"], phase), listed_errors(report));
+    if (report.at("metadata.submission_valid").text() == "false")
+      result.invalid("AIPerf calls it invalid");
+    if (report["is_complete"].text() == "false") result.invalid("AIPerf calls it incomplete");
     if (report["was_cancelled"].is_true()) result.invalid("it was cancelled");
     return true;
   }
 
   // The table of totals follows that of statistics.
   bool header(Value columns) {
-    if (!columns["Metric"].exists()) return false;
-    if (columns["avg"].exists() && columns["p99"].exists() && !columns["GPU_Index"].exists()) {
+    // The last tables are about the GPUs.
+    if (!columns["Metric"].exists() || columns["GPU"].exists() || columns["GPU_Index"].exists())
+      return false;
+    if (columns["avg"].exists() && columns["p99"].exists()) {
       finish();
       return is_reading_ = true;
     }

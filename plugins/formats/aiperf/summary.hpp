@@ -63,20 +63,21 @@ class Summary {
   }
 
   /// `sent` is how many requests were configured, if that is known.
-  void finish(double sent = not_measured) const {
+  void finish(double sent = not_measured, double listed_errors = not_measured) const {
     result_.dimension("streaming",
                       seen_.contains("time_to_first_token") || seen_.contains("ttft") ? "1" : "0");
     // AIPerf leaves out a count that is zero. GenAI-Perf, which has no duration, counts no errors.
     const bool counts_errors = seen_.contains("benchmark_duration") || !std::isnan(failed_);
-    const double succeeded = std::isnan(succeeded_) && failed_ > 0 ? 0 : succeeded_;
-    const double failed =
-        std::fmax(std::fmax(failed_, counts_errors ? 0 : not_measured), sent - succeeded);
+    const double failed = std::fmax(std::fmax(failed_, counts_errors ? 0 : not_measured),
+                                    std::fmax(listed_errors, sent - succeeded_));
     result_.measure("requests_failed", {.value = failed < 0 ? 0 : failed});
-    if (succeeded == 0) result_.measure("requests_ok", {.value = 0});
+    if (!seen_.contains("request_throughput") && !seen_.contains("request_count") &&
+        !(seen_.contains("output_token_throughput") && !counts_errors))
+      result_.invalid("it has no totals: no request succeeded, or the file is cut off");
     if (seen_.contains("total_osl") || seen_.contains("total_output_sequence_length")) return;
     result_.measure("tokens_per_request", {.value = output_length_});
     result_.measure("output_tokens",
-                    {.value = output_length_ == 0 ? 0 : std::round(output_length_ * succeeded)});
+                    {.value = output_length_ == 0 ? 0 : std::round(output_length_ * succeeded_)});
   }
 
  private:

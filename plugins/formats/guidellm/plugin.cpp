@@ -67,11 +67,15 @@ class Guidellm {
       result.dimension("position", std::to_string(position));
     } else {
       fill(out_, result, strategy, load);
+      // Elsewhere it is a limit that is never reached.
+      if (strategy["type_"].text() == "throughput")
+        result.dimension("concurrency", strategy["max_concurrency"].text());
     }
   }
 
   void name_data(const Result& result, Value data) const {
-    const Settings text{std::string(data.text()), data.line()};
+    const Settings text{std::string(data["source"].otherwise(data["path"]).otherwise(data).text()),
+                        data.line()};
     fill(out_, result, data, lengths);
     fill(out_, result, text, lengths);
     if (text["prompt_tokens"].empty() && text.text.find_first_of(" {[") == std::string::npos)

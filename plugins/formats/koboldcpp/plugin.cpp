@@ -3,43 +3,31 @@
 #include <utility>
 #include <vector>
 
+#include "benchmark.hpp"
 #include "request_line.hpp"
-#include "tokgate/block.hpp"
 #include "tokgate/engines/llama_log.hpp"
 #include "tokgate/requests.hpp"
-#include "tokgate/settings.hpp"
 
 namespace {
 
 using namespace koboldcpp;
 
-constexpr std::array benchmark_fields{field::model("model"),
-                                      field::dimension("maxctx", "n_ctx"),
-                                      field::dimension("genamount", "tg"),
-                                      field::dimension("layers", "ngl"),
-                                      field::environment("backend", "backend"),
-                                      field::environment("version", "build"),
-                                      field::figure("processingspeed", "prefill_tps"),
-                                      field::figure("generationspeed", "decode_tps")};
+constexpr std::array own_markers{
+    "Time Taken - ",       "CtxLimit:",         "ContextLimit:", "Processing Prompt",
+    "Generating (",        "Input: {",          "Output:",       "Failed to predict",
+    "Benchmark Completed", "Running benchmark", "Flags: NoAVX2", "Backend: koboldcpp",
+    "ProcessingTime:"};
 
-// Some versions print every option as Flags, passwords and paths too.
-void describe_by_flags(const Result& result, std::string_view flags) {
-  const std::string text = lowercase(flags);
-  for (const char* key : {"noavx2", "threads", "blasthreads", "highpriority", "noblas",
-                          "blasbatchsize", "batchsize", "flashattention", "kvcache", "quantkv",
-                          "cublas_args", "cuda_args", "usecuda", "tensor_split"}) {
-    std::string value(setting_in(text, key));
-    std::erase_if(value, [](char c) { return c == '\'' || c == ','; });
-    result.dimension(key, setting_text(value));
-  }
+// A summary may be pasted without its top.
+bool begins_summary(std::string_view text) {
+  return text.starts_with("Flags: NoAVX2") || text.starts_with("Backend: koboldcpp") ||
+         text.starts_with("ProcessingTime:");
 }
 
 class Kobold {
  public:
-  static constexpr auto markers = concat(
-      LlamaLog::markers,
-      std::array{"Time Taken - ", "CtxLimit:", "ContextLimit:", "Processing Prompt", "Generating (",
-                 "Input: {", "Output: ", "Benchmark Completed", "Running benchmark"});
+  static constexpr auto markers =
+      concat(concat(LlamaLog::markers, LlamaLog::abort_markers), own_markers);
   static constexpr std::array programs{"koboldcpp", "koboldcpp.py", "koboldcpp_cu12",
                                        "koboldcpp-linux-x64"};
 
@@ -47,25 +35,28 @@ class Kobold {
 
   Reply line(const Line& line) {
     const std::string_view text = line.text;
-    if (contains(text, "Benchmark Completed")) {
-      end_block();
-      // The summary repeats the request above it.
-      if (line.number <= held_line_ + 4) held_.reset();
-      block_.set("version", before(after(text, "- v"), " "), line.number);
-      block_.open(line.number);
+    if (contains(text, "Benchmark Completed") || (!block_.is_open() && begins_summary(text))) {
+      begin_summary(line);
       return Reply::continuing;
     }
-    if (block_.is_open() && !is_request(text)) {
-      const Reply reply = block_.take(line);
-      if (reply != Reply::ignored && !text.starts_with("Output:")) return reply;
-      end_block();
-      if (text.starts_with("Output:")) return Reply::claimed;
+    if (block_.is_open() && !is_request(text) && !text.starts_with("Output:")) {
+      if (const Reply reply = block_.take(line); reply != Reply::ignored) return reply;
     }
-    if (progress(line) && !is_request(text)) return Reply::claimed;
-    if (is_request(text)) return claimed_if(request(line));
-    if (text.starts_with("Output: ")) replied_ = true;
-    if (!log_.read(line)) return claimed_if(text.starts_with("Running benchmark"));
-    release();
+    const bool ends_summary = end_summary();
+    const bool shows_progress = progress(line);
+    if (is_request(text)) {
+      request(line);
+    } else if (request_line_ != 0 && has_progress_ &&
+               (contains(text, "Failed to predict") || LlamaLog::is_abort(text))) {
+      end_request();
+      requests_.result(line.number, log_.model());
+      requests_.fail(line.number, "this request failed");
+    } else if (text.starts_with("Output:")) {
+      replied_ = held_.has_value();
+      return claimed_if(replied_ || ends_summary);
+    } else if (!shows_progress) {
+      return claimed_if(start_up(line) || text.starts_with("Running benchmark"));
+    }
     return Reply::claimed;
   }
 
@@ -76,33 +67,48 @@ class Kobold {
   // Rows of several versions mix under one header, and old ones don't quote the commas in Flags.
   bool ragged_row(Value cells) { return cells["TotalTime"].exists() && row(cells); }
 
-  bool row(Value cells) {
+  bool row(Value cells) const {
     if (!header(cells)) return false;
-    end_block();
+    Block named(out_);
     std::vector<std::string_view> flags;
     for (const Value cell : cells) {
-      block_.set(lowercase(cell.key()), cell.text(), cell.line());
+      named.set(lowercase(cell.key()), cell.text(), cell.line());
       if (cell.key().empty() || cell.key() == "Flags") flags.push_back(cell.text());
     }
-    emit(block_.release(), join(flags, ", "));
+    benchmark_result(out_, named, join(flags, ", "));
     return true;
   }
 
   void finish() {
-    end_block();
+    end_summary();
     release();
   }
 
  private:
+  struct Held {
+    Request request;
+    Request shown;  ///< The counts of its progress.
+    std::uint64_t line;
+  };
+
+  bool start_up(const Line& line) {
+    if (held_ && LlamaLog(out_).read(line)) release();
+    return log_.read(line);
+  }
+
   bool progress(const Line& line) {
     const auto done = scan<2>(line.text, "({} / {} tokens)");
     const bool prompt = contains(line.text, "Processing Prompt");
-    if (!line.text.starts_with("Input: {") &&
-        !(done && (prompt || contains(line.text, "Generating ("))))
-      return false;
-    begin_request(line);
-    if (done)
-      (prompt ? shown_.prompt : shown_.reply).tokens =
+    const bool is_bar = done && (prompt || contains(line.text, "Generating ("));
+    if (!is_bar && !line.text.starts_with("Input: {")) return false;
+    // The first version's progress may arrive after its line, which has no rates without it.
+    const bool is_late = is_bar && held_ && !replied_ && std::isnan(held_->request.reply.rate) &&
+                         line.number <= held_->line + 3;
+    if (!is_late) begin_request(line);
+    has_progress_ = has_progress_ || (is_bar && !is_late);
+    Request& shown = is_late ? held_->shown : shown_;
+    if (is_bar)
+      (prompt ? shown.prompt : shown.reply).tokens =
           out_.count((*done)[prompt ? 1 : 0], line.number);
     return true;
   }
@@ -112,65 +118,67 @@ class Kobold {
     if (request_line_ != 0) return;
     release();
     if (std::exchange(replied_, false)) out_.generated_text(0);
-    if (log_.is_fresh()) out_.generated_text(log_.start_line());
+    if (log_.is_fresh()) {
+      out_.generated_text(log_.start_line());
+      requests_.close();
+    }
     request_line_ = line.number;
   }
 
-  bool request(const Line& line) {
-    end_block();
-    begin_request(line);
+  Request end_request() {
     out_.generated_text(std::exchange(request_line_, 0));
-    const Request shown = std::exchange(shown_, {});
-    held_ = parse_request(line.text);
-    held_line_ = line.number;
-    if (!held_) {
+    has_progress_ = false;
+    return std::exchange(shown_, {});
+  }
+
+  void request(const Line& line) {
+    begin_request(line);
+    const Request shown = end_request();
+    if (const auto parsed = parse_request(line.text)) {
+      held_ = {*parsed, shown, line.number};
+    } else {
       out_.warn(line.number, "a KoboldCpp request line is cut off or garbled, and was left out");
-      return true;
     }
-    // Before the lines had counts, only the progress showed them.
-    const auto complete = [](Phase& phase, double tokens) {
-      if (std::isnan(phase.tokens)) phase.tokens = tokens;
-      if (std::isnan(phase.rate)) phase.rate = phase.tokens / phase.seconds;
-    };
-    complete(held_->prompt, shown.prompt.tokens);
-    complete(held_->reply, shown.reply.tokens);
-    held_model_ = log_.model();
-    return true;
   }
 
   void release() {
     if (!held_) return;
-    const Request request = *std::exchange(held_, std::nullopt);
-    if (log_.is_fresh()) requests_.close();
-    const bool begins = !requests_.holds(held_line_, held_model_);
-    const Result result = requests_.result(held_line_, held_model_);
-    if (begins && held_model_ == log_.model()) log_.describe(result);
-    const Phase& prompt = request.prompt;
-    const bool cached =
-        std::isnan(prompt.tokens) && prompt.seconds * prompt.rate < fewest_prefill_tokens;
-    sample_prompt(result, prompt.tokens, cached ? not_measured : prompt.rate, held_line_);
-    requests_.reply(held_line_, held_model_, request.reply.tokens, request.reply.rate);
+    const Held held = *std::exchange(held_, std::nullopt);
+    const bool begins = !requests_.holds(held.line, log_.model());
+    const Result result = requests_.result(held.line, log_.model());
+    if (begins) log_.describe(result);
+    const Phase prompt =
+        completed(held.request.prompt, held.shown.prompt.tokens, fewest_prefill_tokens);
+    const Phase reply = completed(held.request.reply, held.shown.reply.tokens, 1.5);
+    sample_prompt(result, prompt.tokens, prompt.rate, held.line);
+    requests_.reply(held.line, log_.model(), reply.tokens, reply.rate);
   }
 
-  void end_block() {
+  // It repeats the request above it, but takes for granted that all tokens were generated.
+  void begin_summary(const Line& line) {
+    end_summary();
+    generated_ = not_measured;
+    if (held_ && line.number <= held_->line + 4)
+      generated_ = std::exchange(held_, std::nullopt)->request.reply.tokens;
+    block_.open(line.number);
+    if (!begins_summary(line.text))
+      return block_.set("version", before(after(line.text, "- v"), " "), line.number);
+    block_.add(line);
+  }
+
+  bool end_summary() {
     const Block printed = block_.release();
-    if (!printed.is_open()) return;
-    if (printed["generationspeed"]) return log_.describe(emit(printed, printed["flags"].text));
-    out_.begin(printed.first_line())
-        .invalid("its summary has no generation speed, so it was cut off");
-  }
-
-  Result emit(const Block& printed, std::string_view flags) {
-    Block bare(out_);
-    for (const Field& field : benchmark_fields) {
-      const Cell found = printed[field.source];
-      const bool has_unit = field.kind == Field::Kind::figure;
-      bare.set(std::string(field.source), has_unit ? before(found.text, "T/s") : found.text,
-               found.line);
+    if (!printed.is_open()) return false;
+    if (!printed["generationspeed"]) {
+      if (printed["version"])
+        out_.begin(printed.first_line())
+            .invalid("its summary has no generation speed, so it was cut off");
+      return true;
     }
-    const Result result = summarise(out_, printed.first_line(), bare, benchmark_fields);
-    describe_by_flags(result, flags);
-    return result;
+    const Result result = benchmark_result(out_, printed, printed["flags"].text);
+    log_.describe(result);
+    if (generated_ == 0) result.measure("output_tokens", {.value = 0});
+    return true;
   }
 
   Output out_;
@@ -179,10 +187,10 @@ class Kobold {
   Block block_;
   Request shown_;
   /// The last request, until it is known that no summary repeats it.
-  std::optional<Request> held_;
-  std::string held_model_;
-  std::uint64_t held_line_ = 0;
+  std::optional<Held> held_;
+  double generated_ = not_measured;
   std::uint64_t request_line_ = 0;
+  bool has_progress_ = false;
   bool replied_ = false;
 };
 

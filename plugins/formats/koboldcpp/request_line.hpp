@@ -35,6 +35,15 @@ inline Phase parse_phase(std::string_view text) {
   return phase;
 }
 
+/// Before the lines had counts, only the progress showed them. Without that, time and rate still
+/// tell whether there were fewer tokens than the `fewest` that give a rate.
+inline Phase completed(Phase phase, double shown_tokens, double fewest) {
+  if (std::isnan(phase.tokens)) phase.tokens = shown_tokens;
+  if (std::isnan(phase.rate)) phase.rate = phase.tokens / phase.seconds;
+  if (std::isnan(phase.tokens) && phase.seconds * phase.rate < fewest) phase.rate = not_measured;
+  return phase;
+}
+
 inline bool is_request(std::string_view text) {
   return contains(text, "Time Taken - Processing:") || contains(text, "CtxLimit:") ||
          contains(text, "ContextLimit:");
@@ -46,7 +55,7 @@ inline std::optional<Request> parse_request(std::string_view text) {
       after(text, "Limit:").empty() ? after(text, "Taken") : after(text, "Limit:"), "Total:");
   const std::string_view prompt = after(before(after(phases, "Process"), "Generat"), ":");
   const std::string_view reply = after(after(phases, "Generat"), ":");
-  if (prompt.empty() || reply.empty() || !contains(text, "Total:")) return std::nullopt;
+  if (prompt.empty() || reply.empty() || !scan<1>(text, "Total: {}s")) return std::nullopt;
   Request request{parse_phase(prompt), parse_phase(reply)};
   if (const auto amount = scan<1>(phases, "Amt: {}/"))
     request.reply.tokens = parse_count((*amount)[0]).value_or(not_measured);

@@ -119,7 +119,8 @@ inline Facts environment_of(Value record) {
 
 inline bool is_setting(std::string_view key) {
   const auto is_flag = [&](const auto& flag) { return flag.first == key; };
-  for (const std::string_view start : {"build_", "avg_", "stddev_", "samples_", "test", "rpc"}) {
+  for (const std::string_view start :
+       {"build_", "avg_", "stddev_", "samples_", "test", "rpc", "time", "date", "Unnamed"}) {
     if (key.starts_with(start)) return false;
   }
   return std::none_of(backend_flags.begin(), backend_flags.end(), is_flag) &&

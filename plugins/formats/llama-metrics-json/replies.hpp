@@ -23,16 +23,23 @@ class Replies {
   }
 
   void finish() {
-    while (!open_.empty()) end_oldest();
+    // A stream with timings in its chunks is among the open ones.
+    const bool counted =
+        std::any_of(open_.begin(), open_.end(), [](const Request& open) { return open.is_chunk; });
+    end_open();
+    if (streaming_since_ != 0 && !counted) requests_.fail(streaming_since_, broken_stream);
   }
 
  private:
+  static constexpr const char* broken_stream = "this stream breaks off before its last chunk";
+
   /// What the objects around the timings say.
   struct Reply {
     std::string_view model{};
     std::string_view id{};
     std::string_view build{};
-    Value stop{};
+    bool is_chunk = false;  ///< More of its stream is to come.
+    bool is_last = false;
   };
 
   struct Request {
@@ -55,13 +62,20 @@ class Replies {
     if (value["model"].is_string()) reply.model = value["model"].text();
     if (value["id"] && value["choices"]) reply.id = value["id"].text();
     if (value["system_fingerprint"]) reply.build = after(value["system_fingerprint"].text(), "-");
-    if (value["stop"] && value["timings"]) reply.stop = value["stop"];
+    if (value["prompt_progress"]) return true;
+    const Value end = value["choices"].at("0.finish_reason");
+    if ((value["stop"] && value["content"].exists()) || end.exists()) {
+      reply.is_last = value["stop"].is_true();
+      reply.is_chunk = !reply.is_last && !end;
+      if (!reply.is_chunk || streaming_since_ == 0)
+        streaming_since_ = reply.is_chunk ? value.line() : 0;
+    }
     if (value["predicted_ms"].exists() && value["predicted_n"].exists()) return take(value, reply);
-    if (const Value error = value["error"]; error["code"].is_number() && error["type"]) {
+    if (value["code"].is_number() && value["type"] && value["message"]) {
       // A client polls until the model has loaded.
-      if (!is_among(error["type"].text(), {"unavailable_error", "not_found_error"}))
-        requests_.fail(error.line(), "this request failed");
-      return false;
+      if (is_among(value["type"].text(), {"unavailable_error", "not_found_error"})) return false;
+      streaming_since_ = 0;
+      requests_.fail(value.line(), "this request failed");
     }
     bool found = false;
     for (const Value member : value) {
@@ -79,7 +93,7 @@ class Replies {
     const double prompt_ms = timings["prompt_ms"].number();
     const double tokens = timings["predicted_n"].number();
     const double ms = timings["predicted_ms"].number();
-    const bool is_chunk = reply.stop && !reply.stop.is_true();
+
     Request request{model_name(reply.model),
                     std::string(reply.id),
                     prompt_tokens,
@@ -91,12 +105,13 @@ class Replies {
                     timings["draft_n_accepted"].number() / timings["draft_n"].number(),
                     timings.line(),
                     document_,
-                    is_chunk,
-                    reply.stop.is_true()};
-    if (out_.section(request.line) != section_) finish();
+                    reply.is_chunk,
+                    reply.is_last};
+    if (out_.section(request.line) != section_) end_open();
     section_ = out_.section(request.line);
     // The chunks of a native stream name no model, so theirs waits for the last one.
-    if (!is_chunk) requests_.result(request.line, request.model).environment("build", reply.build);
+    if (!reply.is_chunk)
+      requests_.result(request.line, request.model).environment("build", reply.build);
     const auto earlier = std::find_if(open_.rbegin(), open_.rend(), [&](const Request& open) {
       return continues(open, request);
     });
@@ -121,10 +136,15 @@ class Replies {
     return !earlier.is_last && earlier.tokens < later.tokens && earlier.ms <= later.ms;
   }
 
+  void end_open() {
+    while (!open_.empty()) end_oldest();
+  }
+
   void end_oldest() {
     const Request& request = open_.front();
     if (request.is_chunk) {
-      requests_.fail(request.line, "this stream breaks off before its last chunk");
+      if (!request.model.empty()) requests_.result(request.line, request.model);
+      requests_.fail(request.line, broken_stream);
     } else {
       const Result result = requests_.result(request.line, request.model);
       sample_prompt(result, request.prompt_tokens, request.prefill, request.line);
@@ -138,6 +158,7 @@ class Replies {
   RequestLog requests_;
   /// Requests that a later chunk may still continue.
   std::deque<Request> open_;
+  std::uint64_t streaming_since_ = 0;
   std::uint64_t document_ = 0;
   std::uint64_t section_ = 0;
 };

@@ -1,6 +1,7 @@
 // llama-perplexity. Only the final estimate is a result: the values before it are running ones.
 #include <cmath>
 #include <optional>
+#include <string>
 
 #include "tokgate/engines/llama_log.hpp"
 #include "tokgate/settings.hpp"
@@ -11,9 +12,10 @@ using namespace tokgate::sdk;
 
 class Perplexity {
  public:
-  static constexpr auto markers = concat(
-      LlamaLog::markers, std::array{" chunks, ", "perplexity over ", "[1]", "]nan", "]-nan", "]inf",
-                                    "Final estimate", "Mean PPL(Q)", "KLD:", "Same top p:"});
+  static constexpr auto markers =
+      concat(LlamaLog::markers,
+             std::array{" chunks, ", "perplexity over ", "[1]", "]nan", "]-nan", "]inf",
+                        "Final estimate", "Mean PPL(Q)", "KLD:", "Same top p:", " minutes"});
   static constexpr std::array programs{"llama-perplexity", "./perplexity"};
 
   explicit Perplexity(Output out) : out_(out), log_(out) {}
@@ -22,28 +24,28 @@ class Perplexity {
     const std::string_view text = line.text;
     if (contains(text, "calculating perplexity over") ||
         contains(text, "kl_divergence: computing over")) {
-      finish();
+      // Where the two streams were joined, the running values may come first.
+      if (has_header_ || broken_) finish();
+      has_header_ = true;
       describe(begin(line), text);
     } else if (contains(text, "Final estimate") && contains(text, "PPL")) {
-      estimate(line, scan<2>(text, "= {} +/- {}"));
+      estimate(line, trim(text.substr(text.rfind('=') + 1)));
+      // Collected by grep or by hand.
+      if (const std::string_view lead = before(text, "Final estimate");
+          lead.ends_with(':') && !lead.ends_with("perplexity:"))
+        last_->dimension("label", lead.substr(0, lead.size() - 1));
     } else if (scan<0>(text, "Mean PPL(Q) :")) {
-      // The sign may be in any encoding, so only the space behind the figure shows it whole.
-      const std::string_view figures = after(text, ":");
-      estimate(line, contains(figures, " ")
-                         ? std::optional(std::array{before(figures, " "), figures})
-                         : std::nullopt);
+      estimate(line, after(after(text, "PPL(Q)"), ":"));
       divergent_ = last_;
-    } else if (const auto mean = scan<1>(text, "Mean KLD: {} "); mean && divergent_) {
-      if (!line.unterminated)
-        divergent_->sample("kl_divergence", out_.number((*mean)[0], line.number), line.number);
-    } else if (const auto same = scan<1>(text, "Same top p: {}");
-               same && divergent_ && text.ends_with('%')) {
-      divergent_->sample("top_token_agreement", out_.decimal((*same)[0], line.number) / 100,
-                         line.number);
+    } else if (divergent_ && scan<0>(text, "Mean KLD:")) {
+      statistic(line, "kl_divergence", 1);
+    } else if (divergent_ && contains(text, "Same top p:")) {
+      statistic(line, "top_token_agreement", 0.01);
       // The statistics above have headings of their own.
       out_.generated_text(first_line_ + 1);
     } else {
-      return claimed_if(running_values(line) || log_.read(line));
+      const bool is_eta = text.ends_with(" minutes") && parse_number(before(text, " "));
+      return claimed_if(is_eta || running_values(line) || log_.read(line));
     }
     return Reply::claimed;
   }
@@ -53,7 +55,7 @@ class Perplexity {
       open_->invalid(
           "it has no final estimate: it was cut off, or its standard error wasn't saved (2>&1)");
     open_.reset();
-    broken_ = has_values_ = false;
+    broken_ = has_values_ = has_header_ = false;
   }
 
  private:
@@ -78,6 +80,10 @@ class Perplexity {
   bool running_values(const Line& line) {
     const auto first = scan<1>(line.text, "[1]{},");
     const bool starts = first && (decimals_of((*first)[0]) == 4 || is_unmeasured((*first)[0]));
+    // Where the two streams were joined, they may also come last.
+    if (starts && !open_ && !last_estimate_.empty() &&
+        line.text.ends_with("]" + last_estimate_ + ","))
+      return true;
     if (starts && has_values_) finish();
     const auto is_broken = [&](std::string_view word) { return contains(line.text, word); };
     const bool broken =
@@ -89,18 +95,31 @@ class Perplexity {
     return true;
   }
 
-  void estimate(const Line& line, const std::optional<std::array<std::string_view, 2>>& figures) {
+  // The figure behind it is an error over the text's tokens, not noise between runs.
+  static std::string_view first_figure(const Line& line, std::string_view figures) {
+    return line.unterminated && !contains(figures, " ") ? "" : before(figures, " ");
+  }
+
+  void estimate(const Line& line, std::string_view figures) {
     const Result result = begin(line);
     describe(result, line.text);
-    if (figures) {
-      // The figure behind it is an error over the text's tokens, not noise between runs.
+    last_estimate_ = first_figure(line, figures);
+    if (!last_estimate_.empty()) {
       result.measure("perplexity",
-                     {.value = out_.number((*figures)[0], line.number), .line = line.number});
-      if (is_unmeasured((*figures)[0])) fail(result);
+                     {.value = out_.number(last_estimate_, line.number), .line = line.number});
+      if (is_unmeasured(last_estimate_)) fail(result);
       out_.generated_text(first_line_ + 1);
       open_.reset();
     }
     finish();
+  }
+
+  void statistic(const Line& line, std::string_view metric, double scale) const {
+    const std::string_view figure =
+        first_figure(line, after(line.text.substr(line.text.rfind(':')), ":"));
+    divergent_->sample(metric, scale * out_.decimal(figure, line.number), line.number);
+    if (is_unmeasured(figure))
+      divergent_->invalid("its divergence is nan, so the model computes garbage");
   }
 
   static bool is_unmeasured(std::string_view figure) {
@@ -118,6 +137,8 @@ class Perplexity {
   std::optional<Result> last_;
   std::optional<Result> divergent_;  ///< A run in KL mode, whose statistics follow its estimate.
   std::uint64_t first_line_ = 0;
+  std::string last_estimate_;
+  bool has_header_ = false;
   bool has_values_ = false;
   bool broken_ = false;
 };

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <utility>
 
+#include "side_timings.hpp"
 #include "slots.hpp"
 #include "tokgate/engines/llama_log.hpp"
 #include "tokgate/requests.hpp"
@@ -12,41 +13,14 @@ namespace {
 using namespace llama_timings;
 
 constexpr std::array timing_markers{
-    "eval time", "load time", "total time", "sample time", "sampling time", "draft acceptance",
-    "listening", "[ Prompt:", "coded ",     "accept ",     "draft:",        "target:"};
-
-// The library prints after the model's text, and with a prefix that the server doesn't use.
-bool is_library_line(std::string_view text) {
-  return contains(text, "llama_print_timings:") ||
-         (contains(text, "_perf_") && contains(text, "print:"));
-}
-
-// llama-batched-bench and the speculative examples book generation as prompt tokens, so the timings
-// that directly follow their own figures are wrong.
-class Misbooked {
- public:
-  explicit Misbooked(Output out) : out_(out) {}
-
-  void follow(std::uint64_t line) { last_line_ = line; }
-
-  bool takes(const Line& line) {
-    constexpr std::uint64_t widest_gap = 8;
-    if (last_line_ == 0 || line.number > last_line_ + widest_gap) return false;
-    const bool belongs = is_library_line(line.text) || line.text.ends_with("draft:") ||
-                         line.text.ends_with("target:");
-    if (!belongs || out_.section(line.number) != out_.section(last_line_)) return false;
-    last_line_ = line.number;
-    return true;
-  }
-
- private:
-  Output out_;
-  std::uint64_t last_line_ = 0;
-};
+    "eval time", "load time",   "total time", "sample time",    "sampling time", "draft acceptance",
+    "listening", "[ Prompt:",   "coded ",     "accept ",        "draft:",        "target:",
+    "n_draft",   "n_predict =", "n_accept",   "Final estimate", "Same top p:",   "second)"};
 
 class Timings {
  public:
-  static constexpr auto markers = concat(concat(LlamaLog::markers, Slots::markers), timing_markers);
+  static constexpr auto markers = concat(concat(LlamaLog::markers, LlamaLog::abort_markers),
+                                         concat(Slots::markers, timing_markers));
   static constexpr std::array programs{"llama-cli",
                                        "llama-completion",
                                        "llama-server",
@@ -57,12 +31,19 @@ class Timings {
                                        "./main",
                                        "./server"};
 
-  explicit Timings(Output out) : out_(out), log_(out), requests_(out), misbooked_(out) {}
+  explicit Timings(Output out) : out_(out), log_(out), requests_(out), side_(out) {}
 
   Reply line(const Line& line) {
-    if (misbooked_.takes(line)) return Reply::claimed;
+    if (side_.takes(line)) return Reply::claimed;
     const std::string_view text = line.text;
+    if (contains(text, "Final estimate") || contains(text, "Same top p:"))
+      side_.follow(line.number);
+    // What PowerShell wrapped to the next line.
+    if (line.number == last_timing_ + 1 && last_timing_ != 0 && text.ends_with("second)") &&
+        !contains(text, "="))
+      return Reply::claimed;
     const bool from_library = is_library_line(text);
+    if (contains(text, "time =")) last_timing_ = line.number;
     const bool is_timing =
         scan<0>(text, "time =") && !contains(text, "total time") && !contains(text, "unaccounted");
     if (from_library && is_timing && (!in_block_ || block_has_decode_)) begin_block();
@@ -86,13 +67,16 @@ class Timings {
   }
 
   bool row(Value row) {
-    if (row["S_TG t/s"].exists()) misbooked_.follow(row.line());
+    if (row["S_TG t/s"].exists() || row["t/s"].exists() || row["avg_ts"].exists())
+      side_.follow(row.line());
     return false;
   }
 
   // In 2024 the server logged JSON.
   bool json(Value entry) {
-    if (entry["speed_tg"].exists()) misbooked_.follow(entry.line());
+    if (entry["speed_tg"].exists() || entry["avg_ts"].exists()) {
+      for (const Value member : entry) side_.follow(member.line());
+    }
     const Value message = entry["msg"].otherwise(entry["message"]);
     if (!message.is_string() || !entry["function"].is_string()) return false;
     const std::string text =
@@ -102,7 +86,7 @@ class Timings {
 
   void finish() {
     end_request();
-    end_server();
+    end_process();
   }
 
  private:
@@ -113,9 +97,15 @@ class Timings {
     decode_due_ = 0;
   }
 
-  void end_server() {
-    if (slots_.busy_since() != 0)
+  void end_process() {
+    const std::uint64_t abort_line = std::exchange(abort_line_, 0);
+    if (abort_line > out_.previous_result()) {
+      out_.generated_text(log_.is_fresh() ? log_.start_line() : std::exchange(request_line_, 0));
+      result({"", abort_line}, false)
+          .invalid("it crashed at line " + std::to_string(abort_line) + ", before its timings");
+    } else if (slots_.busy_since() != 0) {
       out_.warn(slots_.busy_since(), "this request never ends in the log");
+    }
     slots_.clear();
   }
 
@@ -128,8 +118,14 @@ class Timings {
   }
 
   bool start_up(const Line& line) {
+    if (LlamaLog::is_abort(line.text)) {
+      if (abort_line_ == 0 && (log_.is_fresh() || slots_.busy_since() != 0))
+        abort_line_ = line.number;
+      return false;
+    }
+    if (abort_line_ != 0 && LlamaLog(out_).read(line)) end_process();
     if (!log_.read(line)) return false;
-    if (log_.start_line() == line.number) end_server();
+    if (log_.start_line() == line.number) end_process();
     return true;
   }
 
@@ -148,10 +144,6 @@ class Timings {
     } else if (contains(text, "cancel task")) {
       if (slots_.end(text))
         out_.warn(line.number, "the client gave up on this request, so it isn't timed");
-    } else if (Slots::is_crash(text) && slots_.busy_since() != 0) {
-      request_result(line).invalid("the server crashed during a request, at line " +
-                                   std::to_string(line.number));
-      slots_.clear();
     } else if (log_.is_fresh() &&
                (scan<0>(text, "listening on http") || contains(text, "server listening"))) {
       out_.generated_text(log_.start_line());
@@ -189,8 +181,9 @@ class Timings {
     } else if (const auto phase =
                    scan<3>(line.text, "coded {} tokens in {} seconds, speed: {} t/s")) {
       const bool prompt = contains(line.text, "encoded");
-      if (prompt || !std::exchange(in_block_, false)) begin_block();
+      if (prompt || !in_block_) begin_block();
       in_block_ = prompt;
+      block_has_decode_ = false;
       speculated_ = !prompt;
       (prompt ? sample_prompt : sample_reply)(result(line, true),
                                               out_.count((*phase)[0], line.number),
@@ -198,11 +191,12 @@ class Timings {
     } else {
       return false;
     }
-    misbooked_.follow(line.number);
+    side_.follow(line.number);
     return true;
   }
 
   Result result(const Line& line, bool from_library) {
+    abort_line_ = 0;
     if (log_.is_fresh()) requests_.close();
     if (requests_.holds(line.number, log_.model()))
       return requests_.result(line.number, log_.model());
@@ -239,9 +233,10 @@ class Timings {
     auto spent = scan<2>(line.text, "= {} ms / {} tokens (");
     if (!spent) spent = scan<2>(line.text, "= {} ms / {} runs (");
     const auto printed = scan<1>(line.text, "{} tokens per second");
-    // Builds before June 2023 print no rate.
-    if (!spent ||
-        (!printed && !contains(line.text, "per token)") && !contains(line.text, "per run)"))) {
+    // Builds before June 2023 print no rate, and a terminal may wrap the line before it.
+    const bool is_whole = contains(line.text, "per run)") ||
+                          contains(line.text, line.unterminated ? "per token)" : "per token");
+    if (!spent || (!printed && !is_whole)) {
       return warn_of_damage(line);
     }
     if (prompt) decode_due_ = line.number;
@@ -263,8 +258,10 @@ class Timings {
   Output out_;
   LlamaLog log_;
   RequestLog requests_;
-  Misbooked misbooked_;
+  SideTimings side_;
   Slots slots_;
+  std::uint64_t last_timing_ = 0;
+  std::uint64_t abort_line_ = 0;  ///< Since the last timings.
   std::uint64_t decode_due_ = 0;
   std::uint64_t request_line_ = 0;
   std::uint64_t server_start_ = 0;

@@ -14,21 +14,13 @@ using namespace tokgate::sdk;
 
 class Slots {
  public:
-  static constexpr std::array markers{
-      "launch_slot",        "print_timing",  "stop processing", "slot released", "cancel task",
-      "send_error",         "got exception", "GGML_ASSERT",     "CUDA error",    "ROCm error",
-      "Segmentation fault", "core dumped",   "terminate called"};
+  static constexpr std::array markers{"launch_slot",   "print_timing", "stop processing",
+                                      "slot released", "cancel task",  "send_error",
+                                      "got exception"};
 
   static bool is_failure(std::string_view text) {
     return contains(text, "send_error") ||
            (contains(text, "got exception") && contains(text, "srv "));
-  }
-
-  static bool is_crash(std::string_view text) {
-    return (contains(text, "GGML_ASSERT") && contains(text, ".c")) ||
-           contains(text, "CUDA error") || contains(text, "ROCm error") ||
-           contains(text, "Segmentation fault") || contains(text, "core dumped") ||
-           contains(text, "terminate called");
   }
 
   /// Progress lines have the same prefix as the timings.

@@ -25,23 +25,35 @@ std::string_view without_dash(std::string_view task) {
   return trim(task).starts_with("- ") ? after(task, "- ") : trim(task);
 }
 
-// Shares of right answers are all `accuracy`, and the dimension `measure` says how they were
-// counted.
-std::string_view metric_of(std::string_view measure, double value) {
+// The dimension `measure` says how an accuracy or a score was counted.
+std::string_view metric_of(std::string_view measure, std::uint32_t better) {
   if (measure.ends_with("perplexity") || measure == "ppl") return "perplexity";
-  const bool is_share = measure.starts_with("acc") || measure.ends_with("_acc") ||
-                        measure.starts_with("pass") || measure.starts_with("exact_match") ||
-                        is_among(measure, {"em", "f1", "mc1", "mc2", "math_verify"});
-  return is_share && !(value > 1) ? "accuracy" : measure;
+  if (measure.starts_with("acc") || measure.ends_with("_acc") || measure.starts_with("pass") ||
+      measure.starts_with("exact_match") || is_among(measure, {"em", "mc1", "mc2", "math_verify"}))
+    return "accuracy";
+  // Before 0.4 nothing gave the direction.
+  const bool is_score = better == TOKGATE_BETTER_HIGHER || measure.starts_with("rouge") ||
+                        is_among(measure, {"f1", "bleu", "chrf", "mcc"});
+  return is_score ? "score" : measure;
 }
+
+// RULER gives the lengths that it skipped a score of -1.
+bool is_not_run(Value figure) { return figure.number() == -1; }
+
+struct Model {
+  std::string name;
+  std::string adapter;
+};
 
 // model_args may hold API keys.
 template <typename Source>
-std::string model_in(const Source& arguments) {
-  for (const char* key : {"pretrained", "model", "model_name", "engine"}) {
-    if (const Cell found = cell(arguments, key)) return model_name(found.text);
+Model model_in(const Source& arguments) {
+  Model model{
+      "", model_name(cell(arguments, cell(arguments, "peft") ? "peft" : "lora_local_path").text)};
+  for (const char* key : {"engine", "model_name", "model", "pretrained"}) {
+    if (const Cell found = cell(arguments, key)) model.name = model_name(found.text);
   }
-  return {};
+  return model;
 }
 
 class LmEval {
@@ -61,7 +73,9 @@ class LmEval {
   bool header(Value columns) {
     if (!is_table(columns)) return false;
     above_ = {};
-    if (columns["Groups"].exists()) return true;
+    // The table of groups belongs to that of tasks above it, if there is one.
+    const bool follows_tasks = std::exchange(has_tasks_, !columns["Groups"].exists());
+    if (!has_tasks_ && follows_tasks && announced_.line == 0) return true;
     settings_ = std::exchange(announced_, {});
     printed_.clear();
     return true;
@@ -83,7 +97,9 @@ class LmEval {
     }
     if (!row["Filter"].text().empty()) above_.filter = row["Filter"].text();
     if (!row["n-shot"].text().empty()) above_.shots = row["n-shot"].text();
+    if (!row["n-shot"].exists()) above_.shots = settings_["num_fewshot"];
     above_.measure = row["Metric"].text();
+    if (is_not_run(row["Value"])) return true;
     // The table of groups repeats rows.
     const bool is_new =
         printed_
@@ -103,14 +119,13 @@ class LmEval {
         !(report["versions"].is_object() || report["n-shot"].is_object()))
       return false;
     const Value arguments = report.at("config.model_args");
-    const std::string model = arguments.is_object()
-                                  ? model_in(arguments)
-                                  : model_in(Settings{std::string(arguments.text())});
+    const Model model = arguments.is_object() ? model_in(arguments)
+                                              : model_in(Settings{std::string(arguments.text())});
     for (const Value task : report["results"]) {
       for (const Value value : task) {
         const std::string_view measure = before(value.key(), ",");
         if (measure.ends_with("_stderr") || value.is_object() || value.is_array() ||
-            is_among(measure, {"", "alias", "name", "sample_len", "samples"}))
+            is_not_run(value) || is_among(measure, {"", "alias", "name", "sample_len", "samples"}))
           continue;
         const Score score{alias_of(report, task.key()),
                           group_of(report, task.key()),
@@ -156,14 +171,16 @@ class LmEval {
     return top == task ? "" : alias_of(report, top);
   }
 
-  Result emit(const Score& score, Value figure, const std::string& model, std::string_view limit,
+  Result emit(const Score& score, Value figure, const Model& model, std::string_view limit,
               std::uint32_t better) const {
-    const Result result = out_.begin(figure.line(), model.empty() ? TOKGATE_RESULT_UNNAMED : 0);
+    const Result result =
+        out_.begin(figure.line(), model.name.empty() ? TOKGATE_RESULT_UNNAMED : 0);
     const auto option = [&](const char* key, std::string_view text) {
       if (const std::string value = setting_text(text); value != "none" && value != "Yaml")
         result.dimension(key, value);
     };
-    result.dimension("model", model);
+    result.dimension("model", model.name);
+    result.dimension("adapter", model.adapter);
     result.dimension("task", score.task);
     result.dimension("group", score.group);
     result.dimension("filter", score.filter);
@@ -171,10 +188,10 @@ class LmEval {
     option("version", score.version);
     option("n_shot", score.shots);
     // A part of a task is another case than the whole.
-    result.dimension("limit", limit.empty() && !model.empty() ? "none" : setting_text(limit));
+    result.dimension("limit", limit.empty() && !model.name.empty() ? "none" : setting_text(limit));
     // The standard error is over the questions, which are the same in every run: it is no noise.
     const double value = out_.number(figure);
-    result.measure(metric_of(score.measure, value),
+    result.measure(metric_of(score.measure, better),
                    {.value = value, .line = figure.line(), .better = better});
     const std::string word = lowercase(figure.text());
     if (contains(word, "nan") || contains(word, "inf"))
@@ -185,6 +202,7 @@ class LmEval {
   Output out_;
   Settings announced_;
   Settings settings_;
+  bool has_tasks_ = false;
   Score above_;
   std::set<std::string> printed_;
 };

@@ -12,7 +12,7 @@ using namespace tokgate::sdk;
 // Scheduled samples are the offered load, and ttft_latency and tpot_latency are limits.
 constexpr std::array fields{field::dimension("scenario", "scenario"),
                             field::dimension("mode", "mode"),
-                            field::dimension("target_qps", "target_qps"),
+
                             field::dimension("target_latency (ns)", "latency_limit_ns"),
                             field::dimension("ttft_latency (ns)", "ttft_limit_ns"),
                             field::dimension("tpot_latency (ns)", "tpot_limit_ns"),
@@ -35,7 +35,8 @@ constexpr std::array fields{field::dimension("scenario", "scenario"),
 
 class Mlperf {
  public:
-  static constexpr std::array markers{"MLPerf Results Summary", "SUT name"};
+  static constexpr std::array markers{"MLPerf Results Summary", "SUT name",
+                                      "errors encountered during test"};
 
   explicit Mlperf(Output out) : out_(out), block_(out) {}
 
@@ -46,7 +47,11 @@ class Mlperf {
       finish();
       block_.open(line.number);
     }
-    if (!block_.is_open()) return Reply::ignored;
+    if (!block_.is_open()) {
+      if (text.starts_with("No errors") && out_.previous_result() == 0)
+        out_.warn(line.number, "this summary has no figures, as after a run in accuracy mode");
+      return Reply::ignored;
+    }
     if (contains(text, " encountered") && contains(lowercase(text), "error")) {
       if (!text.starts_with("No "))
         out_.warn(line.number, "LoadGen reports errors here; see its detailed log");
@@ -69,6 +74,16 @@ class Mlperf {
     const std::vector<std::string> unmet = std::exchange(unmet_, {});
     if (!block.is_open()) return;
     const Result result = summarise(out_, block.first_line(), block, fields);
+    // Only a server is driven at that rate. Elsewhere it sizes the run, and people tune it.
+    const bool is_server = block["scenario"].text == "Server";
+    fill(out_, result, block,
+         std::array{
+             (is_server ? field::dimension : field::environment)("target_qps", "target_qps")});
+    if (block["tokens per second"].number() == 0 ||
+        block["completed tokens per second"].number() == 0)
+      result.measure("output_tokens", {.value = 0});
+    if (!block["target_qps"])
+      out_.warn(block.first_line(), "this summary is cut off before its parameters");
     // An invalid run still prints every figure, below which a cut would hide the word.
     if (!block["result is"]) {
       result.invalid("it is cut off before the line that says whether it is valid");

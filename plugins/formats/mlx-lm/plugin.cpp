@@ -20,7 +20,7 @@ class Mlx {
   static constexpr std::array programs{"mlx_lm.generate", "mlx_lm.benchmark", "mlx_lm generate",
                                        "mlx_lm benchmark"};
 
-  explicit Mlx(Output out) : out_(out), requests_(out) {}
+  explicit Mlx(Output out) : out_(out), single_(out), batched_(out) {}
 
   Reply line(const Line& line) {
     // The text stands between two such lines.
@@ -29,6 +29,16 @@ class Mlx {
       return Reply::ignored;
     }
     return claimed_if(generation(line) || benchmark(line));
+  }
+
+  void finish() {
+    if (shape_.line != 0 && !trials_) {
+      begin_trials({"", shape_.line}).invalid("it prints no trial, so it crashed or was cut off");
+    } else if (shape_.line != 0) {
+      out_.warn(shape_.line, "no averages follow these trials, so they may be cut off");
+    }
+    trials_.reset();
+    shape_ = {};
   }
 
  private:
@@ -44,6 +54,10 @@ class Mlx {
     const bool empty = text.starts_with("No t") && text.ends_with("generated for this prompt");
     if (!empty && !((prompt || contains(text, "Generation:")) && contains(text, "tokens-per")))
       return false;
+    if (opening_ != 0 && closing_ == 0 && line.number > opening_ + (prompt ? 2 : 1)) {
+      out_.warn(line.number, "these figures stand inside the model's text, and were left out");
+      return false;
+    }
     if (closing_ != 0 || last_line_ + 1 != line.number)
       out_.generated_text(closing_ != 0 ? opening_ : 0);
     opening_ = closing_ = 0;
@@ -55,12 +69,11 @@ class Mlx {
                                     : not_measured;
     const double speed = rate ? out_.decimal((*rate)[0], line.number) : not_measured;
     const Result current = result(line);
-    // These are totals over the batch.
     if (contains(text, "[batch_generate]")) current.dimension("mode", "batch");
     if (prompt) {
       sample_prompt(current, tokens, speed, line.number);
     } else {
-      requests_.reply(line.number, model(line), tokens, speed);
+      requests(line).reply(line.number, model(line), tokens, speed);
     }
     return true;
   }
@@ -68,8 +81,8 @@ class Mlx {
   bool benchmark(const Line& line) {
     const std::string_view text = line.text;
     if (contains(text, "Timing with prompt_tokens=")) {
+      finish();
       shape_ = {std::string(text.substr(0, text.find_last_not_of('.') + 1)), line.number};
-      trials_.reset();
       return true;
     }
     if (!contains(text, "prompt_tps=")) return text.starts_with("Running warmup");
@@ -85,18 +98,20 @@ class Mlx {
     return true;
   }
 
-  void trial(const Line& line) {
+  Result begin_trials(const Line& line) const {
     static constexpr std::array fields{field::dimension("prompt_tokens", "pp"),
                                        field::dimension("generation_tokens", "tg"),
                                        field::dimension("batch_size", "batch")};
+    const Result begun = summarise(out_, line.number, shape_, fields);
+    begun.dimension("model", model(line));
+    return begun;
+  }
+
+  void trial(const Line& line) {
     const auto figures = scan<3>(line.text, "prompt_tps={}, generation_tps={}, peak_memory={}");
     if (!figures || decimals_of((*figures)[2]) < (line.unterminated ? 3 : 0))
       return out_.warn(line.number, "this trial is cut off or garbled, and was left out");
-    if (!trials_) {
-      trials_ = out_.begin(line.number, TOKGATE_RESULT_UNNAMED);
-      trials_->dimension("model", model(line));
-      fill(out_, *trials_, shape_, fields);
-    }
+    if (!trials_) trials_ = begin_trials(line);
     trials_->sample("prefill_tps", out_.decimal((*figures)[0], line.number), line.number);
     trials_->sample("decode_tps", out_.decimal((*figures)[1], line.number), line.number);
     trials_->sample("vram_mib", mib_per_gb * out_.decimal((*figures)[2], line.number), line.number);
@@ -105,10 +120,14 @@ class Mlx {
   std::string model(const Line& line) const {
     return model_name(flag_in(out_.arguments(line.number), "--model"));
   }
-  Result result(const Line& line) { return requests_.result(line.number, model(line)); }
+  RequestLog& requests(const Line& line) {
+    return contains(line.text, "[batch_generate]") ? batched_ : single_;
+  }
+  Result result(const Line& line) { return requests(line).result(line.number, model(line)); }
 
   Output out_;
-  RequestLog requests_;
+  RequestLog single_;
+  RequestLog batched_;  ///< Its figures are totals over a batch.
   std::uint64_t opening_ = 0;
   std::uint64_t closing_ = 0;
   std::uint64_t last_line_ = 0;

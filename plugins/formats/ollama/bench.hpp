@@ -1,4 +1,4 @@
-// Ollama's separate bench tool, which prints a Go benchmark line or a CSV row for each step.
+// Ollama's separate bench tool, which prints a Go benchmark line or a row for each step.
 #pragma once
 
 #include <array>
@@ -25,8 +25,9 @@ class Bench {
     if (rest.empty()) return false;
     const std::string_view name = before(rest, " ");
     const auto rate = scan<3>(after(rest, " "), "{} {} ns/token {} token/sec");
-    const auto time = scan<1>(rest, "{} ns/");
-    if (!rate && (!time || contains(rest, "ns/token"))) {
+    auto time = scan<1>(rest, "{} ns/op");
+    if (!time) time = scan<1>(rest, "{} ns/request");
+    if (!rate && !time) {
       out_.warn(line.number, "this benchmark line is cut off or garbled, and was left out");
       return true;
     }
@@ -43,15 +44,19 @@ class Bench {
   }
 
   static bool header(Value columns) {
-    return columns["STEP"].exists() && columns["NS_PER_COUNT"].exists();
+    return (columns["STEP"].exists() && columns["NS_PER_COUNT"].exists()) ||
+           columns["nsPerToken"].exists();
   }
 
+  // Early versions wrote Markdown too.
   bool row(Value row) {
     if (!header(row)) return false;
-    const std::string_view name = row["STEP"].text();
+    const std::string_view name = row["STEP"].otherwise(row["Step"]).text();
+    const bool has_tokens = name == "prefill" || name == "generate";
     const Value figure =
-        row[name == "prefill" || name == "generate" ? "TOKEN_PER_SEC" : "NS_PER_COUNT"];
-    step(row["NAME"].text(), name, {out_.number(row["COUNT"]), out_.number(figure)}, row.line());
+        has_tokens ? row["TOKEN_PER_SEC"].otherwise(row["tokensPerSec"]) : row["NS_PER_COUNT"];
+    step(row["NAME"].otherwise(row["Model"]).text(), name,
+         {out_.number(row["COUNT"].otherwise(row["Count"])), out_.number(figure)}, row.line());
     return true;
   }
 

@@ -46,7 +46,7 @@ class Ollama {
  public:
   static constexpr auto markers =
       concat(Bench::markers, std::array{"total duration:", "load duration:", "eval count:",
-                                        "eval duration:", "eval rate:"});
+                                        "eval duration:", "eval rate:", "Error: "});
   static constexpr std::array programs{"ollama run"};
 
   explicit Ollama(Output out) : out_(out), requests_(out), bench_(out), block_(out) {}
@@ -56,7 +56,7 @@ class Ollama {
     const std::string_view text = line.text.substr(start_of_label(line.text));
     const std::string label = Block::label_of(text);
     if (text.empty() || block_[label] || label == "total duration") end_block();
-    if (text.empty()) return claimed_if(bench_.line(line));
+    if (text.empty()) return claimed_if(bench_.line(line) || failure(line));
     if (!block_.is_open()) out_.generated_text(0);
     const std::string_view value = after(text, ":");
     // Every figure has a unit, which shows that it is whole.
@@ -70,11 +70,6 @@ class Ollama {
   bool row(Value row) { return bench_.row(row); }
 
   bool json(Value document) {
-    if (document["error"].is_string() && ++document.begin() == document.end()) {
-      streaming_since_ = 0;
-      requests_.fail(document.line(), "this request failed");
-      return false;
-    }
     return take_nested(document, [&](Value reply) { return take_reply(reply); });
   }
 
@@ -95,7 +90,31 @@ class Ollama {
     return text.size();
   }
 
+  // A model may write "Error:" too, so only Ollama's own words count.
+  bool failure(const Line& line) {
+    const std::string_view message = after(line.text, "Error: ");
+    const auto says = [&](std::string_view words) { return contains(message, words); };
+    if (!says("llama runner") && !says("while running the model") && !says("model runner has") &&
+        !says("model requires more") && !says("POST predict"))
+      return false;
+    out_.generated_text(0);
+    if (const std::string model = model_at(line.number); !model.empty())
+      requests_.result(line.number, model);
+    requests_.fail(line.number, "this request failed");
+    return true;
+  }
+
+  std::string model_at(std::uint64_t line) const {
+    const std::string arguments = out_.arguments(line);
+    return arguments.starts_with('-') ? "" : model_name(before(arguments, " "));
+  }
+
   bool take_reply(Value reply) {
+    if (reply["error"].is_string() && ++reply.begin() == reply.end()) {
+      streaming_since_ = 0;
+      requests_.fail(reply.line(), "this request failed");
+      return false;
+    }
     if (reply["done"].exists() && reply["created_at"] && !reply["done"].is_true()) {
       streaming_since_ = streaming_since_ == 0 ? reply.line() : streaming_since_;
       return true;
@@ -130,11 +149,11 @@ class Ollama {
       return;
     // Lines whose figure is zero are left out.
     const double tokens = replied || !block["total duration"] ? figure("eval count") : 0;
-    const std::string arguments = out_.arguments(block.first_line());
-    const std::string_view model = before(arguments, " ");
+    if (replied && !block["eval rate"])
+      out_.warn(block.first_line(), "these statistics are cut off before the eval rate");
     add({milliseconds(block["load duration"].text), figure("prompt eval count"),
          figure("prompt eval cached"), figure("prompt eval rate"), tokens, figure("eval rate")},
-        model.starts_with('-') ? "" : model_name(model), block.first_line());
+        model_at(block.first_line()), block.first_line());
   }
 
   void add(const Request& request, const std::string& model, std::uint64_t line) {
@@ -147,13 +166,14 @@ class Ollama {
     requests_.reply(line, model, request.tokens, request.decode);
   }
 
-  // Some versions count a cached prompt whole, but time only its last token. That shows as a prompt
-  // of a known length that is suddenly much faster, and takes about as long as one decoding step.
+  // Some versions count a cached prompt whole, but time only its last token. It then takes about
+  // one decoding step, and is much faster than the same length was before, or than any hardware is.
   bool repeats_prompt(const Request& request) {
     if (std::isnan(request.prompt_tokens)) return false;
     const double first =
         first_prefill_.try_emplace(request.prompt_tokens, request.prefill).first->second;
-    return request.prefill > 2 * first &&
+    constexpr double beyond_hardware = 300;
+    return request.prefill > std::fmin(2 * first, beyond_hardware * request.decode) &&
            request.prompt_tokens / request.prefill < 3 / request.decode;
   }
 

@@ -27,16 +27,20 @@ class OneBatch {
       finish();
       // The same lines print for the warm-up, whose short decoding makes its total look better.
       warming_up_ = text.ends_with("Warmup ...");
+      announced_ = warming_up_ ? 0 : line.number;
       shapes_.clear();
       return Reply::claimed;
     }
     if (scan<3>(text, "skipping ({}, {}, {})")) {
+      announced_ = 0;
       if (!warming_up_) out_.warn(line.number, "this batch was too large, and wasn't run");
       return Reply::claimed;
     }
     const auto seconds = scan<1>(text, "latency: {} s,");
     const auto rate = scan<1>(text, "throughput: {} token/s");
     if (!seconds || !rate) return Reply::ignored;
+    has_warmed_up_ = has_warmed_up_ || warming_up_;
+    announced_ = 0;
     if (!warming_up_)
       step(line, {out_.number((*seconds)[0], line.number), out_.number((*rate)[0], line.number)});
     return Reply::claimed;
@@ -59,6 +63,8 @@ class OneBatch {
   }
 
   void finish() {
+    if (announced_ != 0 && has_warmed_up_) open_ = out_.begin(announced_);
+    announced_ = 0;
     if (open_) open_->invalid("it prints no total, so it crashed or was cut off");
     open_.reset();
   }
@@ -78,7 +84,7 @@ class OneBatch {
       open_ = out_.begin(line.number, TOKGATE_RESULT_UNNAMED);
       put("prefill_tps", figures.rate);
       put("ttft_ms.mean", 1000 * figures.seconds);
-      prompt_tokens_ = figures.rate * figures.seconds;
+      prefill_ = figures;
       batch_ = not_measured;
     } else if (open_ && contains(line.text, "Decode.") && !scan<0>(line.text, "Decode. latency")) {
       put("decode_tps", figures.rate);
@@ -91,13 +97,25 @@ class OneBatch {
     }
   }
 
+  // The latency has five decimals. Where that leaves a choice, the roundest length is the
+  // likeliest.
+  double input_length() const {
+    const double length = prefill_.rate * prefill_.seconds / batch_;
+    const double doubt = prefill_.rate * 0.5e-5 / batch_;
+    for (const double step : {1024.0, 1000.0, 128.0, 100.0, 16.0, 10.0}) {
+      const double nearest = std::round(length / step) * step;
+      if (std::abs(nearest - length) <= doubt) return nearest;
+    }
+    return std::round(length);
+  }
+
   // The lines don't name the case, but a rate times its latency gives back the tokens. The total
   // has too few digits for that, so batches that differ only in output go by their position.
   void name_case(const Result& result, std::uint64_t line) {
     result.dimension("mode", "one_batch");
     std::string shape = std::to_string(out_.section(line));
-    if (batch_ >= 1 && prompt_tokens_ > 0) {
-      const std::string input = spell(std::round(prompt_tokens_ / batch_));
+    if (batch_ >= 1 && prefill_.rate > 0) {
+      const std::string input = spell(input_length());
       result.dimension("batch", spell(batch_));
       result.dimension("input_len", input);
       shape.append(" ").append(spell(batch_)).append(" ").append(input);
@@ -108,10 +126,12 @@ class OneBatch {
 
   Output out_;
   std::optional<Result> open_;
-  double prompt_tokens_ = 0;
+  Step prefill_{};
   double batch_ = not_measured;
   std::map<std::string, int> shapes_;
+  std::uint64_t announced_ = 0;  ///< A benchmark that has printed nothing yet.
   bool warming_up_ = false;
+  bool has_warmed_up_ = false;
 };
 
 }  // namespace sglang

@@ -40,8 +40,7 @@ class Sglang {
       return one_batch_.json(record);
     const Result result = summarise(out_, record.line(), record, record_fields);
     derive_rates(result, record);
-    serving::fill_workload(out_, result, record);
-    fill(out_, result, record, serving::record_fields);
+    serving::fill_record(out_, result, record);
     // --output-details lists every request that was sent.
     if (record["errors"].is_array()) {
       double sent = 0;

@@ -14,8 +14,8 @@ using namespace tokgate::sdk;
 class TabbyApi {
  public:
   static constexpr std::array markers{
-      "tokens generated", "Metrics (ID", "Metrics:", "/s average",
-      "Generate:",        "Prompt",      "Response", "Sent to request:"};
+      "tokens generated", "Metrics (ID", "Metrics:",         "/s average",    "T/s, Context",
+      "Prompt",           "Response",    "Sent to request:", "Loading model:"};
 
   explicit TabbyApi(Output out) : out_(out), requests_(out) {}
 
@@ -24,13 +24,15 @@ class TabbyApi {
                         scan<1>(line.text, "Metrics: {} tokens") ||
                         scan<1>(line.text, "Response generated in {} seconds") ||
                         (contains(line.text, "tokens generated in") && !awaits_count());
-    if (starts || !continues(line.text)) finish();
+    // The ID may be wrapped too, and is no word of the request.
+    const bool is_id = awaits_count() && before(line.text, " ").ends_with("):");
+    if (starts || !(is_id || continues(line.text))) finish();
     if (starts) {
       if (text_line_ != 0) out_.generated_text(std::exchange(text_line_, 0));
       first_line_ = line.number;
     }
     if (first_line_ == 0)
-      return claimed_if(logged_text(line) || failure(line) || typed_average(line) ||
+      return claimed_if(logged_text(line) || loaded(line) || failure(line) || typed_average(line) ||
                         stray_end(line));
 
     // The console wraps the line wherever it reaches the margin.
@@ -100,10 +102,10 @@ class TabbyApi {
     const bool oldest = scan<1>(request_, "Response generated in {} seconds (").has_value();
     if (!(head || oldest) || !(decode || overall)) return false;
 
-    if (!requests_.holds(line)) typed_ = {};
-    const Result result = requests_.result(line);
+    if (!requests_.holds(line, model_)) typed_ = {};
+    const Result result = requests_.result(line, model_);
     const double rate = out_.number((decode ? *decode : *overall)[0], line);
-    requests_.reply(line, {}, head ? out_.count((*head)[0], line) : not_measured,
+    requests_.reply(line, model_, head ? out_.count((*head)[0], line) : not_measured,
                     decode ? rate : not_measured);
     // The oldest lines have one rate, which covers the prompt's time too.
     if (!decode) result.sample("output_tps", rate, line);
@@ -143,11 +145,23 @@ class TabbyApi {
     return true;
   }
 
+  // A path that is too long for its line moves to the next as a whole, and then names nothing.
+  bool loaded(const Line& line) {
+    if (!contains(before(line.text, "Loading model:"), "INFO") ||
+        !contains(line.text, "Loading model:"))
+      return false;
+    model_ = file_name(after(line.text, "Loading model:"));
+    requests_.close();
+    return true;
+  }
+
   // Errors of loading a model have the same words.
   bool failure(const Line& line) {
     const std::string_view message = after(line.text, "Sent to request:");
-    if (!contains(message, "ompletion") && !contains(message, "length")) return false;
-    requests_.result(line.number);
+    if (!contains(message, "ompletion") && !contains(message, "length") &&
+        !contains(message, "aborted") && !contains(message, "generation"))
+      return false;
+    requests_.result(line.number, model_);
     requests_.fail(line.number, "this request failed");
     return true;
   }
@@ -157,7 +171,7 @@ class TabbyApi {
     auto typed = scan<1>(line.text, "{} tokens/s average");
     if (!typed) typed = scan<1>(line.text, "{} token/s average");
     if (!typed) typed = scan<1>(line.text, "{} T/s average");
-    if (!typed || !requests_.holds(line.number) || typed_.count == 0) return false;
+    if (!typed || !requests_.holds(line.number, model_) || typed_.count == 0) return false;
     const std::string_view text = (*typed)[0];
     const std::size_t point = text.find_first_of(".,");
     const std::size_t decimals = point == std::string_view::npos ? 0 : text.size() - point - 1;
@@ -172,7 +186,7 @@ class TabbyApi {
   }
 
   bool stray_end(const Line& line) {
-    if (!scan<1>(line.text, "Generate: {} T/s, Context")) return false;
+    if (!scan<1>(line.text, "{} T/s, Context")) return false;
     warn_of_damage(line.number);
     return true;
   }
@@ -189,6 +203,7 @@ class TabbyApi {
   Output out_;
   RequestLog requests_;
   Rates typed_;
+  std::string model_;
   std::string request_;
   std::uint64_t first_line_ = 0;
   std::uint64_t text_line_ = 0;

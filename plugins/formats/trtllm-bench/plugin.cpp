@@ -69,9 +69,20 @@ constexpr std::array exported{
     field::figure("decoding_stats.acceptance_length_percentiles.average", "accept_length"),
     field::figure("decoding_stats.draft_acceptance_rate_percentiles.average", "draft_acceptance")};
 
-void put_lengths(const Result& result, double requests, double input, double output) {
+struct Averages {
+  double input;
+  double output;
+  double concurrency;
+};
+
+void put_averages(const Result& result, double requests, Averages averages) {
+  const auto [input, output, concurrency] = averages;
   if (!std::isnan(input)) result.dimension("input_len", spell(std::round(input)));
-  if (!std::isnan(output)) result.dimension("output_len", spell(std::round(output)));
+  // Where the model may stop early, the average differs from run to run.
+  if (output == std::round(output)) result.dimension("output_len", spell(output));
+  // Measured, so it names no case. It is enough to show that two runs are no repeats.
+  if (concurrency > 0)
+    result.environment("concurrency_about", spell(std::exp2(std::round(std::log2(concurrency)))));
   result.measure("input_tokens", {.value = std::round(requests * input)});
   result.measure("output_tokens", {.value = std::round(requests * output)});
 }
@@ -80,7 +91,8 @@ class TrtllmBench {
  public:
   static constexpr std::array markers{
       "= ENGINE DETAILS",  " BACKEND",  "= MACHINE DETAILS",    "= REQUEST DETAILS",
-      "= WORLD + RUNTIME", " OVERVIEW", "Throughput (req/sec)", "Throughput (tokens/sec)"};
+      "= WORLD + RUNTIME", " OVERVIEW", "Throughput (req/sec)", "Throughput (tokens/sec)",
+      "Seq. Length"};
   static constexpr std::array programs{"trtllm-bench"};
 
   explicit TrtllmBench(Output out) : out_(out), block_(out) {}
@@ -95,6 +107,9 @@ class TrtllmBench {
     if (is_heading || (is_rate && !block_.is_open())) block_.open(line.number);
     if (is_heading) {
       block_.set(label, text, line.number);
+    } else if (text.starts_with("Input ") && text.ends_with("Seq. Length")) {
+      // The head of the dataset's table, which is no title.
+      return block_.is_open() ? Reply::continuing : Reply::claimed;
     } else if (block_.is_open() && scan<1>(text, ", memory {} GB")) {
       block_.set("gpu", before(text, ", memory"), line.number);
     } else if (const Reply reply = block_.take(line, 2); reply != Reply::continuing) {
@@ -107,8 +122,10 @@ class TrtllmBench {
   bool json(Value report) {
     if (!report.at("performance.system_output_throughput_tok_s").exists()) return false;
     const Value requests = report["request_info"];
-    put_lengths(summarise(out_, report.line(), report, exported), requests["num_requests"].number(),
-                requests["avg_input_length"].number(), requests["avg_output_length"].number());
+    put_averages(summarise(out_, report.line(), report, exported),
+                 requests["num_requests"].number(),
+                 {requests["avg_input_length"].number(), requests["avg_output_length"].number(),
+                  requests["avg_num_concurrent_requests"].number()});
     return true;
   }
 
@@ -118,8 +135,8 @@ class TrtllmBench {
     if (!block[total] && !block["token throughput (tokens/sec)"] &&
         !block["total output throughput (tokens/sec)"]) {
       if (block["model"] && block["tp size"])
-        out_.warn(block.first_line(),
-                  "this report is cut off before its throughput, and was left out");
+        summarise(out_, block.first_line(), block, printed)
+            .invalid("its report is cut off before its throughput");
       return;
     }
     const Result result = summarise(out_, block.first_line(), block, printed);
@@ -128,9 +145,10 @@ class TrtllmBench {
         block["= throughput overview"] || block["generation token throughput (tokens/sec)"];
     fill(out_, result, block,
          std::array{field::figure(total, latency_mode ? "output_tps" : "total_tps")});
-    put_lengths(result, block["number of requests"].number(),
-                block["average input length (tokens)"].number(),
-                block["average output length (tokens)"].number());
+    put_averages(result, block["number of requests"].number(),
+                 {block["average input length (tokens)"].number(),
+                  block["average output length (tokens)"].number(),
+                  block["number of concurrent requests"].number()});
   }
 
  private:

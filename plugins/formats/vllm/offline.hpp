@@ -9,6 +9,8 @@
 #include <vector>
 
 #include "tokgate/block.hpp"
+#include "tokgate/crash.hpp"
+#include "tokgate/engines/serving_fields.hpp"
 #include "tokgate/settings.hpp"
 
 namespace vllm {
@@ -17,8 +19,8 @@ using namespace tokgate::sdk;
 
 class Offline {
  public:
-  static constexpr std::array markers{"Namespace(",
-                                      "Throughput: ", "Avg latency: ", "Total time: "};
+  static constexpr std::array markers{
+      "Namespace(", "Throughput: ", "Avg latency: ", "Total time: ", "Traceback (most recent"};
 
   explicit Offline(Output out) : out_(out), block_(out) {}
 
@@ -31,9 +33,11 @@ class Offline {
     const bool follows = label.ends_with("% percentile latency") ||
                          label.starts_with("total num ") || label.starts_with("average latency") ||
                          label == "throughput";
-    if (begins || !follows) finish();
+    if (begins || !follows) end_block();
+    crashed_ = crashed_ || (settings_.line != 0 && is_crash(text));
     if (contains(text, "Namespace(") && setting_in(text, "request_rate").empty() &&
         !(setting_in(text, "num_iters").empty() && setting_in(text, "num_prompts").empty())) {
+      finish();
       settings_ = {std::string(text), line.number};
       return Reply::claimed;
     }
@@ -69,10 +73,22 @@ class Offline {
   }
 
   void finish() {
-    static constexpr std::array settings{
-        field::model("model"), field::option("input_len", "input_len"),
-        field::option("output_len", "output_len"), field::option("batch_size", "batch"),
-        field::option("num_prompts", "num_prompts")};
+    end_block();
+    if (crashed_) begin(settings_.line).invalid("it starts here, and crashes before its figures");
+  }
+
+ private:
+  Result begin(std::uint64_t line) {
+    static constexpr std::array fields{field::model("model"), field::option("batch_size", "batch"),
+                                       field::option("num_prompts", "num_prompts")};
+    const Settings settings = std::exchange(settings_, {});
+    crashed_ = false;
+    const Result result = summarise(out_, line, settings, fields);
+    serving::fill_workload(out_, result, settings);
+    return result;
+  }
+
+  void end_block() {
     static constexpr std::array figures{field::figure("requests/s", "request_rps"),
                                         field::figure("tokens/s", "total_tps"),
                                         field::figure("total tokens/s", "total_tps"),
@@ -85,8 +101,7 @@ class Offline {
     if (!block["requests/s"] && !block["avg latency"]) return;
     // The engine's start-up lines hold no title.
     if (settings_.line != 0) out_.generated_text(settings_.line);
-    const Result result =
-        summarise(out_, block.first_line(), std::exchange(settings_, {}), settings);
+    const Result result = begin(block.first_line());
     // The serving benchmark of 2023 printed its summary in this way too.
     result.dimension("mode", block["total time"]    ? "serve"
                              : block["avg latency"] ? "latency"
@@ -95,7 +110,6 @@ class Offline {
     if (block["output tokens/s"].number() == 0) result.measure("output_tokens", {.value = 0});
   }
 
- private:
   bool awaits_throughput() const { return block_["total time"] && !block_["requests/s"]; }
 
   // The last line is a bare count. Without a line end, only the rates show that it is whole.
@@ -109,6 +123,7 @@ class Offline {
   Output out_;
   Block block_;
   Settings settings_;
+  bool crashed_ = false;
 };
 
 }  // namespace vllm

@@ -27,13 +27,13 @@ void describe_by_metadata(const Result& result, Value record) {
         is_among(key, {"date", "model_id", "tokenizer_id", "backend", "endpoint_type", "label",
                        "request_rate", "burstiness", "max_concurrency"}))
       continue;
-    bool varies = false;
+    bool varies = key == "gpu" || key == "cpu";
     bool is_private = key.ends_with("token");
     const std::string words = join(split(key, "-"), "_");
     for (const std::string_view word : split(words, "_")) {
-      varies =
-          varies || is_among(word, {"commit", "sha", "hash", "version", "build", "date", "time",
-                                    "timestamp", "run", "job", "branch", "image", "gpu", "cpu"});
+      varies = varies || is_among(word, {"commit", "sha", "hash", "version", "build", "date",
+                                         "time", "timestamp", "run", "job", "branch", "image", "id",
+                                         "uuid", "pod", "pr"});
       is_private = is_private ||
                    is_among(word, {"key", "auth", "pass", "host", "url", "path", "dir", "user"});
     }
@@ -59,17 +59,17 @@ class Vllm {
   Reply line(const Line& line) { return console_.line(line) | offline_.line(line); }
 
   bool json(Value record) {
-    const bool is_serve = (record["completed"].exists() || record["model_id"].exists()) &&
-                          record["output_throughput"].exists() &&
-                          !record["total_output_tokens_retokenized"].exists();
+    const bool is_serve =
+        (record["completed"].exists() || record["model_id"].exists()) &&
+        (record["output_throughput"].exists() || record["total_token_throughput"].exists()) &&
+        !record["total_output_tokens_retokenized"].exists();
     if (!is_serve) return offline_.json(record);
     const Result result =
         out_.begin(record.line(), record["model_id"] ? 0 : TOKGATE_RESULT_UNNAMED);
     result.dimension("mode", "serve");
     describe_by_metadata(result, record);
     serving::measure_shortfall(result, record["num_prompts"].number(), cell(record, "completed"));
-    serving::fill_workload(out_, result, record);
-    fill(out_, result, record, serving::record_fields);
+    serving::fill_record(out_, result, record);
     fill(out_, result, record, record_fields);
     return true;
   }

@@ -45,6 +45,7 @@ constexpr std::array metrics{
     count("output_tokens", "generated tokens, as the server counts them"),
     count("retokenized_tokens", "tokens in the text that came back"),
     declare("accuracy", "", Better::higher, Zero::is_a_value, "share of right answers"),
+    declare("score", "", Better::higher, Zero::is_a_value, "quality on a scale of its own"),
     declare("draft_acceptance", "", Better::higher, Zero::is_a_value, "share of drafts accepted"),
     declare("accept_length", "", Better::higher, Zero::is_unmeasured, "tokens per draft step"),
     cost("perplexity", "", "perplexity on a text"),

@@ -16,13 +16,16 @@ namespace tokgate::sdk {
 
 class LlamaGrid {
  public:
-  static constexpr auto markers = concat(LlamaLog::markers, std::array{"n_kv_max = "});
+  static constexpr auto markers =
+      concat(LlamaLog::markers, std::array{"n_kv_max = ", "llama_decode() failed"});
 
   /// The two tools differ in the column B, and in what N_KV means: `own` has that part.
   LlamaGrid(Output out, bool batched, std::span<const Field> own)
       : out_(out), log_(out), batched_(batched), own_(own) {}
 
   Reply line(const Line& line) {
+    if (contains(line.text, "llama_decode() failed") && std::exchange(has_rows_, false))
+      out_.warn(line.number, "the benchmark gave up here, so its remaining rows are missing");
     const std::size_t start = line.text.find("n_kv_max = ");
     if (start == std::string_view::npos) return claimed_if(log_.read(line));
     announced_.clear();
@@ -88,6 +91,7 @@ class LlamaGrid {
     fill(out_, result, row, common);
     fill(out_, result, row, own_);
     sample_llama_memory(result, row);
+    has_rows_ = true;
   }
 
   Output out_;
@@ -97,6 +101,7 @@ class LlamaGrid {
   std::map<std::string, std::string> announced_;
   std::map<std::string, std::string> settings_;
   std::uint64_t section_ = 0;
+  bool has_rows_ = false;
 };
 
 }  // namespace tokgate::sdk

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "tokgate/crash.hpp"
 #include "tokgate/format.hpp"
 
 namespace tokgate::sdk {
@@ -19,7 +20,16 @@ class LlamaLog {
       "build      : ", "model      : ",   "Loading model...", "Device ",         "ggml_vulkan: ",
       " MiB free",     "loading model '", "system_info: ",    "loaded meta data"};
 
+  static constexpr auto abort_markers =
+      concat(crash_markers, std::array{"GGML_ASSERT", "CUDA error", "ROCm error"});
+
   explicit LlamaLog(Output out) : out_(out) {}
+
+  static bool is_abort(std::string_view text) {
+    return is_crash(text) || contains(text, ": GGML_ASSERT(") ||
+           text.starts_with("GGML_ASSERT: ") || contains(text, "CUDA error: ") ||
+           contains(text, "ROCm error: ");
+  }
 
   /// Takes in a start-up line, and says whether it was one.
   bool read(const Line& line) {

@@ -26,6 +26,33 @@ class ConsoleLog {
       : out_(out), client_(client), settings_(settings), start_(out), block_(out) {}
 
   Reply line(const Line& line) {
+    if (wrapped_.take(line)) return Reply::continuing;
+    release_settings();
+    return take(line);
+  }
+
+  void finish() {
+    release_settings();
+    unclosed_ = frame_ == Frame::banner;
+    end_unclosed();
+    lose_run();
+  }
+
+ private:
+  enum class Frame { none, banner, joined };
+
+  struct Entry {
+    std::string label;
+    std::string_view text;
+    std::optional<Field::Kind> kind{};  ///< Only for a label that is read.
+  };
+
+  void release_settings() {
+    if (const Settings joined = wrapped_.release(); joined.line != 0)
+      take({joined.text, joined.line});
+  }
+
+  Reply take(const Line& line) {
     const std::string_view text = line.text;
     if (contains(text, "|") && joined(line)) return Reply::claimed;
     if (contains(text, "Serving Benchmark Result")) {
@@ -34,7 +61,10 @@ class ConsoleLog {
       frame_ = Frame::banner;
       return Reply::continuing;
     }
-    if (Start::begins_run(text)) end_unclosed();
+    // Before the banner, a run began with its rate.
+    if (Start::begins_run(text) || (text.starts_with("Traffic request rate") &&
+                                    frame_ == Frame::none && block_["successful requests"]))
+      end_unclosed();
     if (start_.is_superseded_by(text)) lose_run();
     if (!block_.is_open() && start_.read(line)) return Reply::claimed;
     if (const Entry entry = parse(text); entry.kind) {
@@ -56,31 +86,14 @@ class ConsoleLog {
     return reply;
   }
 
-  void finish() {
-    end_unclosed();
-    lose_run();
-  }
-
- private:
-  enum class Frame { none, banner, joined };
-
-  struct Entry {
-    std::string label;
-    std::string_view text;
-    std::optional<Field::Kind> kind{};  ///< Only for a label that is read.
-  };
-
   static Entry parse(std::string_view text) {
     Entry entry{Block::label_of(text), after(text, ":")};
     if (!contains(text, ":")) return entry;
     // Until March 2024 units followed the numbers.
     if (const std::string_view unit = after(entry.text, " ");
         is_among(unit, {"s", "ms", "requests/s", "tokens/s"})) {
-      entry.label.append(" (")
-          .append(unit == "requests/s" ? "req/s"
-                  : unit == "tokens/s" ? "tok/s"
-                                       : unit)
-          .append(")");
+      const std::string_view short_unit = unit == "requests/s" ? "req/s" : "tok/s";
+      entry.label.append(" (").append(contains(unit, "/") ? short_unit : unit).append(")");
     }
     for (const Field& field : console_fields) {
       const bool is_latency = field.kind == Field::Kind::latency;
@@ -89,7 +102,8 @@ class ConsoleLog {
         entry.kind = field.kind;
     }
     // A unit, a remark or a stray mark may follow the figure.
-    if (figure_length(entry.text) > 0 && is_digit(entry.text[0]))
+    const std::string_view rest = after(entry.text, " ");
+    if (!rest.empty() && is_digit(entry.text[0]) && !is_digit(rest[0]))
       entry.text = before(entry.text, " ");
     return entry;
   }
@@ -183,7 +197,7 @@ class ConsoleLog {
       for (const auto& warning : warnings_) out_.warn(warning.first, warning.second);
       if (is_result && !unverifiable_) emit(label);
     }
-    if (is_result) start_ = Start(out_);
+    if (is_result && !(unverifiable_ && start_.line() != 0)) start_ = Start(out_);
     block_.release();
     frame_ = Frame::none;
     unverifiable_ = false;
@@ -195,7 +209,11 @@ class ConsoleLog {
     const Result result = begin(block_.first_line());
     measure_shortfall(result, start_.requests_sent(block_), block_["successful requests"]);
     fill(out_, result, block_, console_fields);
+    // vLLM's block rounds the rate.
+    if (client_ == Client::vllm) describe(result);
     result.dimension("label", label);
+    if (unclosed_ && !has_any({"request throughput (req/s)", "output token throughput (tok/s)"}))
+      result.invalid("its summary is cut off before its rates");
   }
 
   // With no request that succeeds, the client dies before its summary.
@@ -203,8 +221,7 @@ class ConsoleLog {
     if (start_.line() != 0 && start_.client() == client_) {
       begin(start_.line())
           .invalid(
-              "it starts here but prints no summary: it crashed, was cancelled, or no request "
-              "succeeded");
+              "it prints no whole summary, so it crashed, was cut off, or no request succeeded");
     }
     start_ = Start(out_);
   }
@@ -212,18 +229,24 @@ class ConsoleLog {
   Result begin(std::uint64_t line) const {
     const Result result = summarise(out_, line, start_.settings(), settings_);
     if (client_ == Client::vllm) result.dimension("mode", "serve");
+    describe(result);
+    return result;
+  }
+
+  void describe(const Result& result) const {
     fill_workload(out_, result, start_.settings());
     fill(out_, result, start_.preamble(), console_fields);
-    return result;
   }
 
   Output out_;
   Client client_;
   std::span<const Field> settings_;
+  WrappedSettings wrapped_;
   Start start_;
   Block block_;
   Frame frame_ = Frame::none;
   bool unverifiable_ = false;
+  bool unclosed_ = false;  ///< The input ends inside the block.
   /// Held until it is known whose block this is.
   std::vector<std::pair<std::uint64_t, std::string>> warnings_;
 };

@@ -1,16 +1,42 @@
 // What SGLang's and vLLM's serving benchmarks print before their summary.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <string>
 
 #include "tokgate/block.hpp"
+#include "tokgate/crash.hpp"
 #include "tokgate/settings.hpp"
 
 namespace tokgate::sdk::serving {
 
 enum class Client { sglang, vllm };
+
+/// Joins a Namespace(...) line that a terminal wrapped.
+class WrappedSettings {
+ public:
+  /// Whether the line is a part of one, and is now held.
+  bool take(const Line& line) {
+    const std::string_view text = line.text;
+    if (held_.line == 0) {
+      if (!contains(text, "Namespace(") || text.ends_with(')')) return false;
+      held_.line = line.number;
+    } else if (held_.text.ends_with(')') || text.starts_with("==") ||
+               contains(text, "Namespace(") ||
+               !(contains(text, "=") || (text.ends_with(')') && !contains(text, " ")))) {
+      return false;
+    }
+    held_.text.append(text);
+    return true;
+  }
+
+  Settings release() { return std::exchange(held_, {}); }
+
+ private:
+  Settings held_;
+};
 
 /// The start of one run.
 class Start {
@@ -24,7 +50,9 @@ class Start {
                                       "Traffic request rate",
                                       "Burstiness factor",
                                       "Maximum request concurrency",
-                                      "%|"};
+                                      "%|",
+                                      "Traceback (most recent",
+                                      "KeyboardInterrupt"};
 
   explicit Start(Output out) : out_(out), preamble_(out) {}
 
@@ -48,14 +76,19 @@ class Start {
     } else if (begins_run(text)) {
       line_ = line_ == 0 ? line.number : line_;
       running_ = contains(text, main_run);
+      bar_total_ = not_measured;
       if (contains(text, " sequences")) client_ = Client::sglang;
     } else if (is_among(label, {"#input tokens", "#output tokens", "traffic request rate",
                                 "burstiness factor", "maximum request concurrency"})) {
       const std::string_view value = after(text, ":");
       preamble_.set(label, value.starts_with("not ") ? value : before(value, " "), line.number);
-    } else if (const auto bar = scan<2>(text, "| {}/{} ["); bar && running_) {
+    } else if (const auto bar = scan<3>(text, "| {}/{} [{}");
+               bar && parse_count(before(text, "%|"))) {
+      // Other bars have a caption.
       bar_total_ = parse_count((*bar)[1]).value_or(not_measured);
+      bar_line_ = line.number;
     } else {
+      if (settings_.line != 0 && line_ == 0 && is_crash(text)) line_ = settings_.line;
       return false;
     }
     return true;
@@ -77,10 +110,15 @@ class Start {
     // The summary counts the prompts of the successes alone.
     if (preamble_["#input tokens"].number() == summary["total input tokens"].number())
       return summary["successful requests"].number();
-    if (!std::isnan(bar_total_)) return bar_total_;
-    const std::string arguments = out_.arguments(summary.first_line());
+    if (!std::isnan(bar_total_) && (running_ || summary.first_line() <= bar_line_ + 4))
+      return bar_total_;
+    std::string arguments = out_.arguments(summary.first_line());
+    std::replace(arguments.begin(), arguments.end(), '_', '-');
     const auto setting = [&](std::string_view key, std::string_view flag) {
-      return settings_.line != 0 ? settings_[key] : flag_in(arguments, flag);
+      if (settings_.line != 0) return settings_[key];
+      // Python takes any clear start of a flag for the whole.
+      const std::string_view value = flag_in(arguments, flag);
+      return value.empty() ? flag_in(arguments, flag.substr(0, flag.size() - 1)) : value;
     };
     // These datasets have a size of their own.
     if (is_among(setting("dataset_name", "--dataset-name"),
@@ -109,6 +147,7 @@ class Start {
   std::uint64_t line_ = 0;
   bool running_ = false;
   double bar_total_ = not_measured;
+  std::uint64_t bar_line_ = 0;
 };
 
 }  // namespace tokgate::sdk::serving

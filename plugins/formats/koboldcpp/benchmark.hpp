@@ -1,0 +1,50 @@
+// The result of KoboldCpp's --benchmark, which has the same names on the console and in its CSV.
+#pragma once
+
+#include <array>
+#include <string>
+
+#include "tokgate/block.hpp"
+#include "tokgate/settings.hpp"
+
+namespace koboldcpp {
+
+using namespace tokgate::sdk;
+
+inline constexpr std::array benchmark_fields{field::model("model"),
+                                             field::dimension("maxctx", "n_ctx"),
+                                             field::dimension("genamount", "tg"),
+                                             field::dimension("layers", "ngl"),
+                                             field::environment("backend", "backend"),
+                                             field::environment("version", "build"),
+                                             field::figure("processingspeed", "prefill_tps"),
+                                             field::figure("generationspeed", "decode_tps")};
+
+// Some versions print every option as Flags, passwords and paths too.
+inline void describe_by_flags(const Result& result, std::string_view flags) {
+  const std::string text = lowercase(flags);
+  for (const char* key :
+       {"noavx2",        "threads",   "blasthreads",    "highpriority", "noblas",
+        "blasbatchsize", "batchsize", "flashattention", "kvcache",      "quantkv",
+        "cublas_args",   "cuda_args", "usecuda",        "tensor_split", "noflashattention",
+        "moecpu",        "usevulkan", "usecpu",         "lowvram",      "overridetensors"}) {
+    std::string value(setting_in(text, key));
+    std::erase_if(value, [](char c) { return c == '\'' || c == ','; });
+    result.dimension(key, setting_text(value));
+  }
+}
+
+inline Result benchmark_result(const Output& out, const Block& printed, std::string_view flags) {
+  Block bare(out);
+  for (const Field& field : benchmark_fields) {
+    const Cell found = printed[field.source];
+    const bool has_unit = field.kind == Field::Kind::figure;
+    bare.set(std::string(field.source), has_unit ? before(found.text, "T/s") : found.text,
+             found.line);
+  }
+  const Result result = summarise(out, printed.first_line(), bare, benchmark_fields);
+  describe_by_flags(result, flags);
+  return result;
+}
+
+}  // namespace koboldcpp
