@@ -2,6 +2,8 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <filesystem>
+
 #include "disk/file.hpp"
 #include "model/wording.hpp"
 #include "support/shell.hpp"
@@ -44,6 +46,33 @@ TEST(Manual, ItsPluginBuildsAndReads) {
   const Outcome outcome = shell.run("TOKGATE_SOURCE=" + shell_quoted(SOURCE_DIR) + "\n" +
                                     blocks("plugins.md", "sh").at(0));
   EXPECT_THAT(outcome.out, testing::ContainsRegex("decode_tps +41.5")) << outcome.err;
+}
+
+TEST(Manual, ItsTableOfFieldsBuildsAndReads) {
+  const Shell shell;
+  shell.write("acme.cpp", blocks("plugins.md", "cpp").at(1));
+  shell.write("run.json", R"({"acme_version": 1, "first_token_s": {"median": 0.25}})");
+  const Outcome outcome = shell.run("TOKGATE_SOURCE=" + shell_quoted(SOURCE_DIR) + "\n" +
+                                    blocks("plugins.md", "sh").at(0) +
+                                    "\ntokgate show run.json --plugin-dir my-plugins");
+  EXPECT_THAT(outcome.out, testing::ContainsRegex("ttft_ms.p50 +250")) << outcome.err;
+}
+
+TEST(Manual, ItsPolicyGatesAnotherGatesFile) {
+  const Shell shell;
+  shell.write("tokgate.yaml", blocks("formats.md", "yaml").at(0));
+  const std::string run =
+      R"([{"name": "a", "unit": "ns", "value": 100}, {"name": "b", "unit": "req/s", "value": 50}])";
+  shell.write("base.json", run);
+  shell.write("new.json", replaced(run, "50", "40"));
+  EXPECT_EQ(shell.run("tokgate compare base.json base.json").code, 0);
+  EXPECT_EQ(shell.run("tokgate compare base.json new.json").code, 1);
+}
+
+TEST(Manual, ListsEveryFormat) {
+  const std::string page = read_file(SOURCE_DIR "/docs/formats.md", 1);
+  for (const auto& folder : std::filesystem::directory_iterator(SOURCE_DIR "/plugins/formats"))
+    EXPECT_THAT(page, testing::HasSubstr("| `" + folder.path().filename().string() + "` |"));
 }
 
 }  // namespace
