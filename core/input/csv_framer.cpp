@@ -125,9 +125,9 @@ bool CsvFramer::take_row(const Line& line) {
     if (cells.size() == width) return false;
   }
   // Standard error runs into the table, and its lines have commas too.
-  const bool is_row = line.text.starts_with("\"")
-                          ? !after_gap_ || cells.size() > 2
-                          : !after_gap_ && (open_end || 2 * cells.size() > width);
+  const bool is_quoted = line.text.starts_with('"') || (in_quotes && cells.size() > 2);
+  const bool is_row = is_quoted ? !after_gap_ || cells.size() > 2
+                                : !after_gap_ && (open_end || 2 * cells.size() > width);
   if (is_row)
     table_->refuse(cut || (open_end && cells.size() < width) ? 0 : cells.size(), line.number);
   return is_row;

@@ -50,6 +50,9 @@ TEST(Csv, ARowOfAnotherWidthIsNeverGuessedAt) {
       read(header + row + "m,0,8,0,00,1234,5,2,25\n\"m\",\"0\",\"9\",\"0.00\",\"12");
   EXPECT_THAT(means(reading, "decode_tps"), ElementsAre(1234.5));
   EXPECT_THAT(warnings(reading), ElementsAre(says("3", "9 cells"), says("4", "cut off")));
+  const Reading broken = read(header + "m,0,\"a line\n" + row);
+  EXPECT_THAT(dimension(broken, "label"), ElementsAre(""));
+  EXPECT_THAT(warnings(broken), ElementsAre(says("2", "cut off")));
 }
 
 const std::string create =
