@@ -99,7 +99,7 @@ void Collector::measure(std::uint64_t handle, const tokgate_measurement& figures
   if (!measurement || metric.empty()) return;
   const std::string unit = well_formed(sdk::view(figures.unit));
   if (const auto known = metrics_.find(metric); known == metrics_.end()) {
-    measurement->unit = unit;
+    measurement->unit = without_secrets(unit);
     measurement->better = better_of(figures.better);
   } else if (!unit.empty() && unit != known->second.unit) {
     const std::string wanted =

@@ -85,6 +85,16 @@ std::string without_folders(const std::string& value) {
   return sdk::join(parts, ",");
 }
 
+// "model=m,key=1" and "/v1/chat?auth=1"
+std::string without_secret_settings(const std::string& value) {
+  static const RE2 setting(R"((.*?)([\w-]+)=([^,&;]*))");
+  re2::StringPiece rest(value);
+  std::string clean;
+  for (std::string before, name, given; RE2::Consume(&rest, setting, &before, &name, &given);)
+    clean.append(before).append(name).append("=").append(names_secret(name) ? "***" : given);
+  return clean.append(rest.data(), rest.size());
+}
+
 // A prompt still tells cases apart, but its words stay out of baselines.
 std::string text_digest(const std::string& text) {
   return fmt::format("<text:{:06x}>", digest(without_secrets(text)) >> 40);
@@ -93,7 +103,7 @@ std::string text_digest(const std::string& text) {
 std::string clean_value(const std::string& flag, const std::string& value) {
   static const RE2 prompt_flag(R"(-p|-sys|--(system-)?prompt)");
   static const RE2 number_list(R"([\d,+*-]+)");
-  std::string clean = without_folders(without_secrets(value));
+  std::string clean = without_folders(without_secret_settings(without_secrets(value)));
   const bool is_prompt = RE2::FullMatch(flag, prompt_flag) && !RE2::FullMatch(value, number_list);
   if (!is_prompt && !sdk::contains(clean, " ") && !clean.starts_with('{')) return clean;
   return text_digest(value);
@@ -103,9 +113,15 @@ std::string clean_value(const std::string& flag, const std::string& value) {
 std::string clean_arguments(std::span<const std::string> words) {
   Words kept;
   Words operands;
+  constexpr std::size_t longest_short_flag = 6;
+  bool awaits_secret = false;
   std::string flag;
   for (const std::string& word : words) {
     if (ends_command(word)) break;
+    // A key may start with a dash.
+    if (std::exchange(awaits_secret, false) && !word.starts_with("--") &&
+        word.size() > longest_short_flag)
+      continue;
     if (!is_flag(word) && flag.empty()) {
       operands.push_back(word);
       continue;
@@ -117,6 +133,7 @@ std::string clean_arguments(std::span<const std::string> words) {
       if (flag != word)
         kept.push_back(clean_value(flag, has_own_value ? word.substr(flag.size() + 1) : word));
     }
+    awaits_secret = flag == word && names_secret(flag);
     if (has_own_value || is_switch(flag)) flag.clear();
   }
   if (!operands.empty()) kept.insert(kept.begin(), clean_value({}, operands.front()));

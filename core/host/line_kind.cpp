@@ -82,7 +82,8 @@ bool is_log(std::string_view text, std::string_view first) {
                                        "sep=",
                                        "#TYPE ",
                                        "Downloading ",
-                                       "Waiting for "}) {
+                                       "Waiting for ",
+                                       "warnings.warn("}) {
     if (text.starts_with(start)) return true;
   }
   const bool from_function =

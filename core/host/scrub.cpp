@@ -48,8 +48,9 @@ std::string without_builds(const std::string& title) {
 bool names_secret(std::string_view name) {
   // In the plural, or with more behind it, "token" is a unit: --max-tokens, --tokenizer.
   static const RE2 secret(
-      R"((?i)(^|[-_])(key|pass|pat|auth|cookie|headers?)([-_]|$))"
-      R"(|api-?key|secret|passw|credential|authorization|token$|^-hft$|(?-i:^-H$|KEY$))");
+      R"((?i)(^|[-_])(key|pass|pwd|pat|auth|cookie|headers?|sig)([-_]|$))"
+      R"(|api-?key|secret|passw|credential|authorization|signature|(key|token)$|^--hordeconfig$)"
+      R"(|^-hft$|(?-i:^-H$))");
   return matches(name, secret);
 }
 

@@ -61,17 +61,11 @@ class Runs {
   explicit Runs(std::vector<Result>& kept) : kept_(kept) {}
 
   void add(Result result) {
-    for (const auto& [metric, measurement] : result.metrics) {
-      for (const auto& [layout, figures] : by_layout_) {
-        if (layout == result.layout) continue;
-        const auto last = figures.upper_bound({metric, measurement.value + coarsest_rounding});
-        for (auto near = figures.lower_bound({metric, measurement.value - coarsest_rounding});
-             near != last; ++near) {
-          Result& run = kept_[near->second];
-          if (!are_twins(run, result) || !layouts_.emplace(near->second, result.layout).second)
-            continue;
-          return absorb(run, std::move(result));
-        }
+    for (const auto& [layout, figures] : by_layout_) {
+      if (layout == result.layout) continue;
+      for (const std::size_t index : candidates(result, figures)) {
+        if (are_twins(kept_[index], result) && layouts_.emplace(index, result.layout).second)
+          return absorb(kept_[index], std::move(result));
       }
     }
     for (const auto& [metric, measurement] : result.metrics)
@@ -81,9 +75,31 @@ class Runs {
 
  private:
   using Figure = std::pair<std::string, double>;
+  using Figures = std::multimap<Figure, std::size_t>;
+
+  // A count may be the same in all runs, so such a crowd is searched only if nothing else tells.
+  static std::vector<std::size_t> candidates(const Result& result, const Figures& figures) {
+    for (const std::size_t most : {std::size_t{16}, figures.size()}) {
+      std::vector<std::size_t> all;
+      bool settled = false;
+      for (const auto& [metric, measurement] : result.metrics) {
+        std::vector<std::size_t> near;
+        const auto last = figures.upper_bound({metric, measurement.value + coarsest_rounding});
+        for (auto at = figures.lower_bound({metric, measurement.value - coarsest_rounding});
+             at != last && near.size() <= most; ++at)
+          near.push_back(at->second);
+        if (near.size() > most) continue;
+        all.insert(all.end(), near.begin(), near.end());
+        const auto known = figures.lower_bound({metric, -HUGE_VAL});
+        settled = settled || (known != figures.end() && known->first.first == metric);
+      }
+      if (settled) return all;
+    }
+    return {};
+  }
 
   std::vector<Result>& kept_;
-  std::map<std::string, std::multimap<Figure, std::size_t>> by_layout_;
+  std::map<std::string, Figures> by_layout_;
   /// A run has one twin in each layout.
   std::set<std::pair<std::size_t, std::string>> layouts_;
 };

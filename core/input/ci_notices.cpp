@@ -12,13 +12,14 @@ constexpr std::string_view truncated = "its CI log was truncated";
 constexpr std::string_view cancelled = "its CI job was cancelled or timed out";
 constexpr std::string_view gitlab_limit = "Job's log exceeded limit";
 
-constexpr std::array<std::pair<std::string_view, std::string_view>, 9> notices{{
+constexpr std::array<std::pair<std::string_view, std::string_view>, 10> notices{{
     {gitlab_limit, truncated},
     {"Job execution will continue but no more output", truncated},
     {"This step has been truncated due to its large size", truncated},
     {"The job exceeded the maximum log length", truncated},
     {"[output clipped, log limit", truncated},
     {"##[error]The operation was canceled", cancelled},
+    {"Error: The operation was canceled.", cancelled},
     {"##[error]The runner has received a shutdown signal", cancelled},
     {"ERROR: Job failed: canceled", cancelled},
     {"ERROR: Job failed: execution took longer than", cancelled},

@@ -125,6 +125,7 @@ bool CsvFramer::take_row(const Line& line) {
     if (cells.size() == width) return false;
   }
   // Standard error runs into the table, and its lines have commas too.
+  if (cells.front().find_first_of("=[]{}:") != npos) return false;
   const bool is_quoted = line.text.starts_with('"') || (in_quotes && cells.size() > 2);
   const bool is_row = is_quoted ? !after_gap_ || cells.size() > 2
                                 : !after_gap_ && (open_end || 2 * cells.size() > width);

@@ -28,15 +28,38 @@ bool is_older(const Pairing& a, const Pairing& b) {
   return a.history.back()->order < b.history.front()->order;
 }
 
-// Names that a producer gave one case over time never overlap, and never contradict each other.
+// Whether the layout or the build explains, for every two records, why one has this form of a case
+// and the other that. People may go back and forth between layouts, and between builds.
+bool take_turns(const Pairing& a, const Pairing& b) {
+  std::set<std::size_t> records;
+  std::map<std::string_view, std::set<std::string_view>> builds_by_layout;
+  for (const Point* point : a.history) {
+    records.insert(point->order);
+    builds_by_layout[point->runs.front()->layout].insert(
+        field(point->runs.front()->environment, "build"));
+  }
+  return std::none_of(b.history.begin(), b.history.end(), [&](const Point* point) {
+    const Result& run = *point->runs.front();
+    const std::string_view build = field(run.environment, "build");
+    const auto may_be_alike = [&](const auto& entry) {
+      return (entry.first.empty() || run.layout.empty() || entry.first == run.layout) &&
+             (build.empty() || entry.second.contains("") || entry.second.contains(build));
+    };
+    return records.contains(point->order) ||
+           std::any_of(builds_by_layout.begin(), builds_by_layout.end(), may_be_alike);
+  });
+}
+
+// Names that a producer gave one case over time are never recorded together, and never contradict
+// each other.
 bool are_generations(std::vector<Pairing*>& cases) {
   std::sort(cases.begin(), cases.end(), [](const Pairing* a, const Pairing* b) {
     return a->history.front()->order < b->history.front()->order;
   });
   for (std::size_t i = 1; i < cases.size(); ++i) {
-    if (!is_older(*cases[i - 1], *cases[i])) return false;
     for (std::size_t j = 0; j < i; ++j) {
       if (!agree(*cases[j]->id, *cases[i]->id)) return false;
+      if (!is_older(*cases[j], *cases[i]) && !take_turns(*cases[j], *cases[i])) return false;
     }
   }
   return true;
@@ -58,8 +81,8 @@ std::vector<Case> comparable(const std::vector<Pairing*>& pairs, bool with_secti
 // One build prints one set of columns, so two forms of a case from it may be two benchmarks, of
 // which one has vanished. A form that has lost a setting needs another build to explain it.
 bool may_absorb(const Pairing& heir, const Pairing& older, Matching& matching) {
-  if (heir.history.empty()) return true;
-  if (!is_older(older, heir)) return false;
+  if (heir.history.empty() || take_turns(heir, older)) return true;
+
   const Result& last = *older.history.back()->runs.front();
   const std::string_view before = field(last.environment, "build");
   const std::string_view after = field(heir.history.front()->runs.front()->environment, "build");
@@ -93,7 +116,13 @@ void inherit(Matching& matching, const std::vector<Pairing*>& heirs, std::set<st
     Pairing& heir = *heirs[index];
     std::vector<Pairing*> older;
     for (const std::size_t source : sources) older.push_back(missing[source]);
-    if (!are_generations(older) || !may_absorb(heir, *older.back(), matching)) continue;
+    if (!are_generations(older)) continue;
+    const auto precedes_heir = [&](const Pairing* pair) {
+      return heir.history.empty() || is_older(*pair, heir) || take_turns(heir, *pair);
+    };
+    if (!std::all_of(older.begin(), older.end(), precedes_heir) ||
+        !may_absorb(heir, *older.back(), matching))
+      continue;
     std::vector<const Point*> history;
     for (Pairing* pair : older) {
       history.insert(history.end(), pair->history.begin(), pair->history.end());
@@ -101,6 +130,8 @@ void inherit(Matching& matching, const std::vector<Pairing*>& heirs, std::set<st
       unshared_keys(*pair->id, *heir.id, keys);
     }
     heir.history.insert(heir.history.begin(), history.begin(), history.end());
+    std::stable_sort(heir.history.begin(), heir.history.end(),
+                     [](const Point* a, const Point* b) { return a->order < b->order; });
     ++joined;
   }
 }

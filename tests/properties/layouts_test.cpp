@@ -7,6 +7,7 @@
 #include <set>
 #include <sstream>
 
+#include "model/wording.hpp"
 #include "properties/property.hpp"
 #include "report/listing.hpp"
 #include "tokgate/text.hpp"
@@ -108,6 +109,31 @@ TEST_P(Layout, NoCutInventsAFigure) {
                 }
               }
               return {};
+            }),
+            "");
+}
+
+// No plugin takes another's lines, or lets one run's settings reach the next.
+TEST_P(Layout, ReadsTheSameBelowAnyOtherFormat) {
+  EXPECT_EQ(counterexample([]() -> std::string {
+              const std::vector<std::string> names = layout_names();
+              const std::string& other =
+                  names.at(static_cast<std::size_t>(draw(0, std::ssize(names) - 1)));
+              if (sdk::before(other, ".") == sdk::before(GetParam(), ".")) return {};
+              std::vector<MadeRun> first = made_runs();
+              std::vector<MadeRun> second = made_runs();
+              const std::string above = render(other, first).text;
+              const std::string below = "\n## Next\n" + render(GetParam(), second).text;
+              const std::vector<Result> both = read(above + below).results;
+              std::vector<Result> alone = read(above).results;
+              for (const Result& result : read(below).results) alone.push_back(result);
+              const auto is_same = [](const Result& a, const Result& b) {
+                return a.id == b.id && keys_of(a.metrics) == keys_of(b.metrics) &&
+                       a.invalid == b.invalid;
+              };
+              return std::equal(both.begin(), both.end(), alone.begin(), alone.end(), is_same)
+                         ? ""
+                         : above + below;
             }),
             "");
 }

@@ -78,6 +78,19 @@ TEST(LlamaTimings, ALineThatPowerShellWrappedKeepsItsRate) {
   EXPECT_THAT(dimension(reading, "label"), ElementsAre(""));
 }
 
+TEST(LlamaTimings, OnlyThoseInsideAnotherToolsRunAreLeftOut) {
+  const std::string table = "| model | test | t/s |\n|-|-|-|\n| m | tg8 | 50.00 |\n";
+  const std::string timings = "llama_perf_context_print: load time = 9.00 ms\n";
+  EXPECT_THAT(means(read(table + timings), "load_ms"), IsEmpty());
+  EXPECT_THAT(means(read(table + "\nbuild: 1a2b3c4 (1)\n" + timings), "load_ms"), ElementsAre(9));
+}
+
+TEST(LlamaLog, OneToolsModelIsNotTheNextOnes) {
+  const Reading reading = read("srv load_model: loading model 'a.gguf'\n" + served +
+                               "Final estimate: PPL = 5.2500 +/- 0.03\n");
+  EXPECT_THAT(dimension(reading, "model"), ElementsAre("a.gguf", ""));
+}
+
 TEST(LlamaLog, NamesTheGpuOfABackendThatListsNone) {
   for (const char* line :
        {"llama_model_load: using device MTL0 (Apple M2 (x)) (unknown id) - 9 MiB free\n",
@@ -220,6 +233,13 @@ TEST(Ollama, EmptyFailedAndBrokenRepliesMakeTheRunInvalid) {
        {head + R"("done": true, "total_duration": 9})", head + R"("done": false})",
         std::string(R"({"runs": [{"error": "oom"}]})")})
     EXPECT_TRUE(is_invalid(sound + broken)) << broken;
+  EXPECT_TRUE(is_invalid("## a\n" + head +
+                         R"("done": false})"
+                         "\n## b\n" +
+                         sound));
+  EXPECT_FALSE(is_invalid(R"({"error": "in a reply, or another tool's"})"
+                          "\n" +
+                          verbose + "## b\n" + sound));
   EXPECT_TRUE(is_invalid(verbose + verbose.substr(0, verbose.find("eval count:  50"))));
   EXPECT_TRUE(is_invalid(verbose + "Error: llama runner process has terminated\n"));
 }

@@ -24,6 +24,23 @@ TEST(Matching, ItsOldNameIsNotMissingOnceTheNewOneIsRecorded) {
   EXPECT_THAT(statuses(checked({result({90}, third)}, records)), ElementsAre("pass decode_tps"));
 }
 
+TEST(Matching, RecordsMayTakeTurnsBetweenLayoutsOrBuilds) {
+  for (const bool by_layout : {true, false}) {
+    const auto form = [&](bool rich, double rate) {
+      Result made =
+          result({rate}, rich ? with_fa : plain, {{"build", by_layout || rich ? "a" : "b"}});
+      made.layout = by_layout && rich ? "json" : "markdown";
+      return made;
+    };
+    const std::vector<Results> records{
+        {form(true, 70)}, {form(false, 80)}, {form(true, 90)}, {form(false, 100)}};
+    for (const bool rich : {true, false}) {
+      EXPECT_THAT(statuses(checked({form(rich, 100)}, records)), ElementsAre("pass decode_tps"));
+      EXPECT_THAT(statuses(checked({form(rich, 90)}, records)), ElementsAre("fail decode_tps"));
+    }
+  }
+}
+
 TEST(Matching, CasesThatWereRecordedTogetherAreNeverJoined) {
   EXPECT_THAT(
       statuses(checked({result({9}, with_fa)}, {{result({9}, plain), result({9}, with_fa)}})),

@@ -80,6 +80,16 @@ TEST(Serving, ARunThatStartsAndGivesNoWholeSummaryIsInvalid) {
   EXPECT_FALSE(is_invalid("benchmark_args=" + settings + sound));
 }
 
+TEST(Serving, ACrashedRunDoesntTakeTheNextOnesSummary) {
+  const std::string crashed = settings + started + "Traceback (most recent call last):\n";
+  const Reading reading = read(crashed + "## Next\n" + block);
+  EXPECT_THAT(reading.results.at(0).invalid, HasSubstr("no whole summary"));
+  EXPECT_THAT(dimension(reading, "model"), ElementsAre("small", ""));
+  EXPECT_THAT(dimension(reading, "label"), ElementsAre("", "Next"));
+  EXPECT_TRUE(is_invalid(settings + started + "$ vllm bench serve --model other\n" + block));
+  EXPECT_FALSE(is_invalid(crashed + "100%|####| 100/100 [00:15<00:00, 5.02it/s]\n" + block));
+}
+
 TEST(Serving, AMetricThatALayoutLacksIsAWarningAndOneThatVanishedIsMissing) {
   const std::string record =
       R"({"backend": "vllm", "completed": 100, "total_input_tokens": 5000, "total_output_tokens": 4000, )"

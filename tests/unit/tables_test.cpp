@@ -55,6 +55,18 @@ TEST(Csv, ARowOfAnotherWidthIsNeverGuessedAt) {
   EXPECT_THAT(warnings(broken), ElementsAre(says("2", "cut off")));
 }
 
+TEST(Csv, LeavesTheLinesOfOtherToolsAloneWhateverTheirCommas) {
+  const std::string totals =
+      "Metric,avg,p99\nRequest Latency (ms),9.00,9.00\nMetric,Value\nRequest Count,9.00\n";
+  const std::string timing =
+      "eval time = 500.00 ms / 10 tokens ( 50.00 ms per token, 20.00 tokens per second)\n";
+  EXPECT_THAT(means(read(totals + timing), "decode_tps"), ElementsAre(20));
+  EXPECT_THAT(read(header + row + "[1]nan,[2]nan,[3]nan,[4]nan,\n").results.at(1).invalid,
+              HasSubstr("nan"));
+  EXPECT_THAT(error_of([] { read("| Metric | avg | p99 |\n|-|-|-|\n| Apples | 1 | 2 |\n"); }),
+              HasSubstr("no plugin"));
+}
+
 const std::string create =
     "CREATE TABLE IF NOT EXISTS t (\n  model_type TEXT,\n  n_prompt INTEGER,\n  n_gen INTEGER,\n  "
     "avg_ts REAL\n);\n\n";
@@ -140,6 +152,19 @@ TEST(Input, ACrashBelowTheLastResultIsAWarning) {
     EXPECT_THAT(warnings(read(table + "| m | tg8 | 12.35 |\n" + crash + "\n")),
                 ElementsAre(says("4", "crashed")))
         << crash;
+  }
+}
+
+TEST(Input, NoSecretOfACommandLineIsKept) {
+  for (const char* words :
+       {"--hordekey s3cr3t-value", "--hordeconfig m 80 s3cr3t", "--metadata a=1 access_key=s3cr3t",
+        "--args a=1,auth=s3cr3t,b=2", "--endpoint /v1/x?key=s3cr3t", "--api-key -s3cr3t"}) {
+    const Reading reading = read("$ DB_PWD=s3cr3t llama-bench " + (words + (" -t 4\n" + table)) +
+                                 "| m | tg8 | 12.35 |\n");
+    EXPECT_THAT(dimension(reading, "args"),
+                ElementsAre(AllOf(HasSubstr("-t 4"), Not(HasSubstr("s3cr3t")))))
+        << words;
+    EXPECT_THAT(dimension(reading, "env"), ElementsAre(""));
   }
 }
 

@@ -49,9 +49,10 @@ class RequestLog {
   }
 
   /// A request to the latest model failed. Before any result this may be another tool's error, so
-  /// it counts only once there is one.
+  /// it counts only once there is one under the same title.
   void fail(std::uint64_t line, std::string_view message) {
     if (!begun_) {
+      if (out_.section(line) != out_.section(early_line_)) early_failures_ = 0;
       early_line_ = early_failures_++ == 0 ? line : early_line_;
       return;
     }
@@ -83,6 +84,7 @@ class RequestLog {
         runs_.emplace(model, Run{out_.begin(line, model.empty() ? TOKGATE_RESULT_UNNAMED : 0)})
             .first->second;
     begun.result.dimension("model", model);
+    if (out_.section(line) != out_.section(early_line_)) early_failures_ = 0;
     if (early_failures_ > 0) {
       out_.warn(early_line_, "this request failed");
       begun.failed = std::exchange(early_failures_, 0);

@@ -108,16 +108,20 @@ class Aiperf {
       return false;
     if (columns["avg"].exists() && columns["p99"].exists()) {
       finish();
+      header_line_ = columns.line();
       return is_reading_ = true;
     }
     return is_reading_ = is_reading_ && columns["Value"].exists();
   }
 
   bool row(Value row) {
-    if (!is_reading_ || !row["Metric"]) return false;
+    if (!is_reading_ || !parse_number(row["avg"].otherwise(row["Value"]).text())) return false;
     const std::string name = lowercase(row["Metric"].text());
-    if (!table_) table_.emplace(out_, out_.begin(row.line(), TOKGATE_RESULT_UNNAMED));
-    table_->take(join(split(before(name, "("), " "), "_"), before(after(name, "("), ")"), row);
+    const std::string key = join(split(before(name, "("), " "), "_");
+    // Anyone may write a table with these columns.
+    if (!table_ && !Summary::knows(key)) return false;
+    if (!table_) table_.emplace(out_, out_.begin(header_line_, TOKGATE_RESULT_UNNAMED));
+    table_->take(key, before(after(name, "("), ")"), row);
     return true;
   }
 
@@ -129,6 +133,7 @@ class Aiperf {
  private:
   Output out_;
   std::optional<Summary> table_;
+  std::uint64_t header_line_ = 0;
   bool is_reading_ = false;
 };
 

@@ -38,6 +38,13 @@ class Summary {
  public:
   Summary(Output out, Result result) : out_(out), result_(result) {}
 
+  static bool knows(std::string_view key) {
+    return key.ends_with("_sequence_length") || key == "num_output_token" ||
+           key == "error_request_count" ||
+           (key != "ttft" && std::any_of(figure_fields.begin(), figure_fields.end(),
+                                         [&](const Field& field) { return field.source == key; }));
+  }
+
   void take(std::string_view key, std::string_view unit, Value statistics) {
     const Value mean = statistics["avg"].otherwise(statistics["Value"]);
     if (!mean) return;

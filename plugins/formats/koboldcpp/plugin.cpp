@@ -68,7 +68,7 @@ class Kobold {
   bool ragged_row(Value cells) { return cells["TotalTime"].exists() && row(cells); }
 
   bool row(Value cells) const {
-    if (!header(cells)) return false;
+    if (!header(cells) || !parse_number(cells["GenAmount"].text())) return false;
     Block named(out_);
     std::vector<std::string_view> flags;
     for (const Value cell : cells) {
@@ -144,6 +144,7 @@ class Kobold {
   void release() {
     if (!held_) return;
     const Held held = *std::exchange(held_, std::nullopt);
+    if (!requests_.holds(held.line, log_.model())) log_.forget_foreign();
     const bool begins = !requests_.holds(held.line, log_.model());
     const Result result = requests_.result(held.line, log_.model());
     if (begins) log_.describe(result);
@@ -175,6 +176,7 @@ class Kobold {
             .invalid("its summary has no generation speed, so it was cut off");
       return true;
     }
+    log_.forget_foreign();
     const Result result = benchmark_result(out_, printed, printed["flags"].text);
     log_.describe(result);
     if (generated_ == 0) result.measure("output_tokens", {.value = 0});

@@ -13,7 +13,7 @@ using namespace tokgate::sdk;
 class Perplexity {
  public:
   static constexpr auto markers =
-      concat(LlamaLog::markers,
+      concat(concat(LlamaLog::markers, LlamaLog::abort_markers),
              std::array{" chunks, ", "perplexity over ", "[1]", "]nan", "]-nan", "]inf",
                         "Final estimate", "Mean PPL(Q)", "KLD:", "Same top p:", " minutes"});
   static constexpr std::array programs{"llama-perplexity", "./perplexity"};
@@ -44,6 +44,7 @@ class Perplexity {
       // The statistics above have headings of their own.
       out_.generated_text(first_line_ + 1);
     } else {
+      if (LlamaLog::is_abort(text)) finish();
       const bool is_eta = text.ends_with(" minutes") && parse_number(before(text, " "));
       return claimed_if(is_eta || running_values(line) || log_.read(line));
     }
@@ -79,7 +80,9 @@ class Perplexity {
   // "[1]2.5013,[2]3.2882,"
   bool running_values(const Line& line) {
     const auto first = scan<1>(line.text, "[1]{},");
-    const bool starts = first && (decimals_of((*first)[0]) == 4 || is_unmeasured((*first)[0]));
+    // One such value alone may be anything.
+    const bool starts = first && (open_ || contains(line.text, ",[2]")) &&
+                        (decimals_of((*first)[0]) == 4 || is_unmeasured((*first)[0]));
     // Where the two streams were joined, they may also come last.
     if (starts && !open_ && !last_estimate_.empty() &&
         line.text.ends_with("]" + last_estimate_ + ","))

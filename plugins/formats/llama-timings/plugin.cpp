@@ -124,7 +124,10 @@ class Timings {
       return false;
     }
     if (abort_line_ != 0 && LlamaLog(out_).read(line)) end_process();
-    if (!log_.read(line)) return false;
+    const bool is_start_up = log_.read(line);
+    // llama-bench's footer ends its run too.
+    if (is_start_up || line.text.starts_with("build: ")) side_.follow(0);
+    if (!is_start_up) return false;
     if (log_.start_line() == line.number) end_process();
     return true;
   }

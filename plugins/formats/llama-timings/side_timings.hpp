@@ -21,6 +21,7 @@ class SideTimings {
  public:
   explicit SideTimings(Output out) : out_(out) {}
 
+  /// The line of such figures; 0 once their run has ended.
   void follow(std::uint64_t line) { last_line_ = line; }
 
   bool takes(const Line& line) {

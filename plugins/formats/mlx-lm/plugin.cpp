@@ -54,7 +54,7 @@ class Mlx {
     const bool empty = text.starts_with("No t") && text.ends_with("generated for this prompt");
     if (!empty && !((prompt || contains(text, "Generation:")) && contains(text, "tokens-per")))
       return false;
-    if (opening_ != 0 && closing_ == 0 && line.number > opening_ + (prompt ? 2 : 1)) {
+    if (opening_ != 0 && closing_ == 0 && !prompt && !empty && line.number > opening_ + 1) {
       out_.warn(line.number, "these figures stand inside the model's text, and were left out");
       return false;
     }

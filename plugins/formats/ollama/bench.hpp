@@ -53,6 +53,7 @@ class Bench {
     if (!header(row)) return false;
     const std::string_view name = row["STEP"].otherwise(row["Step"]).text();
     const bool has_tokens = name == "prefill" || name == "generate";
+    if (!has_tokens && !is_among(name, {"load", "total", "ttft"})) return false;
     const Value figure =
         has_tokens ? row["TOKEN_PER_SEC"].otherwise(row["tokensPerSec"]) : row["NS_PER_COUNT"];
     step(row["NAME"].otherwise(row["Model"]).text(), name,

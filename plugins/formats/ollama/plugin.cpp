@@ -1,9 +1,9 @@
 // Ollama: the statistics of `ollama run --verbose`, and the replies of its API. The requests to one
 // model under one title are the samples of one result.
 #include <algorithm>
-#include <map>
 
 #include "bench.hpp"
+#include "replies.hpp"
 #include "tokgate/block.hpp"
 
 namespace {
@@ -33,15 +33,6 @@ double milliseconds(std::string_view text) {
   return sum;
 }
 
-struct Request {
-  double load_ms;
-  double prompt_tokens;
-  double cached_tokens;
-  double prefill;
-  double tokens;
-  double decode;
-};
-
 class Ollama {
  public:
   static constexpr auto markers =
@@ -49,7 +40,8 @@ class Ollama {
                                         "eval duration:", "eval rate:", "Error: "});
   static constexpr std::array programs{"ollama run"};
 
-  explicit Ollama(Output out) : out_(out), requests_(out), bench_(out), block_(out) {}
+  explicit Ollama(Output out)
+      : out_(out), requests_(out), replies_(out), bench_(out), block_(out) {}
 
   Reply line(const Line& line) {
     // The spinner shares a line with the first label.
@@ -69,14 +61,11 @@ class Ollama {
   static bool header(Value columns) { return Bench::header(columns); }
   bool row(Value row) { return bench_.row(row); }
 
-  bool json(Value document) {
-    return take_nested(document, [&](Value reply) { return take_reply(reply); });
-  }
+  bool json(Value document) { return replies_.json(document); }
 
   void finish() {
     end_block();
-    if (streaming_since_ != 0)
-      requests_.fail(streaming_since_, "this stream breaks off before its last chunk");
+    replies_.finish();
   }
 
  private:
@@ -98,8 +87,7 @@ class Ollama {
         !says("model requires more") && !says("POST predict"))
       return false;
     out_.generated_text(0);
-    if (const std::string model = model_at(line.number); !model.empty())
-      requests_.result(line.number, model);
+    requests_.result(line.number, model_at(line.number));
     requests_.fail(line.number, "this request failed");
     return true;
   }
@@ -107,33 +95,6 @@ class Ollama {
   std::string model_at(std::uint64_t line) const {
     const std::string arguments = out_.arguments(line);
     return arguments.starts_with('-') ? "" : model_name(before(arguments, " "));
-  }
-
-  bool take_reply(Value reply) {
-    if (reply["error"].is_string() && ++reply.begin() == reply.end()) {
-      streaming_since_ = 0;
-      requests_.fail(reply.line(), "this request failed");
-      return false;
-    }
-    if (reply["done"].exists() && reply["created_at"] && !reply["done"].is_true()) {
-      streaming_since_ = streaming_since_ == 0 ? reply.line() : streaming_since_;
-      return true;
-    }
-    if (!reply["eval_duration"] && !(reply["done"].is_true() && reply["created_at"])) return false;
-    streaming_since_ = 0;
-    // A request that only loads or unloads the model has no figures.
-    if (is_among(reply["done_reason"].text(), {"load", "unload"}) ||
-        !reply["total_duration"].otherwise(reply["eval_duration"]))
-      return true;
-    // Fields that are zero are absent.
-    const auto count = [&](const char* key) { return reply[key] ? reply[key].number() : 0; };
-    const double cached = reply["prompt_eval_cached_count"].number();
-    const double uncached = count("prompt_eval_count") - count("prompt_eval_cached_count");
-    add({reply["load_duration"].number() / 1e6, reply["prompt_eval_count"].number(), cached,
-         1e9 * uncached / reply["prompt_eval_duration"].number(), count("eval_count"),
-         1e9 * count("eval_count") / reply["eval_duration"].number()},
-        model_name(reply["model"].text()), reply.line());
-    return true;
   }
 
   void end_block() {
@@ -151,38 +112,17 @@ class Ollama {
     const double tokens = replied || !block["total duration"] ? figure("eval count") : 0;
     if (replied && !block["eval rate"])
       out_.warn(block.first_line(), "these statistics are cut off before the eval rate");
-    add({milliseconds(block["load duration"].text), figure("prompt eval count"),
+    requests_.add(
+        {milliseconds(block["load duration"].text), figure("prompt eval count"),
          figure("prompt eval cached"), figure("prompt eval rate"), tokens, figure("eval rate")},
         model_at(block.first_line()), block.first_line());
   }
 
-  void add(const Request& request, const std::string& model, std::uint64_t line) {
-    if (!requests_.holds(line, model)) first_prefill_.clear();
-    const Result result = requests_.result(line, model);
-    result.sample("load_ms", request.load_ms, line);
-    const bool knows_cache = !std::isnan(request.cached_tokens);
-    sample_prompt(result, request.prompt_tokens - (knows_cache ? request.cached_tokens : 0),
-                  !knows_cache && repeats_prompt(request) ? not_measured : request.prefill, line);
-    requests_.reply(line, model, request.tokens, request.decode);
-  }
-
-  // Some versions count a cached prompt whole, but time only its last token. It then takes about
-  // one decoding step, and is much faster than the same length was before, or than any hardware is.
-  bool repeats_prompt(const Request& request) {
-    if (std::isnan(request.prompt_tokens)) return false;
-    const double first =
-        first_prefill_.try_emplace(request.prompt_tokens, request.prefill).first->second;
-    constexpr double beyond_hardware = 300;
-    return request.prefill > std::fmin(2 * first, beyond_hardware * request.decode) &&
-           request.prompt_tokens / request.prefill < 3 / request.decode;
-  }
-
   Output out_;
-  RequestLog requests_;
+  Requests requests_;
+  Replies replies_;
   Bench bench_;
   Block block_;
-  std::map<double, double> first_prefill_;
-  std::uint64_t streaming_since_ = 0;
 };
 
 }  // namespace

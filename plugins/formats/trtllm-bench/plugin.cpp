@@ -1,5 +1,6 @@
 // TensorRT-LLM's trtllm-bench: the report at the end of its log, or its JSON.
 #include <cmath>
+#include <utility>
 
 #include "tokgate/block.hpp"
 
@@ -99,6 +100,7 @@ class TrtllmBench {
 
   Reply line(const Line& line) {
     const std::string_view text = line.text;
+    const bool follows_gap = std::exchange(is_gap_, text.empty());
     const std::string label = Block::label_of(text);
     const bool is_heading = text.starts_with("= ") && text.size() > 2 && is_upper(text[2]);
     const bool is_rate =
@@ -115,6 +117,9 @@ class TrtllmBench {
     } else if (const Reply reply = block_.take(line, 2); reply != Reply::continuing) {
       if (reply == Reply::ignored) finish();
       return reply;
+    } else if (follows_gap && is_letter(text[0])) {
+      // It may be the title of the next run.
+      return Reply::waiting;
     }
     return Reply::continuing;
   }
@@ -154,6 +159,7 @@ class TrtllmBench {
  private:
   Output out_;
   Block block_;
+  bool is_gap_ = false;
 };
 
 }  // namespace

@@ -57,6 +57,7 @@ class ConsoleLog {
     if (contains(text, "|") && joined(line)) return Reply::claimed;
     if (contains(text, "Serving Benchmark Result")) {
       end_unclosed();
+      if (start_.is_over_before(line.number)) lose_run();
       block_.open(line.number);
       frame_ = Frame::banner;
       return Reply::continuing;
@@ -83,7 +84,12 @@ class ConsoleLog {
     // A server's own log may run into the block when both share a terminal.
     const Reply reply = block_.wait(line, 20);
     if (reply == Reply::ignored) end_unclosed();
-    return reply;
+    return reply | claimed_if(frame_ == Frame::banner && is_blanked(after(text, ":")));
+  }
+
+  // Someone may have blanked a figure on purpose, with xxx or dots.
+  static bool is_blanked(std::string_view text) {
+    return !text.empty() && text.find_first_not_of("xX.") == std::string_view::npos;
   }
 
   static Entry parse(std::string_view text) {
@@ -112,10 +118,8 @@ class ConsoleLog {
     block_.open(line);
     // Rates and times have two decimals. Nothing shows whether a count is whole.
     const bool cut = ends_input && decimals_of(entry.text) != 2;
-    // Someone may have blanked a figure on purpose, with xxx or dots.
-    const bool blanked =
-        !entry.text.empty() && entry.text.find_first_not_of("xX.") == std::string_view::npos;
-    if (entry.kind == Field::Kind::count && (cut || (!blanked && !parse_count(entry.text)))) {
+    if (entry.kind == Field::Kind::count &&
+        (cut || (!is_blanked(entry.text) && !parse_count(entry.text)))) {
       unverifiable_ = true;
       warnings_.emplace_back(line, "'" + entry.label +
                                        "' is cut off or garbled. Without it the run's "

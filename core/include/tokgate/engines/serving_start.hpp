@@ -52,7 +52,8 @@ class Start {
                                       "Maximum request concurrency",
                                       "%|",
                                       "Traceback (most recent",
-                                      "KeyboardInterrupt"};
+                                      "KeyboardInterrupt",
+                                      "Failed requests during"};
 
   explicit Start(Output out) : out_(out), preamble_(out) {}
 
@@ -63,6 +64,14 @@ class Start {
   /// Whether the line belongs to a later run than this one.
   bool is_superseded_by(std::string_view text) const {
     return is_settings(text) ? line_ != 0 : running_ && begins_run(text);
+  }
+
+  /// Whether a summary at `line` must be a later run's. A traceback may also be the server's, or
+  /// that of one request, but then the client gets to the end of its progress.
+  bool is_over_before(std::uint64_t line) const {
+    return line_ != 0 &&
+           ((crashed_ && !sent_all_) ||
+            (!out_.arguments(line).empty() && out_.arguments(line) != out_.arguments(line_)));
   }
 
   /// Takes in a line, and says whether it was one of these.
@@ -87,8 +96,11 @@ class Start {
       // Other bars have a caption.
       bar_total_ = parse_count((*bar)[1]).value_or(not_measured);
       bar_line_ = line.number;
+      sent_all_ = sent_all_ || (running_ && (*bar)[0] == (*bar)[1]);
     } else {
-      if (settings_.line != 0 && line_ == 0 && is_crash(text)) line_ = settings_.line;
+      sent_all_ = sent_all_ || contains(text, "Failed requests during");
+      if (line_ == 0 && is_crash(text)) line_ = settings_.line;
+      crashed_ = crashed_ || (line_ != 0 && is_crash(text));
       return false;
     }
     return true;
@@ -146,6 +158,8 @@ class Start {
   Client client_ = Client::vllm;
   std::uint64_t line_ = 0;
   bool running_ = false;
+  bool sent_all_ = false;
+  bool crashed_ = false;
   double bar_total_ = not_measured;
   std::uint64_t bar_line_ = 0;
 };

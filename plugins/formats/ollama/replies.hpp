@@ -1,0 +1,68 @@
+// The replies of Ollama's API, streamed or not, wherever a harness has put them.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <utility>
+
+#include "requests.hpp"
+#include "tokgate/fields.hpp"
+
+namespace ollama {
+
+class Replies {
+ public:
+  explicit Replies(Output out) : out_(out), requests_(out) {}
+
+  bool json(Value document) {
+    return take_nested(document, [&](Value reply) { return take(reply); });
+  }
+
+  void finish() {
+    if (stream_line_ == 0) return;
+    requests_.result(stream_line_, stream_model_);
+    requests_.fail(std::exchange(stream_line_, 0), "this stream breaks off before its last chunk");
+  }
+
+ private:
+  bool take(Value reply) {
+    const std::uint64_t line = reply.line();
+    if (reply["error"].is_string() && ++reply.begin() == reply.end()) {
+      if (std::exchange(stream_line_, 0) != 0) requests_.result(line, stream_model_);
+      requests_.fail(line, "this request failed");
+      return false;
+    }
+    const bool is_chunk = reply["done"].exists() && reply["created_at"];
+    if (!is_chunk && !reply["eval_duration"]) return false;
+    const std::string model = model_name(reply["model"].text());
+    if (model != stream_model_ || out_.section(line) != out_.section(stream_line_)) finish();
+    if (is_chunk && !reply["done"].is_true()) {
+      stream_line_ = line;
+      stream_model_ = model;
+      return true;
+    }
+    stream_line_ = 0;
+    // A request that only loads or unloads the model has no figures.
+    if (is_among(reply["done_reason"].text(), {"load", "unload"}) ||
+        !reply["total_duration"].otherwise(reply["eval_duration"]))
+      return true;
+    // Fields that are zero are absent.
+    const auto count = [&](const char* key) { return reply[key] ? reply[key].number() : 0; };
+    const double uncached = count("prompt_eval_count") - count("prompt_eval_cached_count");
+    requests_.add({.load_ms = reply["load_duration"].number() / 1e6,
+                   .prompt_tokens = reply["prompt_eval_count"].number(),
+                   .cached_tokens = reply["prompt_eval_cached_count"].number(),
+                   .prefill = 1e9 * uncached / reply["prompt_eval_duration"].number(),
+                   .tokens = count("eval_count"),
+                   .decode = 1e9 * count("eval_count") / reply["eval_duration"].number()},
+                  model, line);
+    return true;
+  }
+
+  Output out_;
+  Requests requests_;
+  std::uint64_t stream_line_ = 0;  ///< The latest chunk of a stream that hasn't ended.
+  std::string stream_model_;
+};
+
+}  // namespace ollama
