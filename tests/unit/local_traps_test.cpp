@@ -49,11 +49,12 @@ const std::string served =
 
 TEST(LlamaTimings, ARequestThatFailsMakesTheServersRunInvalid) {
   EXPECT_FALSE(is_invalid(served + served));
-  for (const std::string& end :
-       {std::string("srv send_error: task id = 6, error: context is full\n"),
-        launch + "ggml.c:9: GGML_ASSERT(n > 0) failed\n",
-        launch + "Segmentation fault (core dumped)\n",
-        replaced(served, "500.00 ms / 10 tokens", "0.00 ms / 0 tokens")}) {
+  const std::vector<std::string> ends{
+      std::string("srv send_error: task id = 6, error: context is full\n"),
+      launch + "ggml.c:9: GGML_ASSERT(n > 0) failed\n",
+      launch + "Segmentation fault (core dumped)\n",
+      replaced(served, "500.00 ms / 10 tokens", "0.00 ms / 0 tokens")};
+  for (const std::string& end : ends) {
     EXPECT_TRUE(is_invalid(served + end)) << end;
   }
 }
@@ -136,9 +137,11 @@ const std::string running = "[1]4.1000,[2]5.2500,\n";
 const std::string estimate = "Final estimate: PPL = 5.2500 +/- 0.03\n";
 
 TEST(LlamaPerplexity, NeverFallsBackToARunningValue) {
-  for (const std::string& broken : {announced + "[1]4.1000,[2]nan,\n", announced + running,
-                                    announced, announced + "[1]4.1000,\n[2]-nan,\n" + estimate,
-                                    announced + running + "Final estimate: PPL = 5.2"}) {
+  const std::vector<std::string> failures{announced + "[1]4.1000,[2]nan,\n", announced + running,
+                                          announced,
+                                          announced + "[1]4.1000,\n[2]-nan,\n" + estimate,
+                                          announced + running + "Final estimate: PPL = 5.2"};
+  for (const std::string& broken : failures) {
     const Reading reading = read(announced + running + estimate + broken);
     EXPECT_THAT(reading.results.at(1).invalid, Not(IsEmpty())) << broken;
     EXPECT_THAT(means(reading, "perplexity"), Each(5.25)) << broken;
@@ -148,9 +151,10 @@ TEST(LlamaPerplexity, NeverFallsBackToARunningValue) {
 
 TEST(LlamaPerplexity, IsOneRunInWhateverOrderItsStreamsWereJoined) {
   const std::string timings = "\nllama_perf_context_print: load time = 9.00 ms\n";
-  for (const std::string& log :
-       {announced + running + estimate + timings, announced + estimate + running,
-        "0.00 minutes\n" + running + announced + estimate}) {
+  const std::vector<std::string> logs{announced + running + estimate + timings,
+                                      announced + estimate + running,
+                                      "0.00 minutes\n" + running + announced + estimate};
+  for (const std::string& log : logs) {
     const Reading reading = read(log);
     ASSERT_EQ(reading.results.size(), 1U) << log;
     EXPECT_EQ(reading.results[0].id.dimensions, (Fields{{"chunks", "2"}, {"n_ctx", "512"}})) << log;
@@ -229,10 +233,10 @@ TEST(Ollama, EmptyFailedAndBrokenRepliesMakeTheRunInvalid) {
                           R"("done": true, "done_reason": "load", "total_duration": 9})"
                           "\n" +
                           sound));
-  for (const std::string& broken :
-       {head + R"("done": true, "total_duration": 9})", head + R"("done": false})",
-        std::string(R"({"runs": [{"error": "oom"}]})")})
-    EXPECT_TRUE(is_invalid(sound + broken)) << broken;
+  const std::vector<std::string> failures{head + R"("done": true, "total_duration": 9})",
+                                          head + R"("done": false})",
+                                          std::string(R"({"runs": [{"error": "oom"}]})")};
+  for (const std::string& broken : failures) EXPECT_TRUE(is_invalid(sound + broken)) << broken;
   EXPECT_TRUE(is_invalid("## a\n" + head +
                          R"("done": false})"
                          "\n## b\n" +
@@ -273,8 +277,8 @@ TEST(Koboldcpp, DerivesTheRatesOfEarlyLinesAndSkipsCacheHits) {
               ElementsAre(4));
   const std::string progress = "Processing Prompt (80 / 80 tokens)\nGenerating (36 / 80 tokens)\n";
   const std::string first = "Time Taken - Processing:4.0s, Generation:9.0s, Total:13.0s\n";
-  for (const std::string& log : {progress + first, first + progress})
-    EXPECT_THAT(means(read(log), "prefill_tps"), ElementsAre(20));
+  const std::vector<std::string> logs{progress + first, first + progress};
+  for (const std::string& log : logs) EXPECT_THAT(means(read(log), "prefill_tps"), ElementsAre(20));
   const std::string hit =
       replaced(kobold, "2.00s (10.0ms/T = 100.00T/s)", "0.03s (30.0ms/T = 33.33T/s)");
   EXPECT_THAT(means(read(kobold + hit + "Processing Prompt (1 / 1 tokens)\n" + hit), "prefill_tps"),

@@ -34,8 +34,9 @@ TEST(Serving, TheSettingsLineNamesTheNextBlockAloneAlsoWhenWrapped) {
   const Fields wanted{{"backend", "vllm"},      {"dataset", "random"}, {"input_len", "1024"},
                       {"mode", "serve"},        {"model", "small"},    {"num_prompts", "100"},
                       {"request_rate", "0.125"}};
+  const std::string rest = started + block + block;
   for (const std::string& line : {settings, replaced(settings, "num_pro", "num_\npro")}) {
-    const Reading reading = read(line + started + block + block);
+    const Reading reading = read(line + rest);
     EXPECT_EQ(reading.results.at(0).id.dimensions, wanted);
     EXPECT_TRUE(reading.results.at(1).unnamed);
   }
@@ -59,21 +60,23 @@ TEST(Serving, AShortfallShowsFailedRequests) {
 }
 
 TEST(Serving, ADatasetWithFewerPromptsIsNoShortfall) {
-  for (const std::string& start :
-       {settings + "#Input tokens: 5000\n",
-        settings + started + "100%|####| 90/90 [00:15<00:00, 5.02it/s]\n",
-        replaced(settings, "'random'", "'generated-shared-prefix'")}) {
+  const std::vector<std::string> starts{
+      settings + "#Input tokens: 5000\n",
+      settings + started + "100%|####| 90/90 [00:15<00:00, 5.02it/s]\n",
+      replaced(settings, "'random'", "'generated-shared-prefix'")};
+  for (const std::string& start : starts) {
     EXPECT_FALSE(is_invalid(start + short_block)) << start;
   }
 }
 
 TEST(Serving, ARunThatStartsAndGivesNoWholeSummaryIsInvalid) {
   const std::string sound = settings + started + block;
-  for (const std::string& lost :
-       {settings + started, settings + "Traceback (most recent call last):\n",
-        settings + started + block.substr(0, block.find("4000") + 2),
-        block.substr(0, block.find("Output")),
-        std::string("Namespace(num_iters=3, model='m')\nTraceback (most recent call last):\n")}) {
+  const std::vector<std::string> losses{
+      settings + started, settings + "Traceback (most recent call last):\n",
+      settings + started + block.substr(0, block.find("4000") + 2),
+      block.substr(0, block.find("Output")),
+      std::string("Namespace(num_iters=3, model='m')\nTraceback (most recent call last):\n")};
+  for (const std::string& lost : losses) {
     EXPECT_TRUE(is_invalid(sound + lost)) << lost;
   }
   EXPECT_TRUE(is_invalid(settings + started + sound));

@@ -9,7 +9,7 @@ const std::string row = "\"a, \"\"b\"\"\",\"0\",\"8\",\"0.00\",\"1234.500000\",\
 
 TEST(Csv, ReadsTheSameFromEverySpreadsheet) {
   const std::string semicolons = replaced(header, ",", ";");
-  const std::string name = "\"a, \"\"b\"\"\"";
+  const std::string name = R"("a, ""b""")";
   const std::vector<std::string> forms{
       header + row,
       header + row.substr(0, row.size() - 1),
@@ -83,9 +83,10 @@ TEST(Sql, ReadsQuotesEscapedOrNotAndADump) {
 }
 
 TEST(Tables, AHeaderWithNoRowIsAFailedRunInEveryLayout) {
+  const std::string sound = header + row;
   for (const std::string& empty : {header, create}) {
     EXPECT_THAT(error_of([&] { read(empty); }), says("run.log:1", "no whole row"));
-    EXPECT_THAT(read(empty + header + row).results.at(0).invalid, HasSubstr("no whole row"));
+    EXPECT_THAT(read(empty + sound).results.at(0).invalid, HasSubstr("no whole row"));
   }
 }
 
