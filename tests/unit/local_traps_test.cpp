@@ -141,8 +141,9 @@ TEST(LlamaPerplexity, NeverFallsBackToARunningValue) {
                                           announced,
                                           announced + "[1]4.1000,\n[2]-nan,\n" + estimate,
                                           announced + running + "Final estimate: PPL = 5.2"};
+  const std::string sound = announced + running + estimate;
   for (const std::string& broken : failures) {
-    const Reading reading = read(announced + running + estimate + broken);
+    const Reading reading = read(sound + broken);
     EXPECT_THAT(reading.results.at(1).invalid, Not(IsEmpty())) << broken;
     EXPECT_THAT(means(reading, "perplexity"), Each(5.25)) << broken;
   }
