@@ -55,6 +55,13 @@ struct Reduction {
   }
 };
 
+bool differ_in_layout(const Points& a, const Points& b) {
+  if (a.empty() || b.empty()) return false;
+  const std::string& ours = a.begin()->second.runs.front()->layout;
+  const std::string& theirs = b.begin()->second.runs.front()->layout;
+  return !ours.empty() && !theirs.empty() && ours != theirs;
+}
+
 Reduction find_change(const Side& base, const Side& current, std::vector<std::string>& notes) {
   std::set<std::string> keys{"format"};
   for (const Side* side : {&base, &current}) {
@@ -64,6 +71,8 @@ Reduction find_change(const Side& base, const Side& current, std::vector<std::st
   }
   Reduction reduction;
   std::vector<std::string> changes;
+  std::vector<std::string> unprinted;
+  const bool other_layout = differ_in_layout(base.points, current.points);
   for (const std::string& key : keys) {
     const std::set<std::string_view> before = values_of(base.points, key);
     const std::set<std::string_view> after = values_of(current.points, key);
@@ -72,13 +81,20 @@ Reduction find_change(const Side& base, const Side& current, std::vector<std::st
     if (before.size() == 1 && after.size() == 1) {
       if (before == after) continue;
       reduction.ignored.insert(key);
-      changes.push_back(transition_text(key, *before.begin(), *after.begin()));
+      if (other_layout && (before.contains("") || after.contains(""))) {
+        unprinted.push_back(key);
+      } else {
+        changes.push_back(transition_text(key, *before.begin(), *after.begin()));
+      }
     } else if (from != nullptr && to != nullptr && from->globs != to->globs) {
       reduction.by_wildcard.insert(key);
       changes.push_back(transition_text(key, from->globs.front(), to->globs.front()));
     }
   }
   if (!changes.empty()) notes.push_back("Change under test: " + sdk::join(changes, "; ") + ".");
+  if (!unprinted.empty())
+    notes.push_back("The sides are in different layouts, and only one shows " +
+                    some_of(unprinted, 4) + ".");
   return reduction;
 }
 

@@ -137,6 +137,14 @@ TEST(Sides, WhatHasOneValueOnEachIsTheChangeUnderTest) {
   EXPECT_THAT(report.notes, ElementsAre("Change under test: fa from '0' to '1'."));
 }
 
+TEST(Sides, WhatOneLayoutDoesntPrintIsNoChange) {
+  Results table{result({10}, plain)};
+  Results record{result({10}, with_fa)};
+  table[0].layout = "markdown";
+  record[0].layout = "json";
+  EXPECT_THAT(compared(table, record).notes, ElementsAre(HasSubstr("only one shows fa")));
+}
+
 TEST(Sides, PairOnWhatTheWildcardsMatched) {
   const auto at = [](const char* label, double speed) {
     return result({speed}, {{"label", label}});
