@@ -83,6 +83,15 @@ TEST(Serving, ARunThatStartsAndGivesNoWholeSummaryIsInvalid) {
   EXPECT_FALSE(is_invalid("benchmark_args=" + settings + sound));
 }
 
+TEST(Serving, EveryKindOfCrashBelowTheSettingsMakesARunInvalid) {
+  for (const std::string& start : {settings, std::string("Namespace(num_iters=3, model='m')\n")}) {
+    const std::string head = block + start;
+    for (const char* crash :
+         {"Killed\n", "Segmentation fault (core dumped)\n", "KeyboardInterrupt\n"})
+      EXPECT_TRUE(is_invalid(head + crash)) << start << crash;
+  }
+}
+
 TEST(Serving, ACrashedRunDoesntTakeTheNextOnesSummary) {
   const std::string crashed = settings + started + "Traceback (most recent call last):\n";
   const Reading reading = read(crashed + "## Next\n" + block);

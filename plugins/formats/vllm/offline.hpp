@@ -19,8 +19,8 @@ using namespace tokgate::sdk;
 
 class Offline {
  public:
-  static constexpr std::array markers{
-      "Namespace(", "Throughput: ", "Avg latency: ", "Total time: ", "Traceback (most recent"};
+  static constexpr auto markers = concat(
+      crash_markers, std::array{"Namespace(", "Throughput: ", "Avg latency: ", "Total time: "});
 
   explicit Offline(Output out) : out_(out), block_(out) {}
 

@@ -41,19 +41,12 @@ class WrappedSettings {
 /// The start of one run.
 class Start {
  public:
-  static constexpr std::array markers{"Namespace(",
-                                      "#Input tokens:",
-                                      "#Output tokens:",
-                                      "Starting warmup with",
-                                      "Starting initial single prompt",
-                                      "Starting main benchmark run",
-                                      "Traffic request rate",
-                                      "Burstiness factor",
-                                      "Maximum request concurrency",
-                                      "%|",
-                                      "Traceback (most recent",
-                                      "KeyboardInterrupt",
-                                      "Failed requests during"};
+  static constexpr auto markers =
+      concat(crash_markers,
+             std::array{"Namespace(", "#Input tokens:", "#Output tokens:", "Starting warmup with",
+                        "Starting initial single prompt", "Starting main benchmark run",
+                        "Traffic request rate", "Burstiness factor", "Maximum request concurrency",
+                        "%|", "Failed requests during"});
 
   explicit Start(Output out) : out_(out), preamble_(out) {}
 
