@@ -4,41 +4,50 @@ extends: validity
 on_missing: fail
 on_inconclusive: warn
 rules:
+  # max_drift is measured from the last accepted level, so that small losses can't add up.
   - name: token-rates
     metric: "*_tps"
     max_drop: 5%
+    max_drift: 7.5%
 
   - name: latency
     metric: ["*_ms.mean", "*_ms.p50", "*_time_ns"]
     max_rise: 10%
+    max_drift: 10%
 
   - name: memory
     metric: [vram_mib, ram_mib]
     max_rise: 5%
+    max_drift: 7.5%
 
   # The same text gives nearly the same perplexity every time, so a small rise is real.
   - name: perplexity
     metric: perplexity
     max_rise: 1%
+    max_drift: 1.5%
 
   - name: accuracy
     metric: [accuracy, top_token_agreement]
     max_drop: {absolute: 0.02}
+    max_drift: {absolute: 0.03}
 
   - name: score
     metric: score
     max_drop: 5%
+    max_drift: 7.5%
 
   # It starts near zero, where a share of the baseline would be no limit at all.
   - name: divergence
     metric: kl_divergence
     max_rise: {absolute: 0.01}
+    max_drift: {absolute: 0.015}
 
   # MLPerf's headline where there are no tokens. Other tools round this rate too coarsely.
   - name: sample-rate
     metric: request_rps
     where: {format: mlperf}
     max_drop: 5%
+    max_drift: 7.5%
 
   # The rest only warn: these figures are too noisy, or too ambiguous, to stop a merge.
   - name: tail-latency

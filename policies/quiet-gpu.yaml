@@ -10,10 +10,12 @@ rules:
   - name: token-rates
     metric: "*_tps"
     max_drop: 2%
+    max_drift: 3%
 
   - name: latency
     metric: ["*_ms.mean", "*_ms.p50", "*_time_ns"]
     max_rise: 4%
+    max_drift: 6%
 
   # Tails are steady enough to gate, with more room than the middle.
   - name: tail-latency
@@ -23,6 +25,7 @@ rules:
   - name: memory
     metric: vram_mib
     max_rise: 2%
+    max_drift: 3%
 
   - name: context-decay
     metric: decode_retention

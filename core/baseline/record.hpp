@@ -1,16 +1,25 @@
 // One file of a baseline. docs/baselines.md describes the format, which releases must keep reading.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "model/origin.hpp"
 #include "model/result.hpp"
 
 namespace tokgate {
 
-enum class RecordKind { run, retire };
+enum class RecordKind { run, retire, rename };
+
+/// In the order of RecordKind.
+inline constexpr std::array<std::string_view, 3> record_kinds{"run", "retire", "rename"};
+
+constexpr std::string_view to_text(RecordKind kind) {
+  return record_kinds.at(static_cast<std::size_t>(kind));
+}
 
 struct Record {
   RecordKind kind = RecordKind::run;
@@ -19,10 +28,16 @@ struct Record {
   std::string recorded_at{};
   std::string commit{};
   std::string accept{};
-  /// As they were read. In a `retire` record, just cases, with hardware and a file name where
-  /// only those are meant.
+  /// As they were read. In other kinds of record, just cases, with hardware and a file name
+  /// where only those are meant.
   std::vector<Result> results{};
+  std::vector<Case> new_names{};  ///< In a `rename` record: one for each of `results`.
+  std::string path{};             ///< Where it was loaded from.
 };
+
+inline Origin origin_of(const Record& record) {
+  return {record.sequence, record.commit, record.accept, record.recorded_at, record.path};
+}
 
 /// Equal for the same figures of the same cases under the same commit, in any order.
 std::string content_digest(const Record& record);

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "baseline/record.hpp"
@@ -21,7 +22,8 @@ class RecordParser {
   Record record(Value root) const {
     const double schema = number(root, "schema");
     const std::string_view kind = root["kind"].text();
-    if (schema != 1 || (!kind.empty() && kind != "run" && kind != "retire")) {
+    const auto* known = std::find(record_kinds.begin(), record_kinds.end(), kind);
+    if (schema != 1 || (!kind.empty() && known == record_kinds.end())) {
       const std::string what =
           schema != 1 ? fmt::format("schema {}", schema) : fmt::format("kind '{}'", kind);
       throw Error({path_, root["schema"].line()},
@@ -32,14 +34,17 @@ class RecordParser {
       throw Error({path_}, "this JSON file is in the baseline's folder, but is no baseline record",
                   "move it out of the folder; `tokgate record` adds a run to a baseline");
     }
-    Record record{.kind = kind == "run" ? RecordKind::run : RecordKind::retire,
+    Record record{.kind = static_cast<RecordKind>(known - record_kinds.begin()),
                   .sequence = count(root, "sequence"),
                   .digest = std::string(member(root, "digest", &Value::is_string).text()),
                   .recorded_at = std::string(root["recorded_at"].text()),
                   .commit = std::string(root["commit"].text()),
-                  .accept = std::string(root["accept"].text())};
+                  .accept = std::string(root["accept"].text()),
+                  .path = path_};
     for (const Value entry : member(root, kind == "run" ? "results" : "cases", &Value::is_array)) {
       record.results.push_back(result(entry, record.kind));
+      if (record.kind == RecordKind::rename)
+        record.new_names.push_back(id(member(entry, "to", &Value::is_object)));
     }
     return record;
   }
@@ -99,9 +104,13 @@ class RecordParser {
     return parsed;
   }
 
+  Case id(Value entry) const {
+    return {std::string(member(entry, "format", &Value::is_string).text()),
+            fields(entry, "dimensions")};
+  }
+
   Result result(Value entry, RecordKind kind) const {
-    Result parsed{.id = {std::string(member(entry, "format", &Value::is_string).text()),
-                         fields(entry, "dimensions")},
+    Result parsed{.id = id(entry),
                   .invalid = std::string(entry["invalid"].text()),
                   .unnamed = entry["unnamed"].is_true(),
                   .layout = std::string(entry["layout"].text()),

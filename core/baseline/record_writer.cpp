@@ -34,6 +34,11 @@ std::string content_digest(const Record& record) {
     write_figures(json.begin_object(), result);
     sum += digest(json.finish());
   }
+  for (const Case& id : record.new_names) {
+    JsonWriter json(0);
+    write_case(json.begin_object(), id);
+    sum += digest(json.end().finish());
+  }
   return fmt::format("{:016x}",
                      digest(fmt::format("{} {} {}\n{}", sum, static_cast<int>(record.kind),
                                         record.commit, record.accept)));
@@ -42,18 +47,23 @@ std::string content_digest(const Record& record) {
 std::string to_json(const Record& record) {
   const bool is_run = record.kind == RecordKind::run;
   JsonWriter json;
-  json.begin_object().key("schema").integer(1).key("kind").string(is_run ? "run" : "retire");
+  json.begin_object().key("schema").integer(1).key("kind").string(to_text(record.kind));
   json.key("sequence").integer(record.sequence).key("digest").string(record.digest);
   json.key("recorded_at").string(record.recorded_at);
   json.key("commit").string_or_null(record.commit).key("accept").string_or_null(record.accept);
   json.key(is_run ? "results" : "cases").begin_array();
-  for (const Result& result : record.results) {
+  for (std::size_t i = 0; i < record.results.size(); ++i) {
+    const Result& result = record.results[i];
     json.begin_object();
     if (is_run) {
       write_figures(json, result);
       if (!result.layout.empty()) json.key("layout").string(result.layout);
     } else {
       write_description(json, result);
+    }
+    if (record.kind == RecordKind::rename) {
+      write_case(json.key("to").begin_object(), record.new_names.at(i));
+      json.end();
     }
     json.key("file").string_or_null(result.file_name).end();
   }

@@ -51,18 +51,29 @@ std::string now() {
   return {text.data(), std::strftime(text.data(), text.size(), "%Y-%m-%dT%H:%M:%SZ", &utc)};
 }
 
-void retire(std::vector<Record>& runs, const Record& retirement) {
-  std::multimap<Case, const Result*> retired;
-  for (const Result& entry : retirement.results) retired.emplace(entry.id, &entry);
+// Retires or renames, in the runs before it, the cases that `decision` lists.
+void carry_out(const Record& decision, std::vector<Record>& runs) {
+  std::multimap<Case, std::size_t> listed;
+  for (std::size_t i = 0; i < decision.results.size(); ++i)
+    listed.emplace(decision.results[i].id, i);
+  const auto entry_for = [&](const Result& result) -> std::optional<std::size_t> {
+    for (auto [next, last] = listed.equal_range(result.id); next != last; ++next) {
+      const Result& entry = decision.results[next->second];
+      if ((entry.file_name.empty() || entry.file_name == result.file_name) &&
+          same_hardware(entry.environment, result.environment))
+        return next->second;
+    }
+    return std::nullopt;
+  };
   for (Record& run : runs) {
-    std::erase_if(run.results, [&](const Result& result) {
-      const auto [first, last] = retired.equal_range(result.id);
-      return std::any_of(first, last, [&](const auto& listed) {
-        const Result& entry = *listed.second;
-        return (entry.file_name.empty() || entry.file_name == result.file_name) &&
-               same_hardware(entry.environment, result.environment);
-      });
-    });
+    if (decision.kind == RecordKind::retire) {
+      std::erase_if(run.results,
+                    [&](const Result& result) { return entry_for(result).has_value(); });
+      continue;
+    }
+    for (Result& result : run.results) {
+      if (const auto entry = entry_for(result)) result.id = decision.new_names.at(*entry);
+    }
   }
 }
 
@@ -78,7 +89,7 @@ bool is_in_baseline(const std::string& path) {
                      [](const std::string& file) { return sequence_in_name(file).has_value(); });
 }
 
-std::vector<Record> load_baseline(const std::string& folder) {
+std::vector<Record> load_records(const std::string& folder) {
   std::vector<Record> records;
   for (const std::string& path : record_files(folder)) records.push_back(read_record(path));
   if (records.empty()) {
@@ -91,14 +102,17 @@ std::vector<Record> load_baseline(const std::string& folder) {
   std::stable_sort(records.begin(), records.end(), [](const Record& a, const Record& b) {
     return std::tie(a.sequence, a.digest) < std::tie(b.sequence, b.digest);
   });
+  return records;
+}
 
+std::vector<Record> replay(std::vector<Record> records) {
   std::vector<Record> runs;
   std::set<std::string> seen;
   for (Record& record : records) {
-    if (record.kind == RecordKind::retire) {
-      retire(runs, record);
+    if (record.kind != RecordKind::run) {
+      carry_out(record, runs);
       // Recording the same run again brings its cases back.
-      seen.clear();
+      if (record.kind == RecordKind::retire) seen.clear();
     } else if (record.commit.empty() || seen.insert(record.digest).second) {
       runs.push_back(std::move(record));
     }
@@ -114,7 +128,9 @@ Stored add_record(const std::string& folder, Record record) {
   }
   record.digest = content_digest(record);
   record.recorded_at = now();
-  const std::string tag = record.kind == RecordKind::run ? record.digest.substr(0, 8) : "retiring";
+  const std::string tag = record.kind == RecordKind::run      ? record.digest.substr(0, 8)
+                          : record.kind == RecordKind::retire ? "retiring"
+                                                              : "renaming";
   std::string repeated;
   for (const std::string& path : record_files(folder)) {
     // From the name where it can, so that recording needn't read a long history.

@@ -13,9 +13,15 @@ bool has_records(const std::string& folder);
 /// Whether a file at `path` would be taken for a record of a baseline.
 bool is_in_baseline(const std::string& path);
 
-/// The runs that the baseline stands for, oldest first: no repeats, and no retired results.
-/// Throws if there is no record.
-std::vector<Record> load_baseline(const std::string& folder);
+/// Every record, oldest first. Throws if there is none.
+std::vector<Record> load_records(const std::string& folder);
+
+/// The runs that those records stand for: no repeats, no retired results, and today's names.
+std::vector<Record> replay(std::vector<Record> records);
+
+inline std::vector<Record> load_baseline(const std::string& folder) {
+  return replay(load_records(folder));
+}
 
 struct Stored {
   std::string path;

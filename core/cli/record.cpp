@@ -19,9 +19,9 @@ namespace {
 constexpr Option commit_option{
     "commit", "ID",
     "The commit that was measured. The same results under the same commit count once"};
-constexpr Option accept_option{"accept", "REASON",
-                               "Keep the reason for a deliberate change, and don't hold the run's "
-                               "validity against the old baseline"};
+constexpr Option accept_option{
+    "accept", "REASON",
+    "A deliberate change: the run's cases start a new level, and the reason is kept"};
 constexpr Option skip_invalid_option{"skip-invalid", "",
                                      "Store the valid results, although some are invalid"};
 constexpr Option verbose_option{"verbose", "", "Cut no list short"};

@@ -125,12 +125,16 @@ std::vector<Warning> Session::reshape(std::span<Result> results) {
   return warnings;
 }
 
-History Session::load(const std::string& folder) {
-  baseline_ = load_baseline(folder);
+History Session::load(const std::string& folder) { return adopt(load_baseline(folder)); }
+
+History Session::adopt(std::vector<Record> runs) {
+  baseline_ = std::move(runs);
+  origins_.clear();
+  for (const Record& record : baseline_) origins_.push_back(origin_of(record));
   History history;
   for (std::size_t order = 0; order < baseline_.size(); ++order) {
     reshape(baseline_[order].results);
-    extend(history, baseline_[order].results, order);
+    extend(history, baseline_[order].results, order, &origins_[order]);
   }
   return history;
 }

@@ -31,6 +31,8 @@ class Session {
   std::vector<Warning> reshape(std::span<Result> results);
   /// Loads a baseline, which stays alive with the session.
   History load(const std::string& folder);
+  /// The same for runs that are already loaded.
+  History adopt(std::vector<Record> runs);
 
   /// Keeps what `where` selects, and throws if that is nothing.
   static void narrow(Run& run, std::span<const Selector> where, const Option& option);
@@ -64,6 +66,7 @@ class Session {
   Policy policy_;
   Catalog metrics_;
   std::vector<Record> baseline_;
+  std::vector<Origin> origins_;
   std::vector<Warning> warnings_;
 };
 

@@ -4,9 +4,10 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "judge/metric_verdict.hpp"
-#include "judge/statistics.hpp"
+#include "judge/reasons.hpp"
 #include "judge/unpaired.hpp"
 #include "judge/validity.hpp"
 #include "model/wording.hpp"
@@ -16,14 +17,18 @@ namespace {
 
 class Gate {
  public:
-  Gate(const Rules& rules, Mode mode) : rules_(rules), mode_(mode) {}
+  Gate(const Rules& rules, const Setting& setting)
+      : rules_(rules),
+        mode_(setting.mode),
+        strictness_{.looks = setting.looks, .blames_inherited = setting.blames_inherited} {}
 
   void take(const Pairing& pair) {
     if (pair.run == nullptr) return missing_case(pair);
     paired_ = paired_ || !pair.history.empty();
     if (!is_valid(pair)) return;
-    const std::size_t before = findings_.size();
-    for (const std::string_view metric : metrics_of(*pair.run)) take_metric(pair, metric);
+    const std::size_t before = comparisons_.size();
+    const std::vector<const Point*> history = believable(pair.history, rules_);
+    for (const std::string_view metric : metrics_of(*pair.run)) take_metric(pair, history, metric);
     if (!pair.history.empty()) {
       for (const std::string_view metric : metrics_of(*pair.history.back())) {
         if (run_with(*pair.run, metric) != nullptr) continue;
@@ -34,7 +39,7 @@ class Gate {
           unprinted_.emplace(metric);
         }
       }
-    } else if (has_baseline() && findings_.size() == before) {
+    } else if (has_baseline() && comparisons_.size() == before) {
       Finding& finding =
           findings_.emplace_back(finding_for(*pair.id, *pair.run->runs.front(), {}, rules_));
       finding.status = Status::new_;
@@ -44,9 +49,15 @@ class Gate {
   }
 
   Report report() {
+    const auto chancy = std::count_if(comparisons_.begin(), comparisons_.end(), is_chancy);
+    strictness_.comparisons = std::max<std::size_t>(1, static_cast<std::size_t>(chancy));
+    for (const Comparison& comparison : comparisons_)
+      findings_.push_back(judge_metric(comparison, rules_, strictness_));
     Report report{.findings = std::move(findings_),
                   .ungated = {ungated_.begin(), ungated_.end()},
                   .policy = rules_.policy.name};
+    if (std::string note = unknown_noise_note(comparisons_, mode_ == Mode::baseline); !note.empty())
+      report.notes.push_back(std::move(note));
     const auto any = [&](auto is) {
       return std::any_of(report.findings.begin(), report.findings.end(), is);
     };
@@ -92,24 +103,27 @@ class Gate {
     return base.empty() && own.empty();
   }
 
-  void take_metric(const Pairing& pair, std::string_view metric) {
+  void take_metric(const Pairing& pair, std::span<const Point* const> history,
+                   std::string_view metric) {
     std::vector<AppliedLimit> limits = rules_.limits(*pair.id, metric);
+    if (mode_ == Mode::sides)
+      std::erase_if(limits, [](const AppliedLimit& applied) { return applied.limit.is_drift; });
     if (limits.empty()) ungated_.emplace(metric);
     if (!has_baseline()) {
       std::erase_if(limits,
                     [](const AppliedLimit& applied) { return needs_baseline(applied.limit.kind); });
     }
-    std::optional<Finding> finding = judge_metric(pair, metric, limits, rules_);
-    if (!finding) return;
+    if (limits.empty()) return;
+    Evidence evidence = evidence_for(pair, history, metric);
     // Validity and the size of the workload say nothing about how well it went.
     const bool directed = info_of(rules_.metrics, metric).better != Better::unknown;
     compared_ =
         compared_ || std::any_of(limits.begin(), limits.end(), [&](const AppliedLimit& applied) {
-          const bool ran = finding->baseline || !needs_baseline(applied.limit.kind);
+          const bool ran = evidence.level || !needs_baseline(applied.limit.kind);
           return ran && applied.rule->severity != Severity::invalid &&
                  (directed || !applied.rule->shipped);
         });
-    findings_.push_back(std::move(*finding));
+    comparisons_.push_back({pair, metric, std::move(limits), std::move(evidence)});
   }
 
   // Whether the run lacks the metric only because it was saved another way. One that leaves out
@@ -199,6 +213,8 @@ class Gate {
 
   const Rules& rules_;
   Mode mode_;
+  Strictness strictness_;
+  std::vector<Comparison> comparisons_;
   std::vector<Finding> findings_;
   std::set<std::string> ungated_;
   std::set<std::string> unprinted_;
@@ -226,15 +242,16 @@ std::string environment_note(const Matching& matching) {
 }  // namespace
 
 Report judge(const Matching& matching, const Rules& rules, const Setting& setting) {
-  Gate gate(rules, setting.mode);
+  Gate gate(rules, setting);
   for (const Pairing& pair : matching.pairs) gate.take(pair);
   Report report = gate.report();
-  report.notes = matching.notes;
+  std::vector<std::string> last_notes = std::exchange(report.notes, matching.notes);
   if (setting.mode == Mode::no_baseline || setting.mode == Mode::lacks_baseline) {
     report.notes.emplace_back("With no baseline, only validity and fixed limits were checked.");
   }
   if (std::string note = environment_note(matching); !note.empty())
     report.notes.push_back(std::move(note));
+  report.notes.insert(report.notes.end(), last_notes.begin(), last_notes.end());
   add_warnings(report, matching.warnings);
 
   std::vector<Case> cases;

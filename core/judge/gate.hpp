@@ -22,6 +22,10 @@ struct Setting {
   std::vector<std::string> baseline_flags{};
   std::vector<std::string> reading_flags{};
   const History* recorded = nullptr;
+  /// How many independent chances to fail each comparison gets, where it is judged again and again.
+  double looks = 1;
+  /// A regression fails even if the baseline already had it.
+  bool blames_inherited = false;
 };
 
 /// Findings and a verdict for matched cases. The verdict is `error` if nothing was compared.

@@ -15,6 +15,8 @@ struct Pairing {
   const Case* id = nullptr;
   const Point* run = nullptr;
   std::vector<const Point*> history{};  ///< Oldest first.
+  /// Where the sides were run in alternation: the base's point and the new one of each round.
+  std::vector<std::pair<const Point*, const Point*>> rounds{};
 };
 
 struct Matching {

@@ -4,157 +4,133 @@
 
 #include <algorithm>
 
-#include "judge/statistics.hpp"
-#include "model/wording.hpp"
+#include "judge/paired.hpp"
+#include "judge/reasons.hpp"
 
 namespace tokgate {
 namespace {
 
-struct Figures {
-  Estimate current;
-  std::optional<Estimate> baseline{};
-  Change change{};
-};
-
-bool is_drastic(const Figures& figures) {
-  if (!figures.baseline || figures.baseline->value <= 0) return false;
-  const double ratio = figures.current.value / figures.baseline->value;
-  return ratio <= 0.5 || ratio >= 2;
-}
-
-// Whether the value moved away from what the limit guards against, by more than the limit allows.
-bool is_improvement(Limit limit, const Figures& figures, Better better) {
-  const bool guards_drop = limit.kind == LimitKind::max_drop;
-  if (!figures.baseline || better == (guards_drop ? Better::lower : Better::higher)) return false;
-  limit.kind = guards_drop ? LimitKind::max_rise : LimitKind::max_drop;
-  return figures.change.beyond_noise &&
-         excess_over(limit, figures.current.value, figures.baseline->value) > 0;
-}
-
-Status status_under(const AppliedLimit& applied, double excess, const Figures& figures,
-                    Better better) {
-  const bool on_change = needs_baseline(applied.limit.kind);
-  const Severity severity = applied.rule->severity;
-  // Validity has been judged run by run.
-  if (severity == Severity::invalid) return Status::pass;
-  if (excess <= 0) {
-    // With no direction from anyone, a rule that fails on a drop is taken to mean that more is
-    // better.
-    const bool directed =
-        better != Better::unknown || (severity == Severity::fail && !applied.rule->shipped);
-    return on_change && directed && is_improvement(applied.limit, figures, better)
-               ? Status::improved
-               : Status::pass;
-  }
-  if (on_change && !figures.change.beyond_noise && !is_drastic(figures))
-    return Status::inconclusive;
-  return severity == Severity::warn ? Status::warn : Status::fail;
-}
-
-std::string basis_of(const Figures& figures) {
-  const Change& change = figures.change;
-  if (change.noise == Noise::none)
-    return "No samples or deviation to go by, so the limit alone decides.";
-  const char* source = change.noise == Noise::runs      ? "the spread between runs"
-                       : change.noise == Noise::samples ? "the samples"
-                                                        : "the printed deviation";
-  const std::string range =
-      change.interval ? fmt::format("95% interval {} to {}", percent_text(change.interval->low),
-                                    percent_text(change.interval->high))
-                      : "Noise judged";
-  return fmt::format("{}, from {}{}.", range, source,
-                     change.noise_of_one_side ? " of one side" : "");
-}
-
-void require_one_unit(const Finding& finding, const Result& run, const Result& recorded) {
-  const std::string& unit = run.metrics.at(finding.metric).unit;
-  const std::string& before = recorded.metrics.at(finding.metric).unit;
+void require_one_unit(const Comparison& comparison, const Point& newest) {
+  const std::string_view metric = comparison.metric;
+  const Result& run = *run_with(*comparison.pair.run, metric);
+  const Result& recorded = *run_with(newest, metric);
+  const std::string& unit = find_metric(run, metric)->unit;
+  const std::string& before = find_metric(recorded, metric)->unit;
   if (unit.empty() || before.empty() || unit == before) return;
-  throw Error(finding.source,
-              fmt::format("{} is in {} here, but in {} at {}", finding.metric, unit, before,
-                          to_text(finding.baseline_source)),
+  throw Error(source_of(run, metric),
+              fmt::format("{} is in {} here, but in {} at {}", metric, unit, before,
+                          to_text(source_of(recorded, metric))),
               "print it in the same unit, or record the baseline anew");
 }
 
-void describe(Finding& finding, const AppliedLimit& applied, const Figures& figures,
-              const Result& run) {
-  finding.rule = applied.rule->name;
-  finding.limit = to_text(applied.limit);
-  const bool broken = finding.status == Status::fail || finding.status == Status::warn;
-  if (broken) finding.advice = explanation(*applied.rule, run);
-  if (finding.status == Status::warn && applied.softens != nullptr) {
-    finding.advice +=
-        fmt::format("{}This rule only warns, and takes the place of '{}', which can fail.",
-                    finding.advice.empty() ? "" : " ", applied.softens->name);
-  }
-  if (!figures.baseline || !needs_baseline(applied.limit.kind)) return;
-  finding.message = basis_of(figures);
-  if (broken && !figures.change.beyond_noise)
-    finding.message += " Noise never excuses a halving or a doubling.";
-  if (finding.status == Status::inconclusive) {
-    constexpr double impractical = 100;
-    const double runs = figures.change.runs_needed;
-    finding.advice =
-        runs < impractical
-            ? fmt::format("Noise could explain it. About {} runs a side would settle it.", runs)
-            : "Noise could explain it. It takes a quieter machine, or a wider limit, to settle it.";
-  }
+bool may_improve(const AppliedLimit& applied, std::span<const AppliedLimit> all, Better better) {
+  const bool guards_drop = applied.limit.kind == LimitKind::max_drop;
+  if (better != Better::unknown) return guards_drop == (better == Better::higher);
+  // With no direction from anyone, a rule that fails on a drop is taken to mean that more is
+  // better, unless the metric must stay where it is.
+  const bool pinned = std::any_of(all.begin(), all.end(), [&](const AppliedLimit& other) {
+    return other.limit.kind == (guards_drop ? LimitKind::max_rise : LimitKind::max_drop);
+  });
+  return !pinned && applied.rule->severity == Severity::fail && !applied.rule->shipped;
+}
+
+bool reaches_beyond(const Limit& limit, const Contrast& contrast) {
+  if (!contrast.change.interval) return contrast.excess > 0;
+  const double from = contrast.from->estimate.value;
+  const Interval& interval = *contrast.change.interval;
+  const double worst = limit.kind == LimitKind::max_drop ? interval.low : interval.high;
+  return excess_over(limit, from + worst * std::abs(from), from).value_or(0) > 0;
+}
+
+struct Ruling {
+  const AppliedLimit* applied = nullptr;
+  LimitVerdict verdict{};
+  Finding standing{};  ///< Only what `is_worse` looks at.
+};
+
+// Drift speaks only where it has more to say than the limit on one change.
+bool outranks(const Ruling& a, const Ruling& b) {
+  const bool a_drifts = a.applied->limit.is_drift;
+  if (a_drifts == b.applied->limit.is_drift) return is_worse(a.standing, b.standing);
+  const Finding& drift = (a_drifts ? a : b).standing;
+  const Finding& other = (a_drifts ? b : a).standing;
+  const bool drift_wins = drift.status <= Status::warn && drift.status < other.status &&
+                          (drift.blocking || !other.blocking);
+  return a_drifts == drift_wins;
+}
+
+Ruling ruling_under(const AppliedLimit& applied, const Comparison& comparison, const Rules& rules,
+                    const Strictness& strictness) {
+  const Better better = info_of(rules.metrics, comparison.metric).better;
+  const LimitVerdict verdict =
+      judge_limit(applied, comparison.evidence, may_improve(applied, comparison.limits, better),
+                  strictness.risk());
+  const bool gating = applied.rule->severity == Severity::fail;
+  const bool blamed = verdict.ground == Ground::inherited && gating && strictness.blames_inherited;
+  const Status status = blamed ? Status::fail : verdict.status;
+  const bool blocking = status == Status::fail || (status == Status::inconclusive && gating &&
+                                                   rules.policy.on_inconclusive == Reaction::fail);
+  return {&applied,
+          verdict,
+          {.status = status, .blocking = blocking, .excess = verdict.contrast.excess}};
 }
 
 }  // namespace
 
-std::optional<Finding> judge_metric(const Pairing& pair, std::string_view metric,
-                                    std::span<const AppliedLimit> limits, const Rules& rules) {
-  const std::optional<Estimate> current = estimate(*pair.run, metric);
-  if (!current || limits.empty()) return std::nullopt;
-  const Result& run = *run_with(*pair.run, metric);
-  Finding finding = finding_for(*pair.id, run, metric, rules);
-  finding.value = current->value;
-  Figures figures{*current};
-  if (const Point* level = level_of(pair.history, metric)) {
-    figures.baseline = estimate(*level, metric);
-    finding.baseline_source = source_of(*run_with(*level, metric), metric);
-    require_one_unit(finding, run, *run_with(*level, metric));
+Evidence evidence_for(const Pairing& pair, std::span<const Point* const> history,
+                      std::string_view metric) {
+  Evidence evidence(estimate(*pair.run, metric).value());
+  evidence.trend = trend_of(history, metric);
+  if (evidence.trend.empty()) return evidence;
+  evidence.level = level_after(evidence.trend);
+  if (const std::optional<Paired> paired = paired_estimates(pair, metric)) {
+    evidence.current = paired->current;
+    evidence.trend.back().estimate = paired->base;
+    evidence.level->scatter = paired->scatter;
   }
-  if (figures.baseline) {
-    figures.change = change_between(*figures.baseline, *current);
-    finding.baseline = figures.baseline->value;
-    finding.change = figures.change.relative;
-    finding.interval = figures.change.interval;
-    finding.noise = figures.change.noise;
+  return evidence;
+}
+
+bool is_chancy(const Comparison& comparison) {
+  const std::optional<Level>& level = comparison.evidence.level;
+  return level && std::any_of(comparison.limits.begin(), comparison.limits.end(), gates_change) &&
+         (level->scatter.stddev > 0 || level->newest->estimate.error > 0 ||
+          comparison.evidence.current.error > 0);
+}
+
+Finding judge_metric(const Comparison& comparison, const Rules& rules,
+                     const Strictness& strictness) {
+  const std::string_view metric = comparison.metric;
+  const Pairing& pair = comparison.pair;
+  const Evidence& evidence = comparison.evidence;
+  Finding finding = finding_for(*pair.id, *run_with(*pair.run, metric), metric, rules);
+  finding.value = evidence.current.value;
+  if (evidence.level) require_one_unit(comparison, *evidence.level->newest->point);
+
+  Ruling decisive;
+  for (const AppliedLimit& applied : comparison.limits) {
+    Ruling ruling = ruling_under(applied, comparison, rules, strictness);
+    const Contrast& contrast = ruling.verdict.contrast;
+    if (applied.limit.is_drift) finding.drift = contrast.change.relative;
+    if (evidence.level && gates_change(applied) && reaches_beyond(applied.limit, contrast))
+      finding.unsettled = true;
+    if (decisive.applied == nullptr || outranks(ruling, decisive)) decisive = std::move(ruling);
   }
 
-  const auto guards = [&](LimitKind kind) {
-    return std::any_of(limits.begin(), limits.end(),
-                       [&](const AppliedLimit& applied) { return applied.limit.kind == kind; });
-  };
-  const Better better = info_of(rules.metrics, metric).better;
-  // A metric that must stay where it is can't improve.
-  const bool pinned =
-      better == Better::unknown && guards(LimitKind::max_drop) && guards(LimitKind::max_rise);
-  const AppliedLimit* decisive = &limits.front();
-  for (const AppliedLimit& applied : limits) {
-    const std::optional<double> excess =
-        excess_over(applied.limit, current->value, finding.baseline);
-    Finding under{.status = excess ? status_under(applied, *excess, figures, better) : Status::new_,
-                  .excess = excess.value_or(0)};
-    if (pinned && under.status == Status::improved) under.status = Status::pass;
-    under.blocking =
-        under.status == Status::fail ||
-        (under.status == Status::inconclusive && applied.rule->severity == Severity::fail &&
-         rules.policy.on_inconclusive == Reaction::fail);
-    if (&applied != &limits.front() && !is_worse(under, finding)) continue;
-    decisive = &applied;
-    finding.status = under.status;
-    finding.blocking = under.blocking;
-    finding.excess = under.excess;
+  finding.status = decisive.standing.status;
+  finding.blocking = decisive.standing.blocking;
+  finding.excess = decisive.standing.excess;
+  finding.gating = decisive.applied->rule->severity == Severity::fail;
+  finding.inherited = decisive.verdict.ground == Ground::inherited;
+  finding.whole_case = finding.status == Status::new_ && pair.history.empty();
+  if (const Contrast& contrast = decisive.verdict.contrast; contrast.from != nullptr) {
+    finding.baseline = contrast.from->estimate.value;
+    finding.baseline_source = source_of(*run_with(*contrast.from->point, metric), metric);
+    finding.change = contrast.change.relative;
+    finding.interval = contrast.change.interval;
+    finding.noise = contrast.change.noise;
   }
-  describe(finding, *decisive, figures, run);
-  if (finding.status == Status::new_) {
-    finding.whole_case = pair.history.empty();
-    finding.message = finding.whole_case ? "The baseline doesn't have this case."
-                                         : "The baseline has the case, but not this metric.";
-  }
+  give_reasons(finding, comparison, *decisive.applied, decisive.verdict, strictness);
   return finding;
 }
 

@@ -43,13 +43,14 @@ Points pool(std::span<const Result> results) {
   return points;
 }
 
-void extend(History& history, std::span<const Result> results, std::size_t order) {
+void extend(History& history, std::span<const Result> results, std::size_t order,
+            const Origin* origin) {
   for (const Result& result : results) {
     Series& series = history[result.id];
     // A policy that drops a dimension may bring two machines' runs into one case.
     const bool same_point = !series.empty() && series.back().order == order &&
                             same_hardware(hardware_of(series.back()), result.environment);
-    if (!same_point) series.push_back({{}, order});
+    if (!same_point) series.push_back({{}, order, origin});
     series.back().runs.push_back(&result);
   }
 }
@@ -66,6 +67,13 @@ std::vector<std::string_view> metrics_of(const Point& point) {
     for (const auto& entry : run->metrics) names.insert(entry.first);
   }
   return {names.begin(), names.end()};
+}
+
+const Point* newest_with(std::span<const Point* const> history, std::string_view metric) {
+  const auto newest = std::find_if(history.rbegin(), history.rend(), [&](const Point* point) {
+    return run_with(*point, metric) != nullptr;
+  });
+  return newest == history.rend() ? nullptr : *newest;
 }
 
 const Fields& hardware_of(const Point& point) {

@@ -9,17 +9,10 @@
 namespace tokgate {
 namespace {
 
-constexpr double confidence = 0.95;
 // Behind a deviation that comes without a count: most tools repeat five times.
 constexpr double assumed_samples = 5;
 
 double square(double x) { return x * x; }
-
-double t_quantile(double freedom) {
-  using NoLongDouble = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
-  const boost::math::students_t_distribution<double, NoLongDouble> distribution(freedom);
-  return quantile(distribution, (1 + confidence) / 2);
-}
 
 Estimate of_run(const Measurement& measurement) {
   Estimate result{.value = measurement.value, .is_one_sample = measurement.n == 1};
@@ -48,6 +41,30 @@ Spread spread_of(const Estimate& side, const Estimate& other, bool relative) {
       (side.runs == 1 && other.runs > 1) || (side.is_one_sample && other.noise != Noise::none);
   const Spread borrowed{scaled(other.stddev, other), std::max(other.freedom, 1.0)};
   return borrows && borrowed.variance > own.variance ? borrowed : own;
+}
+
+// Of the difference, from what the two sides know of themselves.
+Spread welch(const Estimate& baseline, const Estimate& current, bool relative) {
+  const Spread a = spread_of(baseline, current, relative);
+  const Spread b = spread_of(current, baseline, relative);
+  const double variance = a.variance + b.variance;
+  if (variance == 0 || !std::isfinite(variance)) return {variance};
+  const double freedom =
+      1 / (square(a.variance / variance) / a.freedom + square(b.variance / variance) / b.freedom);
+  // A borrowed deviation is no second piece of evidence.
+  return {variance, std::min(freedom, std::max(baseline.freedom + current.freedom, 1.0))};
+}
+
+Spread learned_spread(const Estimate& baseline, const Estimate& current, const Scatter& scatter,
+                      bool relative) {
+  double deviation = scatter.stddev;
+  if (scatter.is_relative && !relative) deviation *= std::abs(baseline.value);
+  if (!scatter.is_relative && relative) deviation /= baseline.value;
+  return {square(deviation) * variance_of_step(baseline, current), scatter.freedom};
+}
+
+double margin_of(const Spread& spread, double risk) {
+  return spread.variance == 0 ? 0 : t_quantile(spread.freedom, risk) * std::sqrt(spread.variance);
 }
 
 }  // namespace
@@ -82,36 +99,42 @@ std::optional<Estimate> estimate(const Point& point, std::string_view metric) {
                   .runs = runs.size()};
 }
 
-const Point* level_of(std::span<const Point* const> history, std::string_view metric) {
-  const auto newest = std::find_if(history.rbegin(), history.rend(), [&](const Point* point) {
-    return run_with(*point, metric) != nullptr;
-  });
-  return newest == history.rend() ? nullptr : *newest;
+double t_quantile(double freedom, double risk) {
+  using NoLongDouble = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
+  const boost::math::students_t_distribution<double, NoLongDouble> distribution(freedom);
+  return quantile(complement(distribution, risk));
 }
 
-Change change_between(const Estimate& baseline, const Estimate& current) {
+Change change_between(const Estimate& baseline, const Estimate& current, const Scatter& scatter,
+                      double risk) {
   Change change{.difference = current.value - baseline.value,
-                .noise = std::max(baseline.noise, current.noise)};
+                .noise = std::max({baseline.noise, current.noise, scatter.source})};
   if (baseline.value != 0) change.relative = change.difference / std::abs(baseline.value);
   if (change.noise == Noise::none) return change;
-  change.noise_of_one_side = baseline.noise == Noise::none || current.noise == Noise::none;
+  change.noise_of_one_side = scatter.source == Noise::none &&
+                             (baseline.noise == Noise::none || current.noise == Noise::none);
 
-  // Welch's interval, on the logarithm where both means are positive.
   const bool on_log = baseline.value > 0 && current.value > 0;
-  const Spread a = spread_of(baseline, current, on_log);
-  const Spread b = spread_of(current, baseline, on_log);
-  const double variance = a.variance + b.variance;
+  Spread spread = welch(baseline, current, on_log);
   double margin = 0;
-  if (variance > 0) {
-    const double welch =
-        1 / (square(a.variance / variance) / a.freedom + square(b.variance / variance) / b.freedom);
-    // A borrowed deviation is no second piece of evidence.
-    const double freedom = std::min(welch, std::max(baseline.freedom + current.freedom, 1.0));
-    margin = std::isfinite(variance) ? t_quantile(freedom) * std::sqrt(variance) : variance;
+  if (scatter.source != Noise::none) {
+    const Spread learned = learned_spread(baseline, current, scatter, on_log);
+    spread.freedom = learned.freedom;
+    margin = std::max(margin_of(learned, risk), margin_of(spread, lone_risk));
+    spread.variance = std::max(spread.variance, learned.variance);
+  } else {
+    margin = margin_of(spread, lone_risk);
+    // Samples say too little about runs for a stricter reading of them to mean anything.
+    if (change.noise == Noise::runs && risk < lone_risk) {
+      margin = std::max(
+          margin, margin_of({spread.variance, std::max(spread.freedom, fewest_freedom)}, risk));
+    }
   }
   const double centre =
       on_log ? std::log(current.value) - std::log(baseline.value) : change.difference;
   change.beyond_noise = std::abs(centre) > margin;
+  change.error = std::sqrt(spread.variance);
+  change.margin = margin;
   if (on_log) {
     change.interval = {std::expm1(centre - margin), std::expm1(centre + margin)};
   } else if (change.relative) {
@@ -121,7 +144,8 @@ Change change_between(const Estimate& baseline, const Estimate& current) {
   // 2.8 standard errors: found four times in five, at this confidence.
   const auto runs = static_cast<double>(std::min(baseline.runs, current.runs));
   if (centre != 0)
-    change.runs_needed = std::max(runs + 2, std::ceil(runs * variance * square(2.8 / centre)));
+    change.runs_needed =
+        std::max(runs + 2, std::ceil(runs * spread.variance * square(2.8 / centre)));
   return change;
 }
 

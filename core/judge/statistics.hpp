@@ -11,6 +11,11 @@
 
 namespace tokgate {
 
+/// The chance that noise alone looks like a regression: one tail of a 95% interval.
+inline constexpr double lone_risk = 0.025;
+/// With fewer degrees of freedom a strict interval is so wide that nothing fails.
+inline constexpr double fewest_freedom = 3;
+
 /// A point's mean for one metric, and what is known of its error.
 struct Estimate {
   double value = 0;
@@ -25,20 +30,39 @@ struct Estimate {
 /// Nothing if no run has the metric.
 std::optional<Estimate> estimate(const Point& point, std::string_view metric);
 
-/// What a new run is held against: the newest point of a case's history that has the metric.
-const Point* level_of(std::span<const Point* const> history, std::string_view metric);
+/// Of the difference between two points, in units of one run's variance.
+inline double variance_of_step(const Estimate& a, const Estimate& b) {
+  return 1 / static_cast<double>(a.runs) + 1 / static_cast<double>(b.runs);
+}
+
+/// How one run scatters, as learned from a history or from paired rounds.
+struct Scatter {
+  Noise source = Noise::none;
+  double stddev = 0;
+  bool is_relative = true;  ///< Of the logarithm; otherwise in the metric's unit.
+  double freedom = 1;
+  std::size_t count = 0;  ///< The records or rounds behind it.
+};
 
 struct Change {
   double difference = 0;
   std::optional<double> relative{};    ///< Nothing from a baseline of 0.
-  std::optional<Interval> interval{};  ///< Of `relative`, at 95%.
+  std::optional<Interval> interval{};  ///< Of `relative`.
   Noise noise = Noise::none;
   bool noise_of_one_side = false;
   bool beyond_noise = true;  ///< Also where nothing is known about noise.
+  /// The standard error and half the interval: of the logarithm, if both sides are positive.
+  double error = 0;
+  double margin = 0;
   /// About how many runs a side would show a change of this size.
   double runs_needed = 0;
 };
 
-Change change_between(const Estimate& baseline, const Estimate& current);
+/// `risk` is this comparison's share of `lone_risk`.
+Change change_between(const Estimate& baseline, const Estimate& current,
+                      const Scatter& scatter = {}, double risk = lone_risk);
+
+/// What Student's t exceeds with the chance `risk`.
+double t_quantile(double freedom, double risk);
 
 }  // namespace tokgate

@@ -80,7 +80,7 @@ std::vector<Finding> invalid_findings(const Point& point, std::span<const Point*
   for (const std::string_view metric : subjects) {
     const std::vector<AppliedLimit> limits = validity_limits(point.runs.front()->id, metric, rules);
     if (limits.empty() && !metric.empty()) continue;
-    const Point* level = level_of(history, metric);
+    const Point* level = newest_with(history, metric);
     const std::optional<Estimate> before =
         level == nullptr ? std::nullopt : estimate(*level, metric);
     std::vector<Finding> broken;
@@ -98,6 +98,27 @@ std::vector<Finding> invalid_findings(const Point& point, std::span<const Point*
           fmt::format(" That goes for {} of its {} runs.", broken.size(), point.runs.size());
   }
   return findings;
+}
+
+std::vector<const Point*> believable(std::span<const Point* const> history, const Rules& rules) {
+  // Histories are long, so each metric's limits are looked up once.
+  std::map<std::string_view, std::vector<AppliedLimit>> limits;
+  const auto is_invalid = [&](const Result* run) {
+    for (const auto& [metric, measurement] : run->metrics) {
+      const auto [entry, fresh] = limits.try_emplace(metric);
+      if (fresh) entry->second = validity_limits(history.back()->runs.front()->id, metric, rules);
+      for (const AppliedLimit& applied : entry->second) {
+        if (excess_over(applied.limit, measurement.value, std::nullopt).value_or(0) > 0)
+          return true;
+      }
+    }
+    return !run->invalid.empty();
+  };
+  std::vector<const Point*> kept;
+  for (const Point* point : history) {
+    if (std::none_of(point->runs.begin(), point->runs.end(), is_invalid)) kept.push_back(point);
+  }
+  return kept;
 }
 
 bool validity_needs_baseline(std::span<const Result> results, const Rules& rules) {

@@ -20,7 +20,7 @@ std::string_view to_text(Status status) {
 }
 
 std::string_view to_text(Noise noise) {
-  constexpr std::array names{"none", "deviation", "samples", "runs"};
+  constexpr std::array names{"none", "deviation", "samples", "runs", "history", "rounds"};
   return names.at(static_cast<std::size_t>(noise));
 }
 

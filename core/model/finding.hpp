@@ -19,7 +19,7 @@ inline constexpr std::array all_statuses{Status::invalid,  Status::fail,        
                                          Status::improved, Status::pass};
 
 /// What the interval of a change rests on.
-enum class Noise { none, deviation, samples, runs };
+enum class Noise { none, deviation, samples, runs, history, rounds };
 
 enum class Verdict { pass, warn, fail, error };
 
@@ -42,6 +42,7 @@ struct Finding {
   std::optional<double> change{};  ///< value / baseline - 1
   std::optional<Interval> interval{};
   Noise noise = Noise::none;
+  std::optional<double> drift{};  ///< value / the last accepted level - 1
   std::string message{};
   std::string advice{};
   std::vector<std::string> command{};  ///< What would settle it, word by word.
@@ -49,10 +50,13 @@ struct Finding {
   Source baseline_source{};
   bool in_baseline = false;  ///< The invalid run is on the baseline's side.
   bool whole_case = false;   ///< The case is new or missing, not just this metric.
+  bool inherited = false;    ///< The baseline already had this regression.
+  bool gating = false;       ///< Its rule is one that can fail.
+  bool unsettled = false;    ///< Its interval reaches beyond a limit.
   double excess = 0;         ///< How far beyond its limit, for ordering.
 };
 
-/// The outcome of `check` or `compare`: all that any report shows.
+/// The outcome of `check`, `compare` or `ab`: all that any report shows.
 struct Report {
   Verdict verdict = Verdict::pass;
   std::vector<Finding> findings{};  ///< Worst first.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <optional>
 
 #include "model/wording.hpp"
 
@@ -18,37 +19,86 @@ bool can_replace(const Rule& later, const Rule& earlier) {
   return earlier.severity != Severity::invalid || earlier.name == later.name;
 }
 
+bool has_limit(const Rule& rule, LimitKind kind) {
+  return std::any_of(rule.limits.begin(), rule.limits.end(),
+                     [&](const Limit& limit) { return limit.kind == kind; });
+}
+
+// A drop or a rise. Where the metric has no direction, the rule's other limit may give one.
+std::optional<LimitKind> worse_way(const Rule& rule, Better better) {
+  if (better != Better::unknown)
+    return better == Better::higher ? LimitKind::max_drop : LimitKind::max_rise;
+  const bool drop = has_limit(rule, LimitKind::max_drop);
+  if (drop == has_limit(rule, LimitKind::max_rise)) return std::nullopt;
+  return drop ? LimitKind::max_drop : LimitKind::max_rise;
+}
+
+bool is_same_kind(const Limit& a, const Limit& b) {
+  return a.is_drift || b.is_drift ? a.is_drift == b.is_drift : a.kind == b.kind;
+}
+
+// Whoever loosens the limit on one change doesn't expect a shipped limit on drift to fail it.
+void relax_shipped_drift(std::vector<AppliedLimit>& applied) {
+  const auto drift = std::find_if(applied.begin(), applied.end(), [](const AppliedLimit& entry) {
+    return entry.limit.is_drift && entry.rule->shipped;
+  });
+  if (drift == applied.end()) return;
+  const auto step = std::find_if(applied.begin(), applied.end(), [&](const AppliedLimit& entry) {
+    return entry.limit.kind == drift->limit.kind && !entry.limit.is_drift &&
+           entry.rule->severity != Severity::invalid;
+  });
+  if (step == applied.end()) {
+    applied.erase(drift);
+    return;
+  }
+  if (step->rule->shipped) return;
+  const double wider = drift_allowance * step->limit.amount;
+  const bool loosens =
+      step->limit.is_share != drift->limit.is_share || wider > drift->limit.amount * (1 + 1e-9);
+  if (loosens) drift->limit = {step->limit.kind, wider, step->limit.is_share, true};
+  if (loosens || step->rule->severity == Severity::warn) drift->rule = step->rule;
+}
+
 }  // namespace
 
 std::string to_text(const Limit& limit) {
-  const std::string_view name = limit_names.at(static_cast<std::size_t>(limit.kind));
+  const std::string_view name =
+      limit_names.at(static_cast<std::size_t>(limit.is_drift ? LimitKind::max_drift : limit.kind));
   return limit.is_share ? fmt::format("{} {:.6g}%", name, 100 * limit.amount)
                         : fmt::format("{} {:.12g}", name, limit.amount);
+}
+
+bool applies_to(const Rule& rule, const Case& id, std::string_view metric) {
+  return names_metric(rule, metric) && selects(rule.where, id);
 }
 
 std::vector<AppliedLimit> limits_for(const Policy& policy, const Case& id, std::string_view metric,
                                      Better better) {
   std::vector<AppliedLimit> applied;
   for (const Rule& rule : policy.rules) {
-    if (!names_metric(rule, metric) || !selects(rule.where, id)) continue;
+    if (!applies_to(rule, id, metric)) continue;
     if (rule.limits.empty()) {
       std::erase_if(applied,
                     [&](const AppliedLimit& earlier) { return can_replace(rule, *earlier.rule); });
     }
     for (Limit limit : rule.limits) {
-      if (limit.kind == LimitKind::max_worse) {
-        if (better == Better::unknown) continue;
-        limit.kind = better == Better::higher ? LimitKind::max_drop : LimitKind::max_rise;
+      limit.is_drift = limit.kind == LimitKind::max_drift;
+      if (limit.kind == LimitKind::max_worse || limit.is_drift) {
+        const std::optional<LimitKind> way = worse_way(rule, better);
+        if (!way && rule.severity != Severity::off) continue;
+        limit.kind = way.value_or(limit.kind);
       }
       const Rule* failing = nullptr;
       std::erase_if(applied, [&](const AppliedLimit& earlier) {
-        const bool replaced = earlier.limit.kind == limit.kind && can_replace(rule, *earlier.rule);
+        const bool replaced =
+            is_same_kind(earlier.limit, limit) && can_replace(rule, *earlier.rule);
         if (replaced && earlier.rule->severity == Severity::fail) failing = earlier.rule;
         return replaced;
       });
       if (rule.severity != Severity::off) applied.push_back({&rule, limit, failing});
     }
   }
+  relax_shipped_drift(applied);
   return applied;
 }
 
@@ -64,9 +114,9 @@ bool declares_all(const Catalog& metrics, const Policy& policy) {
 
 void check_metrics(const Policy& policy, const Catalog& metrics) {
   for (const Rule& rule : policy.rules) {
-    const bool asks_worse =
-        std::any_of(rule.limits.begin(), rule.limits.end(),
-                    [](const Limit& limit) { return limit.kind == LimitKind::max_worse; });
+    const bool asks_worse = has_limit(rule, LimitKind::max_worse);
+    const bool asks_drift = has_limit(rule, LimitKind::max_drift) &&
+                            rule.severity != Severity::off && !worse_way(rule, Better::unknown);
     for (const MetricGlob& entry : rule.metrics) {
       bool known = false;
       bool directed = false;
@@ -81,12 +131,12 @@ void check_metrics(const Policy& policy, const Catalog& metrics) {
             fmt::format("neither a plugin nor the input declares a metric '{}'", entry.glob),
             suggest(entry.glob, keys_of(metrics)));
       }
-      if (asks_worse && !directed) {
-        throw Error(
-            entry.source,
-            fmt::format("'max_worse' needs to know which way is better for '{}', and nothing says",
-                        entry.glob),
-            "use 'max_drop' or 'max_rise'");
+      if ((asks_worse || asks_drift) && !directed) {
+        throw Error(entry.source,
+                    fmt::format("'{}' needs to know which way is better for '{}', and nothing says",
+                                asks_worse ? "max_worse" : "max_drift", entry.glob),
+                    asks_worse ? "use 'max_drop' or 'max_rise'"
+                               : "give the same rule either 'max_drop' or 'max_rise'");
       }
     }
   }

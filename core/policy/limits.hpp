@@ -13,8 +13,14 @@
 namespace tokgate {
 
 /// In the order of LimitKind.
-inline constexpr std::array<std::string_view, 5> limit_names{"min", "max", "max_drop", "max_rise",
-                                                             "max_worse"};
+inline constexpr std::array<std::string_view, 6> limit_names{"min",      "max",       "max_drop",
+                                                             "max_rise", "max_worse", "max_drift"};
+
+/// In the order of Severity.
+inline constexpr std::array<std::string_view, 4> severity_names{"fail", "warn", "invalid", "off"};
+
+/// How much wider than a limit on one change the limit on drift is, where nobody chose it.
+inline constexpr double drift_allowance = 1.5;
 
 constexpr bool needs_baseline(LimitKind kind) {
   return kind != LimitKind::min && kind != LimitKind::max;
@@ -25,14 +31,22 @@ std::string to_text(const Limit& limit);
 
 struct AppliedLimit {
   const Rule* rule;
-  Limit limit;                    ///< Never max_worse: that has become a drop or a rise.
+  Limit limit;                    ///< max_worse and max_drift have become a drop or a rise.
   const Rule* softens = nullptr;  ///< The failing rule whose place it took.
 };
+
+/// Whether it is a limit on change that can fail.
+inline bool gates_change(const AppliedLimit& applied) {
+  return needs_baseline(applied.limit.kind) && applied.rule->severity == Severity::fail;
+}
 
 /// For each kind of limit the last matching rule, and every `invalid` rule that no later rule of
 /// the same name replaces.
 std::vector<AppliedLimit> limits_for(const Policy& policy, const Case& id, std::string_view metric,
                                      Better better);
+
+/// Whether the rule's `metric` and `where` both match.
+bool applies_to(const Rule& rule, const Case& id, std::string_view metric);
 
 /// Whether every metric that the policy names is declared.
 bool declares_all(const Catalog& metrics, const Policy& policy);

@@ -171,7 +171,7 @@ class Parser {
       } else if (entry.key == "explain") {
         rule.explain = sdk::trim(text(entry));
       } else if (entry.key == "severity") {
-        rule.severity = choice<Severity>(entry, {"fail", "warn", "invalid", "off"});
+        rule.severity = choice<Severity>(entry, {severity_names.begin(), severity_names.end()});
       } else if (entry.key == "metric") {
         for (const Yaml* glob : each(entry)) rule.metrics.push_back({text(*glob), at(*glob)});
       } else if (entry.key == "where") {
@@ -194,6 +194,11 @@ class Parser {
     if (rule.limits.empty() && rule.severity != Severity::off) {
       fail(node, fmt::format("the rule '{}' sets no limit", rule.name),
            "add one of " + sdk::join(limit_names, ", "));
+    }
+    if (const Yaml* drift = find(node, "max_drift");
+        drift != nullptr && rule.severity == Severity::invalid) {
+      fail(*drift, "drift can't make a run invalid, since validity is judged run by run",
+           "move 'max_drift' to a rule that fails or warns");
     }
     const Yaml* min = find(node, "min");
     const Yaml* max = find(node, "max");

@@ -35,6 +35,7 @@ void write_finding(JsonWriter& json, const Finding& finding, const CaseKeys& key
     json.null();
   }
   json.key("noise").string(to_text(finding.noise)).key("in_baseline").boolean(finding.in_baseline);
+  json.key("drift").number(finding.drift).key("inherited").boolean(finding.inherited);
   std::vector<std::string> command(finding.command.size());
   std::transform(finding.command.begin(), finding.command.end(), command.begin(), shell_quoted);
   json.key("message")

@@ -7,18 +7,14 @@ const Fields plain{{"model", "m"}};
 const Fields with_fa{{"model", "m"}, {"fa", "1"}};
 const Fields without_fa{{"model", "m"}, {"fa", "0"}};
 
-TEST(Matching, TheNewestRecordIsTheLevel) {
-  EXPECT_EQ(checked({result({50})}, {{result({100})}, {result({51})}}).findings.at(0).baseline, 51);
-}
-
 TEST(Matching, ACaseSurvivesANewColumn) {
   const Report report = checked({result({80}, with_fa)}, {{result({100}, plain)}});
   EXPECT_THAT(statuses(report), ElementsAre("fail decode_tps"));
-  EXPECT_THAT(report.notes, ElementsAre(HasSubstr("only one has fa")));
+  EXPECT_THAT(report.notes, Contains(HasSubstr("only one has fa")));
 }
 
 TEST(Matching, ItsOldNameIsNotMissingOnceTheNewOneIsRecorded) {
-  const std::vector<Results> records{{result({100}, plain)}, {result({90}, with_fa)}};
+  const std::vector<Results> records{{result({92}, plain)}, {result({90}, with_fa)}};
   EXPECT_THAT(statuses(checked({result({90}, with_fa)}, records)), ElementsAre("pass decode_tps"));
   const Fields third{{"model", "m"}, {"fa", "1"}, {"mmap", "0"}};
   EXPECT_THAT(statuses(checked({result({90}, third)}, records)), ElementsAre("pass decode_tps"));
@@ -33,10 +29,12 @@ TEST(Matching, RecordsMayTakeTurnsBetweenLayoutsOrBuilds) {
       return made;
     };
     const std::vector<Results> records{
-        {form(true, 70)}, {form(false, 80)}, {form(true, 90)}, {form(false, 100)}};
+        {form(true, 99)}, {form(false, 100)}, {form(true, 99)}, {form(false, 100)}};
     for (const bool rich : {true, false}) {
       EXPECT_THAT(statuses(checked({form(rich, 100)}, records)), ElementsAre("pass decode_tps"));
-      EXPECT_THAT(statuses(checked({form(rich, 90)}, records)), ElementsAre("fail decode_tps"));
+      const Report slow = checked({form(rich, 90)}, records);
+      EXPECT_THAT(statuses(slow), ElementsAre("fail decode_tps"));
+      EXPECT_THAT(slow.findings.at(0).message, HasSubstr("4 records"));
     }
   }
 }
@@ -134,7 +132,7 @@ TEST(Sides, WhatHasOneValueOnEachIsTheChangeUnderTest) {
   };
   const Report report = compared(side("0", 10, 20), side("1", 10, 15));
   EXPECT_THAT(statuses(report), ElementsAre("fail decode_tps", "pass decode_tps"));
-  EXPECT_THAT(report.notes, ElementsAre("Change under test: fa from '0' to '1'."));
+  EXPECT_THAT(report.notes, Contains("Change under test: fa from '0' to '1'."));
 }
 
 TEST(Sides, WhatOneLayoutDoesntPrintIsNoChange) {
@@ -142,7 +140,8 @@ TEST(Sides, WhatOneLayoutDoesntPrintIsNoChange) {
   Results record{result({10}, with_fa)};
   table[0].layout = "markdown";
   record[0].layout = "json";
-  EXPECT_THAT(compared(table, record).notes, ElementsAre(HasSubstr("only one shows fa")));
+  EXPECT_THAT(compared(table, record).notes, AllOf(Contains(HasSubstr("only one shows fa")),
+                                                   Not(Contains(HasSubstr("under test")))));
 }
 
 TEST(Sides, PairOnWhatTheWildcardsMatched) {

@@ -90,7 +90,27 @@ TEST(Policy, OffEndsOneKindOfLimitOrAll) {
                   "decode_tps");
   };
   EXPECT_THAT(speed(""), IsEmpty());
-  EXPECT_THAT(speed(", max_rise: 1%"), ElementsAre("token-rates: max_drop 5%"));
+  EXPECT_THAT(speed(", max_rise: 1%"),
+              ElementsAre("token-rates: max_drop 5%", "token-rates: max_drift 7.5%"));
+  EXPECT_THAT(speed(", max_drift: 1%"),
+              ElementsAre("token-rates: max_drop 5%", "too-good: max_rise 100%"));
+}
+
+TEST(Policy, AShippedLimitOnDriftYieldsToALooserRule) {
+  const auto drift = [](const std::string& rule) {
+    std::vector<std::string> found = limits(
+        policy(with_rules("- {name: x, metric: decode_tps, " + rule + "}\n", "extends: default\n")),
+        "decode_tps");
+    std::erase_if(found,
+                  [](const std::string& text) { return text.find("drift") == std::string::npos; });
+    return found;
+  };
+  EXPECT_THAT(drift("max_drop: 3%"), ElementsAre("token-rates: max_drift 7.5%"));
+  EXPECT_THAT(drift("max_drop: 20%"), ElementsAre("x: max_drift 30%"));
+  EXPECT_THAT(drift("max_worse: {absolute: 2}"), ElementsAre("x: max_drift 3"));
+  EXPECT_THAT(drift("max_drop: 3%, severity: warn"), ElementsAre("x: max_drift 7.5%"));
+  EXPECT_THAT(drift("max_drop: 3%, severity: off"), IsEmpty());
+  EXPECT_THAT(drift("max_drop: 20%, max_drift: 4%"), ElementsAre("x: max_drift 4%"));
 }
 
 TEST(Policy, ReadsTheSameHoweverItWasSaved) {

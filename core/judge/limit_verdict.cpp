@@ -1,0 +1,166 @@
+#include "judge/limit_verdict.hpp"
+
+#include <algorithm>
+
+namespace tokgate {
+namespace {
+
+// Holds figures against one limit on change.
+class Gauge {
+ public:
+  Gauge(const Limit& limit, double risk) : limit_(limit), risk_(risk) {}
+
+  bool is_downward() const { return limit_.kind == LimitKind::max_drop; }
+
+  /// The same limit, the other way.
+  Gauge mirrored() const {
+    Gauge other = *this;
+    other.limit_.kind = is_downward() ? LimitKind::max_rise : LimitKind::max_drop;
+    return other;
+  }
+
+  Gauge scaled(double factor) const {
+    Gauge other = *this;
+    other.limit_.amount *= factor;
+    return other;
+  }
+
+  double excess(const Figure& from, const Estimate& to) const {
+    return excess_over(limit_, to.value, from.estimate.value).value_or(0);
+  }
+
+  Contrast from(const Figure& figure, const Level& level, const Estimate& to) const {
+    return {&figure, change_between(figure.estimate, to, level.scatter, risk_), excess(figure, to)};
+  }
+
+  Contrast from_base(const Level& level, const Estimate& to) const {
+    return from(lenient(level, is_downward()), level, to);
+  }
+
+ private:
+  Limit limit_;
+  double risk_;
+};
+
+bool is_drastic(const Change& change) {
+  return change.relative && (*change.relative <= -0.5 || *change.relative >= 1);
+}
+
+bool is_clear(const Contrast& contrast) {
+  return contrast.excess > 0 && contrast.change.beyond_noise;
+}
+
+bool is_breach(const Contrast& contrast) {
+  return is_clear(contrast) ||
+         (contrast.excess > 0 && contrast.from->estimate.value > 0 && is_drastic(contrast.change));
+}
+
+// The positions of the last records since the level's start, newest first.
+std::vector<std::size_t> recent_records(const Evidence& evidence, const Level& level) {
+  std::vector<std::size_t> positions;
+  for (std::size_t i = evidence.trend.size() - 1;
+       &evidence.trend[i] != level.start && positions.size() < remembered_steps; --i) {
+    positions.push_back(i);
+  }
+  return positions;
+}
+
+Level level_before(const Evidence& evidence, std::size_t position) {
+  return level_after(std::span(evidence.trend).first(position));
+}
+
+// A record that would have failed, and from which nothing since has recovered.
+std::optional<LimitVerdict> recorded_regression(const Gauge& gauge, const Evidence& evidence,
+                                                const Level& level) {
+  const Trend& trend = evidence.trend;
+  std::optional<LimitVerdict> oldest;
+  for (const std::size_t position : recent_records(evidence, level)) {
+    const Figure& suspect = trend[position];
+    if (gauge.excess(trend[position - 1], suspect.estimate) <= 0) continue;
+    const Contrast then = gauge.from_base(level_before(evidence, position), suspect.estimate);
+    const auto stays = [&](const Figure& later) {
+      return gauge.excess(*then.from, later.estimate) > 0;
+    };
+    const Contrast now = gauge.from(*then.from, level, evidence.current);
+    const std::span<const Figure> since = std::span(trend).subspan(position);
+    if (is_breach(then) && now.excess > 0 && std::all_of(since.begin(), since.end(), stays))
+      oldest = {Status::warn, now, Ground::inherited, &suspect};
+  }
+  return oldest;
+}
+
+LimitVerdict judge_step(const Gauge& gauge, const Evidence& evidence, const Level& level,
+                        Status broken, bool may_improve) {
+  const Contrast step = gauge.from_base(level, evidence.current);
+  if (is_breach(step)) return {broken, step};
+  if (const auto inherited = recorded_regression(gauge, evidence, level);
+      inherited && step.excess <= 0)
+    return *inherited;
+  if (step.excess > 0) return {Status::inconclusive, step};
+  if (step.from != level.newest) {
+    const Contrast newest = gauge.from(*level.newest, level, evidence.current);
+    // In a short history, the newest record is as likely to be a gain as luck.
+    const bool is_short = level.scatter.count < enough_records;
+    if (is_short ? newest.excess > 0 : is_breach(newest))
+      return {Status::inconclusive, newest, Ground::lone_record};
+  }
+  Contrast gain = gauge.mirrored().from_base(level, evidence.current);
+  const bool improved = may_improve && is_clear(gain);
+  const bool is_nearer = std::abs(gain.change.difference) < std::abs(step.change.difference);
+  gain.excess = gauge.excess(*gain.from, evidence.current);
+  return {improved ? Status::improved : Status::pass, is_nearer && gain.excess <= 0 ? gain : step};
+}
+
+// Whether the base's level has crossed the limit before. A lone outlier doesn't count.
+bool had_drifted(const Gauge& gauge, const Evidence& evidence, const Level& level) {
+  const std::vector<std::size_t> positions = recent_records(evidence, level);
+  return std::any_of(positions.begin(), positions.end(), [&](std::size_t position) {
+    const Estimate& record = evidence.trend[position].estimate;
+    if (!are_alike(record, level.newest->estimate, level.scatter) &&
+        !are_alike(record, level.typical->estimate, level.scatter))
+      return false;
+    const Level then = level_before(evidence, position);
+    return is_breach(gauge.from(*then.accepted, then, record));
+  });
+}
+
+LimitVerdict judge_drift(const Gauge& gauge, const Evidence& evidence, const Level& level,
+                         Status broken) {
+  const Contrast drift = gauge.from(*level.accepted, level, evidence.current);
+  if (drift.excess <= 0) return {Status::pass, drift};
+  if (!is_breach(drift)) return {Status::inconclusive, drift};
+  // A tenth of the limit, so that a last digit in a noiseless figure is no further loss.
+  const Contrast step = gauge.scaled(0.1).from_base(level, evidence.current);
+  const bool is_worse = gauge.scaled(0).excess(*step.from, evidence.current) > 0;
+  if (is_worse && !had_drifted(gauge, evidence, level)) return {broken, drift};
+  if (is_clear(step) && step.change.noise >= Noise::runs) return {broken, drift, Ground::adds};
+  return {Status::warn, drift, Ground::inherited};
+}
+
+}  // namespace
+
+LimitVerdict judge_limit(const AppliedLimit& applied, const Evidence& evidence, bool may_improve,
+                         double risk) {
+  const Limit& limit = applied.limit;
+  const Severity severity = applied.rule->severity;
+  const Status broken = severity == Severity::warn ? Status::warn : Status::fail;
+  const bool on_change = needs_baseline(limit.kind);
+  if (on_change && !evidence.level) return {Status::new_};
+
+  const Gauge gauge(limit, risk);
+  if (on_change && severity != Severity::invalid) {
+    return limit.is_drift ? judge_drift(gauge, evidence, *evidence.level, broken)
+                          : judge_step(gauge, evidence, *evidence.level, broken, may_improve);
+  }
+  LimitVerdict verdict;
+  if (evidence.level) {
+    verdict.contrast = gauge.from(*evidence.level->newest, *evidence.level, evidence.current);
+  } else {
+    verdict.contrast.excess = excess_over(limit, evidence.current.value, std::nullopt).value_or(0);
+  }
+  // Validity has been judged run by run.
+  if (verdict.contrast.excess > 0 && severity != Severity::invalid) verdict.status = broken;
+  return verdict;
+}
+
+}  // namespace tokgate

@@ -1,0 +1,135 @@
+#include "judge/reasons.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "model/wording.hpp"
+
+namespace tokgate {
+namespace {
+
+void append(std::string& text, std::string_view sentence) {
+  if (!text.empty() && !sentence.empty()) text += ' ';
+  text += sentence;
+}
+
+std::string source_of_noise(const Change& change, const Scatter& scatter) {
+  if (change.noise == Noise::rounds) return counted(scatter.count, "paired round");
+  if (change.noise == Noise::history) return "the noise in " + counted(scatter.count, "record");
+  const std::string source = change.noise == Noise::runs      ? "the spread between runs"
+                             : change.noise == Noise::samples ? "the samples"
+                                                              : "the printed deviation";
+  return change.noise_of_one_side ? source + " of one side" : source;
+}
+
+std::string basis_of(const Change& change, const Scatter& scatter, const Strictness& strictness) {
+  if (change.noise == Noise::none)
+    return "No samples or deviation to go by, so the limit alone decides.";
+  const std::string range =
+      change.interval ? fmt::format("95% interval {} to {}", percent_text(change.interval->low),
+                                    percent_text(change.interval->high))
+                      : "Noise judged";
+  const bool shared = change.noise >= Noise::runs && strictness.comparisons > 1;
+  return fmt::format(
+      "{}, from {}{}.", range, source_of_noise(change, scatter),
+      shared ? fmt::format(", allowing for {} comparisons", strictness.comparisons) : "");
+}
+
+std::string place_of(const Figure& figure) {
+  return figure.point->origin == nullptr ? "an earlier record" : to_text(*figure.point->origin);
+}
+
+std::string accepted_level(const Level& level) {
+  const Origin* accepted = level.start->accepted;
+  return accepted == nullptr
+             ? fmt::format("Measured from the first level, at {}.", place_of(*level.start))
+             : fmt::format("Measured from the level accepted at {} ({}).", to_text(*accepted),
+                           accepted->accept);
+}
+
+std::string how_to_settle(const Change& change) {
+  constexpr double impractical = 100;
+  if (change.runs_needed >= impractical)
+    return "It takes a quieter machine, or a wider limit, to settle it.";
+  if (change.noise == Noise::rounds) return "More rounds would settle it.";
+  return fmt::format("About {} runs a side would settle it; `tokgate ab` runs until it knows.",
+                     change.runs_needed);
+}
+
+std::string advice_on(const LimitVerdict& verdict, const Limit& limit, const Level& level) {
+  constexpr const char* accept = "If that is intended, record a run with --accept REASON.";
+  if (verdict.ground == Ground::lone_record) {
+    return fmt::format(
+        "The newest record may have been luck: those before it are near {}. One more record of "
+        "the base would settle it.",
+        figure_text(level.typical->estimate.value));
+  }
+  if (verdict.ground == Ground::inherited) {
+    return fmt::format("The baseline already had this{}, and nobody accepted it. {}",
+                       verdict.since == nullptr ? "" : ", since " + place_of(*verdict.since),
+                       accept);
+  }
+  if (verdict.status == Status::inconclusive)
+    return "Noise could explain it. " + how_to_settle(verdict.contrast.change);
+  if (!limit.is_drift || verdict.status > Status::warn) return {};
+  return fmt::format("{} The newest record has {}; `tokgate history` shows the way there. {}",
+                     verdict.ground == Ground::adds
+                         ? "The baseline had drifted too far already, and this run loses more."
+                         : "The losses have added up.",
+                     figure_text(level.newest->estimate.value), accept);
+}
+
+}  // namespace
+
+void give_reasons(Finding& finding, const Comparison& comparison, const AppliedLimit& applied,
+                  const LimitVerdict& verdict, const Strictness& strictness) {
+  finding.rule = applied.rule->name;
+  finding.limit = to_text(applied.limit);
+  const bool broken = finding.status == Status::fail || finding.status == Status::warn;
+  if (broken)
+    finding.advice = explanation(*applied.rule, *run_with(*comparison.pair.run, comparison.metric));
+  if (broken && applied.rule->severity == Severity::warn && applied.softens != nullptr) {
+    append(finding.advice,
+           fmt::format("This rule only warns, and takes the place of '{}', which can fail.",
+                       applied.softens->name));
+  }
+  if (finding.status == Status::new_) {
+    finding.message = finding.whole_case ? "The baseline doesn't have this case."
+                                         : "The baseline has the case, but not this metric.";
+  }
+  const std::optional<Level>& level = comparison.evidence.level;
+  if (!level || !needs_baseline(applied.limit.kind)) return;
+  const Change& change = verdict.contrast.change;
+  if (applied.limit.is_drift) finding.message = accepted_level(*level);
+  append(finding.message, basis_of(change, level->scatter, strictness));
+  if (broken && !change.beyond_noise && !finding.inherited)
+    append(finding.message, "Noise never excuses a halving or a doubling.");
+  append(finding.advice, advice_on(verdict, applied.limit, *level));
+}
+
+std::string unknown_noise_note(std::span<const Comparison> comparisons, bool has_records) {
+  std::size_t all = 0;
+  std::size_t unknown = 0;
+  std::size_t rough = 0;
+  for (const Comparison& comparison : comparisons) {
+    const std::optional<Level>& level = comparison.evidence.level;
+    if (!level || std::none_of(comparison.limits.begin(), comparison.limits.end(), gates_change))
+      continue;
+    ++all;
+    if (level->scatter.source == Noise::history) {
+      rough += level->scatter.count < enough_records ? 1U : 0U;
+    } else if (level->newest->estimate.runs < 2 && comparison.evidence.current.runs < 2) {
+      ++unknown;
+    }
+  }
+  if (unknown + rough == 0) return {};
+  const std::size_t count = unknown > 0 ? unknown : rough;
+  return fmt::format("Noise between runs is {}{}. To measure it, {}, or use `tokgate ab`.",
+                     unknown > 0 ? "unknown" : "only roughly known",
+                     count == all ? "" : fmt::format(" for {} of {} comparisons", count, all),
+                     has_records ? fmt::format("record {} runs, one by one", enough_records)
+                                 : "give each side several");
+}
+
+}  // namespace tokgate
