@@ -24,6 +24,7 @@ endfunction()
 tokgate_layer(model tokgate_sdk fmt::fmt)
 target_include_directories(tokgate_model PUBLIC .)
 tokgate_layer(disk tokgate_model)
+tokgate_layer(process tokgate_model)
 tokgate_layer(input tokgate_disk PRIVATE simdjson::simdjson ZLIB::ZLIB PkgConfig::zstd)
 tokgate_layer(host tokgate_input PRIVATE Boost::headers PkgConfig::re2 ${CMAKE_DL_LIBS})
 target_compile_definitions(tokgate_host PRIVATE BOOST_DLL_USE_STD_FS)
@@ -35,7 +36,7 @@ tokgate_layer(report tokgate_model)
 file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(tokgate ${sources})
 target_link_libraries(tokgate PRIVATE
-  tokgate_host tokgate_baseline tokgate_judge tokgate_report Boost::program_options)
+  tokgate_host tokgate_process tokgate_baseline tokgate_judge tokgate_report Boost::program_options)
 target_compile_definitions(tokgate PRIVATE
   TOKGATE_VERSION="${PROJECT_VERSION}"
   TOKGATE_PLUGIN_DIR="${TOKGATE_PLUGIN_DIR}"

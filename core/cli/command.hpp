@@ -8,7 +8,13 @@
 
 namespace tokgate {
 
-enum ExitCode { exit_passed = 0, exit_failed = 1, exit_not_judged = 2 };
+enum ExitCode {
+  exit_passed = 0,
+  exit_failed = 1,
+  exit_not_judged = 2,
+  exit_bisect_skip = 125,  ///< `git bisect run` tries another commit.
+  exit_bisect_abort = 128,
+};
 
 struct Option {
   std::string_view name;
@@ -54,6 +60,7 @@ inline constexpr std::size_t any_number = static_cast<std::size_t>(-1);
 Command show_command();
 Command check_command();
 Command compare_command();
+Command ab_command();
 Command record_command();
 Command baseline_retire_command();
 Command plugin_list_command();

@@ -22,8 +22,8 @@ ExitCode print(const std::string& text) {
 
 ExitCode dispatch(Words words) {
   const std::vector<Command> commands{
-      show_command(),    record_command(),          check_command(),
-      compare_command(), baseline_retire_command(), plugin_list_command()};
+      show_command(), record_command(),          check_command(),      compare_command(),
+      ab_command(),   baseline_retire_command(), plugin_list_command()};
   if (words.empty()) throw Error("no command is given", "see `tokgate --help`");
   if (words.front() == "--version") return print("tokgate " TOKGATE_VERSION "\n");
   const auto options_end = std::find(words.begin(), words.end(), "--");
@@ -68,7 +68,9 @@ ExitCode run(const Words& words) {
                    "report it, with the command and its input"},
                   words);
   }
-  return exit_not_judged;
+  // To `git bisect run`, exit code 2 would mean a bad commit.
+  const bool bisecting = std::find(words.begin(), words.end(), "--bisect") != words.end();
+  return bisecting ? exit_bisect_abort : exit_not_judged;
 }
 
 }  // namespace

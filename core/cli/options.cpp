@@ -4,9 +4,11 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <charconv>
 #include <cstdlib>
 
 #include "model/wording.hpp"
+#include "tokgate/number.hpp"
 
 namespace tokgate {
 namespace {
@@ -51,9 +53,39 @@ std::size_t choice_of(const Arguments& arguments, const Option& option,
   return static_cast<std::size_t>(found - choices.begin());
 }
 
+std::optional<std::uint64_t> count_of(const Arguments& arguments, const Option& option,
+                                      std::uint64_t least) {
+  if (!arguments.has(option)) return std::nullopt;
+  const std::string text = arguments.value(option);
+  std::uint64_t count = 0;
+  const auto [end, problem] = std::from_chars(text.data(), text.data() + text.size(), count);
+  if (problem != std::errc() || end != text.data() + text.size() || count < least) {
+    throw Error(fmt::format("--{} can't be '{}'", option.name, text),
+                fmt::format("give a whole number, {} or more", least));
+  }
+  return count;
+}
+
+std::optional<std::chrono::nanoseconds> duration_of(const Arguments& arguments,
+                                                    const Option& option) {
+  constexpr double longest = 1e9;
+  if (!arguments.has(option)) return std::nullopt;
+  std::string text = arguments.value(option);
+  const double unit = text.ends_with('h') ? 3600 : text.ends_with('m') ? 60 : 1;
+  if (unit > 1 || text.ends_with('s')) text.pop_back();
+  const double seconds = unit * sdk::parse_plain(text).value_or(0);
+  if (seconds <= 0) {
+    throw Error(fmt::format("--{} can't be '{}'", option.name, arguments.value(option)),
+                "give a time such as 90s, 20m or 1.5h");
+  }
+  return std::chrono::ceil<std::chrono::nanoseconds>(
+      std::chrono::duration<double>(std::min(seconds, longest)));
+}
+
+bool is_terminal(int descriptor) { return isatty(descriptor) != 0 && variable("TERM") != "dumb"; }
+
 Style style_of(const Arguments& arguments, int descriptor) {
-  const bool on_terminal =
-      isatty(descriptor) != 0 && variable("NO_COLOR").empty() && variable("TERM") != "dumb";
+  const bool on_terminal = is_terminal(descriptor) && variable("NO_COLOR").empty();
   const std::array colour{on_terminal, true, false};
   return {colour.at(choice_of(arguments, option::color, {"auto", "always", "never"})),
           arguments.has(option::verbose)};

@@ -1,7 +1,10 @@
 // The options that several commands share.
 #pragma once
 
+#include <chrono>
+#include <cstdint>
 #include <initializer_list>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -45,6 +48,17 @@ std::vector<Selector> selectors_of(const Arguments& arguments, const Option& opt
 /// The position in `choices` of the option's value; 0 if it wasn't given.
 std::size_t choice_of(const Arguments& arguments, const Option& option,
                       const std::vector<std::string>& choices);
+
+/// A whole number of at least `least`. Nothing if the option wasn't given.
+std::optional<std::uint64_t> count_of(const Arguments& arguments, const Option& option,
+                                      std::uint64_t least);
+
+/// Seconds, or a number with s, m or h. Nothing if the option wasn't given.
+std::optional<std::chrono::nanoseconds> duration_of(const Arguments& arguments,
+                                                    const Option& option);
+
+/// Whether that file descriptor is a terminal that knows escape codes.
+bool is_terminal(int descriptor);
 
 /// For what goes to that file descriptor.
 Style style_of(const Arguments& arguments, int descriptor);

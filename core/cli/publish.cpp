@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cstdio>
 #include <set>
 
 #include "baseline/store.hpp"
@@ -71,8 +70,7 @@ std::vector<Target> targets_of(const Arguments& arguments) {
 void print_error(const Error& error) {
   Page page(style_of({}, STDERR_FILENO).colour);
   page.error(error);
-  // There is nowhere left to report a failure to.
-  static_cast<void>(std::fputs(page.text().c_str(), stderr));
+  write_standard_error(page.text());
 }
 
 void write(const Report& report, const Target& target, const Style& style) {

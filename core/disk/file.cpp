@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <cstdio>
 #include <filesystem>
 #include <random>
 #include <system_error>
@@ -110,6 +111,10 @@ void replace_file(const std::string& path, std::string_view content) {
 
 void write_standard_output(std::string_view text) {
   File(::dup(STDOUT_FILENO), "standard output").write(text);
+}
+
+void write_standard_error(const std::string& text) {
+  static_cast<void>(std::fputs(text.c_str(), stderr));
 }
 
 }  // namespace tokgate

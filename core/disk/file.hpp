@@ -40,5 +40,7 @@ std::string read_file(const std::string& path, std::size_t most_mib);
 void replace_file(const std::string& path, std::string_view content);
 
 void write_standard_output(std::string_view text);
+/// Never throws: there is nowhere left to report a failure to.
+void write_standard_error(const std::string& text);
 
 }  // namespace tokgate

@@ -11,16 +11,16 @@ namespace {
 // A neighbour's burst hits one side of a round, and would outweigh many quiet rounds.
 constexpr std::size_t rounds_per_trimmed = 8;
 
-struct Round {
+struct Sides {
   Estimate base;
   Estimate current;
 };
 
 // Exact where all are equal, so that an unchanged count stays what it was.
-double mean_of(std::span<const Round> rounds, Estimate Round::*side, bool geometric) {
+double mean_of(std::span<const Sides> rounds, Estimate Sides::*side, bool geometric) {
   const double first = (rounds.front().*side).value;
   Samples offsets;
-  for (const Round& round : rounds) {
+  for (const Sides& round : rounds) {
     const double value = (round.*side).value;
     offsets.add(geometric ? std::log(value) - std::log(first) : value - first);
   }
@@ -31,7 +31,7 @@ double mean_of(std::span<const Round> rounds, Estimate Round::*side, bool geomet
 }  // namespace
 
 std::optional<Paired> paired_estimates(const Pairing& pair, std::string_view metric) {
-  std::vector<Round> rounds;
+  std::vector<Sides> rounds;
   bool relative = true;
   for (const auto& [base_point, new_point] : pair.rounds) {
     const std::optional<Estimate> base = estimate(*base_point, metric);
@@ -42,18 +42,18 @@ std::optional<Paired> paired_estimates(const Pairing& pair, std::string_view met
   }
   if (rounds.size() < 2) return std::nullopt;
 
-  const auto difference = [&](const Round& round) {
+  const auto difference = [&](const Sides& round) {
     return relative ? std::log(round.current.value) - std::log(round.base.value)
                     : round.current.value - round.base.value;
   };
   std::stable_sort(rounds.begin(), rounds.end(),
-                   [&](const Round& a, const Round& b) { return difference(a) < difference(b); });
+                   [&](const Sides& a, const Sides& b) { return difference(a) < difference(b); });
   const std::size_t trimmed = rounds.size() / rounds_per_trimmed;
-  const std::span<const Round> kept =
+  const std::span<const Sides> kept =
       std::span(rounds).subspan(trimmed, rounds.size() - 2 * trimmed);
   Samples winsorised;
   double within = 0;
-  for (const Round& round : rounds) {
+  for (const Sides& round : rounds) {
     winsorised.add(
         std::clamp(difference(round), difference(kept.front()), difference(kept.back())));
     for (const Estimate& side : {round.base, round.current})
@@ -65,8 +65,8 @@ std::optional<Paired> paired_estimates(const Pairing& pair, std::string_view met
       winsorised.measurement().stddev.value_or(0) * std::sqrt((all - 1) / (count * (count - 1)));
   const double error = std::max(between, within / all);
   return Paired{
-      .base = {.value = mean_of(kept, &Round::base, relative), .runs = rounds.size()},
-      .current = {.value = mean_of(kept, &Round::current, relative), .runs = rounds.size()},
+      .base = {.value = mean_of(kept, &Sides::base, relative), .runs = rounds.size()},
+      .current = {.value = mean_of(kept, &Sides::current, relative), .runs = rounds.size()},
       .scatter = {.source = Noise::rounds,
                   .stddev = error * std::sqrt(all / 2),
                   .is_relative = relative,

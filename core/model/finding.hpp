@@ -66,6 +66,7 @@ struct Report {
   std::vector<std::string> ungated{};
   std::string policy{};
   std::string baseline{};
+  std::optional<std::uint64_t> rounds{};  ///< How many `ab` completed.
   std::optional<Error> error{};
 };
 

@@ -70,6 +70,7 @@ std::string json_report(const Report& report, const Style& /*style*/) {
     json.null();
   }
   json.key("policy").string_or_null(report.policy).key("baseline").string_or_null(report.baseline);
+  if (report.rounds) json.key("rounds").integer(*report.rounds);
   json.key("counts").begin_object();
   for (const Status status : all_statuses) {
     const auto count =

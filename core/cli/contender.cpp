@@ -1,0 +1,143 @@
+#include "cli/contender.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <filesystem>
+#include <fstream>
+#include <iterator>
+
+#include "process/shell_command.hpp"
+#include "report/page.hpp"
+#include "tokgate/text.hpp"
+
+namespace tokgate {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_there(const std::string& path) {
+  std::error_code ignored;
+  return fs::exists(fs::symlink_status(path, ignored));
+}
+
+void make_folder(const std::string& path) {
+  std::error_code error;
+  fs::create_directories(path, error);
+  if (error)
+    throw Error({path}, "can't make this folder: " + error.message(),
+                "check the path and its permissions");
+}
+
+std::string temporary_folder() {
+  std::error_code error;
+  std::string path = fs::temp_directory_path(error) / "tokgate-ab-XXXXXX";
+  if (error || ::mkdtemp(path.data()) == nullptr) {
+    throw Error("can't make a temporary folder: " +
+                    (error ? error.message() : std::generic_category().message(errno)),
+                "set TMPDIR to a folder that you can write, or add --keep DIR");
+  }
+  return path;
+}
+
+Error failure(const Contender& contender, const Exit& exit, const std::string& log) {
+  const std::string subject = fmt::format("the {} command", contender.name);
+  if (exit.ending == Ending::timed_out)
+    return {{log},
+            subject + " ran past its --timeout, and was ended",
+            "raise --timeout, or see why it hangs"};
+  return {{log},
+          exit.ending == Ending::killed
+              ? fmt::format("{} was killed by signal {}", subject, exit.number)
+              : fmt::format("{} exited with code {}", subject, exit.number),
+          "run it by itself, or add --keep DIR to see all that it printed"};
+}
+
+}  // namespace
+
+Runner::Runner(RunSettings settings) : settings_(std::move(settings)), folder_(settings_.keep) {
+  while (settings_.output.size() > 1 && settings_.output.ends_with('/'))
+    settings_.output.pop_back();
+  std::error_code ignored;
+  if (is_there(folder_) &&
+      !(fs::is_directory(folder_, ignored) && fs::is_empty(folder_, ignored))) {
+    throw Error({folder_}, "--keep would mix new logs with what is here",
+                "name a new or an empty folder");
+  }
+  if (!folder_.empty()) make_folder(folder_);
+  if (is_there(settings_.output)) {
+    throw Error({settings_.output},
+                "this is there already, and would be taken for a command's results",
+                "move it away, or give the commands and --output another name");
+  }
+  if (folder_.empty()) folder_ = temporary_folder();
+}
+
+Runner::~Runner() {
+  std::error_code ignored;
+  if (settings_.keep.empty()) fs::remove_all(folder_, ignored);
+}
+
+std::optional<std::string> Runner::run(const Contender& contender, const std::string& occasion) {
+  const Clock::time_point start = Clock::now();
+  if (interrupted() || start >= settings_.budget_end) return std::nullopt;
+  // Every run's file has the same name, which a policy may make a dimension.
+  const std::string folder = fs::path(folder_) / contender.name / occasion;
+  make_folder(folder);
+  last_log_ = folder + (settings_.output.empty() ? "/output.log" : ".log");
+  const Clock::time_point deadline =
+      settings_.timeout ? std::min(settings_.budget_end, start + *settings_.timeout)
+                        : settings_.budget_end;
+  const Exit exit = run_shell_command(contender.command, last_log_, deadline, signals_);
+  const std::string results = settings_.output.empty() ? last_log_ : collect_output(folder);
+
+  const bool out_of_budget = exit.ending == Ending::timed_out && deadline == settings_.budget_end;
+  if (exit.ending == Ending::interrupted || out_of_budget) return std::nullopt;
+  if (exit.ending != Ending::exited || exit.number != 0) throw failure(contender, exit, last_log_);
+  if (results.empty()) {
+    throw Error({settings_.output}, fmt::format("the {} command didn't write this", contender.name),
+                "give --output the path that both commands write, or leave it out if they print "
+                "their results");
+  }
+  return results;
+}
+
+// Moved away, so that no run can append to an earlier one's results, or pass them off as its own.
+std::string Runner::collect_output(const std::string& folder) const {
+  if (!is_there(settings_.output)) return {};
+  const fs::path target = folder / fs::path(settings_.output).filename();
+  std::error_code error;
+  fs::copy(settings_.output, target, fs::copy_options::recursive, error);
+  if (!error) fs::remove_all(settings_.output, error);
+  if (error) {
+    throw Error({settings_.output}, "can't move these results away: " + error.message(),
+                "check the permissions, and the free space");
+  }
+  return target;
+}
+
+std::string Runner::shortened(std::string text) const {
+  const std::string prefix = folder_ + "/";
+  for (std::size_t at = 0; settings_.keep.empty() && (at = text.find(prefix)) != std::string::npos;)
+    text.erase(at, prefix.size());
+  return text;
+}
+
+std::string Runner::last_words() const {
+  constexpr std::streamoff most_bytes = 1000;
+  constexpr std::size_t most_lines = 6;
+  std::ifstream log(last_log_, std::ios::binary | std::ios::ate);
+  if (!log) return {};
+  log.seekg(std::max<std::streamoff>(0, log.tellg() - most_bytes));
+  const std::string end{std::istreambuf_iterator<char>(log), {}};
+  std::vector<std::string_view> lines = sdk::split(end, "\n");
+  std::erase(lines, "");
+  Page page(false);
+  for (const std::string_view line : std::span(lines).last(std::min(lines.size(), most_lines)))
+    page.paragraph({"  |"}, 4, {std::string(line)});
+  return page.text();
+}
+
+}  // namespace tokgate

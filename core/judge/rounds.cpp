@@ -1,0 +1,94 @@
+#include "judge/rounds.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "judge/gate.hpp"
+
+namespace tokgate {
+namespace {
+
+// Successive looks share most of their data, so they count for far less than their number. The
+// factor comes from simulation, which the tests repeat.
+double independent_looks(std::size_t most_rounds) {
+  const auto looks = static_cast<double>(std::max(most_rounds, fewest_rounds) - fewest_rounds + 1);
+  return std::min(looks, 1 + 4 * std::log(looks));
+}
+
+// A figure that only some rounds give may be missing just when it is bad.
+void require_all_of(const Points& wanted, const Points& given, const Rules& rules) {
+  for (const auto& [id, point] : wanted) {
+    const auto found = given.find(id);
+    std::string lacking = found == given.end() ? "this case" : "";
+    for (const std::string_view metric : metrics_of(point)) {
+      if (found == given.end() || run_with(found->second, metric) != nullptr) continue;
+      const std::vector<AppliedLimit> limits = rules.limits(id, metric);
+      if (std::any_of(limits.begin(), limits.end(), [](const AppliedLimit& applied) {
+            return applied.rule->severity == Severity::fail;
+          }))
+        lacking = fmt::format("this case's {}", metric);
+    }
+    if (lacking.empty()) continue;
+    throw Error(
+        point.runs.front()->source,
+        fmt::format("{} is missing from another run of the same command, {}", lacking,
+                    given.begin()->second.runs.front()->source.file),
+        "make it measure the same each time: add --warmup 1 if its first run differs, or drop "
+        "a dimension that varies in a policy");
+  }
+}
+
+Points merged(std::span<const Round> rounds, Points Round::*side, const Rules& rules) {
+  require_all_of(rounds.front().*side, rounds.back().*side, rules);
+  require_all_of(rounds.back().*side, rounds.front().*side, rules);
+  Points all;
+  for (const Round& round : rounds) {
+    for (const auto& [id, point] : round.*side) {
+      std::vector<const Result*>& runs = all[id].runs;
+      runs.insert(runs.end(), point.runs.begin(), point.runs.end());
+    }
+  }
+  return all;
+}
+
+}  // namespace
+
+Report judge_rounds(std::span<const Round> rounds, const Rules& rules, std::size_t most_rounds) {
+  const Points base = merged(rounds, &Round::base, rules);
+  const Points current = merged(rounds, &Round::current, rules);
+  Matching matching = match_sides(base, current, {}, {});
+  for (Pairing& pair : matching.pairs) {
+    if (pair.run == nullptr || pair.history.empty()) continue;
+    const Case& partner = pair.history.back()->runs.front()->id;
+    for (const Round& round : rounds)
+      pair.rounds.emplace_back(&round.base.at(partner), &round.current.at(*pair.id));
+  }
+  return judge(matching, rules, {.mode = Mode::sides, .looks = independent_looks(most_rounds)});
+}
+
+bool is_decided(const Report& report, std::size_t rounds) {
+  const auto any = [&](auto is) {
+    return std::any_of(report.findings.begin(), report.findings.end(), is);
+  };
+  const bool broken = any([](const Finding& finding) {
+    return finding.blocking &&
+           (finding.status == Status::invalid || finding.status == Status::missing);
+  });
+  if (broken || report.error) return true;
+  if (rounds < fewest_rounds) return false;
+  return any([](const Finding& finding) { return finding.status == Status::fail; }) ||
+         !any([](const Finding& finding) { return finding.unsettled; });
+}
+
+const Finding* most_doubtful(const Report& report) {
+  const Finding* first = nullptr;
+  for (const Finding& finding : report.findings) {
+    if (finding.unsettled) return &finding;
+    if (first == nullptr && finding.gating && finding.change) first = &finding;
+  }
+  return first;
+}
+
+}  // namespace tokgate

@@ -1,0 +1,31 @@
+// Judging two commands round by round, until that can stop.
+#pragma once
+
+#include <cstddef>
+#include <span>
+
+#include "judge/points.hpp"
+#include "judge/rules.hpp"
+
+namespace tokgate {
+
+/// Fewer say nothing about noise.
+inline constexpr std::size_t fewest_rounds = 3;
+
+/// One run of each command.
+struct Round {
+  Points base;
+  Points current;
+};
+
+/// The verdict so far. Its intervals allow for a look after every round up to `most_rounds`.
+/// Throws if a side's gated figures aren't the same in every round.
+Report judge_rounds(std::span<const Round> rounds, const Rules& rules, std::size_t most_rounds);
+
+/// Whether the report on that many rounds is final: something failed, or nothing can any more.
+bool is_decided(const Report& report, std::size_t rounds);
+
+/// The finding that keeps the verdict open, or else the one nearest to its limit. May be null.
+const Finding* most_doubtful(const Report& report);
+
+}  // namespace tokgate

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+
+#include "process/signals.hpp"
+
+namespace tokgate {
+
+enum class Ending { exited, killed, timed_out, interrupted };
+
+struct Exit {
+  Ending ending = Ending::exited;
+  int number = 0;  ///< Its exit code, or the signal that killed it.
+};
+
+/// Runs `command` with /bin/sh, with no input and no terminal, and both of its streams in the file
+/// `log`. Whatever it started is ended before this returns.
+Exit run_shell_command(const std::string& command, const std::string& log,
+                       Clock::time_point deadline, const Signals& signals);
+
+}  // namespace tokgate

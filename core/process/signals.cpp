@@ -1,0 +1,69 @@
+#include "process/signals.hpp"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <system_error>
+
+#include "model/error.hpp"
+
+namespace tokgate {
+namespace {
+
+volatile std::sig_atomic_t interruption = 0;
+volatile std::sig_atomic_t wake_descriptor = -1;
+
+// The pipe wakes a wait that begins just after the signal, which a flag alone would not.
+void note_signal(int number) {
+  const int saved = errno;
+  if (number != SIGCHLD) interruption = 1;
+  [[maybe_unused]] const ssize_t written = ::write(wake_descriptor, "", 1);
+  errno = saved;
+}
+
+}  // namespace
+
+Signals::Signals() {
+  if (::pipe(pipe_.data()) != 0) {
+    throw Error("can't make a pipe: " + std::generic_category().message(errno),
+                "raise the limit on open files");
+  }
+  for (const int descriptor : pipe_) {
+    ::fcntl(descriptor, F_SETFD, FD_CLOEXEC);
+    ::fcntl(descriptor, F_SETFL, O_NONBLOCK);
+  }
+  interruption = 0;
+  wake_descriptor = pipe_[1];
+  struct sigaction action {};
+  action.sa_handler = note_signal;
+  action.sa_flags = SA_RESTART;
+  for (std::size_t i = 0; i < watched.size(); ++i) {
+    ::sigaction(watched.at(i), nullptr, &previous_.at(i));
+    const bool under_nohup = watched.at(i) == SIGHUP && previous_.at(i).sa_handler == SIG_IGN;
+    if (!under_nohup) ::sigaction(watched.at(i), &action, nullptr);
+  }
+}
+
+Signals::~Signals() {
+  for (std::size_t i = 0; i < watched.size(); ++i)
+    ::sigaction(watched.at(i), &previous_.at(i), nullptr);
+  for (const int descriptor : pipe_) ::close(descriptor);
+}
+
+bool Signals::interrupted() const { return interruption != 0; }
+
+void Signals::wait_until(Clock::time_point deadline) const {
+  using std::chrono::milliseconds;
+  const auto left = std::clamp(std::chrono::ceil<milliseconds>(deadline - Clock::now()),
+                               milliseconds(0), milliseconds(60'000));
+  pollfd wake{pipe_[0], POLLIN, 0};
+  ::poll(&wake, 1, static_cast<int>(left.count()));
+  std::array<char, 64> drained{};
+  while (::read(pipe_[0], drained.data(), drained.size()) > 0) {
+  }
+}
+
+}  // namespace tokgate
