@@ -4,17 +4,13 @@
 
 #include "baseline/store.hpp"
 #include "cli/options.hpp"
-#include "cli/session.hpp"
+#include "cli/recorded.hpp"
 #include "disk/file.hpp"
 #include "model/wording.hpp"
-#include "policy/dimensions.hpp"
 #include "report/page.hpp"
 
 namespace tokgate {
 namespace {
-
-constexpr Option hardware_option{"hardware", "GLOB",
-                                 "Only on the hardware whose name matches. Default: on all"};
 
 ExitCode retire(const Arguments& arguments) {
   if (!arguments.has(option::where))
@@ -22,34 +18,16 @@ ExitCode retire(const Arguments& arguments) {
                 "add --where K=GLOB; a `missing` finding shows the whole command");
   Session session(arguments);
   const std::string folder = session.required_baseline_folder();
-  Run run;
-  for (Record& record : load_baseline(folder)) {
-    std::erase_if(record.results, [&](const Result& result) {
-      return arguments.has(hardware_option) &&
-             !glob_matches(arguments.value(hardware_option), hardware_text(result.environment));
-    });
-    run.as_read.insert(run.as_read.end(), record.results.begin(), record.results.end());
-    session.reshape(record.results);
-    run.results.insert(run.results.end(), record.results.begin(), record.results.end());
-  }
-  if (run.results.empty()) {
-    throw Error({folder},
-                arguments.has(hardware_option) ? "no case was recorded on that hardware"
-                                               : "every case is already retired",
-                "see the records in the folder");
-  }
+  Run run = recorded_results(arguments, session);
   const CaseKeys keys = telling_keys(cases_of(pool(run.results)));
   Session::narrow(run, session.where(), option::where);
 
-  // Cases are stored as they were read, so that no later edit of the policy brings them back.
   Record record{.kind = RecordKind::retire};
   std::set<std::tuple<Case, Fields, std::string>> listed;
   for (const Result& result : run.as_read) {
-    const Fields hardware =
-        arguments.has(hardware_option) ? hardware_in(result.environment) : Fields();
-    const std::string file_name = uses_file(session.policy().dimensions) ? result.file_name : "";
-    if (!listed.emplace(result.id, hardware, file_name).second) continue;
-    record.results.push_back({.id = result.id, .environment = hardware, .file_name = file_name});
+    Result entry = entry_for(result, arguments, session);
+    if (listed.emplace(entry.id, entry.environment, entry.file_name).second)
+      record.results.push_back(std::move(entry));
   }
   const Stored stored = add_record(folder, std::move(record));
 
@@ -72,8 +50,7 @@ Command baseline_retire_command() {
       .summary = "Stop expecting some cases of a baseline",
       .description =
           "It adds a record and deletes nothing. Recording such a case again starts it afresh.",
-      .options = {option::baseline, option::where, hardware_option, option::policy,
-                  option::plugin_dir},
+      .options = with_baseline_options({}),
       .examples = {{"A model is no longer benchmarked",
                     "tokgate baseline retire --baseline baselines/main --where 'model=llama 7B*'"}},
       .run = retire};

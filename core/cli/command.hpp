@@ -62,7 +62,15 @@ Command check_command();
 Command compare_command();
 Command ab_command();
 Command record_command();
+Command history_command();
+Command baseline_list_command();
+Command baseline_show_command();
 Command baseline_retire_command();
+Command baseline_rename_command();
+Command baseline_prune_command();
+Command policy_suggest_command();
+Command policy_check_command();
+Command policy_explain_command();
 Command plugin_list_command();
 
 /// Strictly: no abbreviations, no stray operands, and no flag taken as a value.

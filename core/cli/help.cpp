@@ -47,7 +47,8 @@ std::string overview_text(std::span<const Command> commands) {
   std::vector<Example> examples;
   for (const Command& command : commands) {
     rows.push_back({{std::string(command.name)}, {std::string(command.summary)}});
-    if (command.fewest_operands > 0) examples.push_back(command.examples.front());
+    if (!command.operands.empty() && command.name.find(' ') == std::string_view::npos)
+      examples.push_back(command.examples.front());
   }
   page.table(rows, "ll", 2);
   write_examples(page, examples);

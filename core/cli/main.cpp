@@ -21,9 +21,21 @@ ExitCode print(const std::string& text) {
 }
 
 ExitCode dispatch(Words words) {
-  const std::vector<Command> commands{
-      show_command(), record_command(),          check_command(),      compare_command(),
-      ab_command(),   baseline_retire_command(), plugin_list_command()};
+  const std::vector<Command> commands{show_command(),
+                                      record_command(),
+                                      check_command(),
+                                      compare_command(),
+                                      ab_command(),
+                                      history_command(),
+                                      baseline_list_command(),
+                                      baseline_show_command(),
+                                      baseline_retire_command(),
+                                      baseline_rename_command(),
+                                      baseline_prune_command(),
+                                      policy_suggest_command(),
+                                      policy_check_command(),
+                                      policy_explain_command(),
+                                      plugin_list_command()};
   if (words.empty()) throw Error("no command is given", "see `tokgate --help`");
   if (words.front() == "--version") return print("tokgate " TOKGATE_VERSION "\n");
   const auto options_end = std::find(words.begin(), words.end(), "--");

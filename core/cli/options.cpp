@@ -27,6 +27,13 @@ std::vector<Option> with_reading_options(std::initializer_list<Option> own) {
   return options;
 }
 
+std::vector<Option> with_baseline_options(std::initializer_list<Option> own) {
+  std::vector<Option> options{option::baseline, option::where, option::hardware};
+  options.insert(options.end(), own);
+  options.insert(options.end(), {option::policy, option::plugin_dir});
+  return options;
+}
+
 std::vector<Selector> selectors_of(const Arguments& arguments, const Option& option) {
   std::vector<Selector> selectors;
   for (const std::string& text : arguments.values(option)) {

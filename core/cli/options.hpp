@@ -23,6 +23,8 @@ inline constexpr Option policy{
     "Default: ./tokgate.yaml, else default"};
 inline constexpr Option where{"where", "K=GLOB",
                               "Only cases whose dimension K matches; * and ? are wildcards", true};
+inline constexpr Option hardware{"hardware", "GLOB",
+                                 "Only on the hardware whose name matches. Default: on all"};
 inline constexpr Option set{
     "set", "K=V", "Add a dimension to every result, and use only baseline cases that have it",
     true};
@@ -41,6 +43,9 @@ inline constexpr Option plugin_dir{"plugin-dir", "DIR", "Also load the plugins i
 
 /// `own`, and then those of every command that reads runs.
 std::vector<Option> with_reading_options(std::initializer_list<Option> own);
+
+/// `own`, among those of every command that works on a baseline's cases.
+std::vector<Option> with_baseline_options(std::initializer_list<Option> own);
 
 /// The K=GLOB values of an option.
 std::vector<Selector> selectors_of(const Arguments& arguments, const Option& option);

@@ -109,6 +109,10 @@ void replace_file(const std::string& path, std::string_view content) {
   }
 }
 
+void remove_file(const std::string& path) {
+  if (::unlink(path.c_str()) != 0 && errno != ENOENT) fail(path, "delete it");
+}
+
 void write_standard_output(std::string_view text) {
   File(::dup(STDOUT_FILENO), "standard output").write(text);
 }

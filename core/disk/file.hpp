@@ -39,6 +39,9 @@ std::string read_file(const std::string& path, std::size_t most_mib);
 /// Readers see the old content or the new, never a part. Pipes and devices are simply written.
 void replace_file(const std::string& path, std::string_view content);
 
+/// It is no error if the file is gone already.
+void remove_file(const std::string& path);
+
 void write_standard_output(std::string_view text);
 /// Never throws: there is nowhere left to report a failure to.
 void write_standard_error(const std::string& text);

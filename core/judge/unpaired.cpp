@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "model/utf8.hpp"
+#include "judge/selectors.hpp"
 #include "model/wording.hpp"
 #include "tokgate/text.hpp"
 
@@ -34,7 +34,7 @@ std::pair<std::size_t, std::size_t> distance(const Case& a, const Case& b) {
   return {differing, characters};
 }
 
-std::string nearest_text(const Finding& finding, const Matching& matching) {
+std::string nearest_text(const Finding& finding, const Matching& matching, bool has_records) {
   const bool is_missing = finding.status == Status::missing;
   const Case* nearest = nullptr;
   std::tuple<bool, std::pair<std::size_t, std::size_t>> least;
@@ -50,55 +50,12 @@ std::string nearest_text(const Finding& finding, const Matching& matching) {
     least = score;
   }
   if (nearest == nullptr) return {};
-  return fmt::format("In the nearest case of the {}, {}.", is_missing ? "run" : "baseline",
-                     some_of(differences(*nearest, finding.id), 2));
-}
-
-// A long value as a glob that fits a line and matches no other value: its start, and one more
-// stretch that tells it apart.
-std::string abbreviated(const Case& id, const std::string& key,
-                        std::span<const Case* const> recorded) {
-  constexpr std::size_t kept = 28;
-  const std::string_view value = selected_value(id, key);
-  const auto boundary = [&](std::size_t at) {
-    while (at < value.size() && character_length(value.substr(at)) == 0) ++at;
-    return std::min(at, value.size());
-  };
-  for (std::size_t end = value.size(); value.size() > 2 * kept + 10 && end >= 2 * kept;
-       end -= kept / 4) {
-    const std::size_t start = boundary(end - kept);
-    std::string glob =
-        fmt::format("{}*{}{}", value.substr(0, boundary(kept)),
-                    value.substr(start, boundary(end) - start), end == value.size() ? "" : "*");
-    const auto confused = [&](const Case* other) {
-      return selected_value(*other, key) != value &&
-             glob_matches(glob, selected_value(*other, key));
-    };
-    if (std::none_of(recorded.begin(), recorded.end(), confused)) return glob;
-  }
-  return std::string(value);
-}
-
-// The fewest `--where` flags, more or less, that select this case and no other.
-std::optional<std::vector<Selector>> selectors_for(const Case& id, const Words& keys,
-                                                   std::span<const Case* const> recorded) {
-  std::vector<Selector> selectors;
-  for (const std::string& key : keys) selectors.push_back({key, {abbreviated(id, key, recorded)}});
-  for (const Case* other : recorded) {
-    if (*other == id || !selects(selectors, *other)) continue;
-    Words candidates = keys_of(id.dimensions);
-    for (const auto& entry : other->dimensions) candidates.push_back(entry.first);
-    candidates.emplace_back("format");
-    const auto key =
-        std::find_if(candidates.begin(), candidates.end(), [&](const std::string& name) {
-          const Selector exact{name, {std::string(selected_value(id, name))}};
-          return !selects({&exact, 1}, *other);
-        });
-    if (key == candidates.end()) return std::nullopt;
-    std::erase_if(selectors, [&](const Selector& selector) { return selector.key == *key; });
-    selectors.push_back({*key, {std::string(selected_value(id, *key))}});
-  }
-  return selectors;
+  const bool may_be_renamed = is_missing && has_records && !std::get<0>(least);
+  return fmt::format("In the nearest case of the {}, {}.{}", is_missing ? "run" : "baseline",
+                     some_of(differences(*nearest, finding.id), 2),
+                     may_be_renamed
+                         ? " If that is its new name, `tokgate baseline rename` keeps its history."
+                         : "");
 }
 
 // What the run brings counts too: it may be recorded before the command is used.
@@ -151,7 +108,8 @@ void advise_on_unpaired(Report& report, const Matching& matching, const Setting&
       finding.command = found->second->command;
     } else if (advised.size() < most_advised) {
       advised.emplace(std::pair(finding.id, finding.status), &finding);
-      if (finding.whole_case) finding.advice = nearest_text(finding, matching);
+      if (finding.whole_case)
+        finding.advice = nearest_text(finding, matching, setting.mode == Mode::baseline);
       if (setting.mode == Mode::baseline && setting.recorded != nullptr) {
         finding.command = settling_command(finding, report, matching, setting);
       }

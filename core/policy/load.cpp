@@ -46,6 +46,7 @@ class Loader {
     });
     for (Rule& rule : policy.rules) rule.shipped = rule.shipped || is_shipped;
     policy.name = name;
+    policy.shipped = is_shipped;
     return policy;
   }
 

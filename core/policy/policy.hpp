@@ -62,6 +62,7 @@ struct Policy {
   Reaction on_missing = Reaction::fail;
   Reaction on_inconclusive = Reaction::warn;
   Dimensions dimensions{};
+  bool shipped = false;
 };
 
 }  // namespace tokgate

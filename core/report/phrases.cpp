@@ -1,5 +1,7 @@
 #include "report/phrases.hpp"
 
+#include <fmt/format.h>
+
 #include "model/wording.hpp"
 
 namespace tokgate {
@@ -8,6 +10,8 @@ std::string quantity_text(double value, std::string_view unit) {
   return unit.empty() || unit == "count" ? figure_text(value)
                                          : figure_text(value) + " " + std::string(unit);
 }
+
+std::string size_text(double share) { return fmt::format("{:.1f}%", 100 * share); }
 
 std::string headline(const Finding& finding) {
   std::string text = finding.metric;

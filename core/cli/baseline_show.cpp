@@ -1,0 +1,39 @@
+#include <unistd.h>
+
+#include "cli/options.hpp"
+#include "cli/recorded.hpp"
+#include "disk/file.hpp"
+#include "report/chronicle.hpp"
+
+namespace tokgate {
+namespace {
+
+ExitCode show(const Arguments& arguments) {
+  const Style style = style_of(arguments, STDOUT_FILENO);
+  Session session(arguments);
+  const History baseline = session.load(session.required_baseline_folder());
+  const Chronicle chronicle = selected_chronicle(arguments, session, baseline, Shifts::skip);
+  write_standard_output(arguments.has(option::json) ? chronicle_json(chronicle, Detail::levels)
+                                                    : levels_text(chronicle, style));
+  return exit_passed;
+}
+
+}  // namespace
+
+Command baseline_show_command() {
+  return {
+      .name = "baseline show",
+      .operands = "",
+      .fewest_operands = 0,
+      .most_operands = 0,
+      .summary = "Show what a new run of each case would be held against",
+      .description =
+          "For each metric: the newest record, the level of the last five, the accepted "
+          "level, the drift between those two, and the noise of one run.",
+      .options = with_baseline_options({option::json, option::color}),
+      .examples = {{"One model's levels and noise",
+                    "tokgate baseline show --baseline baselines/main --where 'model=llama 7B*'"}},
+      .run = show};
+}
+
+}  // namespace tokgate

@@ -1,0 +1,79 @@
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <set>
+
+#include "cli/options.hpp"
+#include "cli/recorded.hpp"
+#include "disk/file.hpp"
+#include "model/wording.hpp"
+#include "report/chronicle.hpp"
+
+namespace tokgate {
+namespace {
+
+constexpr Option metric_option{"metric", "GLOB",
+                               "Only these metrics. Default: those that can fail the gate", true};
+constexpr Option verbose_option{"verbose", "", "List every change"};
+
+void require_matched(const Chronicle& chronicle, const std::string& glob) {
+  std::set<std::string> names;
+  for (const CaseHistory& entry : chronicle.cases) {
+    for (const Timeline& timeline : entry.timelines) names.insert(timeline.metric);
+  }
+  if (std::none_of(names.begin(), names.end(),
+                   [&](const std::string& name) { return glob_matches(glob, name); })) {
+    throw Error(fmt::format("--metric {} matches nothing in these cases", glob),
+                suggest(glob, std::vector(names.begin(), names.end())));
+  }
+}
+
+void keep_metrics(Chronicle& chronicle, const std::vector<std::string>& globs) {
+  for (const std::string& glob : globs) require_matched(chronicle, glob);
+  for (CaseHistory& entry : chronicle.cases) {
+    const bool any_gated = std::any_of(entry.timelines.begin(), entry.timelines.end(),
+                                       [](const Timeline& timeline) { return timeline.gated; });
+    std::erase_if(entry.timelines, [&](const Timeline& timeline) {
+      if (globs.empty()) return any_gated && !timeline.gated;
+      return std::none_of(globs.begin(), globs.end(), [&](const std::string& glob) {
+        return glob_matches(glob, timeline.metric);
+      });
+    });
+  }
+  if (!globs.empty())
+    std::erase_if(chronicle.cases,
+                  [](const CaseHistory& entry) { return entry.timelines.empty(); });
+}
+
+ExitCode history(const Arguments& arguments) {
+  const Style style = style_of(arguments, STDOUT_FILENO);
+  Session session(arguments);
+  const History baseline = session.load(session.required_baseline_folder());
+  Chronicle chronicle = selected_chronicle(arguments, session, baseline, Shifts::find);
+  keep_metrics(chronicle, arguments.values(metric_option));
+  write_standard_output(arguments.has(option::json) ? chronicle_json(chronicle, Detail::points)
+                                                    : history_text(chronicle, style));
+  return exit_passed;
+}
+
+}  // namespace
+
+Command history_command() {
+  return {.name = "history",
+          .operands = "",
+          .fewest_operands = 0,
+          .most_operands = 0,
+          .summary = "Show each case's trend, and the commits at which its level changed",
+          .description =
+              "A change is listed if it is 1% or more, stands out from the noise, and holds for "
+              "two records. Commits are those that `record --commit` was given.",
+          .options =
+              with_baseline_options({metric_option, option::json, verbose_option, option::color}),
+          .examples = {{"When did it get slower?", "tokgate history --baseline baselines/main"},
+                       {"Every point of one metric, for a script",
+                        "tokgate history --baseline baselines/main --metric decode_tps --json"}},
+          .run = history};
+}
+
+}  // namespace tokgate

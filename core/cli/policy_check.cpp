@@ -1,0 +1,74 @@
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "baseline/store.hpp"
+#include "cli/options.hpp"
+#include "cli/session.hpp"
+#include "disk/file.hpp"
+#include "model/wording.hpp"
+#include "report/page.hpp"
+
+namespace tokgate {
+namespace {
+
+constexpr Option run_option{
+    "run", "RUN", "Also try the rules on this run, which may declare metrics of its own", true};
+
+ExitCode check(const Arguments& given) {
+  Arguments arguments = given;
+  if (!given.operands.empty()) {
+    if (given.has(option::policy)) throw Error("the policy is named twice", "leave out --policy");
+    arguments.options[std::string(option::policy.name)] = given.operands;
+  }
+  Session session(arguments);
+  const Policy& policy = session.policy();
+  const Run run = arguments.has(run_option) ? session.read(arguments.values(run_option)) : Run();
+  const std::string folder = session.baseline_folder();
+  const bool has_baseline = arguments.has(option::baseline) || has_records(folder);
+  if (has_baseline) session.load(folder);
+  session.check_policy();
+  if (has_baseline || arguments.has(run_option)) session.note_idle_rules({&run});
+
+  std::vector<Warning> warnings = session.warnings();
+  if (!folder.empty() && !has_baseline)
+    warnings.push_back({"the policy's baseline holds no record yet", {folder}});
+  if (std::none_of(policy.rules.begin(), policy.rules.end(), [](const Rule& rule) {
+        return rule.severity == Severity::fail || rule.severity == Severity::warn;
+      })) {
+    warnings.push_back(
+        {"it has no rule beyond validity, so `check` would compare nothing. Add `extends: default`",
+         {policy.name}});
+  }
+  const auto shipped = std::count_if(policy.rules.begin(), policy.rules.end(),
+                                     [](const Rule& rule) { return rule.shipped; });
+  Page page(style_of(arguments, STDOUT_FILENO).colour);
+  page.paragraph({"OK", Tone::green}, 4,
+                 {fmt::format("{} has {}, {} of them shipped.", policy.name,
+                              counted(policy.rules.size(), "rule"), shipped)});
+  page.warnings(warnings, warnings.size());
+  write_standard_output(page.text());
+  return exit_passed;
+}
+
+}  // namespace
+
+Command policy_check_command() {
+  return {
+      .name = "policy check",
+      .operands = "[FILE|NAME]",
+      .fewest_operands = 0,
+      .most_operands = 1,
+      .summary = "Validate a policy",
+      .description =
+          "Exits 2 at the first fault, with its line. With a baseline or a run, it also warns "
+          "of rules that govern nothing.",
+      .options = {option::policy, option::baseline, run_option, option::color, option::plugin_dir},
+      .examples = {{"The policy that `check` would use here", "tokgate policy check"},
+                   {"Do its rules match anything?",
+                    "tokgate policy check quiet-gpu --run bench.log"}},
+      .run = check};
+}
+
+}  // namespace tokgate

@@ -1,0 +1,87 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "cli/options.hpp"
+#include "cli/recorded.hpp"
+#include "disk/file.hpp"
+#include "disk/folder.hpp"
+#include "judge/suggest.hpp"
+#include "report/page.hpp"
+#include "report/suggestion_yaml.hpp"
+
+namespace tokgate {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr Option output_option{"output", "FILE",
+                               "Write it to FILE, which must be new. Default: standard output"};
+
+// As a policy in the file `output` has to write it.
+std::string path_from(const std::string& output, const std::string& path) {
+  if (output.empty()) return path;
+  std::error_code ignored;
+  const fs::path relative =
+      fs::relative(fs::absolute(path), fs::absolute(output).parent_path(), ignored);
+  return relative.empty() ? path : relative.string();
+}
+
+ExitCode suggest_policy(const Arguments& given) {
+  Arguments arguments = given;
+  // The shell has emptied that file before the policy could be read from it.
+  if (!given.has(option::policy) && is_same_file("tokgate.yaml", "/dev/stdout"))
+    arguments.options[std::string(option::policy.name)] = {"default"};
+  const std::string output = arguments.value(output_option);
+  std::error_code ignored;
+  if (fs::is_regular_file(output, ignored))
+    throw Error({output}, "this file is there already",
+                "name a new one; it will extend the policy that you use now");
+
+  Session session(arguments);
+  const History baseline = session.load(session.required_baseline_folder());
+  session.check_policy();
+  const Chronicle chronicle = selected_chronicle(arguments, session, baseline, Shifts::skip);
+  std::vector<const Case*> recorded;
+  for (const auto& entry : chronicle.keys) recorded.push_back(&entry.first);
+  Suggestion suggestion = suggest_limits(chronicle, session.rules(), recorded);
+  if (suggestion.cases.empty()) {
+    throw Error({chronicle.baseline},
+                "no metric here is gated by a share, or says which way is better",
+                "give --policy one with a `max_drop` or `max_rise` for them");
+  }
+  const Policy& policy = session.policy();
+  suggestion.extends = policy.shipped ? policy.name : path_from(output, policy.name);
+  suggestion.baseline = path_from(output, chronicle.baseline);
+
+  const std::string text = suggestion_yaml(suggestion);
+  if (output.empty()) {
+    write_standard_output(text);
+    return exit_passed;
+  }
+  replace_file(output, text);
+  Page page(false);
+  page.paragraph({fmt::format("Wrote {}. Its comments say what each case can detect.", output)});
+  write_standard_output(page.text());
+  return exit_passed;
+}
+
+}  // namespace
+
+Command policy_suggest_command() {
+  return {.name = "policy suggest",
+          .operands = "",
+          .fewest_operands = 0,
+          .most_operands = 0,
+          .summary = "Write a policy that fits a baseline's noise",
+          .description =
+              "It extends the present policy with a rule for each case that has ten records, and "
+              "says what size of regression each can detect.",
+          .options = with_baseline_options({output_option}),
+          .examples = {{"Fit the limits to this machine",
+                        "tokgate policy suggest --baseline baselines/main --output fitted.yaml"}},
+          .run = suggest_policy};
+}
+
+}  // namespace tokgate

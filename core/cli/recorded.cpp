@@ -1,0 +1,65 @@
+#include "cli/recorded.hpp"
+
+#include "baseline/store.hpp"
+#include "cli/options.hpp"
+#include "policy/dimensions.hpp"
+
+namespace tokgate {
+namespace {
+
+bool is_other_hardware(const Arguments& arguments, std::string_view hardware) {
+  return arguments.has(option::hardware) &&
+         !glob_matches(arguments.value(option::hardware), hardware);
+}
+
+Error nothing_recorded(const Arguments& arguments, const std::string& folder) {
+  return {{folder},
+          arguments.has(option::hardware) ? "no such case was recorded on that hardware"
+                                          : "every case is retired",
+          "`tokgate baseline show` and `tokgate baseline list` tell what there is"};
+}
+
+}  // namespace
+
+Chronicle selected_chronicle(const Arguments& arguments, const Session& session,
+                             const History& baseline, Shifts shifts) {
+  const std::string folder = session.required_baseline_folder();
+  if (baseline.empty()) throw nothing_recorded(arguments, folder);
+  Chronicle chronicle = chronicle_of(baseline, session.rules(), shifts);
+  chronicle.baseline = folder;
+  Run cases;
+  for (const CaseHistory& entry : chronicle.cases) cases.results.push_back({entry.id});
+  Session::narrow(cases, session.where(), option::where);
+  std::erase_if(chronicle.cases, [&](const CaseHistory& entry) {
+    return !selects(session.where(), entry.id) || is_other_hardware(arguments, entry.hardware);
+  });
+  if (chronicle.cases.empty()) throw nothing_recorded(arguments, folder);
+  return chronicle;
+}
+
+Run recorded_results(const Arguments& arguments, Session& session,
+                     std::vector<std::size_t>* orders) {
+  const std::string folder = session.required_baseline_folder();
+  Run run;
+  std::size_t order = 0;
+  for (Record& record : load_baseline(folder)) {
+    std::erase_if(record.results, [&](const Result& result) {
+      return is_other_hardware(arguments, hardware_text(result.environment));
+    });
+    run.as_read.insert(run.as_read.end(), record.results.begin(), record.results.end());
+    session.reshape(record.results);
+    run.results.insert(run.results.end(), record.results.begin(), record.results.end());
+    if (orders != nullptr) orders->resize(run.results.size(), order++);
+  }
+  if (run.results.empty()) throw nothing_recorded(arguments, folder);
+  return run;
+}
+
+Result entry_for(const Result& as_read, const Arguments& arguments, const Session& session) {
+  return {
+      .id = as_read.id,
+      .environment = arguments.has(option::hardware) ? hardware_in(as_read.environment) : Fields(),
+      .file_name = uses_file(session.policy().dimensions) ? as_read.file_name : ""};
+}
+
+}  // namespace tokgate

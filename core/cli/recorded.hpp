@@ -1,0 +1,22 @@
+// A baseline, for the commands that take no run.
+#pragma once
+
+#include "cli/session.hpp"
+#include "judge/chronicler.hpp"
+
+namespace tokgate {
+
+/// Of the cases that --where and --hardware select. Throws if they select none.
+Chronicle selected_chronicle(const Arguments& arguments, const Session& session,
+                             const History& baseline, Shifts shifts);
+
+/// Every recorded result on the hardware that --hardware selects. `orders`, if given, gets the
+/// position of each one's record. Throws if there is none.
+Run recorded_results(const Arguments& arguments, Session& session,
+                     std::vector<std::size_t>* orders = nullptr);
+
+/// How a record that retires or renames lists a result's case. It is as it was read, so that no
+/// later edit of the policy undoes that.
+Result entry_for(const Result& as_read, const Arguments& arguments, const Session& session);
+
+}  // namespace tokgate

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "judge/points.hpp"
+#include "judge/rules.hpp"
+#include "model/chronicle.hpp"
+
+namespace tokgate {
+
+enum class Shifts { skip, find };
+
+/// Every metric of every case. Each point must have its origin. Intervals are those of a check of
+/// all the cases on one hardware.
+Chronicle chronicle_of(const History& baseline, const Rules& rules, Shifts shifts);
+
+}  // namespace tokgate

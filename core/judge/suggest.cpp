@@ -1,0 +1,90 @@
+#include "judge/suggest.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "judge/level.hpp"
+#include "judge/selectors.hpp"
+
+namespace tokgate {
+namespace {
+
+// Even quiet series jump by a percent or two now and then, more often than their noise suggests.
+constexpr double tightest = 0.03;
+// In standard errors beyond the point at which a change fails.
+constexpr double four_in_five = 0.8416;
+
+// Noise excuses no more than a halving or a doubling.
+double share_of(double logarithm, bool is_downward) {
+  const double bounded = std::min(logarithm, std::log(2));
+  return is_downward ? -std::expm1(-bounded) : std::expm1(bounded);
+}
+
+double rounded_up(double share) { return std::ceil(share * 200 - 1e-9) / 200; }
+
+SuggestedLimit limit_for(const Timeline& timeline, bool is_downward, double floor) {
+  SuggestedLimit suggested{timeline.metric, is_downward, timeline.marks.size()};
+  if (!timeline.noise || timeline.noise->records < enough_records) return suggested;
+  suggested.noise = timeline.noise->stddev;
+  suggested.limit = std::max(floor, rounded_up(share_of(timeline.noise->margin, is_downward)));
+  suggested.drift = rounded_up(drift_allowance * suggested.limit);
+  const double failing = is_downward ? -std::log1p(-suggested.limit) : std::log1p(suggested.limit);
+  const double found = failing + four_in_five * timeline.noise->error;
+  suggested.detectable = is_downward ? -std::expm1(-found) : std::expm1(found);
+  return suggested;
+}
+
+std::optional<SuggestedLimit> suggestion_for(const CaseHistory& entry, const Timeline& timeline,
+                                             const Rules& rules) {
+  for (const AppliedLimit& applied : rules.limits(entry.id, timeline.metric)) {
+    const Limit& limit = applied.limit;
+    const bool is_downward = limit.kind == LimitKind::max_drop;
+    const bool guards_worse = timeline.better == Better::unknown
+                                  ? !applied.rule->shipped
+                                  : is_downward == (timeline.better == Better::higher);
+    if (gates_change(applied) && limit.is_share && !limit.is_drift && guards_worse)
+      return limit_for(timeline, is_downward, std::min(tightest, limit.amount));
+  }
+  const bool any_gated = std::any_of(entry.timelines.begin(), entry.timelines.end(),
+                                     [](const Timeline& other) { return other.gated; });
+  if (any_gated || timeline.better == Better::unknown ||
+      !rules.limits(entry.id, timeline.metric).empty())
+    return std::nullopt;
+  return limit_for(timeline, timeline.better == Better::higher, tightest);
+}
+
+// A rule can't name hardware, so the noisiest machine sets it.
+void add(std::vector<SuggestedLimit>& limits, const SuggestedLimit& limit) {
+  const auto same = std::find_if(limits.begin(), limits.end(), [&](const SuggestedLimit& other) {
+    return other.metric == limit.metric;
+  });
+  if (same == limits.end()) {
+    limits.push_back(limit);
+  } else if (limit.detectable > same->detectable) {
+    *same = limit;
+  }
+}
+
+}  // namespace
+
+Suggestion suggest_limits(const Chronicle& chronicle, const Rules& rules,
+                          std::span<const Case* const> recorded) {
+  Suggestion suggestion{.enough_records = enough_records};
+  const Case* previous = nullptr;
+  for (const CaseHistory& entry : chronicle.cases) {
+    if (previous == nullptr || *previous != entry.id) {
+      const auto where = selectors_for(entry.id, chronicle.keys.at(entry.id), recorded);
+      if (!where) continue;
+      suggestion.cases.push_back({case_name(entry.id, chronicle.keys), *where});
+    }
+    previous = &entry.id;
+    for (const Timeline& timeline : entry.timelines) {
+      if (const auto limit = suggestion_for(entry, timeline, rules))
+        add(suggestion.cases.back().limits, *limit);
+    }
+  }
+  std::erase_if(suggestion.cases, [](const SuggestedCase& entry) { return entry.limits.empty(); });
+  return suggestion;
+}
+
+}  // namespace tokgate

@@ -1,0 +1,71 @@
+// What a baseline says about its cases: all that `history` and `baseline show` print.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/case_names.hpp"
+#include "model/origin.hpp"
+#include "model/result.hpp"
+
+namespace tokgate {
+
+/// One record's figure.
+struct Mark {
+  const Origin* origin = nullptr;
+  double value = 0;
+  std::size_t runs = 1;
+};
+
+/// A change of level.
+struct Shift {
+  std::size_t position = 0;  ///< Of the first mark at the new level.
+  double before = 0;
+  double after = 0;
+  const Origin* accepted = nullptr;
+};
+
+struct Noisiness {
+  std::size_t records = 0;
+  double stddev = 0;  ///< Of one run, as a share of the level.
+  /// Of the logarithm of a new record's change: its standard error, and half of its interval.
+  double error = 0;
+  double margin = 0;
+};
+
+struct Timeline {
+  std::string metric;
+  std::string unit{};
+  Better better = Better::unknown;
+  bool gated = false;         ///< By a limit on change that can fail.
+  std::vector<Mark> marks{};  ///< Oldest first.
+  std::vector<Shift> shifts{};
+  double level = 0;
+  double accepted_level = 0;
+  std::optional<Noisiness> noise{};
+};
+
+/// A case on one kind of hardware.
+struct CaseHistory {
+  Case id;
+  std::string hardware{};
+  std::size_t records = 0;
+  const Origin* newest = nullptr;
+  const Origin* accepted = nullptr;  ///< The last record that started a level, if any did.
+  std::vector<Timeline> timelines{};
+};
+
+struct Chronicle {
+  std::string baseline{};
+  std::vector<CaseHistory> cases{};
+  CaseKeys keys{};
+};
+
+/// to / from - 1; nothing from 0.
+inline std::optional<double> share_of_change(double from, double to) {
+  return from == 0 ? std::nullopt : std::optional((to - from) / (from < 0 ? -from : from));
+}
+
+}  // namespace tokgate

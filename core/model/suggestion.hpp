@@ -1,0 +1,37 @@
+// Limits that fit a baseline's noise.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/chronicle.hpp"
+#include "model/selector.hpp"
+
+namespace tokgate {
+
+struct SuggestedLimit {
+  std::string metric;
+  bool is_downward = true;
+  std::size_t records = 0;
+  /// Nothing if there are too few records; then the rest means nothing.
+  std::optional<double> noise{};
+  double limit = 0;  ///< A share, like the next two.
+  double drift = 0;
+  double detectable = 0;  ///< The regression that fails four times in five.
+};
+
+struct SuggestedCase {
+  std::string name;
+  std::vector<Selector> where{};
+  std::vector<SuggestedLimit> limits{};
+};
+
+struct Suggestion {
+  std::string extends{};
+  std::string baseline{};
+  std::size_t enough_records = 0;
+  std::vector<SuggestedCase> cases{};
+};
+
+}  // namespace tokgate

@@ -1,0 +1,190 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "model/wording.hpp"
+#include "report/chronicle.hpp"
+#include "report/page.hpp"
+#include "report/phrases.hpp"
+#include "tokgate/text.hpp"
+
+namespace tokgate {
+namespace {
+
+constexpr std::size_t most_shifts = 5;
+constexpr std::size_t most_records = 10;
+
+Row heading(std::initializer_list<const char*> titles) {
+  Row row;
+  for (const char* title : titles) row.push_back({title, Tone::dim});
+  return row;
+}
+
+std::string day_of(const Origin& origin) { return origin.recorded_at.substr(0, 10); }
+
+std::string title_of(const CaseHistory& entry, const Chronicle& chronicle) {
+  const bool one_hardware =
+      std::all_of(chronicle.cases.begin(), chronicle.cases.end(),
+                  [&](const CaseHistory& other) { return other.hardware == entry.hardware; });
+  const std::string name = case_name(entry.id, chronicle.keys);
+  return one_hardware || entry.hardware.empty() ? name
+                                                : fmt::format("{} on {}", name, entry.hardware);
+}
+
+std::string noise_text(const Timeline& timeline) {
+  return timeline.noise ? size_text(timeline.noise->stddev) : "unknown";
+}
+
+Cell change_cell(double from, double to, Better better) {
+  const std::optional<double> change = share_of_change(from, to);
+  const std::string text = change ? percent_text(*change) : "";
+  if (better == Better::unknown || std::abs(change.value_or(0)) < 0.01) return {text};
+  return {text, (to > from) == (better == Better::higher) ? Tone::green : Tone::red};
+}
+
+// The whole history; where it is long, each bar is the median of several records.
+std::string sparkline(std::span<const Mark> marks) {
+  constexpr std::array bars{"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
+  constexpr std::size_t widest = 40;
+  const std::size_t width = std::min(marks.size(), widest);
+  std::vector<double> heights;
+  for (std::size_t i = 0; i < width; ++i) {
+    std::vector<double> values;
+    for (std::size_t j = i * marks.size() / width; j < (i + 1) * marks.size() / width; ++j)
+      values.push_back(marks[j].value);
+    std::sort(values.begin(), values.end());
+    heights.push_back(values[values.size() / 2]);
+  }
+  const auto [low, high] = std::minmax_element(heights.begin(), heights.end());
+  const double middle = *low / 2 + *high / 2;
+  // At least 8% from bottom to top, so that a flat line looks flat.
+  const double half = std::max(*high - middle, 0.04 * std::abs(middle));
+  std::string line;
+  for (const double height : heights) {
+    const double place = half == 0 ? 0 : (height - middle) / half;
+    line += bars.at(static_cast<std::size_t>(std::clamp(3.75 + 4 * place, 0.0, 7.0)));
+  }
+  return line;
+}
+
+void write_shifts(Page& page, const Timeline& timeline, bool verbose) {
+  const std::size_t shown =
+      verbose ? timeline.shifts.size() : std::min(timeline.shifts.size(), most_shifts);
+  if (shown < timeline.shifts.size()) {
+    page.paragraph({fmt::format("{}; --verbose lists them",
+                                counted(timeline.shifts.size() - shown, "earlier change")),
+                    Tone::dim},
+                   4);
+  }
+  for (const Shift& shift : std::span(timeline.shifts).last(shown)) {
+    Cell change = change_cell(shift.before, shift.after, timeline.better);
+    change.text = fmt::format("{:>11}", change.text);
+    page.paragraph(
+        change, 13,
+        {fmt::format("{} -> {} at {}, after {}{}", figure_text(shift.before),
+                     figure_text(shift.after), to_text(*timeline.marks[shift.position].origin),
+                     to_text(*timeline.marks[shift.position - 1].origin),
+                     shift.accepted == nullptr ? "" : "; accepted: " + shift.accepted->accept)});
+  }
+}
+
+void write_record_table(Page& page, std::span<const RecordSummary> records, bool verbose) {
+  std::vector<Row> rows{heading({"record", "kind", "day", "commit", "results", "accepted"})};
+  for (std::size_t i = 0; i < records.size(); ++i) {
+    const Origin& origin = records[i].origin;
+    const bool is_decision = records[i].kind != "run" || !origin.accept.empty();
+    if (!verbose && !is_decision && i + most_records < records.size()) continue;
+    rows.push_back({{std::to_string(origin.sequence)},
+                    {records[i].kind},
+                    {day_of(origin)},
+                    {short_commit(origin.commit)},
+                    {std::to_string(records[i].results)},
+                    {origin.accept}});
+  }
+  page.table(rows, "rlllrl");
+  if (rows.size() <= records.size())
+    page.paragraph({fmt::format("and {}; --verbose lists them",
+                                counted(records.size() + 1 - rows.size(), "earlier run")),
+                    Tone::dim});
+}
+
+}  // namespace
+
+std::string history_text(const Chronicle& chronicle, const Style& style) {
+  Page page(style.colour);
+  std::size_t indent = 0;
+  for (const CaseHistory& entry : chronicle.cases) {
+    for (const Timeline& timeline : entry.timelines)
+      indent = std::max(indent, std::min<std::size_t>(width_of(timeline.metric), 30));
+  }
+  for (const CaseHistory& entry : chronicle.cases) {
+    page.gap();
+    page.paragraph({title_of(entry, chronicle), Tone::bold});
+    for (const Timeline& timeline : entry.timelines) {
+      const std::string padding(indent - std::min(indent, width_of(timeline.metric)), ' ');
+      page.paragraph({fmt::format("{}{}  {}  {}, noise {}, {}", timeline.metric, padding,
+                                  sparkline(timeline.marks),
+                                  quantity_text(timeline.marks.back().value, timeline.unit),
+                                  noise_text(timeline), counted(timeline.marks.size(), "record"))},
+                     2);
+      write_shifts(page, timeline, style.verbose);
+    }
+  }
+  return page.text();
+}
+
+std::string levels_text(const Chronicle& chronicle, const Style& style) {
+  Page page(style.colour);
+  for (const CaseHistory& entry : chronicle.cases) {
+    page.gap();
+    page.paragraph({title_of(entry, chronicle), Tone::bold});
+    std::vector<std::string> dimensions{"format=" + entry.id.format};
+    for (const auto& [key, value] : entry.id.dimensions)
+      dimensions.push_back(fmt::format("{}={}", key, value));
+    page.paragraph({sdk::join(dimensions, ", "), Tone::dim}, 2);
+    page.paragraph({entry.hardware, Tone::dim}, 2);
+    page.paragraph({fmt::format("{}; the newest is {}.", counted(entry.records, "record"),
+                                to_text(*entry.newest))},
+                   2);
+    if (entry.accepted != nullptr)
+      page.paragraph(
+          {fmt::format("Accepted at {}: {}", to_text(*entry.accepted), entry.accepted->accept)}, 2);
+    std::vector<Row> rows{
+        heading({"metric", "newest", "level", "accepted", "drift", "noise", "unit"})};
+    for (const Timeline& timeline : entry.timelines) {
+      rows.push_back({{timeline.metric},
+                      {figure_text(timeline.marks.back().value)},
+                      {figure_text(timeline.level)},
+                      {figure_text(timeline.accepted_level)},
+                      change_cell(timeline.accepted_level, timeline.level, timeline.better),
+                      {noise_text(timeline)},
+                      {timeline.unit}});
+    }
+    if (rows.size() > 1) page.table(rows, "lrrrrrl", 2);
+  }
+  return page.text();
+}
+
+std::string inventory_text(const Chronicle& chronicle, std::span<const RecordSummary> records,
+                           const Style& style) {
+  Page page(style.colour);
+  page.paragraph({fmt::format("{} and {} in {}", counted(chronicle.cases.size(), "case"),
+                              counted(records.size(), "record"), chronicle.baseline),
+                  Tone::bold});
+  page.gap();
+  std::vector<Row> rows{heading({"case", "records", "newest", "accepted"})};
+  for (const CaseHistory& entry : chronicle.cases) {
+    rows.push_back({{title_of(entry, chronicle)},
+                    {std::to_string(entry.records)},
+                    {to_text(*entry.newest)},
+                    {entry.accepted == nullptr ? "" : to_text(*entry.accepted)}});
+  }
+  if (rows.size() > 1) page.table(rows, "lrll");
+  page.gap();
+  write_record_table(page, records, style.verbose);
+  return page.text();
+}
+
+}  // namespace tokgate

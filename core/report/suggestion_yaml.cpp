@@ -1,0 +1,106 @@
+#include "report/suggestion_yaml.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "model/utf8.hpp"
+#include "model/wording.hpp"
+#include "report/page.hpp"
+#include "report/phrases.hpp"
+#include "tokgate/text.hpp"
+
+namespace tokgate {
+namespace {
+
+// Text from a log stays one scalar, whatever it holds.
+std::string scalar(std::string_view text) {
+  const bool is_word = !text.empty() && sdk::is_alnum(text.front()) &&
+                       sdk::lowercase(text) != "null" &&
+                       std::all_of(text.begin(), text.end(), [](char c) {
+                         return sdk::is_alnum(c) || sdk::contains("_-./", {&c, 1});
+                       });
+  if (is_word) return std::string(text);
+  std::string quoted = "\"";
+  while (!text.empty()) {
+    const std::string_view character = first_character(text);
+    const char32_t code = code_point(character);
+    if (code < 0x20 || (code >= 0x7F && code <= 0x9F) || code == 0x2028 || code == 0x2029 ||
+        code == 0xFEFF || text.starts_with("##[")) {
+      quoted += fmt::format("\\u{:04X}", static_cast<std::uint32_t>(code));
+    } else {
+      quoted.append(code == '"' || code == '\\' ? "\\" : "").append(character);
+    }
+    text.remove_prefix(character.size());
+  }
+  return quoted + "\"";
+}
+
+std::string comment(std::string_view text, std::string_view indent) {
+  std::string lines;
+  for (const std::string& line : wrap(text, page_width - indent.size() - 2))
+    lines += fmt::format("{}# {}\n", indent, line);
+  return lines;
+}
+
+std::string rule_name(const SuggestedCase& entry, const SuggestedLimit& limit,
+                      std::set<std::string>& taken) {
+  constexpr std::size_t longest = 48;
+  std::string slug;
+  for (const char c : sdk::lowercase(entry.name + " " + limit.metric)) {
+    if (sdk::is_alnum(c) || (!slug.empty() && slug.back() != '-'))
+      slug += sdk::is_alnum(c) ? c : '-';
+  }
+  if (slug.size() > longest) slug.erase(0, slug.find('-', slug.size() - longest) + 1);
+  std::string name = slug;
+  for (int serial = 2; !taken.insert(name).second; ++serial)
+    name = fmt::format("{}-{}", slug, serial);
+  return name;
+}
+
+std::string rule_text(const SuggestedCase& entry, const SuggestedLimit& limit,
+                      const std::string& name) {
+  std::vector<std::string> where;
+  for (const Selector& selector : entry.where)
+    where.push_back(fmt::format("{}: {}", scalar(selector.key), scalar(selector.globs.front())));
+  return fmt::format(
+      "  - name: {}\n    metric: {}\n    where: {{{}}}\n    {}: {:.6g}%\n    max_drift: {:.6g}%\n",
+      scalar(name), scalar(limit.metric), sdk::join(where, ", "),
+      limit.is_downward ? "max_drop" : "max_rise", 100 * limit.limit, 100 * limit.drift);
+}
+
+}  // namespace
+
+std::string suggestion_yaml(const Suggestion& suggestion) {
+  std::string text = comment(
+      "Written by `tokgate policy suggest`. Each limit is the change that this case's noise seldom "
+      "reaches, and seldom under 3%. A tighter one would only give inconclusive findings. A case "
+      "detects a regression if that fails four times in five; for smaller ones use `tokgate ab`.",
+      "");
+  text += fmt::format("version: 1\nextends: {}\nbaseline: {}\nrules:", scalar(suggestion.extends),
+                      scalar(suggestion.baseline));
+  std::set<std::string> names;
+  for (const SuggestedCase& entry : suggestion.cases) {
+    for (const SuggestedLimit& limit : entry.limits) {
+      const std::string subject = fmt::format("{}, {}", entry.name, limit.metric);
+      const std::string records = counted(limit.records, "record");
+      text += '\n';
+      if (!limit.noise) {
+        text += comment(
+            fmt::format("{}: keeps its limits. It has {}, and its noise takes {} to measure.",
+                        subject, records, suggestion.enough_records),
+            "  ");
+        continue;
+      }
+      text += comment(fmt::format("{}: {}, noise {}. Detects a {} of {}.", subject, records,
+                                  size_text(*limit.noise), limit.is_downward ? "drop" : "rise",
+                                  size_text(limit.detectable)),
+                      "  ");
+      text += rule_text(entry, limit, rule_name(entry, limit, names));
+    }
+  }
+  return text;
+}
+
+}  // namespace tokgate
