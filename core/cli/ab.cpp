@@ -34,7 +34,9 @@ constexpr Option seed_option{"seed", "N", "For the order within rounds. Default:
 
 std::string interval_text(const Finding& finding) {
   const std::string change = percent_text(finding.change.value_or(0));
-  if (finding.noise != Noise::rounds || !finding.interval) return change;
+  // The first rounds give bounds that are too wide to say anything.
+  if (finding.noise != Noise::rounds || !finding.interval || finding.interval->high > 10)
+    return change;
   return fmt::format("{} ({} to {})", change, percent_text(finding.interval->low),
                      percent_text(finding.interval->high));
 }

@@ -111,16 +111,25 @@ LimitVerdict judge_step(const Gauge& gauge, const Evidence& evidence, const Leve
   return {improved ? Status::improved : Status::pass, is_nearer && gain.excess <= 0 ? gain : step};
 }
 
-// Whether the base's level has crossed the limit before. A lone outlier doesn't count.
-bool had_drifted(const Gauge& gauge, const Evidence& evidence, const Level& level) {
+// One unlucky run doesn't carry a level over the limit. The base must be nearly there, or the
+// run's own loss beyond noise.
+bool crosses(const Gauge& gauge, const Level& level, const Estimate& run) {
+  constexpr double nearly = 0.8;
+  if (!is_breach(gauge.from(*level.accepted, level, run))) return false;
+  const Contrast step = gauge.scaled(0).from_base(level, run);
+  return is_breach(step) || gauge.scaled(nearly).excess(*level.accepted, step.from->estimate) > 0;
+}
+
+// Whether the base's level has crossed the limit before, or given a run as bad as this one. A lone
+// outlier doesn't count.
+bool base_had_it(const Gauge& gauge, const Evidence& evidence, const Level& level) {
   const std::vector<std::size_t> positions = recent_records(evidence, level);
   return std::any_of(positions.begin(), positions.end(), [&](std::size_t position) {
-    const Estimate& record = evidence.trend[position].estimate;
-    if (!are_alike(record, level.newest->estimate, level.scatter) &&
-        !are_alike(record, level.typical->estimate, level.scatter))
-      return false;
-    const Level then = level_before(evidence, position);
-    return is_breach(gauge.from(*then.accepted, then, record));
+    const Figure& record = evidence.trend[position];
+    return (are_alike(record.estimate, level.newest->estimate, level.scatter) ||
+            are_alike(record.estimate, level.typical->estimate, level.scatter)) &&
+           (gauge.scaled(0).excess(record, evidence.current) <= 0 ||
+            crosses(gauge, level_before(evidence, position), record.estimate));
   });
 }
 
@@ -128,11 +137,11 @@ LimitVerdict judge_drift(const Gauge& gauge, const Evidence& evidence, const Lev
                          Status broken) {
   const Contrast drift = gauge.from(*level.accepted, level, evidence.current);
   if (drift.excess <= 0) return {Status::pass, drift};
-  if (!is_breach(drift)) return {Status::inconclusive, drift};
+  if (!crosses(gauge, level, evidence.current))
+    return {Status::inconclusive, drift, is_breach(drift) ? Ground::lone_run : Ground::plain};
+  if (!base_had_it(gauge, evidence, level)) return {broken, drift};
   // A tenth of the limit, so that a last digit in a noiseless figure is no further loss.
   const Contrast step = gauge.scaled(0.1).from_base(level, evidence.current);
-  const bool is_worse = gauge.scaled(0).excess(*step.from, evidence.current) > 0;
-  if (is_worse && !had_drifted(gauge, evidence, level)) return {broken, drift};
   if (is_clear(step) && step.change.noise >= Noise::runs) return {broken, drift, Ground::adds};
   return {Status::warn, drift, Ground::inherited};
 }

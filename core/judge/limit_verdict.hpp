@@ -29,8 +29,9 @@ struct Contrast {
 enum class Ground {
   plain,
   lone_record,  ///< Beyond the limit only from a newest record that may have been luck.
-  inherited,    ///< The baseline had it already.
-  adds,         ///< The baseline had drifted too far, and the run is worse still.
+  lone_run,   ///< Beyond the limit on drift, but the base isn't near it, and this may be bad luck.
+  inherited,  ///< The baseline had it already.
+  adds,       ///< The baseline had drifted too far, and the run is worse still.
 };
 
 struct LimitVerdict {

@@ -52,10 +52,12 @@ struct Ruling {
 bool outranks(const Ruling& a, const Ruling& b) {
   const bool a_drifts = a.applied->limit.is_drift;
   if (a_drifts == b.applied->limit.is_drift) return is_worse(a.standing, b.standing);
-  const Finding& drift = (a_drifts ? a : b).standing;
+  const Ruling& drift = a_drifts ? a : b;
   const Finding& other = (a_drifts ? b : a).standing;
-  const bool drift_wins = drift.status <= Status::warn && drift.status < other.status &&
-                          (drift.blocking || !other.blocking);
+  const bool is_news =
+      drift.standing.status <= Status::warn || drift.verdict.ground == Ground::lone_run;
+  const bool drift_wins = is_news && drift.standing.status < other.status &&
+                          (drift.standing.blocking || !other.blocking);
   return a_drifts == drift_wins;
 }
 

@@ -65,6 +65,11 @@ std::string advice_on(const LimitVerdict& verdict, const Limit& limit, const Lev
         "the base would settle it.",
         figure_text(level.typical->estimate.value));
   }
+  if (verdict.ground == Ground::lone_run) {
+    return fmt::format(
+        "The base is at {}, so this run may have been unlucky. More runs would settle it.",
+        figure_text(level.typical->estimate.value));
+  }
   if (verdict.ground == Ground::inherited) {
     return fmt::format("The baseline already had this{}, and nobody accepted it. {}",
                        verdict.since == nullptr ? "" : ", since " + place_of(*verdict.since),
