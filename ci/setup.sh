@@ -21,7 +21,7 @@ debian_packages() {
         echo g++ cmake make ninja-build pkg-config libboost-dev libboost-program-options-dev \
           libyaml-cpp-dev libfmt-dev libsimdjson-dev libre2-dev zlib1g-dev libzstd-dev
         ;;
-      tests) echo libgtest-dev libgmock-dev libbenchmark-dev librapidcheck-dev ;;
+      tests) echo libgtest-dev libgmock-dev libbenchmark-dev librapidcheck-dev git procps ;;
       real) echo curl ;;
       lint) echo clang-format clang-tidy shellcheck git python3 ;;
     esac

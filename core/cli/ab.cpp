@@ -23,19 +23,19 @@ constexpr Option new_option{"new", "CMD", "The shell command that benchmarks the
 constexpr Option rounds_option{"max-rounds", "N", "Stop after N runs of each. Default: 30"};
 constexpr Option warmup_option{"warmup", "N", "First run each N times, and ignore the results"};
 constexpr Option budget_option{"budget", "TIME",
-                               "Stop within this time in all, such as 90s, 20m or 2h"};
+                               "Stop after this time in all, such as 90s, 20m or 2h"};
 constexpr Option timeout_option{"timeout", "TIME", "A run that takes longer has failed"};
-constexpr Option output_option{"output", "PATH",
-                               "Read the file or folder that both commands write, not what they "
-                               "print. It is moved away after each run"};
+constexpr Option output_option{
+    "output", "PATH",
+    "Read the file or folder that both commands write, not what they "
+    "print. After each run it goes to the logs, which are deleted without --keep"};
 constexpr Option keep_option{"keep", "DIR",
                              "Keep every run's log in DIR, which must be new or empty"};
 constexpr Option seed_option{"seed", "N", "For the order within rounds. Default: a random one"};
 
 std::string interval_text(const Finding& finding) {
   const std::string change = percent_text(finding.change.value_or(0));
-  // The first rounds give bounds that are too wide to say anything.
-  if (finding.noise != Noise::rounds || !finding.interval || finding.interval->high > 10)
+  if (finding.noise != Noise::rounds || !finding.interval || !is_telling(*finding.interval))
     return change;
   return fmt::format("{} ({} to {})", change, percent_text(finding.interval->low),
                      percent_text(finding.interval->high));
@@ -142,13 +142,18 @@ class Duel {
     if (invalid_) return fmt::format("An invalid run ended it in round {}.", rounds_.size() + 1);
     if (report.error) return fmt::format("Stopped after {}.", rounds);
     if (decided_) return fmt::format("Decided after {}.", rounds);
+    return fmt::format("Stopped by {} after {}.{}",
+                       rounds_.size() == most_rounds_ ? "--max-rounds" : "--budget", rounds,
+                       rounds_.size() == 1 ? " That says nothing of the noise between runs." : "");
+  }
+
+  void warn_if_open(Report& report) const {
     const Finding* open = most_doubtful(report);
-    const char* why = rounds_.size() == most_rounds_ ? "--max-rounds" : "--budget";
-    if (open == nullptr || !open->unsettled)
-      return fmt::format("Stopped by {} after {}.", why, rounds);
-    return fmt::format(
-        "Stopped by {} after {}, before a regression could be ruled out: {} is at {} in {}.", why,
-        rounds, open->metric, interval_text(*open), case_name(open->id, report.keys));
+    if (report.verdict > Verdict::warn || open == nullptr || !open->unsettled) return;
+    add_warnings(report, {{fmt::format("a regression couldn't be ruled out: {} is at {} in {}. "
+                                       "That takes more rounds, or a quieter machine",
+                                       open->metric, interval_text(*open),
+                                       case_name(open->id, report.keys))}});
   }
 
   void conclude(Report& report) const {
@@ -165,6 +170,7 @@ class Duel {
     report.notes.push_back(
         fmt::format("{} The order came from --seed {}.", outcome(report), seed_));
     report.rounds = rounds_.size();
+    warn_if_open(report);
     // Every round gives the same ones.
     std::vector<Warning> warnings = session_.warnings();
     std::set<std::string> seen;

@@ -36,12 +36,12 @@ std::string new_value(const Selector& target, std::span<const Selector> where, c
   std::string value;
   std::size_t used = 0;
   for (const char c : target.globs.front()) {
-    if (c == '*' && !starred.empty() && used == starred.size()) {
+    if (c == '*' && used == starred.size()) {
       throw Error(
           fmt::format("--to {} has more stars than --where {}", to_text({&target, 1}), target.key),
-          "use at most as many");
+          "each stands for what one matched there, so use at most as many");
     }
-    value += c == '*' && !starred.empty() ? starred[used++] : std::string(1, c);
+    value += c == '*' ? starred[used++] : std::string(1, c);
   }
   return well_formed(value);
 }
@@ -145,8 +145,8 @@ Command baseline_rename_command() {
               "two histories are joined.",
           .options = with_baseline_options({to_option}),
           .examples = {{"A model's name changed",
-                        "tokgate baseline rename --baseline baselines/main --where 'model=llama "
-                        "7B*' --to 'model=llama2 7B*'"}},
+                        "tokgate baseline rename --baseline baselines/main --where 'model=*7B*' "
+                        "--to 'model=*8B*'"}},
           .run = rename};
 }
 

@@ -6,11 +6,30 @@
 #include "cli/options.hpp"
 #include "cli/recorded.hpp"
 #include "disk/file.hpp"
+#include "judge/tracks.hpp"
 #include "model/wording.hpp"
 #include "report/page.hpp"
 
 namespace tokgate {
 namespace {
+
+// As they were read. Without their heir they would be missed in its place.
+std::vector<Result> older_forms(const Run& run, std::span<const std::size_t> orders,
+                                std::span<const Selector> where) {
+  History history;
+  for (std::size_t i = 0; i < orders.size(); ++i) extend(history, {&run.results[i], 1}, orders[i]);
+  std::map<Case, bool> goes;
+  const std::vector<Pairing> tracks = tracks_of(history);
+  for (const Pairing& track : tracks) {
+    for (const Point* point : track.history)
+      goes.try_emplace(point->runs.front()->id, true).first->second &= selects(where, *track.id);
+  }
+  std::vector<Result> older;
+  for (std::size_t i = 0; i < orders.size(); ++i) {
+    if (goes[run.results[i].id]) older.push_back(run.as_read[i]);
+  }
+  return older;
+}
 
 ExitCode retire(const Arguments& arguments) {
   if (!arguments.has(option::where))
@@ -18,9 +37,12 @@ ExitCode retire(const Arguments& arguments) {
                 "add --where K=GLOB; a `missing` finding shows the whole command");
   Session session(arguments);
   const std::string folder = session.required_baseline_folder();
-  Run run = recorded_results(arguments, session);
+  std::vector<std::size_t> orders;
+  Run run = recorded_results(arguments, session, &orders);
   const CaseKeys keys = telling_keys(cases_of(pool(run.results)));
+  const std::vector<Result> older = older_forms(run, orders, session.where());
   Session::narrow(run, session.where(), option::where);
+  run.as_read.insert(run.as_read.end(), older.begin(), older.end());
 
   Record record{.kind = RecordKind::retire};
   std::set<std::tuple<Case, Fields, std::string>> listed;

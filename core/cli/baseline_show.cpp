@@ -28,7 +28,8 @@ Command baseline_show_command() {
       .most_operands = 0,
       .summary = "Show what a new run of each case would be held against",
       .description =
-          "For each metric: the newest record, the level of the last five, the accepted "
+          "For each metric: the newest record, the level that a change is measured from, the "
+          "accepted "
           "level, the drift between those two, and the noise of one run.",
       .options = with_baseline_options({option::json, option::color}),
       .examples = {{"One model's levels and noise",

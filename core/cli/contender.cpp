@@ -9,6 +9,7 @@
 #include <fstream>
 #include <iterator>
 
+#include "disk/folder.hpp"
 #include "process/shell_command.hpp"
 #include "report/page.hpp"
 #include "tokgate/text.hpp"
@@ -21,6 +22,11 @@ namespace fs = std::filesystem;
 bool is_there(const std::string& path) {
   std::error_code ignored;
   return fs::exists(fs::symlink_status(path, ignored));
+}
+
+bool is_empty_folder(const std::string& path) {
+  std::error_code ignored;
+  return fs::is_directory(fs::symlink_status(path, ignored)) && fs::is_empty(path, ignored);
 }
 
 void make_folder(const std::string& path) {
@@ -58,16 +64,18 @@ Error failure(const Contender& contender, const Exit& exit, const std::string& l
 }  // namespace
 
 Runner::Runner(RunSettings settings) : settings_(std::move(settings)), folder_(settings_.keep) {
+  settings_.output = fs::path(settings_.output).lexically_normal();
   while (settings_.output.size() > 1 && settings_.output.ends_with('/'))
     settings_.output.pop_back();
-  std::error_code ignored;
-  if (is_there(folder_) &&
-      !(fs::is_directory(folder_, ignored) && fs::is_empty(folder_, ignored))) {
+  if (is_there(folder_) && !is_empty_folder(folder_)) {
     throw Error({folder_}, "--keep would mix new logs with what is here",
                 "name a new or an empty folder");
   }
   if (!folder_.empty()) make_folder(folder_);
-  if (is_there(settings_.output)) {
+  // One that holds the working directory, or the logs, must never be moved.
+  output_was_folder_ = is_empty_folder(settings_.output) && !is_same_file(settings_.output, ".") &&
+                       !is_same_file(settings_.output, folder_);
+  if (is_there(settings_.output) && !output_was_folder_) {
     throw Error({settings_.output},
                 "this is there already, and would be taken for a command's results",
                 "move it away, or give the commands and --output another name");
@@ -106,7 +114,7 @@ std::optional<std::string> Runner::run(const Contender& contender, const std::st
 
 // Moved away, so that no run can append to an earlier one's results, or pass them off as its own.
 std::string Runner::collect_output(const std::string& folder) const {
-  if (!is_there(settings_.output)) return {};
+  if (!is_there(settings_.output) || is_empty_folder(settings_.output)) return {};
   const fs::path target = folder / fs::path(settings_.output).filename();
   std::error_code error;
   fs::copy(settings_.output, target, fs::copy_options::recursive, error);
@@ -115,6 +123,7 @@ std::string Runner::collect_output(const std::string& folder) const {
     throw Error({settings_.output}, "can't move these results away: " + error.message(),
                 "check the permissions, and the free space");
   }
+  if (output_was_folder_) make_folder(settings_.output);
   return target;
 }
 

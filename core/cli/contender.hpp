@@ -47,6 +47,7 @@ class Runner {
   RunSettings settings_;
   std::string folder_;
   std::string last_log_;
+  bool output_was_folder_ = false;  ///< The commands may expect to find it, empty.
 };
 
 }  // namespace tokgate

@@ -47,8 +47,7 @@ ExitCode suggest_policy(const Arguments& given) {
   for (const auto& entry : chronicle.keys) recorded.push_back(&entry.first);
   Suggestion suggestion = suggest_limits(chronicle, session.rules(), recorded);
   if (suggestion.cases.empty()) {
-    throw Error({chronicle.baseline},
-                "no metric here is gated by a share, or says which way is better",
+    throw Error({chronicle.baseline}, "no metric here is gated, or says which way is better",
                 "give --policy one with a `max_drop` or `max_rise` for them");
   }
   const Policy& policy = session.policy();
@@ -62,7 +61,8 @@ ExitCode suggest_policy(const Arguments& given) {
   }
   replace_file(output, text);
   Page page(false);
-  page.paragraph({fmt::format("Wrote {}. Its comments say what each case can detect.", output)});
+  page.paragraph({fmt::format(
+      "Wrote {}. Its comments say which cases it fits, and what they can detect.", output)});
   write_standard_output(page.text());
   return exit_passed;
 }

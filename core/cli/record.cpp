@@ -12,6 +12,7 @@
 #include "model/utf8.hpp"
 #include "model/wording.hpp"
 #include "report/page.hpp"
+#include "tokgate/text.hpp"
 
 namespace tokgate {
 namespace {
@@ -45,6 +46,8 @@ std::map<const Result*, std::vector<Finding>> invalid_runs(const Points& points,
 
 ExitCode record(const Arguments& arguments) {
   const Style style = style_of(arguments, STDOUT_FILENO);
+  if (arguments.has(accept_option) && sdk::trim(arguments.value(accept_option)).empty())
+    throw Error("--accept has no reason", "say why the change is intended");
   Session session(arguments);
   const std::string folder = session.required_baseline_folder();
   Run run = session.read(arguments.operands, true);

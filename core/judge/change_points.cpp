@@ -9,136 +9,219 @@ namespace tokgate {
 namespace {
 
 constexpr std::size_t shortest_level = 2;
+constexpr std::size_t shortest_slope = 5;
 constexpr double smallest_shift = 0.01;
 // The chance of finding a shift in a series that has none.
 constexpr double false_shift_risk = 0.01;
 
 using Values = std::vector<double>;
-using Cuts = std::vector<std::size_t>;
 
 double median_of(Values values) { return boost::math::statistics::median(values); }
 
-// A record that is far from both neighbours is no level. The last has only one side to go by.
+// A record that is far from both neighbours is no level. The ends have only one side to go by.
 Values despiked(std::span<const double> values, double stddev) {
   Values calm(values.begin(), values.end());
-  for (std::size_t i = 0; values.size() >= 3 && i < values.size(); ++i) {
-    const auto near = values.subspan(std::clamp<std::size_t>(i, 1, values.size() - 2) - 1, 3);
-    const double median = median_of({near.begin(), near.end()});
-    if (std::abs(values[i] - median) > 3 * stddev) calm[i] = median;
+  for (std::size_t i = 0; calm.size() >= 3 && i < calm.size(); ++i) {
+    const double* near = &calm[std::clamp<std::size_t>(i, 1, calm.size() - 2) - 1];
+    const double median = median_of({near, near + 3});
+    if (std::abs(calm[i] - median) > 3 * stddev) calm[i] = median;
   }
   return calm;
 }
 
-// The mean and the squared error of any stretch, in constant time.
-class Stretches {
- public:
-  explicit Stretches(std::span<const double> values) {
-    for (const double value : values) {
-      const double offset = value - values.front();
-      sums_.push_back(sums_.back() + offset);
-      squares_.push_back(squares_.back() + offset * offset);
-    }
-  }
-
-  std::size_t size() const { return sums_.size() - 1; }
-  double mean(std::size_t from, std::size_t to) const {
-    return (sums_[to] - sums_[from]) / static_cast<double>(to - from);
-  }
-  double error(std::size_t from, std::size_t to) const {
-    return std::max(0.0,
-                    squares_[to] - squares_[from] - mean(from, to) * (sums_[to] - sums_[from]));
-  }
-
- private:
-  Values sums_{0};
-  Values squares_{0};
-};
-
-// Optimal partitioning: the cuts, both ends among them, with the least squared error plus
-// penalties.
-Cuts best_cuts(const Stretches& stretches, double penalty) {
-  Values cost(stretches.size() + 1, std::numeric_limits<double>::infinity());
-  Cuts previous(cost.size(), 0);
-  cost[0] = 0;
-  for (std::size_t to = shortest_level; to < cost.size(); ++to) {
-    for (std::size_t from = 0; from + shortest_level <= to; ++from) {
-      const double total = cost[from] + stretches.error(from, to) + penalty;
-      if (total >= cost[to]) continue;
-      cost[to] = total;
-      previous[to] = from;
-    }
-  }
-  Cuts cuts{stretches.size()};
-  while (cuts.back() != 0) cuts.push_back(previous[cuts.back()]);
-  std::reverse(cuts.begin(), cuts.end());
-  return cuts;
-}
-
+// What a change must exceed.
 struct Bar {
   double stddev;
   double t;
   double size;
+  double penalty;  ///< In squared error, for each stretch and each slope.
 };
 
-// A cut must also stand out from the noise right around it, which may be worse than elsewhere.
-void drop_weak(Cuts& cuts, const Stretches& stretches, const Bar& bar) {
-  const auto strength = [&](Cuts::iterator cut) {
-    const auto [from, at, to] = std::tuple(cut[-1], *cut, cut[1]);
-    const double size = std::abs(stretches.mean(at, to) - stretches.mean(from, at));
-    const double local =
-        (stretches.error(from, at) + stretches.error(at, to)) / static_cast<double>(to - from - 2);
-    const double error =
-        std::max(bar.stddev, std::sqrt(local)) *
-        std::sqrt(1 / static_cast<double>(at - from) + 1 / static_cast<double>(to - at));
-    return size / std::max(bar.size, bar.t * error);
+// A stretch of records that is level, or changes steadily.
+struct Stretch {
+  std::size_t from = 0;
+  std::size_t to = 0;
+  double mean = 0;
+  double slope = 0;
+  double error = 0;
+
+  double length() const { return static_cast<double>(to - from); }
+  double first() const { return mean - slope * (length() - 1) / 2; }
+  double last() const { return mean + slope * (length() - 1) / 2; }
+};
+
+// Least squares for any stretch, in constant time.
+class Fitter {
+ public:
+  Fitter(std::span<const double> values, std::size_t start, const Bar& bar)
+      : start_(start), origin_(values.front()), bar_(bar) {
+    for (const double value : values) {
+      const Sums& last = sums_.back();
+      const double y = value - origin_;
+      sums_.push_back(
+          {last.y + y, last.yy + y * y, last.xy + static_cast<double>(sums_.size() - 1) * y});
+    }
+  }
+
+  Stretch level(std::size_t from, std::size_t to) const {
+    const double sum = at(to).y - at(from).y;
+    const double mean = sum / static_cast<double>(to - from);
+    return {from, to, origin_ + mean, 0, std::max(0.0, at(to).yy - at(from).yy - mean * sum)};
+  }
+
+  /// With a slope if that stands out from the noise.
+  Stretch best(std::size_t from, std::size_t to) const {
+    const Stretch flat = level(from, to);
+    if (to - from < shortest_slope) return flat;
+    const double n = flat.length();
+    const double middle = static_cast<double>(from - start_) + (n - 1) / 2;
+    const double covariance = at(to).xy - at(from).xy - middle * (at(to).y - at(from).y);
+    const double slope = covariance / (n * (n * n - 1) / 12);
+    const double gain = slope * covariance;
+    const double variance = std::max(bar_.stddev * bar_.stddev, (flat.error - gain) / (n - 2));
+    if (gain < bar_.t * bar_.t * variance || std::abs(slope) * (n - 1) < bar_.size) return flat;
+    return {from, to, flat.mean, slope, flat.error - gain};
+  }
+
+ private:
+  struct Sums {
+    double y = 0;
+    double yy = 0;
+    double xy = 0;
   };
-  while (cuts.size() > 2) {
-    auto weakest = cuts.begin() + 1;
-    for (auto cut = weakest; cut + 1 != cuts.end(); ++cut) {
-      if (strength(cut) < strength(weakest)) weakest = cut;
+
+  const Sums& at(std::size_t position) const { return sums_[position - start_]; }
+
+  std::size_t start_;
+  double origin_;
+  Bar bar_;
+  std::vector<Sums> sums_{1};
+};
+
+// Optimal partitioning: the stretches with the least squared error plus penalties.
+std::vector<Stretch> partition(const Fitter& fitter, std::size_t start, std::size_t end,
+                               double penalty) {
+  Values cost(end - start + 1, std::numeric_limits<double>::infinity());
+  std::vector<Stretch> ending_at(cost.size(), fitter.level(start, end));
+  cost[0] = 0;
+  for (std::size_t to = start + shortest_level; to <= end; ++to) {
+    for (std::size_t from = start; from + shortest_level <= to; ++from) {
+      const Stretch stretch = fitter.best(from, to);
+      const double total =
+          cost[from - start] + stretch.error + (stretch.slope == 0 ? 1 : 2) * penalty;
+      if (total >= cost[to - start]) continue;
+      cost[to - start] = total;
+      ending_at[to - start] = stretch;
+    }
+  }
+  std::vector<Stretch> stretches{ending_at.back()};
+  while (stretches.back().from != start)
+    stretches.push_back(ending_at[stretches.back().from - start]);
+  std::reverse(stretches.begin(), stretches.end());
+  return stretches;
+}
+
+Stretch merged(const Stretch& left, const Stretch& right, const Fitter& fitter) {
+  // A faint step between two levels is not passed off as a slope.
+  return left.slope == 0 && right.slope == 0 ? fitter.level(left.from, right.to)
+                                             : fitter.best(left.from, right.to);
+}
+
+// A split must also stand out from the noise right around it, which may be worse than elsewhere.
+void merge_weak_splits(std::vector<Stretch>& stretches, const Fitter& fitter, const Bar& bar) {
+  const auto strength = [&](std::vector<Stretch>::iterator right) {
+    const Stretch& left = right[-1];
+    const double error = left.error + right->error;
+    const double variance =
+        std::max(bar.stddev * bar.stddev, error / (left.length() + right->length() - 2));
+    const double t =
+        std::sqrt(std::max(0.0, merged(left, *right, fitter).error - error) / variance);
+    const bool is_step = left.slope == 0 && right->slope == 0;
+    return std::min(t / bar.t, is_step ? std::abs(right->mean - left.mean) / bar.size : 1);
+  };
+  while (stretches.size() > 1) {
+    auto weakest = stretches.begin() + 1;
+    for (auto right = weakest; right != stretches.end(); ++right) {
+      if (strength(right) < strength(weakest)) weakest = right;
     }
     if (strength(weakest) >= 1) return;
-    cuts.erase(weakest);
+    weakest[-1] = merged(weakest[-1], *weakest, fitter);
+    stretches.erase(weakest);
   }
+}
+
+std::vector<Stretch> stretches_of(std::span<const Figure> figures, const Values& values,
+                                  const Bar& bar) {
+  std::vector<Stretch> all;
+  for (std::size_t from = 0, to = 0; from < figures.size(); from = to) {
+    for (++to; to < figures.size() && figures[to].accepted == nullptr;) ++to;
+    const Values calm = despiked(std::span(values).subspan(from, to - from), bar.stddev);
+    const Fitter fitter(calm, from, bar);
+    std::vector<Stretch> stretches = partition(fitter, from, to, bar.penalty);
+    merge_weak_splits(stretches, fitter, bar);
+    for (Stretch& stretch : stretches) {
+      if (stretch.slope == 0)
+        stretch.mean = median_of({&calm[stretch.from - from], calm.data() + (stretch.to - from)});
+      all.push_back(stretch);
+    }
+  }
+  return all;
+}
+
+// On the scale of the stretches. Where a slope runs into its neighbour, the joint is part of it.
+std::vector<Shift> shifts_between(std::span<const Stretch> stretches,
+                                  std::span<const Figure> figures, const Bar& bar) {
+  std::vector<Shift> shifts;
+  const Stretch* left = nullptr;
+  for (const Stretch& right : stretches) {
+    const Origin* accepted = figures[right.from].accepted;
+    const double slope =
+        left == nullptr ? 0 : std::max(std::abs(left->slope), std::abs(right.slope));
+    const bool is_joint =
+        slope > 0 && accepted == nullptr &&
+        std::abs(right.first() - left->last()) < std::max(bar.size, 2 * slope + 3 * bar.stddev);
+    if (left != nullptr && !is_joint)
+      shifts.push_back({right.from, right.from, left->last(), right.first(), accepted});
+    if (is_joint && right.slope == 0) shifts.back().after = right.mean;
+    if (right.slope != 0)
+      shifts.push_back({right.from + (is_joint ? 0 : 1), right.to - 1,
+                        is_joint ? left->last() : right.first(), right.last()});
+    left = &right;
+  }
+  // A slope that its joints undo is a wobble.
+  std::erase_if(shifts, [&](const Shift& shift) {
+    return shift.last > shift.position &&
+           std::abs(shift.after - shift.before) < std::max(bar.size, bar.stddev);
+  });
+  return shifts;
 }
 
 }  // namespace
 
 std::vector<Shift> change_points(std::span<const Figure> figures) {
   const bool relative = is_all_positive(figures);
-  Values raw;
   Values values;
   double largest = std::numeric_limits<double>::min();
   double runs = 0;
   for (const Figure& figure : figures) {
-    raw.push_back(figure.estimate.value);
-    values.push_back(relative ? std::log(raw.back()) : raw.back());
-    largest = std::max(largest, std::abs(raw.back()));
+    values.push_back(relative ? std::log(figure.estimate.value) : figure.estimate.value);
+    largest = std::max(largest, std::abs(figure.estimate.value));
     runs += static_cast<double>(figure.estimate.runs);
   }
   const auto count = static_cast<double>(figures.size());
   const Scatter scatter = scatter_of(figures);
   const double size = relative ? std::log1p(smallest_shift) * (1 - 1e-9) : smallest_shift * largest;
-  const Bar bar{std::max(scatter.stddev / std::sqrt(runs / count), size / 20),
-                t_quantile(scatter.freedom, false_shift_risk / 2 / count), size};
+  const double stddev = std::max(scatter.stddev / std::sqrt(runs / count), size / 20);
+  // A bump can start and end anywhere, though neighbouring places are much alike.
+  const double places = std::max(count, count * count / 10);
+  const Bar bar{stddev, t_quantile(scatter.freedom, false_shift_risk / 2 / places), size,
+                2 * std::log(count) * stddev * stddev};
 
-  Cuts starts;
-  for (std::size_t from = 0, to = 0; from < figures.size(); from = to) {
-    for (++to; to < figures.size() && figures[to].accepted == nullptr;) ++to;
-    const Stretches stretches(despiked(std::span(values).subspan(from, to - from), bar.stddev));
-    Cuts cuts = best_cuts(stretches, 2 * std::log(count) * bar.stddev * bar.stddev);
-    drop_weak(cuts, stretches, bar);
-    for (const std::size_t cut : std::span(cuts).first(cuts.size() - 1))
-      starts.push_back(from + cut);
+  std::vector<Shift> shifts = shifts_between(stretches_of(figures, values, bar), figures, bar);
+  for (Shift& shift : shifts) {
+    for (double* level : {&shift.before, &shift.after})
+      *level = relative ? std::exp(*level) : *level;
   }
-  starts.push_back(figures.size());
-
-  const auto level = [&](std::size_t i) {
-    return median_of({raw.data() + starts[i], raw.data() + starts[i + 1]});
-  };
-  std::vector<Shift> shifts;
-  for (std::size_t i = 1; i + 1 < starts.size(); ++i)
-    shifts.push_back({starts[i], level(i - 1), level(i), figures[starts[i]].accepted});
   return shifts;
 }
 

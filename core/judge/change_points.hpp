@@ -8,8 +8,8 @@
 
 namespace tokgate {
 
-/// Where the level changed by 1% or more and stayed for two records at least, and where a change
-/// was accepted.
+/// Where the level changed by 1% or more and stayed for two records at least, where it slid, and
+/// where a change was accepted.
 std::vector<Shift> change_points(std::span<const Figure> figures);
 
 }  // namespace tokgate

@@ -15,12 +15,15 @@ Timeline timeline_of(const Case& id, std::string_view metric, const Trend& trend
                      const Rules& rules) {
   const Level level = level_after(trend);
   const std::vector<AppliedLimit> limits = rules.limits(id, metric);
+  const Better better = info_of(rules.metrics, metric).better;
   Timeline timeline{.metric = std::string(metric),
                     .unit = unit_of(rules.metrics, metric,
                                     *find_metric(*run_with(*trend.back().point, metric), metric)),
-                    .better = info_of(rules.metrics, metric).better,
+                    .better = better,
                     .gated = std::any_of(limits.begin(), limits.end(), gates_change),
-                    .level = level.typical->estimate.value,
+                    .level = (better == Better::unknown ? *level.typical
+                                                        : lenient(level, better == Better::higher))
+                                 .estimate.value,
                     .accepted_level = level.accepted->estimate.value};
   for (const Figure& figure : trend)
     timeline.marks.push_back({figure.point->origin, figure.estimate.value, figure.estimate.runs});
@@ -60,7 +63,7 @@ Chronicle chronicle_of(const History& baseline, const Rules& rules, Shifts shift
       const Estimate& typical = level.typical->estimate;
       if (timeline.gated && (level.scatter.stddev > 0 || typical.error > 0))
         ++comparisons[entry.hardware];
-      if (level.scatter.source != Noise::none && typical.value > 0)
+      if (level.scatter.source != Noise::none && (typical.value > 0 || level.scatter.stddev == 0))
         pending.push_back(
             {chronicle.cases.size() - 1, entry.timelines.size() - 1, typical, level.scatter});
     }
@@ -71,7 +74,9 @@ Chronicle chronicle_of(const History& baseline, const Rules& rules, Shifts shift
     const double risk = lone_risk / std::max(1.0, comparisons[entry.hardware]);
     const Change change = change_between(one.typical, one.typical, one.scatter, risk);
     entry.timelines[one.timeline_position].noise = {
-        one.scatter.count, one.scatter.stddev / (one.scatter.is_relative ? 1 : one.typical.value),
+        one.scatter.count,
+        one.scatter.stddev /
+            (one.scatter.is_relative || one.scatter.stddev == 0 ? 1 : one.typical.value),
         change.error, change.margin};
   }
   chronicle.keys = telling_keys(std::move(ids));

@@ -10,6 +10,7 @@ class Gauge {
  public:
   Gauge(const Limit& limit, double risk) : limit_(limit), risk_(risk) {}
 
+  const Limit& limit() const { return limit_; }
   bool is_downward() const { return limit_.kind == LimitKind::max_drop; }
 
   /// The same limit, the other way.
@@ -42,18 +43,17 @@ class Gauge {
   double risk_;
 };
 
-bool is_drastic(const Change& change) {
-  return change.relative && (*change.relative <= -0.5 || *change.relative >= 1);
+bool is_drastic(const Contrast& contrast) {
+  const double change = contrast.change.relative.value_or(0);
+  return contrast.excess > 0 && contrast.from->estimate.value > 0 &&
+         (change <= -0.5 || change >= 1);
 }
 
 bool is_clear(const Contrast& contrast) {
   return contrast.excess > 0 && contrast.change.beyond_noise;
 }
 
-bool is_breach(const Contrast& contrast) {
-  return is_clear(contrast) ||
-         (contrast.excess > 0 && contrast.from->estimate.value > 0 && is_drastic(contrast.change));
-}
+bool is_breach(const Contrast& contrast) { return is_clear(contrast) || is_drastic(contrast); }
 
 // The positions of the last records since the level's start, newest first.
 std::vector<std::size_t> recent_records(const Evidence& evidence, const Level& level) {
@@ -69,35 +69,56 @@ Level level_before(const Evidence& evidence, std::size_t position) {
   return level_after(std::span(evidence.trend).first(position));
 }
 
-// A record that would have failed, and from which nothing since has recovered.
+// Whether there was a level to step down from, and not just one lucky record. A baseline's first
+// record is given the benefit of the doubt for a while.
+bool left_a_level(const Gauge& gauge, const Trend& trend, const Level& level,
+                  const LastingStep& step) {
+  const Figure* previous = &trend[step.position - 1];
+  if (previous == level.start)
+    return previous->accepted != nullptr || trend.size() <= remembered_steps;
+  return gauge.excess(previous[-1], trend[step.best_since].estimate) > 0;
+}
+
+// The oldest record that would have failed, and from which neither the baseline nor the run has
+// recovered.
 std::optional<LimitVerdict> recorded_regression(const Gauge& gauge, const Evidence& evidence,
                                                 const Level& level) {
   const Trend& trend = evidence.trend;
   std::optional<LimitVerdict> oldest;
-  for (const std::size_t position : recent_records(evidence, level)) {
-    const Figure& suspect = trend[position];
-    if (gauge.excess(trend[position - 1], suspect.estimate) <= 0) continue;
-    const Contrast then = gauge.from_base(level_before(evidence, position), suspect.estimate);
-    const auto stays = [&](const Figure& later) {
-      return gauge.excess(*then.from, later.estimate) > 0;
-    };
+  for (const LastingStep& step : lasting_steps(trend, gauge.limit())) {
+    if (!left_a_level(gauge, trend, level, step)) continue;
+    const Figure& suspect = trend[step.position];
+    const Contrast then = gauge.from_base(level_before(evidence, step.position), suspect.estimate);
     const Contrast now = gauge.from(*then.from, level, evidence.current);
-    const std::span<const Figure> since = std::span(trend).subspan(position);
-    if (is_breach(then) && now.excess > 0 && std::all_of(since.begin(), since.end(), stays))
+    if (is_breach(then) && is_breach(now) &&
+        gauge.excess(*then.from, trend[step.best_since].estimate) > 0)
       oldest = {Status::warn, now, Ground::inherited, &suspect};
   }
   return oldest;
 }
 
+// One bad record is no cover for a halving that it didn't reach itself.
+std::optional<Contrast> hidden_halving(const Gauge& gauge, const Level& level,
+                                       const Estimate& run) {
+  const Contrast whole = gauge.from(*level.typical, level, run);
+  const bool is_new =
+      is_drastic(whole) && !is_drastic(gauge.from(*level.typical, level, level.newest->estimate));
+  return is_new ? std::optional(whole) : std::nullopt;
+}
+
 LimitVerdict judge_step(const Gauge& gauge, const Evidence& evidence, const Level& level,
-                        Status broken, bool may_improve) {
+                        Status broken, const Terms& terms) {
   const Contrast step = gauge.from_base(level, evidence.current);
   if (is_breach(step)) return {broken, step};
-  if (const auto inherited = recorded_regression(gauge, evidence, level);
-      inherited && step.excess <= 0)
-    return *inherited;
+  if (step.excess > 0 && step.from != level.typical) {
+    if (const auto halving = hidden_halving(gauge, level, evidence.current))
+      return {broken, *halving};
+  }
+  if (step.excess <= 0 || terms.blames_inherited) {
+    if (const auto inherited = recorded_regression(gauge, evidence, level)) return *inherited;
+  }
   if (step.excess > 0) return {Status::inconclusive, step};
-  if (step.from != level.newest) {
+  if (step.from != level.newest && terms.may_improve) {
     const Contrast newest = gauge.from(*level.newest, level, evidence.current);
     // In a short history, the newest record is as likely to be a gain as luck.
     const bool is_short = level.scatter.count < enough_records;
@@ -105,7 +126,7 @@ LimitVerdict judge_step(const Gauge& gauge, const Evidence& evidence, const Leve
       return {Status::inconclusive, newest, Ground::lone_record};
   }
   Contrast gain = gauge.mirrored().from_base(level, evidence.current);
-  const bool improved = may_improve && is_clear(gain);
+  const bool improved = terms.may_improve && is_clear(gain);
   const bool is_nearer = std::abs(gain.change.difference) < std::abs(step.change.difference);
   gain.excess = gauge.excess(*gain.from, evidence.current);
   return {improved ? Status::improved : Status::pass, is_nearer && gain.excess <= 0 ? gain : step};
@@ -148,18 +169,18 @@ LimitVerdict judge_drift(const Gauge& gauge, const Evidence& evidence, const Lev
 
 }  // namespace
 
-LimitVerdict judge_limit(const AppliedLimit& applied, const Evidence& evidence, bool may_improve,
-                         double risk) {
+LimitVerdict judge_limit(const AppliedLimit& applied, const Evidence& evidence,
+                         const Terms& terms) {
   const Limit& limit = applied.limit;
   const Severity severity = applied.rule->severity;
   const Status broken = severity == Severity::warn ? Status::warn : Status::fail;
   const bool on_change = needs_baseline(limit.kind);
   if (on_change && !evidence.level) return {Status::new_};
 
-  const Gauge gauge(limit, risk);
+  const Gauge gauge(limit, terms.risk);
   if (on_change && severity != Severity::invalid) {
     return limit.is_drift ? judge_drift(gauge, evidence, *evidence.level, broken)
-                          : judge_step(gauge, evidence, *evidence.level, broken, may_improve);
+                          : judge_step(gauge, evidence, *evidence.level, broken, terms);
   }
   LimitVerdict verdict;
   if (evidence.level) {

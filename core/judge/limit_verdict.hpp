@@ -41,8 +41,12 @@ struct LimitVerdict {
   const Figure* since = nullptr;  ///< The record that brought an inherited regression, if known.
 };
 
-/// `may_improve`: a move against the limit's direction is a gain.
-LimitVerdict judge_limit(const AppliedLimit& applied, const Evidence& evidence, bool may_improve,
-                         double risk);
+struct Terms {
+  double risk = lone_risk;
+  bool may_improve = false;  ///< The limit guards against the worse direction.
+  bool blames_inherited = false;
+};
+
+LimitVerdict judge_limit(const AppliedLimit& applied, const Evidence& evidence, const Terms& terms);
 
 }  // namespace tokgate

@@ -53,11 +53,15 @@ bool outranks(const Ruling& a, const Ruling& b) {
   const bool a_drifts = a.applied->limit.is_drift;
   if (a_drifts == b.applied->limit.is_drift) return is_worse(a.standing, b.standing);
   const Ruling& drift = a_drifts ? a : b;
-  const Finding& other = (a_drifts ? b : a).standing;
+  const Ruling& other = a_drifts ? b : a;
   const bool is_news =
       drift.standing.status <= Status::warn || drift.verdict.ground == Ground::lone_run;
-  const bool drift_wins = is_news && drift.standing.status < other.status &&
-                          (drift.standing.blocking || !other.blocking);
+  // If the newest record doesn't have the regression, the baseline may no longer have it.
+  const bool is_outdated =
+      drift.standing.status == Status::warn && other.verdict.ground == Ground::lone_record;
+  const bool drift_wins = is_news && !is_outdated &&
+                          drift.standing.status < other.standing.status &&
+                          (drift.standing.blocking || !other.standing.blocking);
   return a_drifts == drift_wins;
 }
 
@@ -65,8 +69,9 @@ Ruling ruling_under(const AppliedLimit& applied, const Comparison& comparison, c
                     const Strictness& strictness) {
   const Better better = info_of(rules.metrics, comparison.metric).better;
   const LimitVerdict verdict =
-      judge_limit(applied, comparison.evidence, may_improve(applied, comparison.limits, better),
-                  strictness.risk());
+      judge_limit(applied, comparison.evidence,
+                  {strictness.risk(), may_improve(applied, comparison.limits, better),
+                   strictness.blames_inherited});
   const bool gating = applied.rule->severity == Severity::fail;
   const bool blamed = verdict.ground == Ground::inherited && gating && strictness.blames_inherited;
   const Status status = blamed ? Status::fail : verdict.status;

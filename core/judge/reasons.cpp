@@ -27,9 +27,10 @@ std::string basis_of(const Change& change, const Scatter& scatter, const Strictn
   if (change.noise == Noise::none)
     return "No samples or deviation to go by, so the limit alone decides.";
   const std::string range =
-      change.interval ? fmt::format("95% interval {} to {}", percent_text(change.interval->low),
-                                    percent_text(change.interval->high))
-                      : "Noise judged";
+      change.interval && !is_telling(*change.interval) ? "No useful interval"
+      : change.interval ? fmt::format("95% interval {} to {}", percent_text(change.interval->low),
+                                      percent_text(change.interval->high))
+                        : "Noise judged";
   const bool shared = change.noise >= Noise::runs && strictness.comparisons > 1;
   return fmt::format(
       "{}, from {}{}.", range, source_of_noise(change, scatter),
@@ -59,6 +60,8 @@ std::string how_to_settle(const Change& change) {
 
 std::string advice_on(const LimitVerdict& verdict, const Limit& limit, const Level& level) {
   constexpr const char* accept = "If that is intended, record a run with --accept REASON.";
+  const std::string base =
+      figure_text(lenient(level, limit.kind == LimitKind::max_drop).estimate.value);
   if (verdict.ground == Ground::lone_record) {
     return fmt::format(
         "The newest record may have been luck: those before it are near {}. One more record of "
@@ -67,11 +70,10 @@ std::string advice_on(const LimitVerdict& verdict, const Limit& limit, const Lev
   }
   if (verdict.ground == Ground::lone_run) {
     return fmt::format(
-        "The base is at {}, so this run may have been unlucky. More runs would settle it.",
-        figure_text(level.typical->estimate.value));
+        "The base is at {}, so this run may have been unlucky. More runs would settle it.", base);
   }
   if (verdict.ground == Ground::inherited) {
-    return fmt::format("The baseline already had this{}, and nobody accepted it. {}",
+    return fmt::format("The baseline had moved to {} already{}, and nobody accepted that. {}", base,
                        verdict.since == nullptr ? "" : ", since " + place_of(*verdict.since),
                        accept);
   }
@@ -119,7 +121,8 @@ std::string unknown_noise_note(std::span<const Comparison> comparisons, bool has
   std::size_t rough = 0;
   for (const Comparison& comparison : comparisons) {
     const std::optional<Level>& level = comparison.evidence.level;
-    if (!level || std::none_of(comparison.limits.begin(), comparison.limits.end(), gates_change))
+    if (!level || !comparison.pair.rounds.empty() ||
+        std::none_of(comparison.limits.begin(), comparison.limits.end(), gates_change))
       continue;
     ++all;
     if (level->scatter.source == Noise::history) {

@@ -21,19 +21,21 @@ double independent_looks(std::size_t most_rounds) {
 void require_all_of(const Points& wanted, const Points& given, const Rules& rules) {
   for (const auto& [id, point] : wanted) {
     const auto found = given.find(id);
-    std::string lacking = found == given.end() ? "this case" : "";
+    std::optional<std::string> lacking;
+    if (found == given.end()) lacking = "";
     for (const std::string_view metric : metrics_of(point)) {
       if (found == given.end() || run_with(found->second, metric) != nullptr) continue;
       const std::vector<AppliedLimit> limits = rules.limits(id, metric);
       if (std::any_of(limits.begin(), limits.end(), [](const AppliedLimit& applied) {
             return applied.rule->severity == Severity::fail;
           }))
-        lacking = fmt::format("this case's {}", metric);
+        lacking = fmt::format("{} of ", metric);
     }
-    if (lacking.empty()) continue;
+    if (!lacking) continue;
     throw Error(
         point.runs.front()->source,
-        fmt::format("{} is missing from another run of the same command, {}", lacking,
+        fmt::format("{}the case '{}' is missing from another run of the same command, {}", *lacking,
+                    case_name(id, telling_keys(cases_of(wanted))),
                     given.begin()->second.runs.front()->source.file),
         "make it measure the same each time: add --warmup 1 if its first run differs, or drop "
         "a dimension that varies in a policy");
@@ -53,6 +55,28 @@ Points merged(std::span<const Round> rounds, Points Round::*side, const Rules& r
   return all;
 }
 
+// For a report that a missing case or Ctrl-C may bring out early.
+void withhold_failures(Report& report) {
+  bool blocked = false;
+  for (Finding& finding : report.findings) {
+    if (finding.status == Status::fail) {
+      finding.status = Status::inconclusive;
+      finding.blocking = false;
+      finding.message = fmt::format("It takes {} rounds to tell this from noise.", fewest_rounds);
+    }
+    blocked = blocked || finding.blocking;
+  }
+  std::stable_sort(report.findings.begin(), report.findings.end(), is_worse);
+  if (report.verdict == Verdict::fail && !blocked) report.verdict = Verdict::warn;
+}
+
+// One stalled run can halve the mean of a few rounds. More rounds show whether it was only that.
+bool is_sure_failure(const Finding& finding) {
+  const bool may_be_none = finding.unsettled && finding.interval && finding.interval->low < 0 &&
+                           finding.interval->high > 0;
+  return finding.status == Status::fail && !may_be_none;
+}
+
 }  // namespace
 
 Report judge_rounds(std::span<const Round> rounds, const Rules& rules, std::size_t most_rounds) {
@@ -65,7 +89,10 @@ Report judge_rounds(std::span<const Round> rounds, const Rules& rules, std::size
     for (const Round& round : rounds)
       pair.rounds.emplace_back(&round.base.at(partner), &round.current.at(*pair.id));
   }
-  return judge(matching, rules, {.mode = Mode::sides, .looks = independent_looks(most_rounds)});
+  Report report =
+      judge(matching, rules, {.mode = Mode::sides, .looks = independent_looks(most_rounds)});
+  if (rounds.size() < std::min(fewest_rounds, most_rounds)) withhold_failures(report);
+  return report;
 }
 
 bool is_decided(const Report& report, std::size_t rounds) {
@@ -78,8 +105,7 @@ bool is_decided(const Report& report, std::size_t rounds) {
   });
   if (broken || report.error) return true;
   if (rounds < fewest_rounds) return false;
-  return any([](const Finding& finding) { return finding.status == Status::fail; }) ||
-         !any([](const Finding& finding) { return finding.unsettled; });
+  return any(is_sure_failure) || !any([](const Finding& finding) { return finding.unsettled; });
 }
 
 const Finding* most_doubtful(const Report& report) {

@@ -22,9 +22,16 @@ double share_of(double logarithm, bool is_downward) {
 
 double rounded_up(double share) { return std::ceil(share * 200 - 1e-9) / 200; }
 
-SuggestedLimit limit_for(const Timeline& timeline, bool is_downward, double floor) {
-  SuggestedLimit suggested{timeline.metric, is_downward, timeline.marks.size()};
+SuggestedLimit limit_for(const Timeline& timeline, const Limit& present) {
+  const bool is_downward = present.kind == LimitKind::max_drop;
+  SuggestedLimit suggested{.metric = timeline.metric,
+                           .is_downward = is_downward,
+                           .is_absolute = !present.is_share,
+                           .records = timeline.marks.size()};
   if (!timeline.noise || timeline.noise->records < enough_records) return suggested;
+  const double floor = present.is_share
+                           ? std::min(tightest, present.amount)
+                           : std::min(present.amount / timeline.level, is_downward ? 1.0 : 1e6);
   suggested.noise = timeline.noise->stddev;
   suggested.limit = std::max(floor, rounded_up(share_of(timeline.noise->margin, is_downward)));
   suggested.drift = rounded_up(drift_allowance * suggested.limit);
@@ -42,27 +49,27 @@ std::optional<SuggestedLimit> suggestion_for(const CaseHistory& entry, const Tim
     const bool guards_worse = timeline.better == Better::unknown
                                   ? !applied.rule->shipped
                                   : is_downward == (timeline.better == Better::higher);
-    if (gates_change(applied) && limit.is_share && !limit.is_drift && guards_worse)
-      return limit_for(timeline, is_downward, std::min(tightest, limit.amount));
+    if (gates_change(applied) && !limit.is_drift && guards_worse) return limit_for(timeline, limit);
   }
   const bool any_gated = std::any_of(entry.timelines.begin(), entry.timelines.end(),
                                      [](const Timeline& other) { return other.gated; });
   if (any_gated || timeline.better == Better::unknown ||
       !rules.limits(entry.id, timeline.metric).empty())
     return std::nullopt;
-  return limit_for(timeline, timeline.better == Better::higher, tightest);
+  return limit_for(timeline,
+                   {timeline.better == Better::higher ? LimitKind::max_drop : LimitKind::max_rise,
+                    tightest, true});
 }
 
 // A rule can't name hardware, so the noisiest machine sets it.
-void add(std::vector<SuggestedLimit>& limits, const SuggestedLimit& limit) {
+void add(std::vector<SuggestedLimit>& limits, SuggestedLimit limit, const std::string& hardware) {
+  limit.hardware = hardware;
   const auto same = std::find_if(limits.begin(), limits.end(), [&](const SuggestedLimit& other) {
     return other.metric == limit.metric;
   });
-  if (same == limits.end()) {
-    limits.push_back(limit);
-  } else if (limit.detectable > same->detectable) {
-    *same = limit;
-  }
+  if (same == limits.end()) return limits.push_back(limit);
+  if (limit.detectable > same->detectable) *same = limit;
+  same->is_one_of_several = true;
 }
 
 }  // namespace
@@ -73,14 +80,13 @@ Suggestion suggest_limits(const Chronicle& chronicle, const Rules& rules,
   const Case* previous = nullptr;
   for (const CaseHistory& entry : chronicle.cases) {
     if (previous == nullptr || *previous != entry.id) {
-      const auto where = selectors_for(entry.id, chronicle.keys.at(entry.id), recorded);
-      if (!where) continue;
-      suggestion.cases.push_back({case_name(entry.id, chronicle.keys), *where});
+      suggestion.cases.push_back({case_name(entry.id, chronicle.keys),
+                                  selectors_for(entry.id, chronicle.keys.at(entry.id), recorded)});
     }
     previous = &entry.id;
     for (const Timeline& timeline : entry.timelines) {
       if (const auto limit = suggestion_for(entry, timeline, rules))
-        add(suggestion.cases.back().limits, *limit);
+        add(suggestion.cases.back().limits, *limit, entry.hardware);
     }
   }
   std::erase_if(suggestion.cases, [](const SuggestedCase& entry) { return entry.limits.empty(); });

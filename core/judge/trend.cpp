@@ -33,7 +33,9 @@ double capped_root_mean_square(std::vector<double> sizes) {
   std::sort(sizes.begin(), sizes.end());
   const std::size_t n = sizes.size();
   const std::size_t capped = std::min(std::max<std::size_t>(2, n * 15 / 100), n / 2);
-  const double cap = std::max(sizes[n - 1 - capped], 2 * sizes[(n - 1) / 2]);
+  double cap = std::max(sizes[n - 1 - capped], 2 * sizes[(n - 1) / 2]);
+  // Where figures are so coarse that most steps are 0, the few others are all there is to go by.
+  if (const double usual = sizes[(n - 1) * 2 / 3]; usual > 0) cap = std::min(cap, 6 * usual);
   double squares = 0;
   for (const double size : sizes) squares += std::min(size, cap) * std::min(size, cap);
   return std::sqrt(squares / static_cast<double>(n));

@@ -21,7 +21,9 @@ struct Mark {
 
 /// A change of level.
 struct Shift {
-  std::size_t position = 0;  ///< Of the first mark at the new level.
+  /// The positions of the first and the last mark that moved: the same, unless it was gradual.
+  std::size_t position = 0;
+  std::size_t last = 0;
   double before = 0;
   double after = 0;
   const Origin* accepted = nullptr;

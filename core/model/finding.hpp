@@ -28,6 +28,9 @@ struct Interval {
   double high = 0;
 };
 
+/// Two or three noisy figures give bounds that are too wide to be worth printing.
+inline bool is_telling(const Interval& interval) { return interval.high < 10 || interval.low > 0; }
+
 /// What became of one metric of one case.
 struct Finding {
   Status status = Status::pass;

@@ -12,7 +12,10 @@ namespace tokgate {
 
 struct SuggestedLimit {
   std::string metric;
+  std::string hardware{};
+  bool is_one_of_several = false;  ///< Of the machines that the case runs on.
   bool is_downward = true;
+  bool is_absolute = false;  ///< The present limit is in the metric's unit, and stays.
   std::size_t records = 0;
   /// Nothing if there are too few records; then the rest means nothing.
   std::optional<double> noise{};
@@ -23,7 +26,7 @@ struct SuggestedLimit {
 
 struct SuggestedCase {
   std::string name;
-  std::vector<Selector> where{};
+  std::optional<std::vector<Selector>> where{};  ///< Nothing if no glob tells it from another.
   std::vector<SuggestedLimit> limits{};
 };
 

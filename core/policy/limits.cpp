@@ -52,10 +52,16 @@ void relax_shipped_drift(std::vector<AppliedLimit>& applied) {
     return;
   }
   if (step->rule->shipped) return;
-  const double wider = drift_allowance * step->limit.amount;
-  const bool loosens =
-      step->limit.is_share != drift->limit.is_share || wider > drift->limit.amount * (1 + 1e-9);
-  if (loosens) drift->limit = {step->limit.kind, wider, step->limit.is_share, true};
+  const std::vector<Limit>& own = drift->rule->limits;
+  const auto replaced = std::find_if(own.begin(), own.end(), [&](const Limit& limit) {
+    return limit.kind == step->limit.kind && limit.is_share == step->limit.is_share;
+  });
+  const bool loosens = replaced == own.end() || step->limit.amount > replaced->amount;
+  if (loosens) {
+    const double ratio =
+        replaced == own.end() ? drift_allowance : drift->limit.amount / replaced->amount;
+    drift->limit = {step->limit.kind, ratio * step->limit.amount, step->limit.is_share, true};
+  }
   if (loosens || step->rule->severity == Severity::warn) drift->rule = step->rule;
 }
 

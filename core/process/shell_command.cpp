@@ -6,9 +6,13 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
 #include <optional>
 #include <system_error>
 #include <thread>
+#include <vector>
 
 #include "model/error.hpp"
 
@@ -62,15 +66,40 @@ std::optional<Exit> reaped(pid_t child, int options) {
                            : Exit{Ending::killed, WTERMSIG(status)};
 }
 
-void end_group(pid_t leader, bool is_reaped) {
-  if (::kill(-leader, SIGTERM) != 0 && is_reaped) return;
-  for (const Clock::time_point end = Clock::now() + grace; Clock::now() < end;) {
-    is_reaped = is_reaped || reaped(leader, WNOHANG);
-    if (is_reaped && ::kill(-leader, 0) != 0) return;
-    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+// The live processes of a session. `timeout` and shells with job control start groups of their own
+// in it. Nothing where there is no /proc.
+std::optional<std::vector<pid_t>> members_of(pid_t session) {
+  std::error_code error;
+  std::vector<pid_t> members;
+  for (std::filesystem::directory_iterator entry("/proc", error), end; !error && entry != end;
+       entry.increment(error)) {
+    const pid_t id = std::atoi(entry->path().filename().c_str());
+    if (id <= 0 || ::getsid(id) != session) continue;
+    std::string status;
+    std::getline(std::ifstream(entry->path() / "stat"), status, '\0');
+    const std::size_t name_end = status.rfind(')');
+    if (name_end != std::string::npos && status.compare(name_end, 3, ") Z") != 0)
+      members.push_back(id);
   }
-  ::kill(-leader, SIGKILL);
-  if (!is_reaped) reaped(leader, 0);
+  return error ? std::nullopt : std::optional(members);
+}
+
+// Whether there was anyone to get it.
+bool signal_session(pid_t leader, int signal) {
+  const std::optional<std::vector<pid_t>> members = members_of(leader);
+  if (!members) return ::kill(-leader, signal) == 0;
+  for (const pid_t member : *members) ::kill(member, signal);
+  return !members->empty();
+}
+
+void end_session(pid_t leader, bool is_reaped) {
+  const Clock::time_point end = Clock::now() + grace;
+  for (bool alive = signal_session(leader, SIGTERM); alive && Clock::now() < end + grace;) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    is_reaped = is_reaped || reaped(leader, WNOHANG);
+    alive = signal_session(leader, Clock::now() < end ? 0 : SIGKILL);
+  }
+  if (!is_reaped) reaped(leader, WNOHANG);
 }
 
 }  // namespace
@@ -81,7 +110,7 @@ Exit run_shell_command(const std::string& command, const std::string& log,
   std::optional<Exit> exit;
   while (!(exit = reaped(child, WNOHANG)) && !signals.interrupted() && Clock::now() < deadline)
     signals.wait_until(deadline);
-  end_group(child, exit.has_value());
+  end_session(child, exit.has_value());
   if (signals.interrupted()) return {Ending::interrupted};
   return exit.value_or(Exit{Ending::timed_out});
 }

@@ -34,6 +34,8 @@ void write_course(JsonWriter& json, const Timeline& timeline) {
         .number(shift.after);
     json.key("change").number(share_of_change(shift.before, shift.after));
     json.key("accepted").boolean(shift.accepted != nullptr);
+    write_origin(json.key("until"),
+                 shift.last == shift.position ? nullptr : timeline.marks[shift.last].origin);
     write_origin(json.key("previous"), timeline.marks[shift.position - 1].origin);
     json.end();
   }

@@ -62,12 +62,31 @@ std::string rule_name(const SuggestedCase& entry, const SuggestedLimit& limit,
 std::string rule_text(const SuggestedCase& entry, const SuggestedLimit& limit,
                       const std::string& name) {
   std::vector<std::string> where;
-  for (const Selector& selector : entry.where)
+  for (const Selector& selector : entry.where.value())
     where.push_back(fmt::format("{}: {}", scalar(selector.key), scalar(selector.globs.front())));
   return fmt::format(
       "  - name: {}\n    metric: {}\n    where: {{{}}}\n    {}: {:.6g}%\n    max_drift: {:.6g}%\n",
       scalar(name), scalar(limit.metric), sdk::join(where, ", "),
       limit.is_downward ? "max_drop" : "max_rise", 100 * limit.limit, 100 * limit.drift);
+}
+
+std::string remark(const SuggestedCase& entry, const SuggestedLimit& limit,
+                   std::size_t enough_records) {
+  const std::string subject =
+      fmt::format("{}, {}: {}", entry.name, limit.metric, counted(limit.records, "record"));
+  if (!limit.noise)
+    return fmt::format("{}. It keeps its limits, since noise takes {} to measure.", subject,
+                       enough_records);
+  return fmt::format("{}, noise {}{}. Detects a {} of {}.{}", subject, size_text(*limit.noise),
+                     limit.is_one_of_several && !limit.hardware.empty()
+                         ? " on its noisiest machine, " + limit.hardware
+                         : "",
+                     limit.is_downward ? "drop" : "rise", size_text(limit.detectable),
+                     limit.is_absolute ? " It keeps its absolute limit."
+                     : entry.where     ? ""
+                                   : fmt::format(" That takes a limit of {}, but the * or ? in its "
+                                                 "name would match other cases too.",
+                                                 size_text(limit.limit)));
 }
 
 }  // namespace
@@ -83,21 +102,9 @@ std::string suggestion_yaml(const Suggestion& suggestion) {
   std::set<std::string> names;
   for (const SuggestedCase& entry : suggestion.cases) {
     for (const SuggestedLimit& limit : entry.limits) {
-      const std::string subject = fmt::format("{}, {}", entry.name, limit.metric);
-      const std::string records = counted(limit.records, "record");
-      text += '\n';
-      if (!limit.noise) {
-        text += comment(
-            fmt::format("{}: keeps its limits. It has {}, and its noise takes {} to measure.",
-                        subject, records, suggestion.enough_records),
-            "  ");
-        continue;
-      }
-      text += comment(fmt::format("{}: {}, noise {}. Detects a {} of {}.", subject, records,
-                                  size_text(*limit.noise), limit.is_downward ? "drop" : "rise",
-                                  size_text(limit.detectable)),
-                      "  ");
-      text += rule_text(entry, limit, rule_name(entry, limit, names));
+      text += '\n' + comment(remark(entry, limit, suggestion.enough_records), "  ");
+      if (limit.noise && entry.where && !limit.is_absolute)
+        text += rule_text(entry, limit, rule_name(entry, limit, names));
     }
   }
   return text;

@@ -29,6 +29,8 @@ std::string replay(const std::string& transcript, const Shell& shell) {
       }
     }
     RE2::GlobalReplace(&printed, R"(-[0-9a-z]{8}-[0-9a-f]{8}\.json)", "-xxxxxxxx-xxxxxxxx.json");
+    RE2::GlobalReplace(&printed, R"(20\d\d-\d\d-\d\d)", "YYYY-MM-DD");
+    RE2::GlobalReplace(&printed, R"(T\d\d:\d\d:\d\dZ)", "Thh:mm:ssZ");
     replayed.append(line).append("\n").append(printed);
     if (outcome.code != 0) replayed += "[exit " + std::to_string(outcome.code) + "]\n";
   }

@@ -1,28 +1,15 @@
 // What the real program does to files, streams and plugins.
-#include <gmock/gmock.h>
-#include <gtest/gtest.h>
+#include "e2e/program.hpp"
 
 #include "model/wording.hpp"
 #include "report/page.hpp"
-#include "support/shell.hpp"
 #include "tokgate/text.hpp"
 
 namespace tokgate::test {
 namespace {
 
-using testing::AllOf;
-using testing::HasSubstr;
-using testing::Not;
-
-class Program : public testing::Test, protected Shell {
+class Program : public ProgramTest {
  protected:
-  /// Standard output, then standard error.
-  std::string expect(int code, const std::string& command) const {
-    const Outcome outcome = run(command);
-    EXPECT_EQ(outcome.code, code) << command << "\n" << outcome.out << outcome.err;
-    return outcome.out + outcome.err;
-  }
-
   void write_run(const std::string& name, const std::vector<std::string>& labels, int speed) const {
     std::vector<std::string> results;
     results.reserve(labels.size());
@@ -48,8 +35,13 @@ TEST_F(Program, EveryCommandHasHelpWhoseExamplesRun) {
   write("notes.md",
         replaced(replaced(data("tabbyapi.txt"), "FP16 cache", "main"), "Q8 cache", "PR"));
   expect(0, "cp bench.log before.log; cp bench.log after.log; mkdir my-plugins");
+  expect(0,
+         "printf '#!/bin/sh\\ncat bench.log' >bench.sh; mkdir main mine; cp bench.sh "
+         "main/llama-bench; cp bench.sh mine/llama-bench");
   for (const std::string command :
-       {"show", "record", "check", "compare", "baseline retire", "plugin list"}) {
+       {"show", "record", "check", "compare", "ab", "history", "policy suggest", "policy check",
+        "policy explain", "baseline list", "baseline show", "baseline prune", "baseline retire",
+        "record", "baseline rename", "plugin list"}) {
     EXPECT_THAT(expect(0, "tokgate --help"), HasSubstr("  " + command + " "));
     const std::string help = expect(0, "tokgate " + command + " --help");
     int examples = 0;

@@ -68,6 +68,14 @@ TEST_F(RealLlamaCpp, BenchMatchesAcrossItsFiveOutputs) {
   }
 }
 
+TEST_F(RealLlamaCpp, AbPairsItsRounds) {
+  const Outcome outcome = shell_.run(
+      "tokgate ab --base 'llama-bench -m tiny.gguf -p 32 -n 8 -r 2' --new 'llama-bench -m "
+      "tiny.gguf -p 32 -n 8 -r 2 -o json' --verbose");
+  EXPECT_EQ(outcome.code, 0) << outcome.out << outcome.err;
+  EXPECT_THAT(outcome.out, testing::AllOf(HasSubstr("2 passed"), HasSubstr("3 paired rounds")));
+}
+
 TEST_F(RealLlamaCpp, BenchInTwoOutputsAtOnceCountsOnce) {
   for (const std::string_view output : outputs) {
     for (const std::string_view error : outputs) {

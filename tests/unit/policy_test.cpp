@@ -106,6 +106,10 @@ TEST(Policy, AShippedLimitOnDriftYieldsToALooserRule) {
     return found;
   };
   EXPECT_THAT(drift("max_drop: 3%"), ElementsAre("token-rates: max_drift 7.5%"));
+  EXPECT_THAT(
+      limits(policy(with_rules("- {metric: tpot_ms.mean, max_rise: 8%}\n", "extends: default\n")),
+             "tpot_ms.mean"),
+      Contains("latency: max_drift 10%"));
   EXPECT_THAT(drift("max_drop: 20%"), ElementsAre("x: max_drift 30%"));
   EXPECT_THAT(drift("max_worse: {absolute: 2}"), ElementsAre("x: max_drift 3"));
   EXPECT_THAT(drift("max_drop: 3%, severity: warn"), ElementsAre("x: max_drift 7.5%"));
