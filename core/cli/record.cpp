@@ -92,7 +92,9 @@ ExitCode record(const Arguments& arguments) {
   } else if (const Stored stored = add_record(folder, std::move(record)); stored.is_repeat) {
     page.paragraph({fmt::format("Already recorded for this commit: {} in {}", valid, stored.path)});
   } else {
-    page.paragraph({fmt::format("Recorded {} in {}", valid, stored.path)});
+    page.paragraph(
+        {fmt::format("Recorded {}{} in {}", valid,
+                     arguments.has(accept_option) ? " as a new level" : "", stored.path)});
   }
   page.warnings(session.warnings(), style.verbose ? session.warnings().size() : 8);
   write_standard_output((invalid.empty() ? "" : text_report(report, style) + "\n") + page.text());

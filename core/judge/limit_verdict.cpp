@@ -114,7 +114,9 @@ LimitVerdict judge_step(const Gauge& gauge, const Evidence& evidence, const Leve
     if (const auto halving = hidden_halving(gauge, level, evidence.current))
       return {broken, *halving};
   }
-  if (step.excess <= 0 || terms.blames_inherited) {
+  // A gain or another workload is warned of once, and is no regression to keep in sight.
+  const bool is_regression = terms.may_improve || broken == Status::fail;
+  if (is_regression && (step.excess <= 0 || terms.blames_inherited)) {
     if (const auto inherited = recorded_regression(gauge, evidence, level)) return *inherited;
   }
   if (step.excess > 0) return {Status::inconclusive, step};

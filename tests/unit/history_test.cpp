@@ -184,6 +184,10 @@ TEST(Drift, ARecordedStepIsVisibleWithinTheLimitOnDriftToo) {
   }
 }
 
+TEST(Drift, ARecordedGainIsNotWarnedOfAgain) {
+  EXPECT_EQ(Baseline(around(100, 8) + around(250, 4)).check(250).status, Status::pass);
+}
+
 TEST(Drift, AnOutlierAsTheFirstRecordIsNoLevel) {
   EXPECT_FALSE(Baseline(Figures{110} + around(100, 12)).check(99).blocking);
   const Baseline slid(Figures{80} + around(100, 12) + Figures{99, 98, 97, 96, 95, 94, 93});

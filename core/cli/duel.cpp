@@ -1,0 +1,177 @@
+#include "cli/duel.hpp"
+
+#include <fmt/format.h>
+
+#include <deque>
+#include <random>
+#include <set>
+
+#include "cli/options.hpp"
+#include "cli/progress.hpp"
+#include "judge/rounds.hpp"
+#include "judge/validity.hpp"
+#include "model/wording.hpp"
+
+namespace tokgate {
+namespace {
+
+std::string interval_text(const Finding& finding) {
+  const std::string change = percent_text(finding.change.value_or(0));
+  if (finding.noise != Noise::rounds || !finding.interval || !is_telling(*finding.interval))
+    return change;
+  return fmt::format("{} ({} to {})", change, percent_text(finding.interval->low),
+                     percent_text(finding.interval->high));
+}
+
+class Duel {
+ public:
+  Duel(const DuelPlan& plan, Session& session, Runner& runner)
+      : plan_(plan), session_(session), runner_(runner) {}
+
+  Report run() {
+    Report report{.policy = session_.policy().name};
+    warm_up();
+    std::mt19937_64 chance(plan_.seed);
+    const Clock::time_point start = Clock::now();
+    while (rounds_.size() < plan_.most_rounds && has_time_for_round(start) &&
+           play_round(chance() % 2)) {
+      report = judge_rounds(rounds_, session_.rules(), plan_.most_rounds);
+      show_progress(report);
+      if ((decided_ = is_decided(report, rounds_.size()))) break;
+    }
+    if (invalid_) report = std::move(*invalid_);
+    conclude(report);
+    return report;
+  }
+
+ private:
+  void warm_up() {
+    for (std::uint64_t i = 1; i <= plan_.warmups; ++i) {
+      progress_.step(fmt::format("warm-up {} of {}", i, plan_.warmups));
+      for (const Contender& contender : plan_.contenders) {
+        if (!runner_.run(contender, fmt::format("warmup-{}", i))) return;
+      }
+    }
+  }
+
+  // A round that the budget would cut off is wasted.
+  bool has_time_for_round(Clock::time_point start) const {
+    const Clock::time_point now = Clock::now();
+    return rounds_.size() < fewest_rounds ||
+           (now - start) / std::ssize(rounds_) < plan_.budget_end - now;
+  }
+
+  bool play_round(std::size_t first) {
+    Round round;
+    for (const std::size_t side : {first, 1 - first}) {
+      const Contender& contender = plan_.contenders.at(side);
+      const std::size_t number = rounds_.size() + 1;
+      progress_.hint(fmt::format("round {} of {}, running {}{}", number, plan_.most_rounds,
+                                 contender.name, standing_));
+      const std::optional<std::string> path =
+          runner_.run(contender, fmt::format("round-{:02}", number));
+      if (!path) return false;
+      Points& points = side == 0 ? round.base : round.current;
+      points = read(*path);
+      if (!is_valid(points, side == 0)) return false;
+    }
+    if (rounds_.empty()) {
+      session_.check_policy();
+      session_.note_idle_rules({&runs_.front(), &runs_.back()});
+    }
+    rounds_.push_back(std::move(round));
+    return true;
+  }
+
+  Points read(const std::string& path) {
+    Run& run = runs_.emplace_back(session_.read({path}));
+    Session::narrow(run, session_.where(), option::where);
+    return session_.pooled(run.results);
+  }
+
+  // At once, since the other side may take long.
+  bool is_valid(const Points& points, bool is_base) {
+    Report report{.verdict = Verdict::fail, .policy = session_.policy().name};
+    for (const auto& entry : points) {
+      for (Finding& finding : invalid_findings(entry.second, {}, session_.rules())) {
+        finding.in_baseline = is_base;
+        finding.message += is_base ? " This is a run of the base." : "";
+        report.findings.push_back(std::move(finding));
+      }
+    }
+    if (report.findings.empty()) return true;
+    report.keys = telling_keys(cases_of(points));
+    invalid_ = std::move(report);
+    return false;
+  }
+
+  void show_progress(const Report& report) {
+    const Finding* finding = most_doubtful(report);
+    standing_ = finding == nullptr
+                    ? ""
+                    : fmt::format(": {} {}, {}", finding->metric, interval_text(*finding),
+                                  case_name(finding->id, report.keys));
+    progress_.step(fmt::format("round {} of {}{}", rounds_.size(), plan_.most_rounds, standing_));
+  }
+
+  std::string outcome(const Report& report) const {
+    const std::string rounds = counted(rounds_.size(), "round");
+    if (invalid_) return fmt::format("An invalid run ended it in round {}.", rounds_.size() + 1);
+    if (report.error) return fmt::format("Stopped after {}.", rounds);
+    if (decided_) return fmt::format("Decided after {}.", rounds);
+    return fmt::format("Stopped by {} after {}.{}",
+                       rounds_.size() == plan_.most_rounds ? "--max-rounds" : "--budget", rounds,
+                       rounds_.size() == 1 ? " That says nothing of the noise between runs." : "");
+  }
+
+  void warn_if_open(Report& report) const {
+    const Finding* open = most_doubtful(report);
+    if (report.verdict > Verdict::warn || open == nullptr || !open->unsettled) return;
+    add_warnings(report, {{fmt::format("a regression couldn't be ruled out: {} is at {} in {}. "
+                                       "That takes more rounds, or a quieter machine",
+                                       open->metric, interval_text(*open),
+                                       case_name(open->id, report.keys))}});
+  }
+
+  void conclude(Report& report) const {
+    const bool cut_short = !decided_ && !invalid_ && rounds_.size() < plan_.most_rounds;
+    if (cut_short && runner_.interrupted()) {
+      report.error = Error("it was interrupted before it could decide",
+                           "run it again; --budget TIME bounds the wait");
+    } else if (cut_short && rounds_.size() < fewest_rounds) {
+      report.error =
+          Error(fmt::format("the budget ran out, and a verdict takes {} rounds", fewest_rounds),
+                "raise --budget, or make the benchmark shorter");
+    }
+    if (report.error) report.verdict = Verdict::error;
+    report.notes.push_back(
+        fmt::format("{} The order came from --seed {}.", outcome(report), plan_.seed));
+    report.rounds = rounds_.size();
+    warn_if_open(report);
+    // Every round gives the same ones.
+    std::vector<Warning> warnings = session_.warnings();
+    std::set<std::string> seen;
+    std::erase_if(warnings,
+                  [&](const Warning& warning) { return !seen.insert(warning.message).second; });
+    add_warnings(report, warnings);
+  }
+
+  const DuelPlan& plan_;
+  Session& session_;
+  Runner& runner_;
+
+  Progress progress_;
+  std::string standing_;
+  std::deque<Run> runs_;
+  std::vector<Round> rounds_;
+  std::optional<Report> invalid_;
+  bool decided_ = false;
+};
+
+}  // namespace
+
+Report run_duel(const DuelPlan& plan, Session& session, Runner& runner) {
+  return Duel(plan, session, runner).run();
+}
+
+}  // namespace tokgate
