@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "baseline/store.hpp"
 #include "cli/options.hpp"
 #include "cli/session.hpp"
@@ -20,11 +22,12 @@ ExitCode prune(const Arguments& arguments) {
   const std::string folder = session.required_baseline_folder();
   std::vector<Record> records = load_records(folder);
   const std::size_t all = records.size();
-  // Newest first: if it is stopped halfway, no repeat has outlived the record that it repeats.
   std::vector<std::string> doomed;
-  for (auto record = records.rbegin(); record != records.rend(); ++record) {
-    if (record->kind == RecordKind::run && record->accept.empty()) doomed.push_back(record->path);
+  for (const Record& record : records) {
+    if (record.kind == RecordKind::run && record.accept.empty()) doomed.push_back(record.path);
   }
+  // Newest first: if it is stopped halfway, no repeat has outlived the record that it repeats.
+  std::reverse(doomed.begin(), doomed.end());
   std::vector<Record> runs = replay(std::move(records));
   std::vector<std::string> paths;
   paths.reserve(runs.size());

@@ -16,7 +16,7 @@ namespace tokgate {
 namespace {
 
 std::string interval_text(const Finding& finding) {
-  const std::string change = percent_text(finding.change.value_or(0));
+  std::string change = percent_text(finding.change.value_or(0));
   if (finding.noise != Noise::rounds || !finding.interval || !is_telling(*finding.interval))
     return change;
   return fmt::format("{} ({} to {})", change, percent_text(finding.interval->low),

@@ -114,16 +114,16 @@ Finding judge_metric(const Comparison& comparison, const Rules& rules,
   finding.value = evidence.current.value;
   if (evidence.level) require_one_unit(comparison, *evidence.level->newest->point);
 
-  Ruling decisive;
+  std::vector<Ruling> rulings;
   for (const AppliedLimit& applied : comparison.limits) {
-    Ruling ruling = ruling_under(applied, comparison, rules, strictness);
-    const Contrast& contrast = ruling.verdict.contrast;
+    const Contrast& contrast =
+        rulings.emplace_back(ruling_under(applied, comparison, rules, strictness)).verdict.contrast;
     if (applied.limit.is_drift) finding.drift = contrast.change.relative;
     if (evidence.level && gates_change(applied) && reaches_beyond(applied.limit, contrast))
       finding.unsettled = true;
-    if (decisive.applied == nullptr || outranks(ruling, decisive)) decisive = std::move(ruling);
   }
 
+  const Ruling& decisive = *std::min_element(rulings.begin(), rulings.end(), outranks);
   finding.status = decisive.standing.status;
   finding.blocking = decisive.standing.blocking;
   finding.excess = decisive.standing.excess;

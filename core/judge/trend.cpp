@@ -35,7 +35,7 @@ double capped_root_mean_square(std::vector<double> sizes) {
   const std::size_t capped = std::min(std::max<std::size_t>(2, n * 15 / 100), n / 2);
   double cap = std::max(sizes[n - 1 - capped], 2 * sizes[(n - 1) / 2]);
   // Where figures are so coarse that most steps are 0, the few others are all there is to go by.
-  if (const double usual = sizes[(n - 1) * 2 / 3]; usual > 0) cap = std::min(cap, 8 * usual);
+  if (const double usual = sizes[(n - 1) * 2 / 3]; usual > 0) cap = std::min(cap, 6 * usual);
   double squares = 0;
   for (const double size : sizes) squares += std::min(size, cap) * std::min(size, cap);
   return std::sqrt(squares / static_cast<double>(n));

@@ -1,8 +1,7 @@
 #!/bin/sh
-# usage: bench.sh [SPEED...]
+# usage: bench.sh SPEED...
 #
 # A benchmark that prints what it is told: the cases a, b, c and so on decode at these speeds.
-[ $# -gt 0 ] && [ -z "${1##[0-9]*}" ] || set -- 100
 labels=${LABELS:-a b c d}
 separator=
 printf '{"schema": 1, "results": ['

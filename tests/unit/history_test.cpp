@@ -45,6 +45,10 @@ TEST(LearnedNoise, IsNotBlindedByARealStep) {
 TEST(LearnedNoise, IsNotBlindedByAStepAndAnOutlierTogether) {
   const Baseline baseline(around(100, 4) + Figures{62} + around(100, 3) + around(91, 6));
   EXPECT_EQ(baseline.check(82).status, Status::fail);
+  const Baseline rougher(
+      {100, 101, 99.5, 100.4, 62, 100, 99.8, 100.6, 91, 90.4, 91.2, 90.8, 90.5, 91.1});
+  EXPECT_EQ(rougher.check(83).status, Status::fail);
+  EXPECT_TRUE(rougher.check(91).inherited);
 }
 
 TEST(LearnedNoise, AMendedRegressionMayNotComeBack) {
