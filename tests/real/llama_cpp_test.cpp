@@ -25,9 +25,15 @@ class RealLlamaCpp : public testing::Test {
                  "{absolute: 1e12}}\n");
   }
 
-  /// Runs a command that must succeed, and saves both of its streams.
-  void save(const std::string& command, const std::string& file) const {
-    ASSERT_EQ(shell_.run(fmt::format("{} >{} 2>&1", command, file)).code, 0) << shell_.read(file);
+  /// Runs a command that must succeed, and saves both of its streams. llama.cpp's logger thread
+  /// now and then loses its last lines at exit, so it is run again if `ending` isn't there.
+  void save(const std::string& command, const std::string& file,
+            const std::string& ending = "") const {
+    for (int attempt = 0; attempt < 5; ++attempt) {
+      ASSERT_EQ(shell_.run(fmt::format("{} >{} 2>&1", command, file)).code, 0) << shell_.read(file);
+      if (shell_.read(file).find(ending) != std::string::npos) return;
+    }
+    FAIL() << "it never printed " << ending << "\n" << shell_.read(file);
   }
 
   void serve(const std::string& arguments) const {
@@ -99,9 +105,8 @@ TEST_F(RealLlamaCpp, BenchThatCannotLoadItsModelNeverPasses) {
 
 TEST_F(RealLlamaCpp, BatchedBenchMatchesAcrossItsOutputs) {
   const std::string batched = "llama-batched-bench -m tiny.gguf -c 512 -npp 32 -ntg 8 -npl 1,2";
-  save(batched, "first.md");
-  save(batched, "second.md");
-  save(batched + " --output-format jsonl", "second.jsonl");
+  for (const char* file : {"first.md", "second.md"}) save(batched, file, "|     80 |");
+  save(batched + " --output-format jsonl", "second.jsonl", R"("n_kv": 80)");
   EXPECT_THAT(dimension(reading("first.md"), "batch"), testing::ElementsAre("1", "2"));
   expect_match("first.md", "second.md");
   expect_match("first.md", "second.jsonl");
@@ -113,7 +118,7 @@ TEST_F(RealLlamaCpp, CompletionIsOneCaseWhateverItWrites) {
                      "--ignore-eos -no-cnv --seed {} "
                      "--grammar 'root ::= (\"\\n\\n## \" [a-z]{{3}})+'",
                      seed),
-         fmt::format("{}.log", seed));
+         fmt::format("{}.log", seed), "total time");
   }
   EXPECT_THAT(shell_.read("1.log"), HasSubstr("\n## "));
   EXPECT_THAT(means(reading("1.log"), "output_tokens"), testing::ElementsAre(199));
@@ -135,8 +140,7 @@ TEST_F(RealLlamaCpp, ChatIsOneCaseWhateverItWrites) {
 TEST_F(RealLlamaCpp, PerplexityMatches) {
   const std::string perplexity =
       "seq 400 >text && llama-perplexity -m tiny.gguf -f text -c 128 --chunks 3";
-  save(perplexity, "1.log");
-  save(perplexity, "2.log");
+  for (const char* file : {"1.log", "2.log"}) save(perplexity, file, "Final estimate");
   EXPECT_THAT(means(reading("1.log"), "perplexity"), testing::ElementsAre(testing::Gt(1)));
   expect_match("1.log", "2.log");
 }
