@@ -133,11 +133,20 @@ TEST_F(Simulation, ASuggestedPolicyDetectsWhatItSays) {
   EXPECT_NEAR(static_cast<double>(caught) / trials, 0.8, 0.07);
 }
 
-TEST_F(Simulation, RepeatedLooksKeepTheErrorRate) {
+TEST_F(Simulation, AFewLooksKeepTheErrorRate) {
   EXPECT_LT(duels(1, 1, 0.15, 3, 3000).red, 0.032);
   EXPECT_LT(duels(1, 1, 0.15, 8, 2000).red, 0.032);
+}
+
+TEST_F(Simulation, ThirtyLooksKeepTheErrorRate) {
   EXPECT_LT(duels(1, 1, 0.15, 30, 1000).red, 0.032);
+}
+
+TEST_F(Simulation, AHundredLooksKeepTheErrorRate) {
   EXPECT_LT(duels(1, 1, 0.15, 100, 200).red, 0.045);
+}
+
+TEST_F(Simulation, LooksAtManyCasesKeepTheErrorRate) {
   EXPECT_LT(duels(8, 1, 0.15, 15, 300).red, 0.04);
 }
 
