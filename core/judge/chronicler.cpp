@@ -12,8 +12,7 @@ namespace tokgate {
 namespace {
 
 Timeline timeline_of(const Case& id, std::string_view metric, const Trend& trend,
-                     const Rules& rules) {
-  const Level level = level_after(trend);
+                     const Level& level, const Rules& rules) {
   const std::vector<AppliedLimit> limits = rules.limits(id, metric);
   const Better better = info_of(rules.metrics, metric).better;
   Timeline timeline{.metric = std::string(metric),
@@ -56,10 +55,10 @@ Chronicle chronicle_of(const History& baseline, const Rules& rules, Shifts shift
     if (history.empty()) continue;
     for (const std::string_view metric : metrics_of(*history.back())) {
       const Trend trend = trend_of(history, metric);
-      Timeline& timeline =
-          entry.timelines.emplace_back(timeline_of(entry.id, metric, trend, rules));
-      if (shifts == Shifts::find) timeline.shifts = change_points(trend);
       const Level level = level_after(trend);
+      Timeline& timeline =
+          entry.timelines.emplace_back(timeline_of(entry.id, metric, trend, level, rules));
+      if (shifts == Shifts::find) timeline.shifts = change_points(trend);
       const Estimate& typical = level.typical->estimate;
       if (timeline.gated && (level.scatter.stddev > 0 || typical.error > 0))
         ++comparisons[entry.hardware];
