@@ -37,6 +37,16 @@ endif()
 set(TOKGATE_PLUGIN_DIR lib/tokgate/plugins)
 set(TOKGATE_POLICY_DIR share/tokgate/policies)
 
+# Headers take most of a small file's compile time. Targets share these with REUSE_FROM, for which
+# their flags must agree; some libraries would add -pthread to only some of them.
+add_compile_options(-pthread)
+file(CONFIGURE OUTPUT empty.cpp CONTENT "")
+function(tokgate_precompile target)
+  add_library(${target} OBJECT ${PROJECT_BINARY_DIR}/empty.cpp)
+  target_precompile_headers(${target} PRIVATE
+    <algorithm> <array> <cmath> <map> <memory> <optional> <set> <span> <string> <vector> ${ARGN})
+endfunction()
+
 add_subdirectory(core)
 add_subdirectory(plugins)
 add_dependencies(tokgate tokgate_plugins)
@@ -47,6 +57,8 @@ foreach(policy IN LISTS policies)
   configure_file(${policy} ${TOKGATE_POLICY_DIR}/${name} COPYONLY)
 endforeach()
 install(FILES ${policies} DESTINATION ${TOKGATE_POLICY_DIR})
+
+include(ci/packaging.cmake)
 
 if(TOKGATE_TESTS)
   enable_testing()

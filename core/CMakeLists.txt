@@ -14,17 +14,22 @@ endif()
 add_library(tokgate_sdk INTERFACE)
 target_include_directories(tokgate_sdk INTERFACE include)
 
+tokgate_precompile(tokgate_headers <filesystem> <fmt/format.h> <functional>)
+target_link_libraries(tokgate_headers PRIVATE fmt::fmt)
+
 # A folder is a library, and may use only those that are defined above it.
 function(tokgate_layer name)
-  file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
   add_library(tokgate_${name} STATIC ${sources})
   target_link_libraries(tokgate_${name} PUBLIC ${ARGN})
+  target_precompile_headers(tokgate_${name} REUSE_FROM tokgate_headers)
 endfunction()
 
 tokgate_layer(model tokgate_sdk fmt::fmt)
 target_include_directories(tokgate_model PUBLIC .)
 tokgate_layer(disk tokgate_model)
-tokgate_layer(process tokgate_model)
+tokgate_layer(process tokgate_disk)
+tokgate_layer(git tokgate_process)
 tokgate_layer(input tokgate_disk PRIVATE simdjson::simdjson ZLIB::ZLIB PkgConfig::zstd)
 tokgate_layer(host tokgate_input PRIVATE Boost::headers PkgConfig::re2 ${CMAKE_DL_LIBS})
 target_compile_definitions(tokgate_host PRIVATE BOOST_DLL_USE_STD_FS)
@@ -33,10 +38,18 @@ tokgate_layer(baseline tokgate_input)
 tokgate_layer(judge tokgate_policy PRIVATE Boost::headers)
 tokgate_layer(report tokgate_model)
 
+set(html ${CMAKE_CURRENT_SOURCE_DIR}/report/html)
+file(READ ${html}/page.css style_sheet)
+file(READ ${html}/page.js script)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${html}/page.css ${html}/page.js)
+configure_file(${html}/assets.hpp.in generated/html_assets.hpp @ONLY)
+target_include_directories(tokgate_report PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+
 file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(tokgate ${sources})
 target_link_libraries(tokgate PRIVATE
-  tokgate_host tokgate_process tokgate_baseline tokgate_judge tokgate_report Boost::program_options)
+  tokgate_host tokgate_git tokgate_baseline tokgate_judge tokgate_report Boost::program_options)
+target_precompile_headers(tokgate REUSE_FROM tokgate_headers)
 target_compile_definitions(tokgate PRIVATE
   TOKGATE_VERSION="${PROJECT_VERSION}"
   TOKGATE_PLUGIN_DIR="${TOKGATE_PLUGIN_DIR}"
@@ -44,4 +57,3 @@ target_compile_definitions(tokgate PRIVATE
 # The generator expression keeps multi-config generators from adding a folder.
 set_target_properties(tokgate PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/bin> INSTALL_RPATH_USE_LINK_PATH ON)
-install(TARGETS tokgate RUNTIME DESTINATION bin)

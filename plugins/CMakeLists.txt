@@ -20,6 +20,10 @@ function(tokgate_add_plugin target)
   endif()
 endfunction()
 
+tokgate_precompile(tokgate_plugin_headers)
+set_target_properties(tokgate_plugin_headers PROPERTIES
+  POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+
 add_custom_target(tokgate_plugins)
 file(GLOB sources CONFIGURE_DEPENDS formats/*/plugin.cpp metrics/*/plugin.cpp)
 foreach(source IN LISTS sources)
@@ -27,6 +31,7 @@ foreach(source IN LISTS sources)
   cmake_path(GET folder FILENAME id)
   tokgate_add_plugin(plugin-${id}
     NAME ${id} SOURCES ${source} FOLDER $<1:${PROJECT_BINARY_DIR}/${TOKGATE_PLUGIN_DIR}>)
+  target_precompile_headers(plugin-${id} REUSE_FROM tokgate_plugin_headers)
   add_dependencies(tokgate_plugins plugin-${id})
   install(TARGETS plugin-${id} LIBRARY DESTINATION ${TOKGATE_PLUGIN_DIR})
 endforeach()

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -32,8 +33,20 @@ struct Record {
   /// where only those are meant.
   std::vector<Result> results{};
   std::vector<Case> new_names{};  ///< In a `rename` record: one for each of `results`.
-  std::string path{};             ///< Where it was loaded from.
+  /// The decisions that its folder held when it was made. Older files don't say.
+  std::optional<std::vector<std::string>> follows{};
+  std::string path{};  ///< Where it was loaded from.
 };
+
+/// Whether it accepts, retires or renames.
+inline bool is_decision(const Record& record) {
+  return record.kind != RecordKind::run || !record.accept.empty();
+}
+
+/// How later records name it in `follows`.
+inline std::string reference_to(const Record& record) {
+  return std::to_string(record.sequence) + "-" + record.digest.substr(0, 8);
+}
 
 inline Origin origin_of(const Record& record) {
   return {record.sequence, record.commit, record.accept, record.recorded_at, record.path};

@@ -41,6 +41,11 @@ class RecordParser {
                   .commit = std::string(root["commit"].text()),
                   .accept = std::string(root["accept"].text()),
                   .path = path_};
+    if (root["follows"]) {
+      record.follows.emplace();
+      for (const Value entry : member(root, "follows", &Value::is_array))
+        record.follows->emplace_back(entry.text());
+    }
     for (const Value entry : member(root, kind == "run" ? "results" : "cases", &Value::is_array)) {
       record.results.push_back(result(entry, record.kind));
       if (record.kind == RecordKind::rename)

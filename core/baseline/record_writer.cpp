@@ -51,6 +51,7 @@ std::string to_json(const Record& record) {
   json.key("sequence").integer(record.sequence).key("digest").string(record.digest);
   json.key("recorded_at").string(record.recorded_at);
   json.key("commit").string_or_null(record.commit).key("accept").string_or_null(record.accept);
+  if (record.follows) json.key("follows").strings(*record.follows);
   json.key(is_run ? "results" : "cases").begin_array();
   for (std::size_t i = 0; i < record.results.size(); ++i) {
     const Result& result = record.results[i];

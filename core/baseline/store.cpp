@@ -10,8 +10,8 @@
 #include <map>
 #include <random>
 #include <set>
-#include <tuple>
 
+#include "baseline/order.hpp"
 #include "disk/file.hpp"
 #include "disk/folder.hpp"
 #include "model/wording.hpp"
@@ -20,17 +20,8 @@
 namespace tokgate {
 namespace {
 
-constexpr std::size_t most_record_mib = 512;
-
-std::vector<std::string> record_files(const std::string& folder) {
-  if (!is_folder(folder)) return {};
-  std::vector<std::string> files = list_files(folder, Depth::flat);
-  std::erase_if(files, [](const std::string& file) { return !file.ends_with(".json"); });
-  return files;
-}
-
-Record read_record(const std::string& path) {
-  return parse_record(read_file(path, most_record_mib), path);
+Record read_record(const std::string& path, const Tree& tree) {
+  return parse_record(tree.read(path, most_record_mib), tree.name_of(path));
 }
 
 std::optional<std::uint64_t> sequence_in_name(const std::string& path) {
@@ -41,6 +32,21 @@ std::optional<std::uint64_t> sequence_in_name(const std::string& path) {
                      parts[2].size() == 13 &&
                      std::from_chars(parts[0].data(), end, sequence).ptr == end;
   return usual ? std::optional(sequence) : std::nullopt;
+}
+
+// Eight characters of a file's name. They tell the decisions without opening every file.
+constexpr std::array<std::string_view, 3> decision_tags{"accepted", "retiring", "renaming"};
+
+std::string tag_of(const Record& record) {
+  return is_decision(record) ? std::string(decision_tags.at(static_cast<std::size_t>(record.kind)))
+                             : record.digest.substr(0, 8);
+}
+
+bool may_be_decision(const std::string& path) {
+  return !sequence_in_name(path) ||
+         std::any_of(decision_tags.begin(), decision_tags.end(), [&](std::string_view tag) {
+           return sdk::contains(sdk::file_name(path), tag);
+         });
 }
 
 std::string now() {
@@ -79,7 +85,11 @@ void carry_out(const Record& decision, std::vector<Record>& runs) {
 
 }  // namespace
 
-bool has_records(const std::string& folder) { return !record_files(folder).empty(); }
+std::vector<std::string> record_files(const std::string& folder, const Tree& tree) {
+  std::vector<std::string> files = tree.files_in(folder);
+  std::erase_if(files, [](const std::string& file) { return !file.ends_with(".json"); });
+  return files;
+}
 
 bool is_in_baseline(const std::string& path) {
   if (!path.ends_with(".json")) return false;
@@ -89,19 +99,18 @@ bool is_in_baseline(const std::string& path) {
                      [](const std::string& file) { return sequence_in_name(file).has_value(); });
 }
 
-std::vector<Record> load_records(const std::string& folder) {
+std::vector<Record> load_records(const std::string& folder, const Tree& tree) {
   std::vector<Record> records;
-  for (const std::string& path : record_files(folder)) records.push_back(read_record(path));
+  for (const std::string& path : record_files(folder, tree))
+    records.push_back(read_record(path, tree));
   if (records.empty()) {
-    throw Error({folder},
-                is_folder(folder) ? "this folder holds no baseline record"
-                                  : "there is no baseline folder here",
+    throw Error({tree.name_of(folder)},
+                tree.is_folder(folder) ? "this folder holds no baseline record"
+                                       : "there is no baseline folder here",
                 fmt::format("check the path, or start it with `tokgate record RUN --baseline {}`",
                             shell_quoted(folder)));
   }
-  std::stable_sort(records.begin(), records.end(), [](const Record& a, const Record& b) {
-    return std::tie(a.sequence, a.digest) < std::tie(b.sequence, b.digest);
-  });
+  put_in_order(records);
   return records;
 }
 
@@ -120,7 +129,7 @@ std::vector<Record> replay(std::vector<Record> records) {
   return runs;
 }
 
-Stored add_record(const std::string& folder, Record record) {
+Stored add_record(const std::string& folder, Record record, const Tree& earlier) {
   std::error_code ignored;
   if (std::filesystem::exists(folder, ignored) && !is_folder(folder)) {
     throw Error({folder}, "this is a file, and a baseline is a folder",
@@ -128,25 +137,28 @@ Stored add_record(const std::string& folder, Record record) {
   }
   record.digest = content_digest(record);
   record.recorded_at = now();
-  const std::string tag = record.kind == RecordKind::run      ? record.digest.substr(0, 8)
-                          : record.kind == RecordKind::retire ? "retiring"
-                                                              : "renaming";
+  std::vector<std::string> follows;
   std::string repeated;
-  for (const std::string& path : record_files(folder)) {
+  for (const std::string& path : record_files(folder, earlier)) {
     // From the name where it can, so that recording needn't read a long history.
-    const std::optional<std::uint64_t> named = sequence_in_name(path);
-    record.sequence = std::max(record.sequence, named ? *named : read_record(path).sequence);
     const std::string_view name = sdk::file_name(path);
-    if (sdk::contains(name, "-retiring-")) repeated.clear();
-    if (!record.commit.empty() && sdk::contains(name, tag) &&
-        read_record(path).digest == record.digest)
-      repeated = path;
+    if (!may_be_decision(path) &&
+        (record.commit.empty() || !sdk::contains(name, record.digest.substr(0, 8)))) {
+      record.sequence = std::max(record.sequence, sequence_in_name(path).value_or(0));
+      continue;
+    }
+    const Record other = read_record(path, earlier);
+    record.sequence = std::max(record.sequence, other.sequence);
+    if (is_decision(other)) follows.push_back(reference_to(other));
+    if (other.kind == RecordKind::retire) repeated.clear();
+    if (!record.commit.empty() && other.digest == record.digest) repeated = other.path;
   }
   if (!repeated.empty()) return {repeated, true};
+  record.follows = std::move(follows);
 
   // The random part keeps parallel jobs and branches from ever choosing one name.
-  const std::string name =
-      fmt::format("{:06}-{}-{:08x}.json", ++record.sequence, tag, std::random_device()());
+  const std::string name = fmt::format("{:06}-{}-{:08x}.json", ++record.sequence, tag_of(record),
+                                       std::random_device()());
   const std::string path = std::filesystem::path(folder) / name;
   replace_file(path, to_json(record));
   return {path};

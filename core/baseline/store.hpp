@@ -5,22 +5,25 @@
 #include <vector>
 
 #include "baseline/record.hpp"
+#include "disk/tree.hpp"
 
 namespace tokgate {
 
-bool has_records(const std::string& folder);
+inline constexpr std::size_t most_record_mib = 512;
+
+std::vector<std::string> record_files(const std::string& folder, const Tree& tree = disk());
 
 /// Whether a file at `path` would be taken for a record of a baseline.
 bool is_in_baseline(const std::string& path);
 
 /// Every record, oldest first. Throws if there is none.
-std::vector<Record> load_records(const std::string& folder);
+std::vector<Record> load_records(const std::string& folder, const Tree& tree = disk());
 
 /// The runs that those records stand for: no repeats, no retired results, and today's names.
 std::vector<Record> replay(std::vector<Record> records);
 
-inline std::vector<Record> load_baseline(const std::string& folder) {
-  return replay(load_records(folder));
+inline std::vector<Record> load_baseline(const std::string& folder, const Tree& tree = disk()) {
+  return replay(load_records(folder, tree));
 }
 
 struct Stored {
@@ -28,7 +31,8 @@ struct Stored {
   bool is_repeat = false;  ///< That file already held the same results of the same commit.
 };
 
-/// Gives the record its sequence number, digest and time, and adds its file atomically.
-Stored add_record(const std::string& folder, Record record);
+/// Gives the record its sequence number, digest and time, and adds its file on disk, atomically.
+/// It comes after the records that the folder has in `earlier`.
+Stored add_record(const std::string& folder, Record record, const Tree& earlier = disk());
 
 }  // namespace tokgate

@@ -48,7 +48,8 @@ ExitCode ab(const Arguments& arguments) {
       .most_rounds = count_of(arguments, rounds_option, 1).value_or(30),
       .warmups = count_of(arguments, warmup_option, 0).value_or(0),
       .seed = count_of(arguments, seed_option, 0).value_or(std::random_device()() % 1'000'000),
-      .budget_end = settings.budget_end};
+      .budget_end = settings.budget_end,
+      .draws = wants_plots(arguments)};
   Session session(arguments);
   Runner runner(settings);
   Report report;
@@ -76,9 +77,9 @@ Command ab_command() {
           "Each round runs both, in random order, so that the machine's noise falls on them "
           "alike. It needs no baseline. Exit codes are those of check; a command that fails, "
           "and Ctrl-C, give 2.",
-      .options = with_reading_options({base_option, new_option, rounds_option, warmup_option,
-                                       budget_option, timeout_option, output_option, keep_option,
-                                       seed_option, option::report, option::verbose}),
+      .options = with_reading_options(with_verdict_options(
+          {base_option, new_option, rounds_option, warmup_option, budget_option, timeout_option,
+           output_option, keep_option, seed_option})),
       .examples =
           {{"Is my branch slower than main?",
             "tokgate ab --base 'main/llama-bench -m m.gguf' --new 'mine/llama-bench -m m.gguf'"},

@@ -15,7 +15,7 @@ ExitCode list(const Arguments& arguments) {
   const Style style = style_of(arguments, STDOUT_FILENO);
   Session session(arguments);
   const std::string folder = session.required_baseline_folder();
-  std::vector<Record> records = load_records(folder);
+  std::vector<Record> records = load_records(folder, session.baseline_tree());
   std::vector<RecordSummary> summaries;
   summaries.reserve(records.size());
   for (const Record& record : records)

@@ -120,7 +120,8 @@ ExitCode rename(const Arguments& arguments) {
     throw Error("that would change no case",
                 "check --to; `tokgate baseline show` lists the dimensions");
   }
-  const Stored stored = add_record(session.required_baseline_folder(), std::move(record));
+  const Stored stored =
+      add_record(session.required_baseline_folder(), std::move(record), session.baseline_tree());
 
   Page page(false);
   page.paragraph({fmt::format("Renamed {} in {}", counted(changes.size(), "case"), stored.path)});

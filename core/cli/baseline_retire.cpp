@@ -51,7 +51,7 @@ ExitCode retire(const Arguments& arguments) {
     if (listed.emplace(entry.id, entry.environment, entry.file_name).second)
       record.results.push_back(std::move(entry));
   }
-  const Stored stored = add_record(folder, std::move(record));
+  const Stored stored = add_record(folder, std::move(record), session.baseline_tree());
 
   Page page(false);
   const Points retired = pool(run.results);

@@ -1,6 +1,10 @@
+#include <fmt/format.h>
+
 #include "cli/options.hpp"
 #include "cli/publish.hpp"
+#include "cli/remedy.hpp"
 #include "cli/session.hpp"
+#include "cli/target_branch.hpp"
 #include "judge/gate.hpp"
 
 namespace tokgate {
@@ -14,23 +18,18 @@ constexpr Option bisect{
     "For `git bisect run`: exit 125 to skip a commit that can't be judged, and 128 "
     "to stop if the policy or the baseline is at fault"};
 
-Setting setting_for(const Arguments& arguments, const std::string& folder,
+Setting setting_for(const Arguments& arguments, const Session& session, const std::string& folder,
                     const History& baseline) {
-  Setting setting{.blames_inherited = arguments.has(bisect)};
-  if (folder.empty())
-    setting.mode = arguments.has(no_baseline) ? Mode::no_baseline : Mode::lacks_baseline;
-  for (const Option& flag : {option::baseline, option::policy}) {
-    if (arguments.has(flag))
-      setting.baseline_flags.insert(setting.baseline_flags.end(),
-                                    {"--" + std::string(flag.name), arguments.value(flag)});
-  }
-  for (const Option& flag : {option::files, option::set}) {
-    for (const std::string& value : arguments.values(flag))
-      setting.reading_flags.insert(setting.reading_flags.end(),
-                                   {"--" + std::string(flag.name), value});
-  }
-  setting.recorded = &baseline;
-  return setting;
+  return {.mode = !folder.empty()              ? Mode::baseline
+                  : arguments.has(no_baseline) ? Mode::no_baseline
+                                               : Mode::lacks_baseline,
+          .baseline_flags = flags_among(arguments, {option::baseline, option::baseline_ref,
+                                                    option::policy, option::plugin_dir}),
+          .reading_flags = flags_among(arguments, {option::files, option::set}),
+          .recorded = &baseline,
+          .splits_dimensions = !session.policy().dimensions.split.empty(),
+          .blames_inherited = arguments.has(bisect),
+          .draws = wants_plots(arguments)};
 }
 
 // Errors in the run itself, unlike those in the policy or the baseline, may be one commit's fault.
@@ -58,11 +57,22 @@ ExitCode code_for_bisect(const Report& report) {
   return unknown ? exit_bisect_skip : exit_passed;
 }
 
-ExitCode check(const Arguments& arguments) {
-  check_report_targets(arguments);
-  if (arguments.has(no_baseline) && arguments.has(option::baseline))
-    throw Error("--baseline and --no-baseline contradict each other", "keep one");
-  Session session(arguments);
+void require_consistent(const Arguments& arguments) {
+  for (const auto& [one, other] :
+       {std::pair(option::baseline, no_baseline), std::pair(option::baseline_ref, no_baseline),
+        std::pair(option::warn_exit_code, bisect)}) {
+    if (arguments.has(one) && arguments.has(other))
+      throw Error(fmt::format("--{} and --{} contradict each other", one.name, other.name),
+                  "keep one");
+  }
+  for (const Option& flag : {option::approved, option::label}) {
+    if (arguments.has(flag) && !arguments.has(option::from_ref))
+      throw Error(fmt::format("--{} means nothing without --from-ref", flag.name),
+                  "add --from-ref REF, or leave it out");
+  }
+}
+
+Report judged(const Arguments& arguments, Session& session) {
   const std::string folder = arguments.has(no_baseline) ? ""
                              : arguments.has(bisect)    ? session.required_baseline_folder()
                                                         : session.baseline_folder();
@@ -80,12 +90,52 @@ ExitCode check(const Arguments& arguments) {
       require_one_hardware(points);
       const History baseline = session.narrowed(whole);
       report = judge(match_baseline(points, baseline), session.rules(),
-                     setting_for(arguments, folder, whole));
+                     setting_for(arguments, session, folder, whole));
     });
   }
   if (error) report = {.verdict = Verdict::error, .error = error};
   report.baseline = folder;
   add_warnings(report, session.warnings());
+  return report;
+}
+
+// With no session, the target's policy couldn't be read.
+Edits edits_for(const Arguments& arguments, const Revision& target,
+                const std::optional<Session>& session) {
+  std::vector<std::string> files = session ? session->policy().files : std::vector<std::string>();
+  if (!arguments.has(option::policy)) files.emplace_back(local_policy);
+  if (arguments.has(option::policy) && !session) files.push_back(arguments.value(option::policy));
+  const bool has_folder =
+      session && !arguments.has(no_baseline) && !arguments.has(option::baseline_ref);
+  return edits_to(target, files, has_folder ? session->baseline_folder() : "");
+}
+
+ExitCode check(const Arguments& arguments) {
+  check_report_targets(arguments);
+  require_consistent(arguments);
+  std::optional<Revision> target;
+  if (arguments.has(option::from_ref)) target.emplace(arguments.value(option::from_ref));
+  const bool approved = arguments.has(option::approved);
+  std::optional<Session> session;
+  Report report;
+  bool target_is_at_fault = false;
+  try {
+    report = judged(arguments, session.emplace(arguments, target && !approved ? *target : disk()));
+  } catch (const Error& error) {
+    // The change may be the one that adds the gate, or mends it.
+    if (!target || arguments.has(bisect)) throw;
+    report = {.verdict = Verdict::error, .error = error};
+    target_is_at_fault = error.source().file.starts_with(target->name() + ":");
+  }
+  const Edits edits = target ? edits_for(arguments, *target, session) : Edits();
+  if (target) note_target(report, *target, edits, approved);
+  if (target || arguments.has(option::baseline_ref)) {
+    report.remedy = remedy_for(
+        report, arguments,
+        flags_among(arguments, {option::baseline, option::baseline_ref, option::policy,
+                                option::plugin_dir, option::files, option::set, option::where}),
+        !approved && (target_is_at_fault || !edits.changes.empty()));
+  }
   const ExitCode code = publish(report, arguments);
   return arguments.has(bisect) ? code_for_bisect(report) : code;
 }
@@ -93,25 +143,29 @@ ExitCode check(const Arguments& arguments) {
 }  // namespace
 
 Command check_command() {
-  return {.name = "check",
-          .operands = "RUN...",
-          .fewest_operands = 1,
-          .most_operands = any_number,
-          .summary = "Hold a run against its baseline: the gate",
-          .description =
-              "Exits 0 if the policy holds, 1 if it fails, and 2 if it couldn't be judged. A RUN "
-              "is a file, a folder, or - for standard input.",
-          .options = with_reading_options(
-              {option::baseline, no_baseline, bisect, option::report, option::verbose}),
-          .examples = {{"Gate a new run", "tokgate check bench.log --baseline baselines/main"},
-                       {"Only ask whether the run can be believed",
-                        "tokgate check bench.log --no-baseline"},
-                       {"Allow for a shared runner, and keep a JSON report",
-                        "tokgate check bench.log --baseline baselines/main --policy noisy-runner "
-                        "--report json=gate.json"},
-                       {"As the test of `git bisect run`",
-                        "./bench.sh 2>&1 | tokgate check - --baseline baselines/main --bisect"}},
-          .run = check};
+  return {
+      .name = "check",
+      .operands = "RUN...",
+      .fewest_operands = 1,
+      .most_operands = any_number,
+      .summary = "Hold a run against its baseline: the gate",
+      .description =
+          "Exits 0 if the policy holds, 1 if it fails, and 2 if it couldn't be judged. A RUN "
+          "is a file, a folder, or - for standard input.",
+      .options = with_reading_options(
+          with_verdict_options({option::baseline, no_baseline, option::from_ref, option::approved,
+                                option::label, option::baseline_ref, bisect})),
+      .examples = {{"Gate a new run", "tokgate check bench.log --baseline baselines/main"},
+                   {"Only ask whether the run can be believed",
+                    "tokgate check bench.log --no-baseline"},
+                   {"Allow for a shared runner, and keep a JSON report",
+                    "tokgate check bench.log --baseline baselines/main --policy noisy-runner "
+                    "--report json=gate.json"},
+                   {"Under the policy and the baseline of main, whatever this branch made of them",
+                    "tokgate check bench.log --from-ref main"},
+                   {"As the test of `git bisect run`",
+                    "./bench.sh 2>&1 | tokgate check - --baseline baselines/main --bisect"}},
+      .run = check};
 }
 
 }  // namespace tokgate

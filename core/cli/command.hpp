@@ -8,7 +8,8 @@
 
 namespace tokgate {
 
-enum ExitCode {
+/// --warn-exit-code adds one that the user chooses.
+enum ExitCode : int {
   exit_passed = 0,
   exit_failed = 1,
   exit_not_judged = 2,
@@ -62,6 +63,8 @@ Command check_command();
 Command compare_command();
 Command ab_command();
 Command record_command();
+Command report_command();
+Command init_command();
 Command history_command();
 Command baseline_list_command();
 Command baseline_show_command();
@@ -72,6 +75,10 @@ Command policy_suggest_command();
 Command policy_check_command();
 Command policy_explain_command();
 Command plugin_list_command();
+Command generate_command();
+
+/// In the order of the help.
+std::vector<Command> all_commands();
 
 /// Strictly: no abbreviations, no stray operands, and no flag taken as a value.
 Arguments parse_arguments(const Command& command, const std::vector<std::string>& words);

@@ -53,7 +53,7 @@ ExitCode compare(const Arguments& arguments) {
   const Points base_points = session.pooled(base.results);
   const Points new_points = session.pooled(current.results);
   Report report = judge(match_sides(base_points, new_points, base_where, new_where),
-                        session.rules(), {Mode::sides});
+                        session.rules(), {.mode = Mode::sides, .draws = wants_plots(arguments)});
   if (!one_run) report.baseline = display_name(base_path);
   if (one_run && !selects_parts)
     add_warnings(report, {{"both sides are this one run", {display_name(base_path)}}});
@@ -74,8 +74,7 @@ Command compare_command() {
           "A dimension with one value on each side is the change under test: it is shown, not "
           "matched on. Where a selected dimension has several, cases pair on what the wildcards "
           "matched. Exit codes are those of check.",
-      .options = with_reading_options(
-          {base_where_option, new_where_option, option::report, option::verbose}),
+      .options = with_reading_options(with_verdict_options({base_where_option, new_where_option})),
       .examples = {{"Before and after a change", "tokgate compare before.log after.log"},
                    {"Two titled parts of one file",
                     "tokgate compare notes.md --base-where 'label=main*' --new-where 'label=PR*'"}},

@@ -15,7 +15,7 @@
 namespace tokgate {
 namespace {
 
-std::string interval_text(const Finding& finding) {
+std::string standing_of(const Finding& finding) {
   std::string change = percent_text(finding.change.value_or(0));
   if (finding.noise != Noise::rounds || !finding.interval || !is_telling(*finding.interval))
     return change;
@@ -35,7 +35,7 @@ class Duel {
     const Clock::time_point start = Clock::now();
     while (rounds_.size() < plan_.most_rounds && has_time_for_round(start) &&
            play_round(chance() % 2)) {
-      report = judge_rounds(rounds_, session_.rules(), plan_.most_rounds);
+      report = judge_rounds(rounds_, session_.rules(), plan_.most_rounds, plan_.draws);
       show_progress(report);
       if ((decided_ = is_decided(report, rounds_.size()))) break;
     }
@@ -109,7 +109,7 @@ class Duel {
     const Finding* finding = most_doubtful(report);
     standing_ = finding == nullptr
                     ? ""
-                    : fmt::format(": {} {}, {}", finding->metric, interval_text(*finding),
+                    : fmt::format(": {} {}, {}", finding->metric, standing_of(*finding),
                                   case_name(finding->id, report.keys));
     progress_.step(fmt::format("round {} of {}{}", rounds_.size(), plan_.most_rounds, standing_));
   }
@@ -129,7 +129,7 @@ class Duel {
     if (report.verdict > Verdict::warn || open == nullptr || !open->unsettled) return;
     add_warnings(report, {{fmt::format("a regression couldn't be ruled out: {} is at {} in {}. "
                                        "That takes more rounds, or a quieter machine",
-                                       open->metric, interval_text(*open),
+                                       open->metric, standing_of(*open),
                                        case_name(open->id, report.keys))}});
   }
 

@@ -16,6 +16,7 @@ struct DuelPlan {
   std::uint64_t warmups = 0;
   std::uint64_t seed = 0;
   Clock::time_point budget_end{};
+  bool draws = false;
 };
 
 /// Shows its progress on standard error. Throws if a command fails.

@@ -23,7 +23,7 @@ std::string help_text(const Command& command) {
   page.gap();
   page.paragraph({fmt::format("{}. {}", command.summary, command.description)});
   page.gap();
-  page.paragraph({"Options:"});
+  if (!command.options.empty()) page.paragraph({"Options:"});
   std::vector<Row> rows;
   for (const Option& option : command.options) {
     rows.push_back({{fmt::format("--{} {}", option.name, option.value)},
@@ -47,7 +47,8 @@ std::string overview_text(std::span<const Command> commands) {
   std::vector<Example> examples;
   for (const Command& command : commands) {
     rows.push_back({{std::string(command.name)}, {std::string(command.summary)}});
-    if (!command.operands.empty() && command.name.find(' ') == std::string_view::npos)
+    if (!command.operands.empty() && command.name != "generate" &&
+        command.name.find(' ') == std::string_view::npos)
       examples.push_back(command.examples.front());
   }
   page.table(rows, "ll", 2);

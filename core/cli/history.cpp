@@ -1,12 +1,11 @@
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <set>
 
 #include "cli/options.hpp"
+#include "cli/publish.hpp"
 #include "cli/recorded.hpp"
-#include "disk/file.hpp"
 #include "model/wording.hpp"
 #include "report/chronicle.hpp"
 
@@ -47,13 +46,15 @@ void keep_metrics(Chronicle& chronicle, const std::vector<std::string>& globs) {
 }
 
 ExitCode history(const Arguments& arguments) {
-  const Style style = style_of(arguments, STDOUT_FILENO);
+  check_report_targets(arguments);
   Session session(arguments);
   const History baseline = session.load(session.required_baseline_folder());
   Chronicle chronicle = selected_chronicle(arguments, session, baseline, Shifts::find);
   keep_metrics(chronicle, arguments.values(metric_option));
-  write_standard_output(arguments.has(option::json) ? chronicle_json(chronicle, Detail::points)
-                                                    : history_text(chronicle, style));
+  publish({[&](const Style& style) { return history_text(chronicle, style); },
+           [&](const Style& /*style*/) { return chronicle_json(chronicle, Detail::points); },
+           [&](const Style& /*style*/) { return history_html(chronicle); }},
+          arguments);
   return exit_passed;
 }
 
@@ -68,9 +69,11 @@ Command history_command() {
           .description =
               "A change is listed if it is 1% or more, stands out from the noise, and holds for "
               "two records. Commits are those that `record --commit` was given.",
-          .options =
-              with_baseline_options({metric_option, option::json, verbose_option, option::color}),
+          .options = with_baseline_options(
+              {metric_option, option::json, option::view, verbose_option, option::color}),
           .examples = {{"When did it get slower?", "tokgate history --baseline baselines/main"},
+                       {"As a page",
+                        "tokgate history --baseline baselines/main --report html=history.html"},
                        {"Every point of one metric, for a script",
                         "tokgate history --baseline baselines/main --metric decode_tps --json"}},
           .run = history};

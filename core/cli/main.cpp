@@ -21,21 +21,7 @@ ExitCode print(const std::string& text) {
 }
 
 ExitCode dispatch(Words words) {
-  const std::vector<Command> commands{show_command(),
-                                      record_command(),
-                                      check_command(),
-                                      compare_command(),
-                                      ab_command(),
-                                      history_command(),
-                                      baseline_list_command(),
-                                      baseline_show_command(),
-                                      baseline_retire_command(),
-                                      baseline_rename_command(),
-                                      baseline_prune_command(),
-                                      policy_suggest_command(),
-                                      policy_check_command(),
-                                      policy_explain_command(),
-                                      plugin_list_command()};
+  const std::vector<Command> commands = all_commands();
   if (words.empty()) throw Error("no command is given", "see `tokgate --help`");
   if (words.front() == "--version") return print("tokgate " TOKGATE_VERSION "\n");
   const auto options_end = std::find(words.begin(), words.end(), "--");
@@ -86,6 +72,28 @@ ExitCode run(const Words& words) {
 }
 
 }  // namespace
+
+std::vector<Command> all_commands() {
+  return {init_command(),
+          show_command(),
+          record_command(),
+          check_command(),
+          compare_command(),
+          ab_command(),
+          report_command(),
+          history_command(),
+          baseline_list_command(),
+          baseline_show_command(),
+          baseline_retire_command(),
+          baseline_rename_command(),
+          baseline_prune_command(),
+          policy_suggest_command(),
+          policy_check_command(),
+          policy_explain_command(),
+          plugin_list_command(),
+          generate_command()};
+}
+
 }  // namespace tokgate
 
 int main(int argc, char** argv) {

@@ -11,27 +11,40 @@
 #include "tokgate/number.hpp"
 
 namespace tokgate {
-namespace {
 
 std::string_view variable(const char* name) {
   const char* value = std::getenv(name);
   return value == nullptr ? "" : value;
 }
 
-}  // namespace
+std::vector<Option> with_reading_options(std::vector<Option> own) {
+  own.insert(own.end(), {option::policy, option::where, option::set, option::files, option::color,
+                         option::plugin_dir});
+  return own;
+}
 
-std::vector<Option> with_reading_options(std::initializer_list<Option> own) {
-  std::vector<Option> options = own;
-  options.insert(options.end(), {option::policy, option::where, option::set, option::files,
-                                 option::color, option::plugin_dir});
-  return options;
+std::vector<Option> with_verdict_options(std::vector<Option> own) {
+  own.insert(own.end(),
+             {option::report, option::verbose, option::warn_exit_code, option::no_github});
+  return own;
 }
 
 std::vector<Option> with_baseline_options(std::initializer_list<Option> own) {
-  std::vector<Option> options{option::baseline, option::where, option::hardware};
+  std::vector<Option> options{option::baseline, option::baseline_ref, option::where,
+                              option::hardware};
   options.insert(options.end(), own);
   options.insert(options.end(), {option::policy, option::plugin_dir});
   return options;
+}
+
+std::vector<std::string> flags_among(const Arguments& arguments,
+                                     std::initializer_list<Option> options) {
+  std::vector<std::string> words;
+  for (const Option& flag : options) {
+    for (const std::string& value : arguments.values(flag))
+      words.insert(words.end(), {"--" + std::string(flag.name), value});
+  }
+  return words;
 }
 
 std::vector<Selector> selectors_of(const Arguments& arguments, const Option& option) {

@@ -31,9 +31,32 @@ inline constexpr Option set{
 inline constexpr Option files{
     "files", "repeats|cases",
     "Whether files that look alike are runs of one case, or each a case of its own"};
-inline constexpr Option report{
+inline constexpr Option report{"report", "KIND[=FILE]",
+                               "Write a report: text, json, markdown, junit, codequality, csv or "
+                               "html. Without FILE it goes to standard output",
+                               true};
+inline constexpr Option view{
     "report", "KIND[=FILE]",
-    "Write a report: text or json. Without FILE it goes to standard output", true};
+    "Write it as text, json or html. Without FILE it goes to standard output", true};
+inline constexpr Option warn_exit_code{"warn-exit-code", "N",
+                                       "Exit with N, not 0, if it passes with warnings"};
+inline constexpr Option no_github{"no-github", "",
+                                  "In GitHub Actions, write no summary, annotations or outputs"};
+inline constexpr Option baseline_ref{
+    "baseline-ref", "REF",
+    "Read the baseline's folder from that git revision, such as a data branch"};
+inline constexpr Option commit{
+    "commit", "ID",
+    "The commit that was measured. The same results under the same commit count once"};
+inline constexpr Option from_ref{"from-ref", "REF",
+                                 "Read the policy and the baseline from that git revision, so that "
+                                 "a change can't loosen its own gate"};
+inline constexpr Option approved{
+    "approved", "",
+    "With --from-ref: use the work tree's files after all, and say how they differ"};
+inline constexpr Option label{
+    "label", "NAME",
+    "With --from-ref: the label that brings --approved, for a failing report to name"};
 inline constexpr Option json{"json", "", "Print JSON"};
 inline constexpr Option verbose{"verbose", "", "List passes too, and cut no list short"};
 inline constexpr Option color{
@@ -42,10 +65,20 @@ inline constexpr Option plugin_dir{"plugin-dir", "DIR", "Also load the plugins i
 }  // namespace option
 
 /// `own`, and then those of every command that reads runs.
-std::vector<Option> with_reading_options(std::initializer_list<Option> own);
+std::vector<Option> with_reading_options(std::vector<Option> own);
+
+/// `own`, and then those of every command that gives a verdict.
+std::vector<Option> with_verdict_options(std::vector<Option> own);
+
+/// An environment variable; empty if it isn't set.
+std::string_view variable(const char* name);
 
 /// `own`, among those of every command that works on a baseline's cases.
 std::vector<Option> with_baseline_options(std::initializer_list<Option> own);
+
+/// Those of `options` that were given, as words for another command.
+std::vector<std::string> flags_among(const Arguments& arguments,
+                                     std::initializer_list<Option> options);
 
 /// The K=GLOB values of an option.
 std::vector<Selector> selectors_of(const Arguments& arguments, const Option& option);

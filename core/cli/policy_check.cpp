@@ -26,7 +26,7 @@ ExitCode check(const Arguments& given) {
   const Policy& policy = session.policy();
   const Run run = arguments.has(run_option) ? session.read(arguments.values(run_option)) : Run();
   const std::string folder = session.baseline_folder();
-  const bool has_baseline = arguments.has(option::baseline) || has_records(folder);
+  const bool has_baseline = arguments.has(option::baseline) || !record_files(folder).empty();
   if (has_baseline) session.load(folder);
   session.check_policy();
   if (has_baseline || arguments.has(run_option)) session.note_idle_rules({&run});

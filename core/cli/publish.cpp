@@ -4,15 +4,17 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <set>
 
 #include "baseline/store.hpp"
+#include "cli/github.hpp"
 #include "cli/options.hpp"
 #include "disk/file.hpp"
 #include "disk/folder.hpp"
 #include "model/wording.hpp"
 #include "report/page.hpp"
-#include "report/reports.hpp"
+#include "tokgate/text.hpp"
 
 namespace tokgate {
 namespace {
@@ -53,9 +55,11 @@ std::vector<Target> targets_of(const Arguments& arguments) {
                                                  : "tokgate.yaml");
   std::vector<Target> targets;
   std::set<std::string> files;
-  for (const std::string& text : arguments.values(option::report)) {
+  std::vector<std::string> texts = arguments.values(option::report);
+  if (arguments.has(option::json)) texts.emplace_back("json");
+  for (const std::string& text : texts) {
     const Target& target = targets.emplace_back(target_of(text, inputs));
-    if (files.insert(target.file).second) continue;
+    if (files.insert(std::filesystem::path(target.file).lexically_normal()).second) continue;
     throw Error(fmt::format("two reports would go to {}",
                             target.file.empty() ? "standard output" : target.file),
                 "give each its own file: --report KIND=FILE");
@@ -73,10 +77,26 @@ void print_error(const Error& error) {
   write_standard_error(page.text());
 }
 
+void write(const Target& target, const Style& style,
+           const std::function<std::string(const Style&)>& render) {
+  if (!target.file.empty()) return replace_file(target.file, render({false, style.verbose}));
+  write_standard_output(render({style.colour, style.verbose, true}));
+}
+
 void write(const Report& report, const Target& target, const Style& style) {
-  if (!target.file.empty())
-    return replace_file(target.file, target.kind->render(report, {false, style.verbose}));
-  write_standard_output(target.kind->render(report, {style.colour, style.verbose, true}));
+  write(target, style, [&](const Style& own) { return target.kind->render(report, own); });
+}
+
+bool is_data_on_standard_output(const Target& target) {
+  return target.file.empty() && target.kind->name != "text";
+}
+
+ExitCode warn_exit_code(const Arguments& arguments) {
+  const std::uint64_t code = count_of(arguments, option::warn_exit_code, 0).value_or(exit_passed);
+  // A shell keeps the higher ones for itself.
+  if (code >= exit_bisect_skip)
+    throw Error(fmt::format("--warn-exit-code can't be {}", code), "give one from 3 to 124");
+  return static_cast<ExitCode>(code);
 }
 
 }  // namespace
@@ -84,18 +104,53 @@ void write(const Report& report, const Target& target, const Style& style) {
 void check_report_targets(const Arguments& arguments) {
   targets_of(arguments);
   style_of(arguments, STDOUT_FILENO);
+  warn_exit_code(arguments);
+}
+
+bool is_report_target(const Arguments& arguments, const std::string& path) {
+  const std::vector<Target> targets = targets_of(arguments);
+  return std::any_of(targets.begin(), targets.end(),
+                     [&](const Target& target) { return is_same_file(target.file, path); });
+}
+
+bool wants_plots(const Arguments& arguments) {
+  const std::vector<Target> targets = targets_of(arguments);
+  return std::any_of(targets.begin(), targets.end(),
+                     [](const Target& target) { return target.kind->name == "html"; });
 }
 
 ExitCode publish(const Report& report, const Arguments& arguments) {
-  for (const Target& target : targets_of(arguments))
-    write(report, target, style_of(arguments, STDOUT_FILENO));
+  const std::vector<Target> targets = targets_of(arguments);
+  for (const Target& target : targets) write(report, target, style_of(arguments, STDOUT_FILENO));
   if (report.error) print_error(*report.error);
+  if (!arguments.has(option::no_github))
+    tell_github(report, is_data_on_standard_output(targets.back()));
   if (report.verdict == Verdict::error) return exit_not_judged;
+  if (report.verdict == Verdict::warn) return warn_exit_code(arguments);
   return report.verdict == Verdict::fail ? exit_failed : exit_passed;
+}
+
+void publish(const Views& views, const Arguments& arguments) {
+  const std::vector<Target> targets = targets_of(arguments);
+  for (const Target& target : targets) {
+    if (sdk::is_among(target.kind->name, {"text", "json", "html"})) continue;
+    throw Error(
+        fmt::format("a {} report needs a verdict, and this command gives none", target.kind->name),
+        "use text, json or html, or run `tokgate check`");
+  }
+  for (const Target& target : targets) {
+    const std::string_view kind = target.kind->name;
+    write(target, style_of(arguments, STDOUT_FILENO),
+          kind == "text"   ? views.text
+          : kind == "json" ? views.json
+                           : views.html);
+  }
 }
 
 void publish_error(const Error& error, const std::vector<std::string>& words) {
   print_error(error);
+  const Report report{.verdict = Verdict::error, .error = error};
+  bool has_data = false;
   const std::string flag = "--report";
   std::vector<std::string> inputs{"tokgate.yaml"};
   for (const std::string& word : words)
@@ -104,12 +159,18 @@ void publish_error(const Error& error, const std::vector<std::string>& words) {
     const bool joined = words[i].starts_with(flag + "=");
     if (!joined && (words[i] != flag || i + 1 == words.size())) continue;
     try {
-      write({.verdict = Verdict::error, .error = error},
-            target_of(joined ? words[i].substr(flag.size() + 1) : words[i + 1], inputs), {});
+      const Target target =
+          target_of(joined ? words[i].substr(flag.size() + 1) : words[i + 1], inputs);
+      has_data = has_data || is_data_on_standard_output(target);
+      write(report, target, {});
     } catch (const Error& further) {
       if (std::string_view(further.what()) != error.what()) print_error(further);
     }
   }
+  const bool judges =
+      !words.empty() && sdk::is_among(words.front(), {"check", "compare", "ab", "report"});
+  if (judges && std::find(words.begin(), words.end(), "--no-github") == words.end())
+    tell_github(report, has_data);
 }
 
 }  // namespace tokgate

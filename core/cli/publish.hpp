@@ -1,19 +1,36 @@
 // Writing the reports that --report asks for.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
 #include "cli/command.hpp"
 #include "model/finding.hpp"
+#include "report/reports.hpp"
 
 namespace tokgate {
 
 /// Throws if a --report is malformed, or would overwrite an input.
 void check_report_targets(const Arguments& arguments);
 
-/// Writes the reports, and gives the verdict's exit code.
+/// Whether a --report goes to that file.
+bool is_report_target(const Arguments& arguments, const std::string& path);
+
+/// Whether a --report draws curves and histories, which take time to work out.
+bool wants_plots(const Arguments& arguments);
+
+/// Writes the reports, tells GitHub Actions if it runs there, and gives the verdict's exit code.
 ExitCode publish(const Report& report, const Arguments& arguments);
+
+/// What a command without a verdict can write.
+struct Views {
+  std::function<std::string(const Style&)> text;
+  std::function<std::string(const Style&)> json;
+  std::function<std::string(const Style&)> html;
+};
+
+void publish(const Views& views, const Arguments& arguments);
 
 /// Prints the error, and puts it in every report that `words` ask for, so that none is left over
 /// from an earlier run. The words may be what was wrong.

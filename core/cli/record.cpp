@@ -17,14 +17,14 @@
 namespace tokgate {
 namespace {
 
-constexpr Option commit_option{
-    "commit", "ID",
-    "The commit that was measured. The same results under the same commit count once"};
 constexpr Option accept_option{
     "accept", "REASON",
     "A deliberate change: the run's cases start a new level, and the reason is kept"};
 constexpr Option skip_invalid_option{"skip-invalid", "",
                                      "Store the valid results, although some are invalid"};
+constexpr Option print_file_option{
+    "print-file", "",
+    "For scripts: print only the new file's path, and the rest to standard error"};
 constexpr Option verbose_option{"verbose", "", "Cut no list short"};
 
 // A run that has lost part of its text since the baseline must not become the next yardstick.
@@ -45,7 +45,8 @@ std::map<const Result*, std::vector<Finding>> invalid_runs(const Points& points,
 }
 
 ExitCode record(const Arguments& arguments) {
-  const Style style = style_of(arguments, STDOUT_FILENO);
+  const Style style =
+      style_of(arguments, arguments.has(print_file_option) ? STDERR_FILENO : STDOUT_FILENO);
   if (arguments.has(accept_option) && sdk::trim(arguments.value(accept_option)).empty())
     throw Error("--accept has no reason", "say why the change is intended");
   Session session(arguments);
@@ -59,14 +60,15 @@ ExitCode record(const Arguments& arguments) {
   const bool as_yardstick =
       !arguments.has(accept_option) && validity_needs_baseline(run.results, rules);
   History baseline;
-  if ((as_yardstick || !declares_all(rules.metrics, rules.policy)) && has_records(folder)) {
+  if ((as_yardstick || !declares_all(rules.metrics, rules.policy)) &&
+      !record_files(folder, session.baseline_tree()).empty()) {
     baseline = session.narrowed(session.load(folder));
   }
   if (!as_yardstick) baseline.clear();
   session.check_policy();
   const auto invalid = invalid_runs(points, baseline, rules);
 
-  Record record{.commit = well_formed(arguments.value(commit_option)),
+  Record record{.commit = well_formed(arguments.value(option::commit)),
                 .accept = well_formed(arguments.value(accept_option))};
 
   Report report{.verdict = Verdict::fail,
@@ -82,6 +84,7 @@ ExitCode record(const Arguments& arguments) {
   }
 
   Page page(style.colour);
+  std::string added;
   const std::string valid = counted(record.results.size(), "result");
   if (record.results.empty()) {
     page.paragraph({"Nothing was recorded: no result is valid.", Tone::bold});
@@ -89,15 +92,19 @@ ExitCode record(const Arguments& arguments) {
     page.paragraph(
         {fmt::format("Nothing was recorded. --skip-invalid would store the rest: {}.", valid),
          Tone::bold});
-  } else if (const Stored stored = add_record(folder, std::move(record)); stored.is_repeat) {
+  } else if (const Stored stored = add_record(folder, std::move(record), session.baseline_tree());
+             stored.is_repeat) {
     page.paragraph({fmt::format("Already recorded for this commit: {} in {}", valid, stored.path)});
   } else {
+    added = stored.path + "\n";
     page.paragraph(
         {fmt::format("Recorded {}{} in {}", valid,
                      arguments.has(accept_option) ? " as a new level" : "", stored.path)});
   }
   page.warnings(session.warnings(), style.verbose ? session.warnings().size() : 8);
-  write_standard_output((invalid.empty() ? "" : text_report(report, style) + "\n") + page.text());
+  const std::string text = (invalid.empty() ? "" : text_report(report, style) + "\n") + page.text();
+  if (arguments.has(print_file_option)) write_standard_error(text);
+  write_standard_output(arguments.has(print_file_option) ? added : text);
   return invalid.empty() ? exit_passed : exit_failed;
 }
 
@@ -113,8 +120,9 @@ Command record_command() {
       .description =
           "Each call adds one JSON file to the folder and changes no other. If any result is "
           "invalid it exits 1, and stores nothing unless --skip-invalid is given.",
-      .options = with_reading_options(
-          {option::baseline, commit_option, accept_option, skip_invalid_option, verbose_option}),
+      .options = with_reading_options({option::baseline, option::baseline_ref, option::commit,
+                                       accept_option, skip_invalid_option, print_file_option,
+                                       verbose_option}),
       .examples =
           {{"Keep a run as the baseline", "tokgate record bench.log --baseline baselines/main"},
            {"Take a slowdown on purpose",

@@ -42,7 +42,7 @@ Run recorded_results(const Arguments& arguments, Session& session,
   const std::string folder = session.required_baseline_folder();
   Run run;
   std::size_t order = 0;
-  for (Record& record : load_baseline(folder)) {
+  for (Record& record : load_baseline(folder, session.baseline_tree())) {
     std::erase_if(record.results, [&](const Result& result) {
       return is_other_hardware(arguments, hardware_text(result.environment));
     });

@@ -3,12 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstdlib>
-#include <filesystem>
+
 #include <set>
 
 #include "baseline/store.hpp"
 #include "cli/options.hpp"
+#include "git/revision.hpp"
 #include "host/derive.hpp"
 #include "host/read.hpp"
 #include "model/utf8.hpp"
@@ -20,14 +20,10 @@
 namespace tokgate {
 namespace {
 
-Policy policy_for(const Arguments& arguments) {
-  constexpr const char* local = "tokgate.yaml";
+Policy policy_for(const Arguments& arguments, const Tree& tree) {
   std::string name = arguments.value(option::policy);
-  std::error_code ignored;
-  // A dangling link is a policy that can't be read, not a wish for the default.
-  if (name.empty())
-    name = exists(std::filesystem::symlink_status(local, ignored)) ? local : "default";
-  Policy policy = load_policy(name, installation_prefix() + "/" TOKGATE_POLICY_DIR);
+  if (name.empty()) name = tree.has(local_policy) ? local_policy : "default";
+  Policy policy = load_policy(name, installation_prefix() + "/" TOKGATE_POLICY_DIR, tree);
   if (arguments.has(option::files))
     policy.dimensions.files =
         static_cast<Files>(choice_of(arguments, option::files, {"repeats", "cases"}));
@@ -76,21 +72,25 @@ Error nothing_selected(std::span<const Result> results, std::span<const Selector
 
 Plugins plugins_for(const Arguments& arguments) {
   std::vector<std::string> folders{installation_prefix() + "/" TOKGATE_PLUGIN_DIR};
-  const char* path = std::getenv("TOKGATE_PLUGIN_PATH");
+
   // An empty entry does not mean the working directory, as it does in PATH.
-  for (const std::string_view folder : sdk::split(path == nullptr ? "" : path, ":")) {
+  for (const std::string_view folder : sdk::split(variable("TOKGATE_PLUGIN_PATH"), ":")) {
     if (!folder.empty()) folders.emplace_back(folder);
   }
   for (const std::string& folder : arguments.values(option::plugin_dir)) folders.push_back(folder);
   return load_plugins(folders);
 }
 
-Session::Session(const Arguments& arguments)
+Session::Session(const Arguments& arguments, const Tree& tree)
     : arguments_(arguments),
+      tree_(tree),
+      data_branch_(arguments.has(option::baseline_ref)
+                       ? std::make_unique<Revision>(arguments.value(option::baseline_ref))
+                       : nullptr),
       where_(selectors_of(arguments, option::where)),
       set_(set_dimensions(arguments)),
       plugins_(plugins_for(arguments)),
-      policy_(policy_for(arguments)),
+      policy_(policy_for(arguments, tree)),
       metrics_(plugins_.metrics),
       warnings_(plugins_.warnings) {}
 
@@ -125,7 +125,9 @@ std::vector<Warning> Session::reshape(std::span<Result> results) {
   return warnings;
 }
 
-History Session::load(const std::string& folder) { return adopt(load_baseline(folder)); }
+History Session::load(const std::string& folder) {
+  return adopt(load_baseline(folder, baseline_tree()));
+}
 
 History Session::adopt(std::vector<Record> runs) {
   baseline_ = std::move(runs);

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "baseline/record.hpp"
 #include "cli/command.hpp"
+#include "disk/tree.hpp"
 #include "host/plugins.hpp"
 #include "judge/points.hpp"
 #include "judge/rules.hpp"
@@ -15,6 +17,8 @@ namespace tokgate {
 /// The installation's plugins, then those of TOKGATE_PLUGIN_PATH, then those of --plugin-dir.
 Plugins plugins_for(const Arguments& arguments);
 
+inline constexpr const char* local_policy = "tokgate.yaml";
+
 struct Run {
   std::vector<Result> results;  ///< Split, derived, and with dimensions dropped.
   std::vector<Result> as_read;  ///< The same ones as a record holds them; only if asked for.
@@ -23,7 +27,8 @@ struct Run {
 /// The plugins and the policy of one command, and the way from files to results under them.
 class Session {
  public:
-  explicit Session(const Arguments& arguments);
+  /// The policy comes from `tree`, and so does the baseline unless --baseline-ref is given.
+  explicit Session(const Arguments& arguments, const Tree& tree = disk());
 
   /// Reads RUN arguments, under --set and --files.
   Run read(const std::vector<std::string>& runs, bool keep_as_read = false);
@@ -52,6 +57,7 @@ class Session {
   /// The same, but it throws.
   std::string required_baseline_folder() const;
 
+  const Tree& baseline_tree() const { return data_branch_ ? *data_branch_ : tree_; }
   const Policy& policy() const { return policy_; }
   std::span<const Selector> where() const { return where_; }
   const std::vector<Warning>& warnings() const { return warnings_; }
@@ -60,6 +66,8 @@ class Session {
   void warn(const std::vector<Warning>& more);
 
   const Arguments& arguments_;
+  const Tree& tree_;
+  std::unique_ptr<const Tree> data_branch_;
   std::vector<Selector> where_;
   Fields set_;
   Plugins plugins_;

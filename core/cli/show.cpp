@@ -1,9 +1,10 @@
-#include <unistd.h>
+
 
 #include "cli/options.hpp"
+#include "cli/publish.hpp"
 #include "cli/session.hpp"
-#include "disk/file.hpp"
 #include "judge/rank.hpp"
+#include "judge/sweeps.hpp"
 #include "judge/validity.hpp"
 #include "report/listing.hpp"
 
@@ -15,8 +16,19 @@ constexpr Option rank_option{
     "Order the cases by METRIC: best first, ties within noise, invalid runs last"};
 constexpr Option verbose_option{"verbose", "", "List every dimension and the environment"};
 
+std::vector<Sweep> sweeps_in(const Points& points, const Rules& rules) {
+  std::vector<Pairing> pairs;
+  std::vector<Finding> invalid;
+  for (const auto& [id, point] : points) {
+    pairs.push_back({&id, &point});
+    for (Finding& finding : invalid_findings(point, {}, rules))
+      invalid.push_back(std::move(finding));
+  }
+  return sweeps_of(pairs, invalid, rules);
+}
+
 ExitCode show(const Arguments& arguments) {
-  const Style style = style_of(arguments, STDOUT_FILENO);
+  check_report_targets(arguments);
   Session session(arguments);
   Run run = session.read(arguments.operands);
   Session::narrow(run, session.where(), option::where);
@@ -30,29 +42,34 @@ ExitCode show(const Arguments& arguments) {
     std::vector<Finding> invalid = invalid_findings({{&result}}, {}, rules);
     if (!invalid.empty()) listing.invalid.emplace(&result, std::move(invalid.front()));
   }
-  write_standard_output(arguments.has(option::json) ? json_listing(listing)
-                                                    : text_listing(listing, style));
+  if (wants_plots(arguments)) listing.sweeps = sweeps_in(points, rules);
+  publish({[&](const Style& style) { return text_listing(listing, style); },
+           [&](const Style& /*style*/) { return json_listing(listing); },
+           [&](const Style& style) { return html_listing(listing, style); }},
+          arguments);
   return exit_passed;
 }
 
 }  // namespace
 
 Command show_command() {
-  return {.name = "show",
-          .operands = "RUN...",
-          .fewest_operands = 1,
-          .most_operands = any_number,
-          .summary = "Print what was read from benchmark logs",
-          .description =
-              "A RUN is a file, a folder, or - for standard input. Formats are recognised by their "
-              "content.",
-          .options = with_reading_options({rank_option, option::json, verbose_option}),
-          .examples = {{"Which configuration decodes fastest?",
-                        "tokgate show bench.log --rank decode_tps"},
-                       {"See the dimensions that --where and policies can use",
-                        "tokgate show bench.log --verbose"},
-                       {"Hand the results to a script", "tokgate show bench.log --json"}},
-          .run = show};
+  return {
+      .name = "show",
+      .operands = "RUN...",
+      .fewest_operands = 1,
+      .most_operands = any_number,
+      .summary = "Print what was read from benchmark logs",
+      .description =
+          "A RUN is a file, a folder, or - for standard input. Formats are recognised by their "
+          "content.",
+      .options = with_reading_options({rank_option, option::json, option::view, verbose_option}),
+      .examples = {{"Which configuration decodes fastest?",
+                    "tokgate show bench.log --rank decode_tps"},
+                   {"See the dimensions that --where and policies can use",
+                    "tokgate show bench.log --verbose"},
+                   {"Draw the curves", "tokgate show bench.log --report html=bench.html"},
+                   {"Hand the results to a script", "tokgate show bench.log --json"}},
+      .run = show};
 }
 
 }  // namespace tokgate

@@ -109,6 +109,20 @@ void replace_file(const std::string& path, std::string_view content) {
   }
 }
 
+void append_to_file(const std::string& path, std::string_view content) {
+  open_for_writing(path, O_CREAT | O_APPEND, path).write(content);
+}
+
+void create_file(const std::string& path, std::string_view content) {
+  File file = open_for_writing(path, O_CREAT | O_EXCL, path);
+  try {
+    file.write(content);
+  } catch (const Error&) {
+    ::unlink(path.c_str());
+    throw;
+  }
+}
+
 void remove_file(const std::string& path) {
   if (::unlink(path.c_str()) != 0 && errno != ENOENT) fail(path, "delete it");
 }

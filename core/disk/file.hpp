@@ -20,6 +20,7 @@ class File {
   ~File();
 
   const std::string& name() const { return name_; }
+  int descriptor() const { return descriptor_; }
   /// Fills `buffer`, unless the file ends first. Returns the number of bytes.
   std::size_t read(std::span<char> buffer);
   void write(std::string_view bytes);
@@ -38,6 +39,12 @@ std::string read_file(const std::string& path, std::size_t most_mib);
 
 /// Readers see the old content or the new, never a part. Pipes and devices are simply written.
 void replace_file(const std::string& path, std::string_view content);
+
+/// Makes the file if need be.
+void append_to_file(const std::string& path, std::string_view content);
+
+/// Throws if there is anything at `path` already.
+void create_file(const std::string& path, std::string_view content);
 
 /// It is no error if the file is gone already.
 void remove_file(const std::string& path);

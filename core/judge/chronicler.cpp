@@ -36,14 +36,12 @@ struct Pending {
   Scatter scatter;
 };
 
-}  // namespace
-
-Chronicle chronicle_of(const History& baseline, const Rules& rules, Shifts shifts) {
+Chronicle chronicle_along(std::span<const Pairing> tracks, const Rules& rules, Shifts shifts) {
   Chronicle chronicle;
   std::vector<Case> ids;
   std::vector<Pending> pending;
   std::map<std::string, double> comparisons;
-  for (const Pairing& track : tracks_of(baseline)) {
+  for (const Pairing& track : tracks) {
     const Point& newest = *track.history.back();
     ids.push_back(*track.id);
     CaseHistory& entry = chronicle.cases.emplace_back(CaseHistory{
@@ -80,6 +78,28 @@ Chronicle chronicle_of(const History& baseline, const Rules& rules, Shifts shift
   }
   chronicle.keys = telling_keys(std::move(ids));
   return chronicle;
+}
+
+}  // namespace
+
+Chronicle chronicle_of(const History& baseline, const Rules& rules, Shifts shifts) {
+  return chronicle_along(tracks_of(baseline), rules, shifts);
+}
+
+Chronicle chronicle_for(std::span<const Finding> findings, std::span<const Pairing> pairs,
+                        const Rules& rules) {
+  constexpr std::size_t most_cases = 200;
+  std::map<Case, const Pairing*> open;
+  for (const Pairing& pair : pairs) {
+    if (pair.history.size() > 1) open.emplace(*pair.id, &pair);
+  }
+  std::vector<Pairing> tracks;
+  for (const Finding& finding : findings) {
+    if (tracks.size() == most_cases) break;
+    if (!finding.change) continue;
+    if (const auto pair = open.extract(finding.id)) tracks.push_back(*pair.mapped());
+  }
+  return chronicle_along(tracks, rules, Shifts::find);
 }
 
 }  // namespace tokgate

@@ -6,8 +6,10 @@
 #include <set>
 #include <utility>
 
+#include "judge/chronicler.hpp"
 #include "judge/metric_verdict.hpp"
 #include "judge/reasons.hpp"
+#include "judge/sweeps.hpp"
 #include "judge/unpaired.hpp"
 #include "judge/validity.hpp"
 #include "model/wording.hpp"
@@ -266,6 +268,9 @@ Report judge(const Matching& matching, const Rules& rules, const Setting& settin
         return std::tie(a.source.file, a.source.line) < std::tie(b.source.file, b.source.line);
       });
   advise_on_unpaired(report, matching, setting);
+  if (setting.draws) report.sweeps = sweeps_of(matching.pairs, report.findings, rules);
+  if (setting.draws && setting.mode == Mode::baseline)
+    report.chronicle = chronicle_for(report.findings, matching.pairs, rules);
   return report;
 }
 

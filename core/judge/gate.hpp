@@ -22,10 +22,12 @@ struct Setting {
   std::vector<std::string> baseline_flags{};
   std::vector<std::string> reading_flags{};
   const History* recorded = nullptr;
+  bool splits_dimensions = false;
   /// How many independent chances to fail each comparison gets, where it is judged again and again.
   double looks = 1;
   /// A regression fails even if the baseline already had it.
   bool blames_inherited = false;
+  bool draws = false;  ///< The report gets its sweeps and its chronicle.
 };
 
 /// Findings and a verdict for matched cases. The verdict is `error` if nothing was compared.

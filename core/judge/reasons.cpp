@@ -91,8 +91,7 @@ std::string advice_on(const LimitVerdict& verdict, const Limit& limit, const Lev
 
 void give_reasons(Finding& finding, const Comparison& comparison, const AppliedLimit& applied,
                   const LimitVerdict& verdict, const Strictness& strictness) {
-  finding.rule = applied.rule->name;
-  finding.limit = to_text(applied.limit);
+  cite(finding, applied);
   const bool broken = finding.status == Status::fail || finding.status == Status::warn;
   if (broken)
     finding.advice = explanation(*applied.rule, *run_with(*comparison.pair.run, comparison.metric));

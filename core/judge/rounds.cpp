@@ -79,7 +79,8 @@ bool is_sure_failure(const Finding& finding) {
 
 }  // namespace
 
-Report judge_rounds(std::span<const Round> rounds, const Rules& rules, std::size_t most_rounds) {
+Report judge_rounds(std::span<const Round> rounds, const Rules& rules, std::size_t most_rounds,
+                    bool draws) {
   const Points base = merged(rounds, &Round::base, rules);
   const Points current = merged(rounds, &Round::current, rules);
   Matching matching = match_sides(base, current, {}, {});
@@ -90,7 +91,8 @@ Report judge_rounds(std::span<const Round> rounds, const Rules& rules, std::size
       pair.rounds.emplace_back(&round.base.at(partner), &round.current.at(*pair.id));
   }
   Report report =
-      judge(matching, rules, {.mode = Mode::sides, .looks = independent_looks(most_rounds)});
+      judge(matching, rules,
+            {.mode = Mode::sides, .looks = independent_looks(most_rounds), .draws = draws});
   if (rounds.size() < std::min(fewest_rounds, most_rounds)) withhold_failures(report);
   return report;
 }

@@ -20,7 +20,8 @@ struct Round {
 
 /// The verdict so far. Its intervals allow for a look after every round up to `most_rounds`.
 /// Throws if a side's gated figures aren't the same in every round.
-Report judge_rounds(std::span<const Round> rounds, const Rules& rules, std::size_t most_rounds);
+Report judge_rounds(std::span<const Round> rounds, const Rules& rules, std::size_t most_rounds,
+                    bool draws = false);
 
 /// Whether the report on that many rounds is final: something failed, or nothing can any more.
 bool is_decided(const Report& report, std::size_t rounds);

@@ -19,6 +19,21 @@ std::optional<double> excess_over(const Limit& limit, double value,
   return reference == 0 ? beyond : beyond / std::abs(reference) - rounding;
 }
 
+void cite(Finding& finding, const AppliedLimit& applied) {
+  const Limit& limit = applied.limit;
+  const bool downward = limit.kind == LimitKind::min || limit.kind == LimitKind::max_drop;
+  finding.rule = applied.rule->name;
+  finding.limit = to_text(limit);
+  finding.floor = finding.ceiling = std::nullopt;
+  std::optional<double>& bound = downward ? finding.floor : finding.ceiling;
+  if (!needs_baseline(limit.kind)) {
+    bound = limit.amount;
+  } else if (finding.baseline) {
+    const double room = limit.amount * (limit.is_share ? std::abs(*finding.baseline) : 1);
+    bound = *finding.baseline + (downward ? -room : room);
+  }
+}
+
 Finding finding_for(const Case& id, const Result& run, std::string_view metric,
                     const Rules& rules) {
   const Measurement* own = find_metric(run, metric);

@@ -34,7 +34,12 @@ std::pair<std::size_t, std::size_t> distance(const Case& a, const Case& b) {
   return {differing, characters};
 }
 
-std::string nearest_text(const Finding& finding, const Matching& matching, bool has_records) {
+struct Nearest {
+  const Case* id = nullptr;
+  bool is_unpaired = false;
+};
+
+Nearest nearest_to(const Finding& finding, const Matching& matching) {
   const bool is_missing = finding.status == Status::missing;
   const Case* nearest = nullptr;
   std::tuple<bool, std::pair<std::size_t, std::size_t>> least;
@@ -49,13 +54,28 @@ std::string nearest_text(const Finding& finding, const Matching& matching, bool 
     nearest = pair.id;
     least = score;
   }
-  if (nearest == nullptr) return {};
-  const bool may_be_renamed = is_missing && has_records && !std::get<0>(least);
-  return fmt::format("In the nearest case of the {}, {}.{}", is_missing ? "run" : "baseline",
-                     some_of(differences(*nearest, finding.id), 2),
-                     may_be_renamed
-                         ? " If that is its new name, `tokgate baseline rename` keeps its history."
-                         : "");
+  return {nearest, nearest != nullptr && !std::get<0>(least)};
+}
+
+std::string nearest_text(const Finding& finding, const Case& nearest) {
+  return fmt::format("In the nearest case of the {}, {}.",
+                     finding.status == Status::missing ? "run" : "baseline",
+                     some_of(differences(nearest, finding.id), 2));
+}
+
+// Nothing where `rename` would take a star for a wildcard, or the policy made the dimension.
+Words renaming_command(Words retiring, const Case& from, const Case& to, const Setting& setting) {
+  if (retiring.empty() || setting.splits_dimensions) return {};
+  retiring.at(2) = "rename";
+  Fields both = from.dimensions;
+  both.insert(to.dimensions.begin(), to.dimensions.end());
+  for (const auto& entry : both) {
+    const std::string_view value = field(to.dimensions, entry.first);
+    if (value == field(from.dimensions, entry.first)) continue;
+    if (sdk::contains(value, "*")) return {};
+    retiring.insert(retiring.end(), {"--to", fmt::format("{}={}", entry.first, value)});
+  }
+  return retiring;
 }
 
 // What the run brings counts too: it may be recorded before the command is used.
@@ -97,6 +117,20 @@ Words settling_command(const Finding& finding, const Report& report, const Match
   return words;
 }
 
+void advise(Finding& finding, const Report& report, const Matching& matching,
+            const Setting& setting) {
+  const bool has_records = setting.mode == Mode::baseline && setting.recorded != nullptr;
+  if (has_records) finding.command = settling_command(finding, report, matching, setting);
+  const Nearest nearest = finding.whole_case ? nearest_to(finding, matching) : Nearest();
+  if (nearest.id == nullptr) return;
+  finding.advice = nearest_text(finding, *nearest.id);
+  if (finding.status != Status::missing || setting.mode != Mode::baseline || !nearest.is_unpaired)
+    return;
+  finding.renaming = renaming_command(finding.command, finding.id, *nearest.id, setting);
+  if (finding.renaming.empty())
+    finding.advice += " If that is its new name, `tokgate baseline rename` keeps its history.";
+}
+
 }  // namespace
 
 void advise_on_unpaired(Report& report, const Matching& matching, const Setting& setting) {
@@ -106,13 +140,10 @@ void advise_on_unpaired(Report& report, const Matching& matching, const Setting&
     if (const auto found = advised.find({finding.id, finding.status}); found != advised.end()) {
       finding.advice = found->second->advice;
       finding.command = found->second->command;
+      finding.renaming = found->second->renaming;
     } else if (advised.size() < most_advised) {
       advised.emplace(std::pair(finding.id, finding.status), &finding);
-      if (finding.whole_case)
-        finding.advice = nearest_text(finding, matching, setting.mode == Mode::baseline);
-      if (setting.mode == Mode::baseline && setting.recorded != nullptr) {
-        finding.command = settling_command(finding, report, matching, setting);
-      }
+      advise(finding, report, matching, setting);
     }
   }
 }

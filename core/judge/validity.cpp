@@ -55,8 +55,7 @@ std::optional<Finding> judge_run(const Result& run, std::string_view metric,
       if (excess > 0 && !needs_baseline(applied.limit.kind)) excess += 1;
       if (excess <= finding.excess) continue;
       finding.excess = excess;
-      finding.rule = applied.rule->name;
-      finding.limit = to_text(applied.limit);
+      cite(finding, applied);
       finding.message = explanation(*applied.rule, run);
       if (finding.message.empty())
         finding.message =

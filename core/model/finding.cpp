@@ -1,5 +1,6 @@
 #include "model/finding.hpp"
 
+#include <algorithm>
 #include <tuple>
 
 namespace tokgate {
@@ -7,6 +8,12 @@ namespace tokgate {
 void add_warnings(Report& report, const std::vector<Warning>& warnings) {
   report.warnings.insert(report.warnings.end(), warnings.begin(), warnings.end());
   if (report.verdict == Verdict::pass && !warnings.empty()) report.verdict = Verdict::warn;
+}
+
+std::size_t count_of(const Report& report, Status status) {
+  return static_cast<std::size_t>(
+      std::count_if(report.findings.begin(), report.findings.end(),
+                    [&](const Finding& finding) { return finding.status == status; }));
 }
 
 bool is_worse(const Finding& a, const Finding& b) {

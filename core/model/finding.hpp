@@ -7,7 +7,9 @@
 #include <vector>
 
 #include "model/case_names.hpp"
+#include "model/chronicle.hpp"
 #include "model/result.hpp"
+#include "model/sweep.hpp"
 
 namespace tokgate {
 
@@ -40,6 +42,9 @@ struct Finding {
   std::string unit{};
   std::string rule{};
   std::string limit{};  ///< As a policy would write it: "max_drop 5%".
+  /// That limit in the metric's unit: the least or the most that it allows.
+  std::optional<double> floor{};
+  std::optional<double> ceiling{};
   std::optional<double> baseline{};
   std::optional<double> value{};
   std::optional<double> change{};  ///< value / baseline - 1
@@ -48,7 +53,8 @@ struct Finding {
   std::optional<double> drift{};  ///< value / the last accepted level - 1
   std::string message{};
   std::string advice{};
-  std::vector<std::string> command{};  ///< What would settle it, word by word.
+  std::vector<std::string> command{};   ///< What would settle it, word by word.
+  std::vector<std::string> renaming{};  ///< The same, if a missing case only has a new name.
   Source source{};
   Source baseline_source{};
   bool in_baseline = false;  ///< The invalid run is on the baseline's side.
@@ -59,7 +65,14 @@ struct Finding {
   double excess = 0;         ///< How far beyond its limit, for ordering.
 };
 
-/// The outcome of `check`, `compare` or `ab`: all that any report shows.
+/// One thing to do, so that a deliberate change can merge.
+struct Step {
+  std::string text;
+  std::vector<std::string> command{};
+  bool closes = false;  ///< It comes after every shard's other steps.
+};
+
+/// The outcome of `check`, `compare`, `ab` or `report`: all that any report shows.
 struct Report {
   Verdict verdict = Verdict::pass;
   std::vector<Finding> findings{};  ///< Worst first.
@@ -70,11 +83,18 @@ struct Report {
   std::string policy{};
   std::string baseline{};
   std::optional<std::uint64_t> rounds{};  ///< How many `ab` completed.
+  std::optional<std::uint64_t> shards{};  ///< How many reports were merged into it.
   std::optional<Error> error{};
+  std::vector<Step> remedy{};
+  /// Only where a report draws them.
+  std::vector<Sweep> sweeps{};
+  Chronicle chronicle{};
 };
 
 /// A pass with warnings is the verdict `warn`.
 void add_warnings(Report& report, const std::vector<Warning>& warnings);
+
+std::size_t count_of(const Report& report, Status status);
 
 /// Blocking findings first, then by status, then by how far they are beyond their limits.
 bool is_worse(const Finding& a, const Finding& b);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <algorithm>
+
 namespace tokgate {
 namespace {
 
@@ -48,6 +50,12 @@ std::string_view first_character(std::string_view text) {
 char32_t code_point(std::string_view character) {
   if (character.size() > 1) return decode(character);
   return byte_at(character, 0) < 0x80 ? byte_at(character, 0) : replacement;
+}
+
+bool is_within(char32_t code, std::initializer_list<std::pair<char32_t, char32_t>> ranges) {
+  return std::any_of(ranges.begin(), ranges.end(), [&](const auto& range) {
+    return code >= range.first && code <= range.second;
+  });
 }
 
 void append_utf8(std::string& text, char32_t code) {

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstddef>
+#include <initializer_list>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace tokgate {
 
@@ -14,6 +16,8 @@ std::string_view first_character(std::string_view text);
 
 /// The code point of what first_character returned; U+FFFD for a stray byte.
 char32_t code_point(std::string_view character);
+
+bool is_within(char32_t code, std::initializer_list<std::pair<char32_t, char32_t>> ranges);
 
 void append_utf8(std::string& text, char32_t code);
 

@@ -111,4 +111,25 @@ std::string shell_quoted(std::string_view word) {
   return quoted + "'";
 }
 
+std::string shell_line(std::span<const std::string> words) {
+  std::vector<std::string> quoted(words.size());
+  std::transform(words.begin(), words.end(), quoted.begin(), shell_quoted);
+  return sdk::join(quoted, " ");
+}
+
+std::vector<std::string> shell_words(std::string_view line) {
+  std::vector<std::string> words(line.empty() ? 0 : 1);
+  bool quoted = false;
+  for (std::size_t i = 0; i < line.size(); ++i) {
+    if (line[i] == '\'') {
+      quoted = !quoted;
+    } else if (line[i] == ' ' && !quoted) {
+      words.emplace_back();
+    } else {
+      words.back() += line[i] == '\\' && !quoted && i + 1 < line.size() ? line[++i] : line[i];
+    }
+  }
+  return words;
+}
+
 }  // namespace tokgate

@@ -34,6 +34,10 @@ std::string transition_text(std::string_view key, std::string_view from, std::st
 /// One word for a POSIX shell, whatever it holds.
 std::string shell_quoted(std::string_view word);
 
+/// Those words as one line for a shell, and back.
+std::string shell_line(std::span<const std::string> words);
+std::vector<std::string> shell_words(std::string_view line);
+
 template <typename Map>
 std::vector<std::string> keys_of(const Map& map) {
   std::vector<std::string> keys;

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "disk/file.hpp"
 #include "disk/folder.hpp"
 #include "input/encoding.hpp"
 #include "model/wording.hpp"
@@ -16,11 +15,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t most_policy_mib = 1;
-
 class Loader {
  public:
-  explicit Loader(std::string shipped_folder) : shipped_folder_(std::move(shipped_folder)) {}
+  Loader(std::string shipped_folder, const Tree& tree)
+      : shipped_folder_(std::move(shipped_folder)), tree_(tree) {}
 
   Policy load(const std::string& name, const Source& from) {
     // A shipped name comes first, so that a stray file can't stand in for `validity`.
@@ -30,21 +28,23 @@ class Loader {
     const bool is_shipped = bare && fs::exists(shipped, ignored);
     const std::string path =
         is_shipped ? shipped : (fs::path(from.file).parent_path() / name).string();
-    if (!fs::exists(path, ignored)) throw not_found(name, path, from, bare);
+    const Tree& tree = is_shipped ? disk() : tree_;
+    if (!tree.has(path)) throw not_found(name, path, from, bare);
     if (std::any_of(chain_.begin(), chain_.end(),
-                    [&](const std::string& child) { return is_same_file(child, path); })) {
+                    [&](const std::string& child) { return tree.is_same(child, path); })) {
       throw Error(from, fmt::format("extending '{}' leads back to this file", name),
                   "extend 'default', or 'none'");
     }
     chain_.push_back(path);
 
-    std::string text = decoded(read_file(path, most_policy_mib));
+    std::string text = decoded(tree.read(path, most_policy_mib));
     // yaml-cpp takes no bare CR as the end of a line.
     if (text.find('\n') == std::string::npos) std::replace(text.begin(), text.end(), '\r', '\n');
     Policy policy = parse_policy(text, path, [&](const std::string& parent, const Source& source) {
       return load(parent, source);
     });
     for (Rule& rule : policy.rules) rule.shipped = rule.shipped || is_shipped;
+    if (!is_shipped) policy.files.push_back(path);
     policy.name = name;
     policy.shipped = is_shipped;
     return policy;
@@ -66,13 +66,20 @@ class Loader {
   }
 
   std::string shipped_folder_;
+  const Tree& tree_;
   std::vector<std::string> chain_;
 };
 
 }  // namespace
 
-Policy load_policy(const std::string& name, const std::string& shipped_folder) {
-  return Loader(shipped_folder).load(name, {});
+Policy load_policy(const std::string& name, const std::string& shipped_folder, const Tree& tree) {
+  try {
+    return Loader(shipped_folder, tree).load(name, {});
+  } catch (const Error& error) {
+    const Source& at = error.source();
+    if (at.file.empty() || at.file.starts_with(shipped_folder)) throw;
+    throw Error({tree.name_of(at.file), at.line}, error.what(), error.advice());
+  }
 }
 
 }  // namespace tokgate

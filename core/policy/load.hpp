@@ -2,11 +2,15 @@
 
 #include <string>
 
+#include "disk/tree.hpp"
 #include "policy/policy.hpp"
 
 namespace tokgate {
 
-/// `name` is a policy in `shipped_folder`, or else a path.
-Policy load_policy(const std::string& name, const std::string& shipped_folder);
+inline constexpr std::size_t most_policy_mib = 1;
+
+/// `name` is a policy in `shipped_folder`, or else a path in `tree`.
+Policy load_policy(const std::string& name, const std::string& shipped_folder,
+                   const Tree& tree = disk());
 
 }  // namespace tokgate

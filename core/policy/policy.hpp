@@ -57,7 +57,8 @@ struct Dimensions {
 
 struct Policy {
   std::string name{};
-  std::vector<Rule> rules{};  ///< Those of what it extends come first.
+  std::vector<Rule> rules{};         ///< Those of what it extends come first.
+  std::vector<std::string> files{};  ///< Its own and what it extends, without the shipped ones.
   std::string baseline{};
   Reaction on_missing = Reaction::fail;
   Reaction on_inconclusive = Reaction::warn;

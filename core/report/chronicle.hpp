@@ -17,6 +17,7 @@ struct RecordSummary {
 };
 
 std::string history_text(const Chronicle& chronicle, const Style& style);
+std::string history_html(const Chronicle& chronicle);
 std::string levels_text(const Chronicle& chronicle, const Style& style);
 std::string inventory_text(const Chronicle& chronicle, std::span<const RecordSummary> records,
                            const Style& style);

@@ -81,15 +81,7 @@ void write_shifts(Page& page, const Timeline& timeline, bool verbose) {
   for (const Shift& shift : std::span(timeline.shifts).last(shown)) {
     Cell change = change_cell(shift.before, shift.after, timeline.better);
     change.text = fmt::format("{:>11}", change.text);
-    const std::string previous = to_text(*timeline.marks[shift.position - 1].origin);
-    const std::string last = to_text(*timeline.marks[shift.last].origin);
-    const std::string when = shift.last == shift.position
-                                 ? fmt::format("at {}, after {}", last, previous)
-                                 : fmt::format("gradually, from {} to {}", previous, last);
-    page.paragraph(
-        change, 13,
-        {fmt::format("{} -> {} {}{}", figure_text(shift.before), figure_text(shift.after), when,
-                     shift.accepted == nullptr ? "" : "; accepted: " + shift.accepted->accept)});
+    page.paragraph(change, 13, {shift_text(shift, timeline)});
   }
 }
 

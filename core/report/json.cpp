@@ -1,21 +1,13 @@
-#include <algorithm>
+
 
 #include "model/result_json.hpp"
 #include "model/wording.hpp"
 #include "report/json_parts.hpp"
 #include "report/phrases.hpp"
 #include "report/reports.hpp"
-#include "tokgate/text.hpp"
 
 namespace tokgate {
 namespace {
-
-std::string message_of(const Finding& finding) {
-  std::vector<std::string> sentences{headline(finding), finding.message, finding.advice};
-  if (!sentences.front().empty()) sentences.front() += '.';
-  std::erase(sentences, "");
-  return sdk::join(sentences, " ");
-}
 
 void write_finding(JsonWriter& json, const Finding& finding, const CaseKeys& keys) {
   json.begin_object()
@@ -36,12 +28,10 @@ void write_finding(JsonWriter& json, const Finding& finding, const CaseKeys& key
   }
   json.key("noise").string(to_text(finding.noise)).key("in_baseline").boolean(finding.in_baseline);
   json.key("drift").number(finding.drift).key("inherited").boolean(finding.inherited);
-  std::vector<std::string> command(finding.command.size());
-  std::transform(finding.command.begin(), finding.command.end(), command.begin(), shell_quoted);
-  json.key("message")
-      .string(message_of(finding))
-      .key("command")
-      .string_or_null(sdk::join(command, " "));
+  json.key("floor").number(finding.floor).key("ceiling").number(finding.ceiling);
+  json.key("whole_case").boolean(finding.whole_case).key("message").string(message_of(finding));
+  json.key("command").string_or_null(shell_line(finding.command));
+  json.key("rename_command").string_or_null(shell_line(finding.renaming));
   json.key("source")
       .source(finding.source)
       .key("baseline_source")
@@ -71,19 +61,25 @@ std::string json_report(const Report& report, const Style& /*style*/) {
   }
   json.key("policy").string_or_null(report.policy).key("baseline").string_or_null(report.baseline);
   if (report.rounds) json.key("rounds").integer(*report.rounds);
+  if (report.shards) json.key("shards").integer(*report.shards);
   json.key("counts").begin_object();
-  for (const Status status : all_statuses) {
-    const auto count =
-        std::count_if(report.findings.begin(), report.findings.end(),
-                      [&](const Finding& finding) { return finding.status == status; });
-    json.key(to_text(status)).integer(static_cast<std::uint64_t>(count));
-  }
+  for (const Status status : all_statuses)
+    json.key(to_text(status)).integer(count_of(report, status));
   json.end().key("findings").begin_array();
   for (const Finding& finding : report.findings) write_finding(json, finding, report.keys);
   json.end();
   write_warnings(json, report.warnings);
   json.key("notes").strings(report.notes).key("ungated").strings(report.ungated);
-  return json.end().finish();
+  json.key("remedy").begin_array();
+  for (const Step& step : report.remedy) {
+    json.begin_object().key("text").string(step.text);
+    json.key("command")
+        .string_or_null(shell_line(step.command))
+        .key("closes")
+        .boolean(step.closes)
+        .end();
+  }
+  return json.end().end().finish();
 }
 
 }  // namespace tokgate

@@ -18,9 +18,11 @@ struct Listing {
   const Catalog& metrics;
   std::map<const Result*, Finding> invalid{};
   std::optional<Ranking> ranking{};
+  std::vector<Sweep> sweeps{};  ///< Only where they are drawn.
 };
 
 std::string text_listing(const Listing& listing, const Style& style);
 std::string json_listing(const Listing& listing);
+std::string html_listing(const Listing& listing, const Style& style);
 
 }  // namespace tokgate

@@ -15,16 +15,6 @@ namespace {
 
 constexpr std::size_t most_warnings = 20;
 
-std::string mean_text(double value, std::optional<double> stddev) {
-  return stddev > 0 ? figure_text(value) + " ± " + figure_text(*stddev) : figure_text(value);
-}
-
-std::string fields_text(const Fields& fields) {
-  std::vector<std::string> parts;
-  for (const auto& [key, value] : fields) parts.push_back(fmt::format("{}={}", key, value));
-  return sdk::join(parts, ", ");
-}
-
 // What tells how well it went comes before the size of the workload.
 std::vector<std::string> figures_of(const Result& result, const Catalog& metrics) {
   std::vector<std::string> names = keys_of(result.metrics);

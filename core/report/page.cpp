@@ -8,48 +8,27 @@
 
 #include "model/utf8.hpp"
 #include "model/wording.hpp"
+#include "report/escapes.hpp"
+#include "report/phrases.hpp"
 #include "tokgate/text.hpp"
 
 namespace tokgate {
 namespace {
 
-bool within(char32_t code, std::initializer_list<std::pair<char32_t, char32_t>> ranges) {
-  return std::any_of(ranges.begin(), ranges.end(), [&](const auto& range) {
-    return code >= range.first && code <= range.second;
-  });
-}
-
 // wcwidth needs a UTF-8 locale, which a CI runner may not have.
 std::size_t columns_of(char32_t code) {
   if (code < 0x300) return 1;
-  if (within(code, {{0x300, 0x36F}, {0x200B, 0x200D}, {0xFE00, 0xFE0F}})) return 0;
-  const bool wide = within(code, {{0x1100, 0x115F},
-                                  {0x2E80, 0xA4CF},
-                                  {0xAC00, 0xD7A3},
-                                  {0xF900, 0xFAFF},
-                                  {0xFE30, 0xFE6F},
-                                  {0xFF00, 0xFF60},
-                                  {0xFFE0, 0xFFE6},
-                                  {0x1F300, 0x1FAFF},
-                                  {0x20000, 0x3FFFD}});
+  if (is_within(code, {{0x300, 0x36F}, {0x200B, 0x200D}, {0xFE00, 0xFE0F}})) return 0;
+  const bool wide = is_within(code, {{0x1100, 0x115F},
+                                     {0x2E80, 0xA4CF},
+                                     {0xAC00, 0xD7A3},
+                                     {0xF900, 0xFAFF},
+                                     {0xFE30, 0xFE6F},
+                                     {0xFF00, 0xFF60},
+                                     {0xFFE0, 0xFFE6},
+                                     {0x1F300, 0x1FAFF},
+                                     {0x20000, 0x3FFFD}});
   return wide ? 2 : 1;
-}
-
-// A CI runner obeys ##[ anywhere in a line. `?` is also what a glob needs in place of a character.
-std::string harmless(std::string_view text) {
-  std::string safe;
-  while (!text.empty()) {
-    const std::string_view character = first_character(text);
-    const char32_t code = code_point(character);
-    if (within(code, {{0, 0x1F}, {0x7F, 0x9F}, {0x2028, 0x202E}, {0x2066, 0x2069}}) ||
-        text.starts_with("##[")) {
-      safe += '?';
-    } else {
-      append_utf8(safe, code);
-    }
-    text.remove_prefix(character.size());
-  }
-  return safe;
 }
 
 // The length in bytes of the longest start that fits, but at least one character.
@@ -65,9 +44,7 @@ std::size_t fitting(std::string_view text, std::size_t width) {
 }
 
 std::vector<std::string> broken(std::string_view text, std::size_t width, bool keep_words) {
-  std::string flat(text);
-  std::replace_if(flat.begin(), flat.end(), sdk::is_space, ' ');
-  flat = harmless(flat);
+  const std::string flat = one_line(text);
   std::vector<std::string> lines;
   for (std::string_view rest = sdk::trim(flat); !rest.empty();) {
     std::size_t end = fitting(rest, width);
@@ -182,8 +159,7 @@ void Page::command(std::span<const std::string> words, std::size_t indent) {
 void Page::warnings(std::span<const Warning> all, std::size_t most) {
   constexpr std::size_t indent = 9;
   for (const Warning& warning : all.first(std::min(most, all.size()))) {
-    const std::string place = warning.source.file.empty() ? "" : to_text(warning.source) + ": ";
-    paragraph({"warning:", Tone::yellow}, indent, {place + warning.message});
+    paragraph({"warning:", Tone::yellow}, indent, {placed(warning.source, warning.message)});
   }
   if (all.size() > most)
     paragraph({fmt::format("and {} more; --verbose lists them", all.size() - most), Tone::dim},
@@ -199,8 +175,7 @@ void Page::error(const Error& error) {
       start.assign(indent, ' ');
     }
   };
-  add({"error:", Tone::red},
-      (error.source().file.empty() ? "" : to_text(error.source()) + ": ") + error.what());
+  add({"error:", Tone::red}, placed(error.source(), error.what()));
   add({"  try:", Tone::bold}, error.advice());
 }
 

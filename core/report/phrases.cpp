@@ -2,13 +2,33 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <set>
+
+#include "model/digest.hpp"
+#include "model/json_writer.hpp"
 #include "model/wording.hpp"
+#include "tokgate/text.hpp"
 
 namespace tokgate {
+namespace {
+
+bool has_figures(const Finding& finding) { return !finding.whole_case && !finding.metric.empty(); }
+
+std::string sentences(std::vector<std::string> parts) {
+  std::erase(parts, "");
+  return sdk::join(parts, " ");
+}
+
+}  // namespace
 
 std::string quantity_text(double value, std::string_view unit) {
   return unit.empty() || unit == "count" ? figure_text(value)
                                          : figure_text(value) + " " + std::string(unit);
+}
+
+std::string mean_text(double value, std::optional<double> stddev) {
+  return stddev > 0 ? figure_text(value) + " ± " + figure_text(*stddev) : figure_text(value);
 }
 
 std::string size_text(double share) { return fmt::format("{:.1f}%", 100 * share); }
@@ -27,6 +47,110 @@ std::string headline(const Finding& finding) {
   if (finding.limit.starts_with("min ")) relation = ", below ";
   if (finding.limit.starts_with("max ")) relation = ", above ";
   return text + (finding.status == Status::pass ? ", within " : relation) + finding.limit;
+}
+
+std::string lead_of(const Finding& finding) {
+  return has_figures(finding) ? headline(finding) : finding.message;
+}
+
+std::string detail_of(const Finding& finding) {
+  return sentences({has_figures(finding) ? finding.message : "", finding.advice});
+}
+
+std::string message_of(const Finding& finding) {
+  return sentences(
+      {finding.metric.empty() ? "" : headline(finding) + ".", finding.message, finding.advice});
+}
+
+std::string story_of(const Finding& finding) {
+  return has_figures(finding) ? message_of(finding) : sentences({finding.message, finding.advice});
+}
+
+std::vector<Step> steps_for(const Finding& finding) {
+  std::vector<Step> steps;
+  if (!finding.renaming.empty()) steps.push_back({"If that is its new name:", finding.renaming});
+  const char* text = finding.status == Status::new_ ? "To add it:"
+                     : steps.empty()                ? "If that is intended:"
+                                                    : "If it is gone on purpose:";
+  if (!finding.command.empty()) steps.push_back({text, finding.command});
+  return steps;
+}
+
+std::string interval_text(const std::optional<Interval>& interval) {
+  if (!interval || !is_telling(*interval)) return {};
+  return percent_text(interval->low) + " to " + percent_text(interval->high);
+}
+
+std::string shift_text(const Shift& shift, const Timeline& timeline) {
+  const std::string previous = to_text(*timeline.marks[shift.position - 1].origin);
+  const std::string last = to_text(*timeline.marks[shift.last].origin);
+  const std::string when = shift.last == shift.position
+                               ? fmt::format("at {}, after {}", last, previous)
+                               : fmt::format("gradually, from {} to {}", previous, last);
+  return fmt::format("{} -> {} {}{}", figure_text(shift.before), figure_text(shift.after), when,
+                     shift.accepted == nullptr ? "" : "; accepted: " + shift.accepted->accept);
+}
+
+Findings distinct(const Report& report) {
+  Findings findings;
+  std::set<std::pair<Case, Status>> told;
+  for (const Finding& finding : report.findings) {
+    if (!finding.whole_case || told.emplace(finding.id, finding.status).second)
+      findings.push_back(&finding);
+  }
+  return findings;
+}
+
+std::string tally(const Findings& findings) {
+  constexpr std::array words{"invalid",      "failed", "missing",  "warned",
+                             "inconclusive", "new",    "improved", "passed"};
+  std::vector<std::string> parts;
+  for (const Status status : all_statuses) {
+    const auto count = std::count_if(findings.begin(), findings.end(), [&](const Finding* finding) {
+      return finding->status == status;
+    });
+    if (count > 0)
+      parts.push_back(fmt::format("{} {}", count, words.at(static_cast<std::size_t>(status))));
+  }
+  return parts.empty() ? "no limit applies, and no run is invalid" : sdk::join(parts, ", ");
+}
+
+std::string outcome_text(const Report& report, const Findings& findings) {
+  return report.error && findings.empty() ? "nothing was judged" : tally(findings);
+}
+
+std::string setting_text(const Report& report) {
+  std::vector<std::string> parts;
+  if (report.shards) parts.push_back(counted(*report.shards, "report"));
+  if (!report.policy.empty()) parts.push_back("policy " + report.policy);
+  if (!report.baseline.empty()) parts.push_back("against " + report.baseline);
+  return sdk::join(parts, ", ");
+}
+
+std::string placed(const Source& source, std::string_view message) {
+  return (source.file.empty() ? "" : to_text(source) + ": ") + std::string(message);
+}
+
+std::string error_text(const Error& error) {
+  return fmt::format("{}. Try: {}", placed(error.source(), error.what()), error.advice());
+}
+
+std::string fields_text(const Fields& fields) {
+  std::vector<std::string> parts;
+  for (const auto& [key, value] : fields) parts.push_back(fmt::format("{}={}", key, value));
+  return sdk::join(parts, ", ");
+}
+
+std::string fingerprint_of(const Case& id) {
+  JsonWriter json(0);
+  json.begin_array().string(id.format).fields(id.dimensions).end();
+  return fmt::format("{:016x}", digest(json.finish()));
+}
+
+std::string uppercase(std::string_view word) {
+  std::string upper(word);
+  for (char& c : upper) c = static_cast<char>(c - 'a' + 'A');
+  return upper;
 }
 
 }  // namespace tokgate

@@ -2,13 +2,11 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 
 #include "model/wording.hpp"
 #include "report/page.hpp"
 #include "report/phrases.hpp"
 #include "report/reports.hpp"
-#include "tokgate/text.hpp"
 
 namespace tokgate {
 namespace {
@@ -16,41 +14,9 @@ namespace {
 constexpr std::size_t most_cases = 12;
 constexpr std::size_t most_warnings = 8;
 
-using Findings = std::vector<const Finding*>;
-
-std::string uppercase(std::string_view word) {
-  std::string upper(word);
-  for (char& c : upper) c = static_cast<char>(c - 'a' + 'A');
-  return upper;
-}
-
 Tone tone_of(const Finding& finding) {
   if (finding.blocking) return Tone::red;
   return finding.status < Status::improved ? Tone::yellow : Tone::green;
-}
-
-// A case that is new or missing as a whole is told once, not for each of its metrics.
-Findings distinct(const Report& report) {
-  Findings findings;
-  std::set<Case> told;
-  for (const Finding& finding : report.findings) {
-    if (!finding.whole_case || told.insert(finding.id).second) findings.push_back(&finding);
-  }
-  return findings;
-}
-
-std::string tally(const Findings& findings) {
-  constexpr std::array words{"invalid",      "failed", "missing",  "warned",
-                             "inconclusive", "new",    "improved", "passed"};
-  std::vector<std::string> parts;
-  for (const Status status : all_statuses) {
-    const auto count = std::count_if(findings.begin(), findings.end(), [&](const Finding* finding) {
-      return finding->status == status;
-    });
-    if (count > 0)
-      parts.push_back(fmt::format("{} {}", count, words.at(static_cast<std::size_t>(status))));
-  }
-  return parts.empty() ? "no limit applies, and no run is invalid" : sdk::join(parts, ", ");
 }
 
 void write_verdict(Page& page, const Report& report, const Findings& findings) {
@@ -58,26 +24,21 @@ void write_verdict(Page& page, const Report& report, const Findings& findings) {
   const std::string word = uppercase(to_text(report.verdict));
   const std::string warnings =
       report.warnings.empty() ? "" : "; " + counted(report.warnings.size(), "warning") + " below";
-  std::string setting = "policy " + report.policy;
-  if (!report.baseline.empty()) setting += ", against " + report.baseline;
   page.paragraph(
       {word, tones.at(static_cast<std::size_t>(report.verdict))}, word.size() + 2,
-      {fmt::format("{}{} ({})",
-                   report.error && findings.empty() ? "nothing was judged" : tally(findings),
-                   warnings, setting)});
+      {fmt::format("{}{} ({})", outcome_text(report, findings), warnings, setting_text(report))});
   for (const std::string& note : report.notes) page.paragraph({note}, word.size() + 2);
 }
 
 void write_finding(Page& page, const Finding& finding, std::size_t indent, bool explained) {
-  const bool has_figures = !finding.whole_case && !finding.metric.empty();
   page.paragraph({"  " + uppercase(to_text(finding.status)), tone_of(finding)}, indent,
-                 {has_figures ? headline(finding) : finding.message});
-  const std::string detail = (has_figures ? finding.message + " " : "") + finding.advice;
-  if (!explained) page.paragraph({detail}, indent);
-  if (!finding.command.empty() && !explained) {
-    page.paragraph({finding.status == Status::new_ ? "To add it:" : "If that is intended:"},
-                   indent);
-    page.command(finding.command, indent + 2);
+                 {lead_of(finding)});
+  if (!explained) {
+    page.paragraph({detail_of(finding)}, indent);
+    for (const Step& step : steps_for(finding)) {
+      page.paragraph({step.text}, indent);
+      page.command(step.command, indent + 2);
+    }
   }
   const std::string rule =
       finding.rule.empty() || finding.whole_case ? "" : "rule " + finding.rule + ", ";
@@ -124,11 +85,21 @@ void write_findings(Page& page, const Report& report, Findings findings, const S
                               counted(groups.size() - shown, "more case"), tally(rest))});
 }
 
+void write_remedy(Page& page, std::span<const Step> remedy) {
+  if (remedy.empty()) return;
+  page.gap();
+  page.paragraph({fmt::format("{}:", remedy_title), Tone::bold});
+  for (std::size_t i = 0; i < remedy.size(); ++i) {
+    page.paragraph({fmt::format("  {}.", i + 1)}, 5, {remedy[i].text});
+    if (!remedy[i].command.empty()) page.command(remedy[i].command, 7);
+  }
+}
+
 }  // namespace
 
 std::string text_report(const Report& report, const Style& style) {
   Page page(style.colour);
-  if (!report.policy.empty()) {
+  if (!report.policy.empty() || report.shards) {
     const Findings findings = distinct(report);
     write_verdict(page, report, findings);
     write_findings(page, report, findings, style);
@@ -144,6 +115,7 @@ std::string text_report(const Report& report, const Style& style) {
     page.gap();
     page.error(*report.error);
   }
+  write_remedy(page, report.remedy);
   return page.text();
 }
 

@@ -1,0 +1,158 @@
+# shellcheck shell=bash
+# What the GitHub action and the GitLab template both do. Their inputs arrive as GATE_* variables.
+# The caller defines `warn` and `run_tokgate`, sets the variables below, and calls `gate`.
+
+: "${GATE_MODE:=check}" "${GATE_RUNS:=}" "${GATE_ARGS:=}" "${GATE_BASELINE:=}" "${GATE_POLICY:=}"
+: "${GATE_FROM_REF:=}" "${GATE_LABEL:=}" "${GATE_DATA_BRANCH:=}" "${GATE_PUSH:=true}"
+: "${GATE_EXPECT:=}" "${GATE_COMMENT:=false}" "${GATE_NAME:=tokgate}"
+
+platform=      # github or gitlab
+reports=       # The folder for them.
+request=       # The number of the pull or merge request, if this is one.
+target=        # The branch or commit whose gate holds for a change. Empty if this is no change.
+approved=false # Whether it has the label.
+branch=        # What is being built, unless that is a request or a tag.
+commit=
+warn_exit_code=0
+
+flags=()
+runs=()
+
+refuse() {
+  echo "error: $*" >&2
+  return 2
+}
+
+# One path or glob on each line. A line that names nothing is taken as several, between spaces.
+read_runs() {
+  local line word found=() words=()
+  while read -r line; do
+    line=${line%$'\r'}
+    words=("$line")
+    [ -e "$line" ] || compgen -G "$line" >/dev/null || read -ra words <<<"$line"
+    for word in ${words[@]+"${words[@]}"}; do
+      found=("$word")
+      # A glob that matches nothing stays, so that tokgate names it in its error.
+      # shellcheck disable=SC2206
+      [ -e "$word" ] || { local IFS=$'\n' && found=($word) && IFS=$' \t\n'; }
+      runs+=("${found[@]}")
+    done
+  done <<<"$GATE_RUNS"
+}
+
+# Quotes work as in a shell, and nothing is expanded or run.
+read_flags() {
+  local word listed
+  listed=$(printf '%s' "$GATE_ARGS" | xargs sh -c '[ $# = 0 ] || printf "+%s\n" "$@"' sh) ||
+    refuse "the input args has a quote that isn't closed." || return
+  while IFS= read -r word; do
+    [ -z "$word" ] || flags+=("${word#+}")
+  done <<<"$listed"
+  [ -z "$GATE_BASELINE" ] || flags+=("--baseline=$GATE_BASELINE")
+  [ -z "$GATE_POLICY" ] || flags+=("--policy=$GATE_POLICY")
+}
+
+has_commit() { git rev-parse --verify --quiet --end-of-options "$1^{commit}" >/dev/null 2>&1; }
+
+# Prints a name for the newest commit of a branch of origin, or for any other revision, after
+# fetching it. If that fails the name stays unknown to git, and tokgate says what to fetch.
+fetched() {
+  local name=${1#origin/} tip depth=--no-tags
+  # --depth would make a full clone shallow, and cut a deep one short if it has the commit already.
+  if [ "$(git rev-parse --is-shallow-repository)" = true ]; then depth=--depth=1; fi
+  tip=$(git ls-remote origin "refs/heads/$name" | awk -v ref="refs/heads/$name" '$2 == ref { print $1 }') ||
+    warn "can't reach origin, so $name is used as this clone has it, if it does." >&2
+  if [ -n "$tip" ] && has_commit "$tip"; then
+    git update-ref "refs/remotes/origin/$name" "$tip"
+  elif [ -n "$tip" ]; then
+    git fetch --quiet --no-tags "$depth" origin "+refs/heads/$name:refs/remotes/origin/$name" ||
+      git update-ref -d "refs/remotes/origin/$name"
+  elif ! has_commit "refs/remotes/origin/$name"; then
+    if [[ $name =~ ^[0-9a-f]{40,}$ ]]; then
+      has_commit "$name" || git fetch --quiet --no-tags "$depth" origin "$name" || true
+      echo "$name"
+      return
+    elif [ "${2:-}" != branch ]; then
+      has_commit "$1" || git fetch --quiet --no-tags "$depth" origin "refs/tags/$1:refs/tags/$1" || true
+      echo "$1"
+      return
+    fi
+  fi
+  echo "refs/remotes/origin/$name"
+}
+
+# Runs a command that gives a verdict, and writes every kind of report.
+judge() {
+  local kind files=()
+  for kind in json=report.json markdown=report.md html=report.html csv=report.csv junit=junit.xml \
+    codequality=codequality.json; do
+    files+=(--report "${kind%=*}=$reports/${kind#*=}")
+  done
+  run_tokgate "$@" "${files[@]}" --warn-exit-code "$warn_exit_code" -- ${runs[@]+"${runs[@]}"}
+}
+
+check() {
+  local own=()
+  if [ -n "$GATE_FROM_REF" ] && [ "$GATE_FROM_REF" != none ]; then
+    own=("--from-ref=$(fetched "$GATE_FROM_REF")")
+  elif [ -n "$target" ]; then
+    own=("--from-ref=$(fetched "$target" branch)")
+  fi
+  if [ ${#own[@]} -gt 0 ] && [ -n "$GATE_LABEL" ]; then
+    own+=("--label=$GATE_LABEL")
+    [ "$approved" != true ] || own+=(--approved)
+  fi
+  [ -z "$GATE_DATA_BRANCH" ] || own+=("--baseline-ref=$(fetched "$GATE_DATA_BRANCH" branch)")
+  judge check ${flags[@]+"${flags[@]}"} ${own[@]+"${own[@]}"}
+}
+
+record() {
+  local own=(--print-file --skip-invalid) data file code=0 destination=${GATE_DATA_BRANCH:-$branch}
+  if [ -n "$request$target" ] || [ -z "$destination" ]; then
+    echo "Nothing is recorded: this is no build of the default branch."
+    return 0
+  fi
+  [ -z "$commit" ] || own+=("--commit=$commit")
+  if [ -n "$GATE_DATA_BRANCH" ]; then
+    data=$(fetched "$GATE_DATA_BRANCH" branch)
+    # The first record makes the branch.
+    ! has_commit "$data" || own+=("--baseline-ref=$data")
+  fi
+  file=$(tokgate record ${flags[@]+"${flags[@]}"} "${own[@]}" -- ${runs[@]+"${runs[@]}"}) || code=$?
+  if [ -n "$file" ] && [ "$GATE_PUSH" = true ]; then tokgate-push "$destination" "$file" || code=2; fi
+  return "$code"
+}
+
+comment() {
+  local problem
+  [[ $GATE_COMMENT == true && -n $request && -s $reports/report.md ]] || return 0
+  if problem=$(tokgate-comment "$platform" "$request" "$reports/report.md" "$GATE_NAME" 2>&1); then
+    echo "$problem"
+  else
+    warn "$problem The verdict stands."
+  fi
+}
+
+# Returns the step's exit code. Whatever else goes wrong is 2, never a pass or a warning.
+gate() {
+  local code=0 recorded=0 input
+  for input in "comment=$GATE_COMMENT" "push=$GATE_PUSH"; do
+    [[ $input == *=true || $input == *=false ]] || refuse "the input ${input%%=*} must be true or false." || return
+  done
+  rm -f "$reports"/{report.json,report.md,report.html,report.csv,junit.xml,codequality.json}
+  read_runs
+  read_flags || return
+  [ "$GATE_FROM_REF" != none ] || target=
+  export GIT_TERMINAL_PROMPT=0
+  case $GATE_MODE in
+    check | both) check || code=$? ;;
+    report) judge report --expect "$GATE_EXPECT" || code=$? ;;
+    record) ;;
+    *) refuse "the input mode must be check, record, both or report." || return ;;
+  esac
+  # A slower run is recorded too: a history without its bad days would understate the noise.
+  case $GATE_MODE in record | both) record || recorded=$? ;; esac
+  comment
+  if [[ $recorded -gt 1 || ($code -gt 1 && $code -ne $warn_exit_code) ]]; then return 2; fi
+  return $((recorded == 1 ? 1 : code))
+}

@@ -1,0 +1,91 @@
+#include "cli/remedy.hpp"
+
+#include <fmt/format.h>
+
+#include <set>
+
+#include "cli/options.hpp"
+#include "model/wording.hpp"
+#include "tokgate/text.hpp"
+
+namespace tokgate {
+namespace {
+
+// What it would take to pass. An invalid run has no remedy but a sound one.
+struct Needs {
+  bool accepting = false;
+  bool retiring = false;
+  std::set<std::string> rules{};  ///< Those with a fixed limit, which no record moves.
+};
+
+Needs needs_of(const Report& report) {
+  Needs needs;
+  for (const Finding& finding : report.findings) {
+    if (!finding.blocking || finding.status == Status::invalid) continue;
+    if (finding.limit.starts_with("min ") || finding.limit.starts_with("max ")) {
+      needs.rules.insert("'" + finding.rule + "'");
+    } else {
+      (finding.status == Status::missing ? needs.retiring : needs.accepting) = true;
+    }
+  }
+  return needs;
+}
+
+Step accepting(const std::vector<std::string>& runs, const std::vector<std::string>& flags) {
+  std::vector<std::string> command{"tokgate", "record"};
+  if (runs.size() <= 4 && runs.front() != "-") {
+    command.insert(command.end(), runs.begin(), runs.end());
+  } else {
+    command.emplace_back("RUN");
+  }
+  command.insert(command.end(), flags.begin(), flags.end());
+  command.insert(command.end(), {"--accept", "REASON"});
+  return {"Accept the new level, using the logs of this very run:", command};
+}
+
+Step pushing(const std::string& ref) {
+  const std::string_view branch = sdk::contains(ref, "origin/") ? sdk::after(ref, "origin/") : ref;
+  return {"Have a maintainer push each new record to the baseline's branch, and run this again:",
+          {"tokgate-push", std::string(branch), "FILE"},
+          true};
+}
+
+Step approving(const std::string& label) {
+  return {label.empty()
+              ? "Check again with --approved, which lets the change use its own files. In CI, that "
+                "is a maintainer's decision."
+              : fmt::format(
+                    "Ask a maintainer to label the request `{}`, which lets it use its own files. "
+                    "Then push again or start a new pipeline: a retried job may not see the label.",
+                    label),
+          {},
+          true};
+}
+
+}  // namespace
+
+std::vector<Step> remedy_for(const Report& report, const Arguments& arguments,
+                             const std::vector<std::string>& flags, bool gate_is_at_issue) {
+  if (report.verdict < Verdict::fail) return {};
+  const Needs needs = needs_of(report);
+  std::vector<Step> steps;
+  if (needs.retiring)
+    steps.push_back({"For what was renamed or removed, run the command that is shown with it."});
+  if (needs.accepting) steps.push_back(accepting(arguments.operands, flags));
+  const bool pushes = !steps.empty() && arguments.has(option::baseline_ref);
+  if (pushes) steps.push_back(pushing(arguments.value(option::baseline_ref)));
+  if (!needs.rules.empty()) {
+    steps.push_back({fmt::format("In the policy, move the limit of the rule {}.",
+                                 some_of(std::vector(needs.rules.begin(), needs.rules.end()), 4))});
+  }
+  if (!gate_is_at_issue && needs.rules.empty() && (pushes || steps.empty())) return steps;
+  steps.push_back({steps.empty() ? "Commit the policy and the baseline as they should be."
+                                 : "Commit that with the change.",
+                   {},
+                   true});
+  if (arguments.has(option::from_ref) && !arguments.has(option::approved))
+    steps.push_back(approving(arguments.value(option::label)));
+  return steps;
+}
+
+}  // namespace tokgate

@@ -1,0 +1,107 @@
+#include "judge/merge.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "model/wording.hpp"
+
+namespace tokgate {
+namespace {
+
+// Shards mostly say the same things.
+template <typename Item, typename Key>
+std::vector<Item> each_once(const std::vector<Shard>& shards, std::vector<Item> Report::*list,
+                            const Key& key_of) {
+  std::vector<Item> items;
+  std::set<std::string> seen;
+  for (const Shard& shard : shards) {
+    for (const Item& item : shard.report.*list) {
+      if (seen.insert(key_of(item)).second) items.push_back(item);
+    }
+  }
+  return items;
+}
+
+std::string names_of(const std::vector<Shard>& shards, std::string Report::*name) {
+  std::set<std::string> names;
+  for (const Shard& shard : shards) names.insert(shard.report.*name);
+  names.erase("");
+  return some_of(std::vector(names.begin(), names.end()), 3);
+}
+
+void take_findings(Report& merged, std::vector<Shard>& shards) {
+  std::map<Case, std::set<const Shard*>> owners;
+  for (const Shard& shard : shards) {
+    for (const Finding& finding : shard.report.findings) owners[finding.id].insert(&shard);
+  }
+  const CaseKeys keys = telling_keys(cases_of(owners));
+  for (Shard& shard : shards) {
+    for (Finding& finding : shard.report.findings) {
+      std::vector<std::string> telling = keys.at(finding.id);
+      if (owners.at(finding.id).size() > 1 &&
+          finding.id.dimensions.try_emplace("shard", shard.name).second)
+        telling.emplace_back("shard");
+      merged.keys.try_emplace(finding.id, std::move(telling));
+      merged.findings.push_back(std::move(finding));
+    }
+  }
+  std::stable_sort(merged.findings.begin(), merged.findings.end(), is_worse);
+}
+
+std::vector<Error> errors_in(const std::vector<Shard>& shards, std::uint64_t expected) {
+  std::vector<Error> errors;
+  std::vector<std::string> paths;
+  for (const Shard& shard : shards) {
+    paths.push_back(shard.path);
+    if (const std::optional<Error>& error = shard.report.error) {
+      const std::string place = error->source().file.empty() ? "" : to_text(error->source()) + ": ";
+      errors.emplace_back(Source{shard.path}, place + error->what(), error->advice());
+    }
+  }
+  if (shards.size() < expected) {
+    errors.emplace_back(
+        fmt::format("{} of {} reported{}", shards.size(), counted(expected, "shard"),
+                    paths.empty() ? "" : " (" + some_of(paths, 8) + ")"),
+        "look for a job that crashed or was cancelled, and give each report its own name");
+  }
+  return errors;
+}
+
+}  // namespace
+
+Report merge(std::vector<Shard> shards, std::uint64_t expected) {
+  const auto itself = [](const std::string& text) { return text; };
+  Report merged{.warnings = each_once(shards, &Report::warnings,
+                                      [](const Warning& warning) {
+                                        return to_text(warning.source) + warning.message;
+                                      }),
+                .notes = each_once(shards, &Report::notes, itself),
+                .ungated = each_once(shards, &Report::ungated, itself),
+                .policy = names_of(shards, &Report::policy),
+                .baseline = names_of(shards, &Report::baseline),
+                .shards = shards.size(),
+                .remedy = each_once(shards, &Report::remedy, [](const Step& step) {
+                  return step.text + shell_line(step.command);
+                })};
+  std::sort(merged.ungated.begin(), merged.ungated.end());
+  std::stable_partition(merged.remedy.begin(), merged.remedy.end(),
+                        [](const Step& step) { return !step.closes; });
+  for (const Shard& shard : shards) merged.verdict = std::max(merged.verdict, shard.report.verdict);
+  take_findings(merged, shards);
+  if (shards.size() > expected) {
+    add_warnings(merged,
+                 {{fmt::format(
+                     "there are {} reports, and --expect is {}, so a dead shard would go unnoticed",
+                     shards.size(), expected)}});
+  }
+  for (const Error& error : errors_in(shards, expected)) {
+    merged.verdict = Verdict::error;
+    if (merged.error) merged.warnings.push_back({error.what(), error.source()});
+    if (!merged.error) merged.error = error;
+  }
+  return merged;
+}
+
+}  // namespace tokgate

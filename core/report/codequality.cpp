@@ -1,0 +1,76 @@
+// GitLab's Code Quality report: what is wrong, without the passes.
+#include <fmt/format.h>
+
+#include <filesystem>
+#include <map>
+
+#include "model/digest.hpp"
+#include "model/json_writer.hpp"
+#include "report/escapes.hpp"
+#include "report/phrases.hpp"
+#include "report/reports.hpp"
+
+namespace tokgate {
+namespace {
+
+// It must be relative, and there must be one.
+std::string path_of(const Source& source) {
+  const std::filesystem::path path = std::filesystem::path(source.file).lexically_normal();
+  const std::string text =
+      path.is_absolute() || path.string().starts_with("../") ? path.filename() : path;
+  return text.empty() ? "tokgate.yaml" : one_line(text);
+}
+
+class Entries {
+ public:
+  Entries() { json_.begin_array(); }
+
+  /// GitLab shows an entry as new if the target branch had none with that `identity`.
+  void add(std::string_view check, std::string_view severity, const std::string& identity,
+           std::string_view description, const Source& source) {
+    json_.begin_object().key("description").string(one_line(shortened(description, 1000)));
+    json_.key("check_name").string("tokgate/" + one_line(check)).key("severity").string(severity);
+    json_.key("fingerprint")
+        .string(fmt::format("{:016x}", digest(fmt::format("{} {}", identity, uses_[identity]++))));
+    json_.key("location").begin_object().key("path").string(path_of(source));
+    json_.key("lines").begin_object().key("begin").integer(std::max<std::uint64_t>(1, source.line));
+    json_.end().end().end();
+  }
+
+  std::string finish() { return json_.end().finish(); }
+
+ private:
+  JsonWriter json_{1};
+  std::map<std::string, std::size_t> uses_;
+};
+
+std::string_view severity_of(const Finding& finding) {
+  if (finding.blocking) return finding.status == Status::invalid ? "critical" : "major";
+  return finding.status == Status::new_ ? "info" : "minor";
+}
+
+}  // namespace
+
+std::string codequality_report(const Report& report, const Style& /*style*/) {
+  Entries entries;
+  if (report.error) {
+    entries.add("error", "blocker", report.error->what(),
+                "The verdict is error: " + error_text(*report.error), report.error->source());
+  }
+  for (const Finding* finding : distinct(report)) {
+    if (finding->status >= Status::improved) continue;
+    const std::string_view status = to_text(finding->status);
+    entries.add(finding->rule.empty() || finding->whole_case ? status : finding->rule,
+                severity_of(*finding),
+                fmt::format("{} {} {}", fingerprint_of(finding->id),
+                            finding->whole_case ? "" : finding->metric, status),
+                fmt::format("{} {}: {}", uppercase(status),
+                            shortened(case_name(finding->id, report.keys), 300), lead_of(*finding)),
+                finding->source);
+  }
+  for (const Warning& warning : report.warnings)
+    entries.add("warning", "minor", warning.message, warning.message, warning.source);
+  return entries.finish();
+}
+
+}  // namespace tokgate

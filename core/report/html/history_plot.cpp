@@ -1,0 +1,182 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "model/wording.hpp"
+#include "report/chronicle.hpp"
+#include "report/escapes.hpp"
+#include "report/html/page.hpp"
+#include "report/html/plots.hpp"
+#include "report/html/svg.hpp"
+#include "report/phrases.hpp"
+
+namespace tokgate::html {
+namespace {
+
+constexpr double width = 560;
+constexpr double height = 124;
+constexpr double band_deviations = 2;
+constexpr std::size_t most_dots = 60;
+constexpr std::size_t most_listed_shifts = 3;
+
+// A run of records between two changes.
+struct Stretch {
+  double first;
+  double last;
+  double low;
+  double high;
+};
+
+std::vector<Stretch> bands_of(const Timeline& timeline) {
+  if (!timeline.noise) return {};
+  std::vector<Stretch> bands;
+  const auto add = [&](std::size_t first, std::size_t end) {
+    if (first >= end) return;
+    std::vector<double> values;
+    for (std::size_t i = first; i < end; ++i) values.push_back(timeline.marks[i].value);
+    std::sort(values.begin(), values.end());
+    const double level = values[values.size() / 2] / 2 + values[(values.size() - 1) / 2] / 2;
+    const double half = band_deviations * timeline.noise->stddev * std::abs(level);
+    bands.push_back({static_cast<double>(first) - 0.5, static_cast<double>(end) - 0.5, level - half,
+                     level + half});
+  };
+  std::size_t first = 0;
+  for (const Shift& shift : timeline.shifts) {
+    add(first, shift.position);
+    first = shift.last;
+  }
+  add(first, timeline.marks.size());
+  return bands;
+}
+
+std::string_view tone_of(const Shift& shift, Better better) {
+  if (better == Better::unknown || shift.accepted != nullptr) return "";
+  return (shift.after > shift.before) == (better == Better::higher) ? "good" : "bad";
+}
+
+Scale value_scale(const Timeline& timeline, std::span<const Stretch> bands,
+                  std::optional<double> now) {
+  std::vector<double> values{now.value_or(timeline.level)};
+  for (const Mark& mark : timeline.marks) values.push_back(mark.value);
+  for (const Stretch& band : bands) values.insert(values.end(), {band.low, band.high});
+  const auto [low, high] = std::minmax_element(values.begin(), values.end());
+  const double centre = *low / 2 + *high / 2;
+  // At least 8% from bottom to top, so that a flat line looks flat.
+  const double half = std::max(1.1 * (*high - centre), 0.04 * std::abs(centre));
+  return {centre - half, centre + half, height - 20, 14};
+}
+
+std::string shift_marks(const Timeline& timeline, const Scale& x, const Scale& y) {
+  constexpr double label_width = 48;
+  std::string html;
+  double free_from = 0;
+  for (const Shift& shift : timeline.shifts) {
+    const double at = x(static_cast<double>(shift.position) - 0.5);
+    const std::string_view tone = tone_of(shift, timeline.better);
+    html += line(fmt::format("shift {}", tone), {at, y.to}, {at, y.from});
+    const std::optional<double> change = share_of_change(shift.before, shift.after);
+    if (!change || at < free_from) continue;
+    html += label(fmt::format("flag middle {}", tone), {at, y.to - 3}, percent_text(*change));
+    free_from = at + label_width;
+  }
+  return html;
+}
+
+std::string history_plot(const Timeline& timeline, const Finding* finding) {
+  const std::vector<Stretch> bands = bands_of(timeline);
+  const auto count = static_cast<double>(timeline.marks.size());
+  const Scale x{-0.5, count - 0.5, 62, width - (finding == nullptr ? 8 : 48)};
+  const Scale y = value_scale(timeline, bands, finding == nullptr ? std::nullopt : finding->value);
+  std::string html = grid_lines(x, y, 3);
+  for (const Stretch& band : bands)
+    html += box("band", {x(band.first), y(band.high)}, {x(band.last), y(band.low)});
+  html += shift_marks(timeline, x, y);
+  std::vector<Xy> points;
+  for (const Mark& mark : timeline.marks)
+    points.push_back({x(static_cast<double>(points.size())), y(mark.value)});
+  html += polyline("line thin", points);
+  for (std::size_t i = 0; i < points.size() && points.size() <= most_dots; ++i) {
+    const Mark& mark = timeline.marks[i];
+    html += dot("dot", points[i], 2.5,
+                fmt::format("{} at {}", figure_text(mark.value), to_text(*mark.origin)));
+  }
+  const auto name = [](const Mark& mark) { return shortened(to_text(*mark.origin), 32); };
+  html += label("", {x.from, height - 4}, name(timeline.marks.front()));
+  if (count > 1) html += label("end", {x.to, height - 4}, name(timeline.marks.back()));
+  if (finding != nullptr && finding->value) {
+    const Xy now{width - 22, y(*finding->value)};
+    html += dot(fmt::format("dot {}", html::tone_of(*finding)), now, 4.5, headline(*finding));
+    html += label("middle", {now.x, height - 4}, "now");
+  }
+  return svg(width, height,
+             fmt::format("{} over {}", timeline.metric, counted(timeline.marks.size(), "record")),
+             html);
+}
+
+std::string row_of(const CaseHistory& entry, const Timeline& timeline, const Finding* finding,
+                   const CaseKeys& keys) {
+  std::string about = xml_text(case_name(entry.id, keys));
+  if (!entry.hardware.empty()) about += "<small>" + xml_text(entry.hardware) + "</small>";
+  const std::size_t listed = std::min(timeline.shifts.size(), most_listed_shifts);
+  for (const Shift& shift : std::span(timeline.shifts).last(listed))
+    about += fmt::format("<small>{}</small>", xml_text(shift_text(shift, timeline)));
+  const std::optional<double> drift = share_of_change(timeline.accepted_level, timeline.level);
+  const std::optional<double> noise =
+      timeline.noise ? std::optional(timeline.noise->stddev) : std::nullopt;
+  return fmt::format(
+      R"(<tr data-status="{}"><td>{}</td><td>{}<small>{}</small></td>{}{}<td>{}</td></tr>)"
+      "\n",
+      timeline.shifts.empty() ? "steady" : "changed", about, xml_text(timeline.metric),
+      xml_text(quantity_text(timeline.marks.back().value, timeline.unit)),
+      number_cell(drift, drift ? percent_text(*drift) : ""),
+      number_cell(noise, noise ? size_text(*noise) : "unknown"), history_plot(timeline, finding));
+}
+
+}  // namespace
+
+std::string history_section(const Chronicle& chronicle, std::span<const Finding> findings,
+                            const CaseKeys& keys) {
+  std::string rows;
+  std::map<Case, const CaseHistory*> entries;
+  for (const CaseHistory& entry : chronicle.cases) {
+    entries.emplace(entry.id, &entry);
+    for (const Timeline& timeline : entry.timelines)
+      rows += findings.empty() ? row_of(entry, timeline, nullptr, keys) : "";
+  }
+  for (const Finding& finding : findings) {
+    const auto entry = entries.find(finding.id);
+    if (entry == entries.end() || !finding.change) continue;
+    for (const Timeline& timeline : entry->second->timelines) {
+      if (timeline.metric == finding.metric && (timeline.gated || finding.status < Status::pass))
+        rows += row_of(*entry->second, timeline, &finding, keys);
+    }
+  }
+  return section(
+      "History",
+      fmt::format(
+          "The records of {}, oldest first. The band is the noise: two deviations of one run "
+          "around each level. A dashed line is a change of level. Drift is from the accepted "
+          "level.",
+          counted(chronicle.cases.size(), "case")),
+      table({{"Case", "case"},
+             {"Metric", "metric"},
+             {"Drift", "number"},
+             {"Noise", "number"},
+             {"Records", "plot wide"}},
+            rows));
+}
+
+}  // namespace tokgate::html
+
+namespace tokgate {
+
+std::string history_html(const Chronicle& chronicle) {
+  return html::document(
+      "tokgate: history of " + chronicle.baseline,
+      fmt::format("<header><h1>{}</h1></header>\n{}", xml_text(chronicle.baseline),
+                  html::history_section(chronicle, {}, chronicle.keys)));
+}
+
+}  // namespace tokgate

@@ -1,0 +1,110 @@
+#include <fmt/format.h>
+
+#include <set>
+
+#include "model/wording.hpp"
+#include "report/escapes.hpp"
+#include "report/html/page.hpp"
+#include "report/html/plots.hpp"
+#include "report/html/svg.hpp"
+#include "report/listing.hpp"
+#include "report/phrases.hpp"
+#include "tokgate/text.hpp"
+
+namespace tokgate {
+namespace {
+
+std::string ranking_section(const Ranking& ranking, const MetricInfo& info, const CaseKeys& keys) {
+  double longest = 0;
+  for (const Place& place : ranking.places)
+    longest = std::max(longest, place.rank == 0 ? 0 : place.value);
+  const html::Scale x{0, longest, 0, 240};
+  std::string rows;
+  for (const Place& place : ranking.places) {
+    const bool valid = place.rank != 0;
+    const std::string value = mean_text(place.value, place.stddev);
+    rows += fmt::format(
+        R"(<tr data-status="{}" class="{}"><td class="badge" data-key="{}">{}</td><td>{}<small>{}</small></td>{}{}<td>{}</td></tr>)"
+        "\n",
+        valid ? "valid" : "invalid", valid ? "" : "bad",
+        valid ? place.rank : ranking.places.size() + 1,
+        valid ? fmt::format("{}{}", place.tied ? "=" : "", place.rank) : "invalid",
+        xml_text(case_name(place.id, keys)), xml_text(place.invalid),
+        html::number_cell(place.value, value),
+        html::number_cell(place.from_best, place.from_best ? percent_text(*place.from_best) : ""),
+        valid ? html::svg(240, 18, value, html::box("dot", {0, 3}, {x(place.value), 15})) : "");
+  }
+  return html::section(
+      "By " + ranking.metric + (info.unit.empty() ? "" : " in " + info.unit),
+      "Best first. = marks a tie: noise could explain the difference. An invalid run has no rank.",
+      html::table({{"Rank", "status"},
+                   {"Case", "case"},
+                   {"Value", "number"},
+                   {"From best", "number"},
+                   {"", "plot"}},
+                  rows));
+}
+
+std::string place_cell(const Source& source) {
+  return fmt::format(R"(<td class="dim" title="{}">{}</td>)", xml_text(source.file),
+                     xml_text(sdk::file_name(to_text(source))));
+}
+
+std::string result_rows(const Result& result, const Listing& listing, const CaseKeys& keys) {
+  const auto invalid = listing.invalid.find(&result);
+  const bool valid = invalid == listing.invalid.end();
+  const std::string start = fmt::format(
+      R"(<tr data-status="{0}" class="{1}"><td class="badge">{0}</td><td>{2}<small>{3}</small></td>)",
+      valid ? "valid" : "invalid", valid ? "" : "bad", xml_text(case_name(result.id, keys)),
+      valid ? "" : xml_text(lead_of(invalid->second)));
+  std::string rows;
+  for (const auto& [name, measurement] : result.metrics) {
+    const std::string& unit = unit_of(listing.metrics, name, measurement);
+    rows += fmt::format(
+        "{}<td>{}</td>{}<td>{}</td>{}</tr>\n", start, xml_text(name),
+        html::number_cell(measurement.value, mean_text(measurement.value, measurement.stddev)),
+        unit == "count" ? "" : xml_text(unit), place_cell(source_of(result, name)));
+  }
+  return rows.empty() ? fmt::format("{}<td></td><td></td><td></td>{}</tr>\n", start,
+                                    place_cell(result.source))
+                      : rows;
+}
+
+}  // namespace
+
+std::string html_listing(const Listing& listing, const Style& style) {
+  std::vector<Case> cases;
+  std::set<std::string> files;
+  for (const Result& result : listing.results) {
+    cases.push_back(result.id);
+    files.insert(result.source.file);
+  }
+  const CaseKeys keys = telling_keys(std::move(cases));
+  const std::string sources = some_of(std::vector(files.begin(), files.end()), 4);
+  std::string body = fmt::format(
+      R"(<header class="{}"><h1>{}{}</h1><p class="dim">{}</p>{}</header>)"
+      "\n",
+      listing.invalid.empty() ? "" : "bad", counted(listing.results.size(), "result"),
+      listing.invalid.empty()
+          ? ""
+          : fmt::format(R"(, <span class="badge">{} invalid</span>)", listing.invalid.size()),
+      xml_text(sources), html::warning_list(listing.warnings));
+  if (listing.ranking)
+    body +=
+        ranking_section(*listing.ranking, info_of(listing.metrics, listing.ranking->metric), keys);
+  body += html::sweep_section(listing.sweeps, style.verbose);
+  std::string rows;
+  for (const Result& result : listing.results) rows += result_rows(result, listing, keys);
+  body +=
+      html::section("Results", "Each figure that was read, with its deviation where that is known.",
+                    html::table({{"Status", "status"},
+                                 {"Case", "case"},
+                                 {"Metric", "metric"},
+                                 {"Value", "number metric"},
+                                 {"Unit", "status"},
+                                 {"Source", "place"}},
+                                rows));
+  return html::document("tokgate: " + sources, body);
+}
+
+}  // namespace tokgate

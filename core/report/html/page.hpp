@@ -1,0 +1,34 @@
+// The frame and the parts that all HTML pages share. Arguments named `html` are not escaped.
+#pragma once
+
+#include <initializer_list>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "model/error.hpp"
+
+namespace tokgate::html {
+
+/// One file, with its style and its script inside.
+std::string document(std::string_view title, std::string_view body_html);
+
+std::string section(std::string_view title, std::string_view explanation, std::string_view html);
+
+/// Empty if there are no items.
+std::string bullets(std::string_view kind, std::span<const std::string> items);
+std::string warning_list(std::span<const Warning> warnings);
+
+struct Column {
+  std::string_view title;
+  std::string_view kind;  ///< Its class in the style sheet. A "plot" can't be sorted by.
+};
+
+/// A cell that sorts by `key`; without one it comes last.
+std::string number_cell(std::optional<double> key, std::string_view html);
+
+/// The script adds sorting, paging and filters: by text, and by each row's `data-status`.
+std::string table(std::initializer_list<Column> columns, std::string_view rows_html);
+
+}  // namespace tokgate::html

@@ -1,0 +1,94 @@
+#include <fmt/format.h>
+
+#include "model/wording.hpp"
+#include "report/escapes.hpp"
+#include "report/html/page.hpp"
+#include "report/html/plots.hpp"
+#include "report/phrases.hpp"
+#include "report/reports.hpp"
+
+namespace tokgate {
+namespace {
+
+std::string step_html(const Step& step) {
+  return xml_text(step.text) +
+         (step.command.empty()
+              ? ""
+              : "<pre>$ " + xml_text(harmless(shell_line(step.command))) + "</pre>");
+}
+
+std::string header_of(const Report& report, const Findings& findings) {
+  constexpr std::array tones{"good", "doubt", "bad", "bad"};
+  std::string body = fmt::format(R"(<h1><span class="badge">{}</span> {}</h1><p class="dim">{}</p>)"
+                                 "\n",
+                                 uppercase(to_text(report.verdict)), outcome_text(report, findings),
+                                 xml_text(setting_text(report)));
+  if (report.error) body += "<p>" + xml_text(error_text(*report.error)) + "</p>\n";
+  std::vector<std::string> notes = report.notes;
+  if (!report.ungated.empty())
+    notes.push_back("No rule gates " + some_of(report.ungated, 12) + ".");
+  body += html::warning_list(report.warnings) + html::bullets("notes", notes);
+  std::string steps;
+  for (const Step& step : report.remedy) steps += fmt::format("<li>{}</li>\n", step_html(step));
+  if (!steps.empty()) body += fmt::format("<h3>{}</h3><ol>\n{}</ol>\n", remedy_title, steps);
+  return fmt::format("<header class=\"{}\">{}</header>\n",
+                     tones.at(static_cast<std::size_t>(report.verdict)), body);
+}
+
+std::string explanation_of(const Finding& finding) {
+  if (finding.status == Status::pass) return {};
+  std::string body = xml_text(story_of(finding));
+  for (const Step& step : steps_for(finding)) body += fmt::format("<p>{}</p>", step_html(step));
+  return fmt::format(
+      "<details><summary>Why</summary>{}<small>{}{}</small><small>{}</small></details>", body,
+      finding.rule.empty() ? "" : "rule " + xml_text(finding.rule) + ", ",
+      xml_text(to_text(finding.source)), xml_text(fields_text(finding.id.dimensions)));
+}
+
+std::string row_of(const Finding& finding, const CaseKeys& keys) {
+  const bool whole = finding.whole_case || finding.metric.empty();
+  const auto figure = [&](std::optional<double> value) {
+    return value && !whole ? html::number_cell(value, figure_text(*value))
+                           : html::number_cell({}, "");
+  };
+  const std::string interval = interval_text(finding.interval);
+  return fmt::format(
+      R"(<tr data-status="{0}" class="{1}"><td class="badge" data-key="{2}">{0}</td><td>{3}{4}</td>)"
+      "<td>{5}<small>{6}</small></td>{7}{8}{9}<td>{10}<small>{11}{12}</small></td></tr>\n",
+      to_text(finding.status), html::tone_of(finding), static_cast<int>(finding.status),
+      xml_text(case_name(finding.id, keys)), explanation_of(finding),
+      whole ? "all" : xml_text(finding.metric), whole ? "" : xml_text(finding.unit),
+      figure(finding.baseline), figure(finding.value),
+      html::number_cell(finding.change, finding.change ? percent_text(*finding.change) : ""),
+      whole ? "" : html::change_plot(finding), whole ? "" : xml_text(finding.limit),
+      interval.empty() ? "" : "; " + interval);
+}
+
+}  // namespace
+
+std::string html_report(const Report& report, const Style& style) {
+  const Findings findings = distinct(report);
+  std::string rows;
+  for (const Finding* finding : findings) rows += row_of(*finding, report.keys);
+  const std::string changes =
+      html::section("Changes",
+                    "The dot is this run, the bar its 95% interval, and the grey line the "
+                    "baseline. The red zone is beyond the limit.",
+                    html::table({{"Status", "status"},
+                                 {"Case", "case"},
+                                 {"Metric", "metric"},
+                                 {"Baseline", "number"},
+                                 {"Now", "number"},
+                                 {"Change", "number"},
+                                 {"Against the limit", "plot"}},
+                                rows));
+  const std::string curves = html::sweep_section(report.sweeps, style.verbose);
+  // Valid before fast.
+  const bool collapsed = !report.sweeps.empty() && report.sweeps.front().invalid_cases > 0;
+  return html::document(fmt::format("tokgate: {}", to_text(report.verdict)),
+                        header_of(report, findings) +
+                            (collapsed ? curves + changes : changes + curves) +
+                            html::history_section(report.chronicle, report.findings, report.keys));
+}
+
+}  // namespace tokgate
