@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Installing and building, for ci/tokgate and ci/test. It writes to standard error only, reads no
+# Installing and building, for the scripts beside it. It writes to standard error only, reads no
 # standard input, and exits 2 on failure, so that the gate's own output and exit code 1 keep their
 # meaning. It runs on the bash 3.2 of macOS.
 
@@ -12,7 +12,7 @@ give_up() {
   exit 2
 }
 
-# Prints the packages for some of these purposes: product, tests, real, lint.
+# Prints the packages for some of these purposes: product, package, tests, real, lint.
 debian_packages() {
   local purpose
   for purpose; do
@@ -22,8 +22,11 @@ debian_packages() {
           libyaml-cpp-dev libfmt-dev libsimdjson-dev libre2-dev zlib1g-dev libzstd-dev
         ;;
       tests) echo libgtest-dev libgmock-dev libbenchmark-dev librapidcheck-dev git procps ;;
-      real) echo curl ;;
-      lint) echo clang-format clang-tidy shellcheck git python3 ;;
+      package) echo dpkg-dev file ;;
+      real) echo curl jq python3 rsync cmark-gfm libxml2-utils man-db zsh fish ;;
+      browser) echo chromium fonts-dejavu-core ;;
+      lint) echo clang-format clang-tidy shellcheck git python3 pyflakes3 ;;
+      node) echo nodejs npm ;;
     esac
   done
 }
@@ -86,21 +89,45 @@ install_packages() {
   fi </dev/null >&2
 }
 
-# Puts llama.cpp's programs on PATH: conda-forge's build where micromamba exists, else your own.
-provide_llama_cpp() {
-  local prefix=$root/build/llama.cpp
-  if [ ! -x "$prefix/bin/llama-server" ] && command -v micromamba >/dev/null; then
-    say "installing llama.cpp from conda-forge in $prefix"
+# from_conda_forge FOLDER PROGRAMS PACKAGE...: puts those programs on PATH.
+# They are conda-forge's builds where micromamba exists, else your own.
+from_conda_forge() {
+  local prefix=$root/build/$1 programs=$2 program
+  shift 2
+  if [ ! -d "$prefix/only" ] && command -v micromamba >/dev/null; then
+    say "installing from conda-forge in $prefix: $*"
+    rm -rf "$prefix"
     micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge \
-      'llama.cpp=*=cpu*' </dev/null >&2 || give_up "micromamba could not install llama.cpp."
+      "$@" </dev/null >&2 || give_up "micromamba could not install them."
+    # Not the whole folder, whose other programs would hide the system's.
+    mkdir "$prefix/only"
+    for program in $programs; do ln -s "$prefix/bin/$program" "$prefix/only"; done
   fi
-  # Not the whole folder, whose other programs would hide the system's.
-  if [ -x "$prefix/bin/llama-server" ]; then
-    mkdir -p "$prefix/only"
-    ln -sf "$prefix"/bin/llama-* "$prefix/only"
-    PATH=$prefix/only:$PATH
+  PATH=$prefix/only:$PATH
+  for program in $programs; do
+    command -v "$program" >/dev/null || give_up "this needs micromamba, or $program on PATH."
+  done
+}
+
+# from_npm FOLDER PACKAGE...: puts their programs on PATH.
+from_npm() {
+  local prefix=$root/build/$1
+  shift
+  if [ ! -d "$prefix/node_modules/.bin" ]; then
+    say "installing from npm in $prefix: $*"
+    mkdir -p "$prefix"
+    npm install --prefix "$prefix" --ignore-scripts --no-audit --no-fund --loglevel=error "$@" </dev/null >&2 ||
+      give_up "npm could not install them."
   fi
-  command -v llama-server >/dev/null || give_up "this needs micromamba, or llama.cpp's programs on PATH."
+  PATH=$prefix/node_modules/.bin:$PATH
+}
+
+provide_real_programs() {
+  install_packages package real
+  command -v chromium >/dev/null || command -v google-chrome >/dev/null || install_packages browser
+  from_conda_forge llama.cpp "llama-server llama-bench llama-batched-bench llama-completion llama-cli llama-perplexity" 'llama.cpp=*=cpu*'
+  from_conda_forge runners "act actionlint node npm" act actionlint 'nodejs>=22'
+  from_npm gitlab-ci-local gitlab-ci-local@4.75.1
 }
 
 cores() { getconf _NPROCESSORS_ONLN 2>/dev/null || echo 2; }

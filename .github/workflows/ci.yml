@@ -1,0 +1,38 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+    tags: ["v*"]
+  pull_request:
+
+permissions:
+  contents: read
+
+jobs:
+  test:
+    runs-on: ubuntu-latest
+    container: buildpack-deps:bookworm-scm
+    timeout-minutes: 90
+    steps:
+      - uses: actions/checkout@v4
+      # For llama.cpp, act and Node, which the tests take from conda-forge.
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
+          micromamba-binary-path: /usr/local/bin/micromamba
+      - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
+      - run: .ci/run
+
+  # A package needs a C library as new as the one that it was built with.
+  packages:
+    runs-on: ubuntu-latest
+    container: buildpack-deps:bookworm-scm
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - run: ci/package dist
+      - uses: actions/upload-artifact@v4
+        with:
+          name: packages
+          path: dist
