@@ -11,7 +11,7 @@ target_link_libraries(tokgate_test_support PUBLIC
   tokgate_host tokgate_baseline tokgate_judge tokgate_report)
 target_compile_definitions(tokgate_test_support PUBLIC
   SOURCE_DIR="${PROJECT_SOURCE_DIR}" BINARY_DIR="${PROJECT_BINARY_DIR}"
-  CMAKE_PROGRAM="${CMAKE_COMMAND}"
+  CMAKE_PROGRAM="${CMAKE_COMMAND}" VERSION="${PROJECT_VERSION}"
   PLUGIN_DIR="${PROJECT_BINARY_DIR}/${TOKGATE_PLUGIN_DIR}"
   POLICY_DIR="${PROJECT_BINARY_DIR}/${TOKGATE_POLICY_DIR}")
 
@@ -27,7 +27,7 @@ endforeach()
 # There is no entry point to export.
 set_target_properties(test-plugin-no_entry PROPERTIES LINK_OPTIONS "")
 
-# `real` needs llama.cpp on PATH, so ci/test runs it only when asked to.
+# `real` needs llama.cpp, act and other programs on PATH, so ci/test runs it only when asked to.
 set(suites unit e2e real)
 find_package(rapidcheck CONFIG QUIET)
 if(rapidcheck_FOUND)
@@ -38,6 +38,10 @@ else()
   message(FATAL_ERROR "The tests need RapidCheck (librapidcheck-dev)")
 endif()
 
+tokgate_precompile(tokgate_test_headers <filesystem> <gmock/gmock.h> <gtest/gtest.h>)
+target_link_libraries(tokgate_test_headers PRIVATE GTest::gmock_main)
+target_compile_options(tokgate_test_headers PRIVATE -O0)
+
 foreach(suite IN LISTS suites)
   file(GLOB sources CONFIGURE_DEPENDS ${suite}/*.cpp)
   add_executable(${suite}_tests ${sources})
@@ -45,10 +49,19 @@ foreach(suite IN LISTS suites)
     tokgate_test_support GTest::gmock_main ZLIB::ZLIB PkgConfig::test_libraries)
   # Optimising the tests' own code would double their build time, and gain nothing.
   target_compile_options(${suite}_tests PRIVATE -O0)
+  target_precompile_headers(${suite}_tests REUSE_FROM tokgate_test_headers)
   add_dependencies(${suite}_tests tokgate ${test_plugins})
+  set(properties TIMEOUT 300)
+  if(suite STREQUAL real)
+    # One of them builds tokgate.
+    set(properties TIMEOUT 1200 FIXTURES_REQUIRED packages)
+  endif()
   gtest_discover_tests(${suite}_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
-    PROPERTIES TIMEOUT 300 LABELS ${suite})
+    PROPERTIES ${properties} LABELS ${suite})
 endforeach()
+add_test(NAME MakePackages COMMAND ${PROJECT_SOURCE_DIR}/ci/package ${PROJECT_BINARY_DIR}/packages)
+set_tests_properties(MakePackages PROPERTIES LABELS real FIXTURES_SETUP packages
+  ENVIRONMENT TOKGATE_BUILD_DIR=${PROJECT_BINARY_DIR})
 if(rapidcheck_FOUND)
   target_link_libraries(properties_tests PRIVATE rapidcheck)
 endif()

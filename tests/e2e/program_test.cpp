@@ -22,7 +22,8 @@ class Program : public ProgramTest {
   }
 
   static std::string suggested_command(const std::string& report) {
-    return std::string(sdk::before(sdk::after(report, "If that is intended:"), " b/0000"));
+    const std::string start = "tokgate baseline retire ";
+    return start + std::string(sdk::before(sdk::after(report, start), " b/0000"));
   }
 
   static std::string test_plugin(const std::string& behaviour) {
@@ -38,10 +39,16 @@ TEST_F(Program, EveryCommandHasHelpWhoseExamplesRun) {
   expect(0,
          "printf '#!/bin/sh\\ncat bench.log' >bench.sh; mkdir main mine; cp bench.sh "
          "main/llama-bench; cp bench.sh mine/llama-bench");
+  expect(0,
+         "for i in 1 2 3 4 5; do cp bench.log run-$i.log; done; tokgate check bench.log "
+         "--no-baseline --report json=gate.json");
+  expect(0,
+         "for i in 1 2; do tokgate check bench.log --no-baseline --set shard=$i --report "
+         "json=reports/$i.json; done");
   for (const std::string command :
-       {"show", "record", "check", "compare", "ab", "history", "policy suggest", "policy check",
-        "policy explain", "baseline list", "baseline show", "baseline prune", "baseline retire",
-        "record", "baseline rename", "plugin list"}) {
+       {"init", "report", "generate", "show", "record", "check", "compare", "ab", "history",
+        "policy suggest", "policy check", "policy explain", "baseline list", "baseline show",
+        "baseline prune", "baseline retire", "record", "baseline rename", "plugin list"}) {
     EXPECT_THAT(expect(0, "tokgate --help"), HasSubstr("  " + command + " "));
     const std::string help = expect(0, "tokgate " + command + " --help");
     int examples = 0;
@@ -51,6 +58,7 @@ TEST_F(Program, EveryCommandHasHelpWhoseExamplesRun) {
       ++examples;
     }
     EXPECT_GT(examples, 0) << command;
+    if (command == "init") expect(0, "git init -q && git add . && git commit -qm Gate");
   }
   EXPECT_THAT(expect(0, "tokgate --version"),
               testing::MatchesRegex("tokgate [0-9]+\\.[0-9]+\\.[0-9]+\n"));

@@ -17,8 +17,10 @@ Shell::Shell() {
 Outcome Shell::run(const std::string& command) const {
   // A sanitizer's own exit code is 1, which is also a verdict.
   const std::string script = "cd " + shell_quoted(folder()) +
-                             " && unset TOKGATE_PLUGIN_PATH NO_COLOR && " +
-                             "export ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99 PATH=" +
+                             " && unset TOKGATE_PLUGIN_PATH NO_COLOR $(env | grep -oE "
+                             "'^(GITHUB|GITLAB|CI|GIT|RUNNER)_[A-Z_]+') && " +
+                             "export GIT_CONFIG_GLOBAL=\"$PWD/gitconfig\" GIT_CONFIG_NOSYSTEM=1 "
+                             "ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99 PATH=" +
                              shell_quoted(BINARY_DIR "/bin") + ":\"$PATH\" && {\n" + command +
                              "\n} </dev/null >.out 2>.err";
   const int status = std::system(script.c_str());

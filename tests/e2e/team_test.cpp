@@ -1,0 +1,199 @@
+// The gate in a repository: setting it up, changes that edit it, and keeping it current.
+#include "e2e/team.hpp"
+
+#include <algorithm>
+
+#include "tokgate/text.hpp"
+
+namespace tokgate::test {
+namespace {
+
+class Team : public TeamTest {
+ protected:
+  std::string gate(int code, const std::string& speeds, const std::string& flags = "") const {
+    return work(code, speeds + " >run.json && tokgate check run.json --from-ref main " + flags +
+                          " --report json=../gate.json");
+  }
+
+  /// Runs the first command that the last report gave under that key.
+  void follow(const std::string& key) const {
+    const std::string json = read("gate.json");
+    work(0, "tokgate " +
+                std::string(sdk::before(sdk::after(json, "\"" + key + "\": \"tokgate "), "\"")));
+  }
+
+  /// Main records twice more, and the branch `change` is merged into it.
+  void merge_after_more_records() const {
+    commit("git checkout -q main");
+    work(0, "for speed in 100.1 99.9; do ../bench.sh $speed 50 | tokgate record -; done");
+    commit("git merge -q --no-edit change");
+  }
+};
+
+TEST_F(Team, NoEditLoosensTheGateWithoutApproval) {
+  write(
+      "loose.yaml",
+      "version: 1\nbaseline: work/baselines/main\nrules: [{metric: decode_tps, max_drop: 90%}]\n");
+  for (const char* edit : {"tokgate record run.json --accept mine",
+                           "echo 'rules: [{metric: decode_tps, max_drop: 90%}]' >>tokgate.yaml",
+                           "rm tokgate.yaml && ln -s \"$PWD/../loose.yaml\" tokgate.yaml",
+                           "sed -i s/100/70/ baselines/main/*.json",
+                           "rm -r baselines && tokgate record run.json --baseline ../out/main && "
+                           "ln -s ../out baselines"}) {
+    work(0,
+         std::string("git reset -q --hard && git clean -qfd && ../bench.sh 70 50 >run.json && ") +
+             edit);
+    EXPECT_THAT(gate(1, "../bench.sh 70 50"), HasSubstr("this change edits the gate")) << edit;
+    gate(1, "../bench.sh 70 50", "--baseline \"$PWD/baselines/main\"");
+    if (!sdk::contains(edit, "loose.yaml")) {
+      EXPECT_THAT(gate(0, "../bench.sh 70 50", "--approved"), HasSubstr("By approval")) << edit;
+    }
+  }
+}
+
+TEST_F(Team, WhatAPolicyExtendsComesFromTheRevisionToo) {
+  write("work/gate/base.yaml", "version: 1\nextends: default\nbaseline: ../baselines/main\n");
+  write("work/gate/gpu/a.yaml", "version: 1\nextends: ../link.yaml\n");
+  work(0, "ln -s base.yaml gate/link.yaml");
+  commit(
+      "echo 'rules: [{metric: decode_tps, max_drop: 90%}]' >>gate/base.yaml && ../bench.sh 70 50 "
+      ">run.json");
+  work(0, "cd gate/gpu && tokgate check ../../run.json --policy a.yaml");
+  EXPECT_THAT(
+      work(1, "cd gate/gpu && tokgate check ../../run.json --policy a.yaml --from-ref HEAD"),
+      HasSubstr("../link.yaml differs"));
+}
+
+TEST_F(Team, AnUntouchedGateSaysNothingEvenWithOtherLineEnds) {
+  work(0, "sed -i 's/$/\\r/' tokgate.yaml baselines/main/*");
+  EXPECT_THAT(gate(0, "../bench.sh 100 50"), testing::StartsWith("PASS"));
+}
+
+TEST_F(Team, AnAcceptedTradeOffHoldsHoweverFarMainHasMovedOn) {
+  work(0, "git checkout -qb change");
+  EXPECT_THAT(gate(1, "../bench.sh 80 50", "--label ok"),
+              AllOf(HasSubstr("--accept REASON"), HasSubstr("`ok`")));
+  follow("command");
+  gate(1, "../bench.sh 80 50");
+  gate(0, "../bench.sh 80 50", "--approved");
+  merge_after_more_records();
+  EXPECT_THAT(gate(0, "../bench.sh 80 50"), testing::StartsWith("PASS"));
+  gate(1, "../bench.sh 70 50");
+}
+
+TEST_F(Team, SoDoARenameAndARetirement) {
+  for (const std::string key : {"rename_command", "command"}) {
+    work(0, "git checkout -q main && git reset -q --hard origin/main && git checkout -qB change");
+    gate(1, "LABELS='a c' ../bench.sh 100 50");
+    follow(key);
+    merge_after_more_records();
+    gate(0, "LABELS='a c' ../bench.sh 100 50");
+    gate(key == "command" ? 0 : 1, "LABELS='a c' ../bench.sh 100 40");
+  }
+}
+
+TEST_F(Team, OfTwoOpenDecisionsTheOneMergedLastHolds) {
+  work(0, "git checkout -qb late && ../bench.sh 60 50 | tokgate record - --accept late");
+  commit("git checkout -qb change main && ../bench.sh 80 50 | tokgate record - --accept early");
+  merge_after_more_records();
+  work(0, "../bench.sh 80 50 | tokgate record -");
+  commit("git merge -q --no-edit late");
+  EXPECT_THAT(gate(0, "../bench.sh 60 50"), testing::StartsWith("PASS"));
+}
+
+TEST_F(Team, TheChangeThatAddsOrMendsTheGateIsToldWhatToDo) {
+  work(0, "git branch sound && git rm -qr tokgate.yaml baselines");
+  commit("git tag none && echo 'versoin: 1' >tokgate.yaml");
+  commit("git checkout -q sound");
+  for (const std::string ref : {"none", "none --baseline baselines/main", "main"}) {
+    EXPECT_THAT(work(2, "tokgate check run.json --label ok --from-ref " + ref), HasSubstr("`ok`"));
+    work(0, "tokgate check run.json --approved --from-ref " + ref);
+  }
+  EXPECT_THAT(gate(2, "../bench.sh 100 50"), HasSubstr("main:tokgate.yaml:1"));
+}
+
+TEST_F(Team, AShallowCloneIsToldHowToFetchTheRevision) {
+  commit("git push -q origin HEAD:change");
+  expect(0, "git clone -q --depth=1 -b change \"file://$PWD/origin.git\" shallow");
+  const std::string check = "cd shallow && tokgate check ../work/run.json --from-ref origin/main";
+  expect(0, "cd shallow && " + std::string(sdk::after(expect(2, check), "fetch it:")));
+  expect(0, check);
+  EXPECT_THAT(expect(2, "tokgate check work/run.json --from-ref main"),
+              HasSubstr("not a git repository"));
+  work(2, "tokgate check run.json --from-ref=--all");
+  work(2, "tokgate check run.json --approved");
+}
+
+TEST_F(Team, RacingPipelinesAllGetTheirRecordsIn) {
+  for (const std::string branch : {"main", "data"}) {
+    expect(0, "for i in 1 2 3 4 5 6; do git clone -q --depth=1 \"file://$PWD/origin.git\" " +
+                  branch + "$i; done");
+    expect(0, "for i in 1 2 3 4 5 6; do (cd " + branch + "$i && tokgate-push " + branch +
+                  " \"$(../bench.sh 10$i 50 | tokgate record - --print-file)\") & jobs=\"$jobs "
+                  "$!\"; done\n"
+                  "for job in $jobs; do wait $job || exit; done");
+    const std::string names = pushed(branch);
+    EXPECT_EQ(std::count(names.begin(), names.end(), '\n'), branch == "main" ? 7 : 6);
+    EXPECT_EQ(expect(0, "cd " + branch +
+                            "1 && git status --short -uno && git log --format=%s main | wc -l"),
+              "1\n");
+  }
+}
+
+TEST_F(Team, ARefusedPushIsAnErrorThatKeepsTheRecord) {
+  expect(
+      0,
+      "printf '#!/bin/sh\\nexit 1' >origin.git/hooks/update && chmod +x origin.git/hooks/update");
+  EXPECT_THAT(work(2, "tokgate-push main \"$(tokgate record run.json --print-file)\""),
+              HasSubstr("can't push"));
+  work(0, "test -f baselines/main/000002-*");
+}
+
+TEST_F(Team, ADataBranchIsReadAndAddedToWithoutACheckout) {
+  work(0, "tokgate-push data baselines/main/* && git rm -qr baselines");
+  commit();
+  const std::string data = "--baseline-ref origin/data";
+  EXPECT_THAT(gate(1, "../bench.sh 80 50", data), HasSubstr("tokgate-push data FILE"));
+  follow("command");
+  work(0, "tokgate-push data baselines/main/000002-* && rm -r baselines");
+  gate(0, "../bench.sh 80 50", data);
+  work(0, "tokgate baseline retire --where label=b " + data +
+              " && tokgate-push data baselines/main/000003-*");
+  gate(0, "../bench.sh 80", data);
+  EXPECT_THAT(work(0, "tokgate history " + data), HasSubstr("2 records"));
+}
+
+class Init : public ProgramTest {};
+
+TEST_F(Init, FiveRunsGiveAGateThatKnowsItsNoise) {
+  expect(0, "mkdir runs; for s in 100 101 99 100.5 99.5; do ./bench.sh $s >runs/$s.json; done");
+  EXPECT_THAT(
+      expect(0, "tokgate init runs --baseline 'my: base' --set 'gpu=A 100' --ci github"),
+      AllOf(HasSubstr("5 runs of 1 case"), HasSubstr("Noise between runs is at most"),
+            HasSubstr("uses: OWNER"), HasSubstr("--set 'gpu=A 100'"), Not(HasSubstr("include:"))));
+  EXPECT_THAT(expect(1, "./bench.sh 90 | tokgate check - --set 'gpu=A 100'"),
+              HasSubstr("noise in 5 records"));
+}
+
+TEST_F(Init, AsksForMoreRunsAndCountsNoCopy) {
+  EXPECT_THAT(
+      expect(
+          0,
+          "./bench.sh 100 >a; cp a b; ./bench.sh 99 >c; touch .gitlab-ci.yml; tokgate init a b c"),
+      AllOf(HasSubstr("3 more times"), HasSubstr("very same figures"), HasSubstr("include:"),
+            Not(HasSubstr("uses:"))));
+}
+
+TEST_F(Init, OverwritesNothingAndLeavesNothingHalfDone) {
+  expect(1, "tokgate init sglang-joined.txt");
+  expect(2, "tokgate init tabbyapi.txt absent.log");
+  expect(2, "tokgate init tabbyapi.txt --baseline bench.sh");
+  expect(0, "test ! -e tokgate.yaml && test ! -e baselines");
+  expect(2, "tokgate init tabbyapi.txt --baseline baseline-format-1");
+  write("tokgate.yaml", "mine");
+  expect(2, "tokgate init tabbyapi.txt");
+  EXPECT_EQ(read("tokgate.yaml"), "mine");
+}
+
+}  // namespace
+}  // namespace tokgate::test
