@@ -120,7 +120,7 @@ spec:
           clone --quiet --depth=1 ${ref:+"--branch=$ref"} -- "${GATE_SOURCE%#*}" "$work/source" ||
           fail "can't clone the input source. Give a git URL, perhaps with #TAG."
         key=$({ git -C "$work/source" rev-parse HEAD; uname -m; cat /etc/os-release; } | git hash-object --stdin)
-        prefix=$CI_PROJECT_DIR/.tokgate-build/$key
+        prefix=$PWD/.tokgate-build/$key
         [ -z "$(git ls-files .tokgate-build)" ] || fail ".tokgate-build is committed, and would stand in for the gate. Remove it."
         if [ -d "$prefix" ]; then
           echo "Using the cached build."

@@ -83,8 +83,13 @@ std::vector<Step> remedy_for(const Report& report, const Arguments& arguments,
                                  : "Commit that with the change.",
                    {},
                    true});
-  if (arguments.has(option::from_ref) && !arguments.has(option::approved))
-    steps.push_back(approving(arguments.value(option::label)));
+  if (!arguments.has(option::from_ref) || arguments.has(option::approved)) return steps;
+  steps.push_back(approving(arguments.value(option::label)));
+  if (gate_is_at_issue && steps.size() > 2) {
+    const Step shortcut{
+        "If the change's own edits of the gate cover this already, go to the last step."};
+    steps.insert(steps.begin(), shortcut);
+  }
   return steps;
 }
 

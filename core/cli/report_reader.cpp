@@ -69,6 +69,7 @@ Finding finding_in(Value entry, const std::string& path) {
       .change = number_of(entry["change"]),
       .noise = named(entry["noise"], Noise::rounds).value_or(Noise::none),
       .drift = number_of(entry["drift"]),
+      .advice = text_of(entry["advice"]),
       .command = shell_words(entry["command"].text()),
       .renaming = shell_words(entry["rename_command"].text()),
       .source = place_of(entry["source"]),
@@ -81,10 +82,12 @@ Finding finding_in(Value entry, const std::string& path) {
   const std::optional<double> low = number_of(entry.at("interval.0"));
   const std::optional<double> high = number_of(entry.at("interval.1"));
   if (low && high) finding.interval = {*low, *high};
-  // Every report puts the headline in front again.
-  const std::string_view message = entry["message"].text();
+  // Reports put the headline and the advice around it again.
+  std::string_view message = entry["message"].text();
   const std::string lead = headline(finding) + ".";
-  finding.message = message.starts_with(lead) ? sdk::trim(message.substr(lead.size())) : message;
+  if (message.starts_with(lead)) message.remove_prefix(lead.size());
+  if (message.ends_with(finding.advice)) message.remove_suffix(finding.advice.size());
+  finding.message = sdk::trim(message);
   if (finding.value && (finding.floor || finding.ceiling)) {
     const double beyond = finding.floor ? *finding.floor - *finding.value
                                         : *finding.value - finding.ceiling.value_or(0);

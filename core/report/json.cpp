@@ -30,6 +30,7 @@ void write_finding(JsonWriter& json, const Finding& finding, const CaseKeys& key
   json.key("drift").number(finding.drift).key("inherited").boolean(finding.inherited);
   json.key("floor").number(finding.floor).key("ceiling").number(finding.ceiling);
   json.key("whole_case").boolean(finding.whole_case).key("message").string(message_of(finding));
+  json.key("advice").string_or_null(finding.advice);
   json.key("command").string_or_null(shell_line(finding.command));
   json.key("rename_command").string_or_null(shell_line(finding.renaming));
   json.key("source")

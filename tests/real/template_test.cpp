@@ -20,7 +20,8 @@ class RealTemplate : public TeamTest {
         work(0, "git rev-parse HEAD | tr -d '\\n'");
   }
 
-  std::string run_pipeline(int code, const std::string& pipeline, const std::string& variables,
+  std::string run_pipeline(const std::string& status, const std::string& pipeline,
+                           const std::string& variables,
                            const std::string& branch = "change") const {
     if (branch != "main") commit("git push -qf origin HEAD:refs/heads/" + branch);
     expect(0,
@@ -32,21 +33,24 @@ class RealTemplate : public TeamTest {
                "{ test ! -d cache || mv cache checkout/.gitlab-ci-local; }");
     write("checkout/.gitlab-ci.yml", pipeline);
     write("checkout/tokgate.yml", read_file(SOURCE_DIR "/ci/gitlab/tokgate.yml", 1));
-    std::string flags;
-    for (const std::string_view variable :
-         sdk::split(variables + " CI_DEFAULT_BRANCH=main CI_API_V4_URL=$FORGE", " "))
+    std::string flags = " --variable CI_DEFAULT_BRANCH=main --variable CI_API_V4_URL=$FORGE";
+    for (const std::string_view variable : sdk::split(variables, " "))
       flags += variable.empty() ? "" : fmt::format(" --variable \"{}\"", variable);
-    return expect(
-        code,
+    const Outcome outcome = run(
         with_forge("forge.json",
                    "export HOME=$PWD/home; cd checkout && git add .gitlab-ci.yml tokgate.yml && "
                    "gitlab-ci-local --no-color --force-shell-executor --shell-isolation" +
                        flags));
+    // Its own exit code is 0 for any job with allow_failure:exit_codes, whatever it says of the
+    // job.
+    std::string log = outcome.out + outcome.err;
+    EXPECT_THAT(log, testing::ContainsRegex("\n " + status + " +tokgate"));
+    return log;
   }
 
-  std::string gate(int code, const std::string& speeds, const std::string& inputs,
+  std::string gate(const std::string& status, const std::string& speeds, const std::string& inputs,
                    const std::string& variables, const std::string& branch = "change") const {
-    return run_pipeline(code,
+    return run_pipeline(status,
                         fmt::format(R"(include:
   - local: tokgate.yml
     inputs: {{ runs: bench.log, {} }}
@@ -67,11 +71,12 @@ bench:
 };
 
 TEST_F(RealTemplate, APassAWarningARegressionAndAnError) {
-  EXPECT_THAT(gate(0, "100 50", tarball, request), Not(HasSubstr("WARN")));
-  EXPECT_THAT(gate(0, "100 50 25", tarball, request), testing::ContainsRegex("WARN +tokgate"));
-  gate(1, "80 50", tarball, request);
+  gate("PASS", "100 50", tarball, request);
+  gate("WARN", "100 50 25", tarball, request);
+  gate("PASS", "100 50 25", tarball + ", yellow: false", request);
+  gate("FAIL", "80 50", tarball, request);
   EXPECT_THAT(junit(), AllOf(HasSubstr("failures=\"1\""), HasSubstr("tokgate-accept")));
-  gate(1, "", tarball, request);
+  gate("FAIL", "", tarball, request);
   EXPECT_THAT(junit(), HasSubstr("errors=\"1\""));
 }
 
@@ -79,9 +84,9 @@ TEST_F(RealTemplate, OnlyTheLabelLetsAChangeUseItsOwnFiles) {
   work(0, "../bench.sh 80 50 | tokgate record - --accept mine");
   const std::string deb =
       "comment: true, package: '" + expect(0, "printf %s " + package(".deb")) + "'";
-  EXPECT_THAT(gate(1, "80 50", deb, request + " CI_MERGE_REQUEST_LABELS=not-tokgate-accept"),
+  EXPECT_THAT(gate("FAIL", "80 50", deb, request + " CI_MERGE_REQUEST_LABELS=not-tokgate-accept"),
               AllOf(HasSubstr("edits the gate"), HasSubstr("The verdict stands")));
-  gate(0, "80 50", deb,
+  gate("WARN", "80 50", deb,
        request + " CI_MERGE_REQUEST_LABELS=bug,tokgate-accept TOKGATE_TOKEN=secret");
   EXPECT_THAT(read("forge.json"), HasSubstr("That is approved"));
 }
@@ -91,8 +96,9 @@ TEST_F(RealTemplate, ItInstallsFromALocalGitUrlAndRecordsOnMain) {
   // The action's test builds from nothing. Here the build that is there will do.
   const std::string inputs = fmt::format("mode: both, source: 'file://{}/source.git#v1'", folder());
   const std::string variables = "CI_COMMIT_BRANCH=main TOKGATE_BUILD_DIR=" BINARY_DIR;
-  EXPECT_THAT(gate(0, "101 50", inputs, variables, "main"), HasSubstr("set-up: installed"));
-  EXPECT_THAT(gate(1, "80 50", inputs, variables, "main"), HasSubstr("Using the cached build"));
+  EXPECT_THAT(gate("PASS", "101 50", inputs, variables, "main"), HasSubstr("set-up: installed"));
+  EXPECT_THAT(gate("FAIL", "80 50", inputs, variables, "main"),
+              HasSubstr("Using the cached build"));
   EXPECT_THAT(pushed("main"), HasSubstr("000003"));
 }
 
@@ -113,9 +119,9 @@ TEST_F(RealTemplate, TheManualsShardsGiveOneVerdict) {
   commit("git push -q origin HEAD:main");
   const std::string variables =
       "CI_COMMIT_BRANCH=change PACKAGE=" + tarball.substr(10, tarball.size() - 11);
-  EXPECT_THAT(run_pipeline(0, pipeline, variables + " B=50"),
+  EXPECT_THAT(run_pipeline("PASS", pipeline, variables + " B=50"),
               HasSubstr("PASS  2 passed (2 reports"));
-  EXPECT_THAT(run_pipeline(1, pipeline, variables + " B=40"),
+  EXPECT_THAT(run_pipeline("FAIL", pipeline, variables + " B=40"),
               HasSubstr("1 failed, 1 passed (2 reports"));
 }
 
