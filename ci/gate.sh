@@ -13,6 +13,7 @@ target=        # The branch or commit whose gate holds for a change. Empty if th
 approved=false # Whether it has the label.
 branch=        # What is being built, unless that is a request or a tag.
 commit=
+other_approval= # How to approve where there is no request.
 warn_exit_code=0
 
 flags=()
@@ -50,6 +51,17 @@ read_flags() {
   done <<<"$listed"
   [ -z "$GATE_BASELINE" ] || flags+=("--baseline=$GATE_BASELINE")
   [ -z "$GATE_POLICY" ] || flags+=("--policy=$GATE_POLICY")
+}
+
+# In a container the checkout often belongs to another user, and git then refuses to read it. This
+# holds only for the gate's own commands.
+trust_checkout() {
+  local settings
+  ! git rev-parse --git-dir >/dev/null 2>&1 || return 0
+  settings=$(mktemp)
+  git config --file "$settings" include.path "${GIT_CONFIG_GLOBAL:-${HOME:-}/.gitconfig}"
+  git config --file "$settings" safe.directory '*'
+  export GIT_CONFIG_GLOBAL=$settings
 }
 
 has_commit() { git rev-parse --verify --quiet --end-of-options "$1^{commit}" >/dev/null 2>&1; }
@@ -91,35 +103,48 @@ judge() {
   run_tokgate "$@" "${files[@]}" --warn-exit-code "$warn_exit_code" -- ${runs[@]+"${runs[@]}"}
 }
 
+# The first record makes the data branch. If origin can't be asked, tokgate is left to complain.
+find_data() {
+  local status=0
+  [ -n "$GATE_DATA_BRANCH" ] || return 0
+  git ls-remote --exit-code origin "refs/heads/$GATE_DATA_BRANCH" >/dev/null || status=$?
+  if [ "$status" -eq 2 ]; then
+    warn "origin has no branch $GATE_DATA_BRANCH yet, so only the records in the tree are used."
+  else
+    flags+=("--baseline-ref=$(fetched "$GATE_DATA_BRANCH" branch)")
+  fi
+}
+
 check() {
-  local own=()
+  local own=() code=0
   if [ -n "$GATE_FROM_REF" ] && [ "$GATE_FROM_REF" != none ]; then
     own=("--from-ref=$(fetched "$GATE_FROM_REF")")
   elif [ -n "$target" ]; then
     own=("--from-ref=$(fetched "$target" branch)")
   fi
-  if [ ${#own[@]} -gt 0 ] && [ -n "$GATE_LABEL" ]; then
-    own+=("--label=$GATE_LABEL")
+  if [ ${#own[@]} -gt 0 ]; then
+    [[ -z $request || -z $GATE_LABEL ]] || own+=("--label=$GATE_LABEL")
     [ "$approved" != true ] || own+=(--approved)
   fi
-  [ -z "$GATE_DATA_BRANCH" ] || own+=("--baseline-ref=$(fetched "$GATE_DATA_BRANCH" branch)")
-  judge check ${flags[@]+"${flags[@]}"} ${own[@]+"${own[@]}"}
+  [ -z "$commit" ] || own+=("--commit=$commit")
+  judge check ${flags[@]+"${flags[@]}"} ${own[@]+"${own[@]}"} || code=$?
+  if [[ -n $target && -z $request && $approved != true && ($code == 1 || $code == 2) ]]; then
+    warn "This pipeline is no request's, so it has no labels. To approve a deliberate change, $other_approval"
+  fi
+  return "$code"
 }
 
 record() {
-  local own=(--print-file --skip-invalid) data file code=0 destination=${GATE_DATA_BRANCH:-$branch}
-  if [ -n "$request$target" ] || [ -z "$destination" ]; then
+  local file code=0
+  if [ -n "$request$target" ] || [ -z "$branch" ]; then
     echo "Nothing is recorded: this is no build of the default branch."
     return 0
   fi
-  [ -z "$commit" ] || own+=("--commit=$commit")
-  if [ -n "$GATE_DATA_BRANCH" ]; then
-    data=$(fetched "$GATE_DATA_BRANCH" branch)
-    # The first record makes the branch.
-    ! has_commit "$data" || own+=("--baseline-ref=$data")
+  file=$(tokgate record ${flags[@]+"${flags[@]}"} --print-file --skip-invalid ${commit:+"--commit=$commit"} \
+    -- ${runs[@]+"${runs[@]}"}) || code=$?
+  if [ -n "$file" ] && [ "$GATE_PUSH" = true ]; then
+    tokgate-push "${GATE_DATA_BRANCH:-$branch}" "$file" || code=2
   fi
-  file=$(tokgate record ${flags[@]+"${flags[@]}"} "${own[@]}" -- ${runs[@]+"${runs[@]}"}) || code=$?
-  if [ -n "$file" ] && [ "$GATE_PUSH" = true ]; then tokgate-push "$destination" "$file" || code=2; fi
   return "$code"
 }
 
@@ -144,6 +169,7 @@ gate() {
   read_flags || return
   [ "$GATE_FROM_REF" != none ] || target=
   export GIT_TERMINAL_PROMPT=0
+  [ "$GATE_MODE" = report ] || find_data
   case $GATE_MODE in
     check | both) check || code=$? ;;
     report) judge report --expect "$GATE_EXPECT" || code=$? ;;

@@ -36,3 +36,18 @@ jobs:
         with:
           name: packages
           path: dist
+
+  release:
+    if: startsWith(github.ref, 'refs/tags/')
+    needs: [test, packages]
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          name: packages
+          path: dist
+      - run: gh release create "$GITHUB_REF_NAME" dist/* --repo "$GITHUB_REPOSITORY" --generate-notes
+        env:
+          GH_TOKEN: ${{ github.token }}

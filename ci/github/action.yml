@@ -20,7 +20,7 @@ inputs:
     description: The label by which a maintainer lets a pull request use its own policy and baseline.
     default: tokgate-accept
   data-branch:
-    description: The branch that holds the baseline, if it isn't in the tree.
+    description: A branch for the records of runs, where the default branch is protected.
   push:
     description: Whether to push what was recorded.
     default: "true"
@@ -133,6 +133,7 @@ runs:
         GATE_NAME: ${{ inputs.name }}
         GATE_DIRECTORY: ${{ inputs.working-directory }}
         GATE_REQUEST: ${{ github.event.pull_request.number }}
+        GATE_HEAD: ${{ github.event.pull_request.head.sha }}
         GATE_DEFAULT_BRANCH: ${{ github.event.repository.default_branch }}
         GATE_APPROVED: ${{ contains(github.event.pull_request.labels.*.name, inputs.label) }}
         TOKGATE_TOKEN: ${{ inputs.token }}

@@ -24,7 +24,7 @@ spec:
       regex: ^[^,$]*$
       default: tokgate-accept
     data-branch:
-      description: The branch that holds the baseline, if it isn't in the tree.
+      description: A branch for the records of runs, where the default branch is protected.
       regex: ^[^\s$]*$
       default: ""
     push:

@@ -13,6 +13,10 @@ namespace {
 constexpr Option no_baseline{"no-baseline", "",
                              "Apply only the rules that need no baseline, and let that pass"};
 
+constexpr Option commit{"commit", "ID",
+                        "The commit under test. Runs that were recorded for it are left out, so "
+                        "that a retry isn't held against itself"};
+
 constexpr Option bisect{
     "bisect", "",
     "For `git bisect run`: exit 125 to skip a commit that can't be judged, and 128 "
@@ -79,7 +83,7 @@ Report judged(const Arguments& arguments, Session& session) {
   Run run;
   std::optional<Error> error =
       error_in_run(arguments, [&] { run = session.read(arguments.operands); });
-  const History whole = folder.empty() ? History() : session.load(folder);
+  const History whole = folder.empty() ? History() : session.load(folder, arguments.value(commit));
   Report report;
   if (!error) {
     session.check_policy();
@@ -105,8 +109,7 @@ Edits edits_for(const Arguments& arguments, const Revision& target,
   std::vector<std::string> files = session ? session->policy().files : std::vector<std::string>();
   if (!arguments.has(option::policy)) files.emplace_back(local_policy);
   if (arguments.has(option::policy) && !session) files.push_back(arguments.value(option::policy));
-  const bool has_folder =
-      session && !arguments.has(no_baseline) && !arguments.has(option::baseline_ref);
+  const bool has_folder = session && !arguments.has(no_baseline);
   return edits_to(target, files, has_folder ? session->baseline_folder() : "");
 }
 
@@ -128,13 +131,19 @@ ExitCode check(const Arguments& arguments) {
     target_is_at_fault = error.source().file.starts_with(target->name() + ":");
   }
   const Edits edits = target ? edits_for(arguments, *target, session) : Edits();
-  if (target) note_target(report, *target, edits, approved);
-  if (target || arguments.has(option::baseline_ref)) {
+  if (target) {
+    note_target(report, *target, edits, approved);
     report.remedy = remedy_for(
         report, arguments,
         flags_among(arguments, {option::baseline, option::baseline_ref, option::policy,
                                 option::plugin_dir, option::files, option::set, option::where}),
         !approved && (target_is_at_fault || !edits.changes.empty()));
+    const bool may_be_behind =
+        !edits.lag.empty() ||
+        (session && session->baseline_folder().empty() && edits.changes.empty());
+    if (may_be_behind && report.verdict >= Verdict::fail && !arguments.has(no_baseline))
+      report.notes.emplace_back(
+          "If this branch is behind its target, bring it up to date before you accept anything.");
   }
   const ExitCode code = publish(report, arguments);
   return arguments.has(bisect) ? code_for_bisect(report) : code;
@@ -154,7 +163,7 @@ Command check_command() {
           "is a file, a folder, or - for standard input.",
       .options = with_reading_options(
           with_verdict_options({option::baseline, no_baseline, option::from_ref, option::approved,
-                                option::label, option::baseline_ref, bisect})),
+                                option::label, option::baseline_ref, commit, bisect})),
       .examples = {{"Gate a new run", "tokgate check bench.log --baseline baselines/main"},
                    {"Only ask whether the run can be believed",
                     "tokgate check bench.log --no-baseline"},

@@ -54,6 +54,7 @@ change is real or the run can't be believed.
   }
   return page + R"(.SH EXIT STATUS
 0 if it passed, 1 if the policy failed, and 2 if it could not judge.
+\-\-warn\-exit\-code gives a pass with warnings a code of its own, and \-\-bisect adds 125 and 128.
 .SH ENVIRONMENT
 .TP
 .B TOKGATE_PLUGIN_PATH
@@ -95,6 +96,8 @@ std::map<std::string_view, std::vector<std::string_view>> words_after(Commands c
     const std::vector<std::string_view> name = sdk::split(command.name, " ");
     if (after[""].empty() || after[""].back() != name.front()) after[""].push_back(name.front());
     if (name.size() > 1) after[name.front()].push_back(name.back());
+    if (sdk::contains(command.operands, "|"))
+      after[command.name] = sdk::split(command.operands, "|");
   }
   return after;
 }

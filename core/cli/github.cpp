@@ -54,7 +54,8 @@ void tell_github(const Report& report, bool guard_output) {
   const std::string summary(variable("GITHUB_STEP_SUMMARY"));
   append(summary, summary_for(report, summary));
   append(std::string(variable("GITHUB_OUTPUT")), github_outputs(report));
-  if (!guard_output || !streams_are_joined()) write_standard_error(github_annotations(report));
+  if (!guard_output || !streams_are_joined())
+    write_standard_error(github_annotations(report, style_of({}, STDERR_FILENO)));
 }
 
 }  // namespace tokgate

@@ -2,7 +2,7 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <filesystem>
+#include <cmath>
 #include <set>
 
 #include "baseline/store.hpp"
@@ -10,6 +10,7 @@
 #include "cli/session.hpp"
 #include "disk/file.hpp"
 #include "judge/chronicler.hpp"
+#include "judge/level.hpp"
 #include "judge/validity.hpp"
 #include "model/utf8.hpp"
 #include "model/wording.hpp"
@@ -72,10 +73,48 @@ std::vector<Record> dealt(const Run& run, const std::string& commit) {
     std::map<std::string, std::size_t>& files = turns[run.results[i].id];
     const std::size_t turn =
         files.try_emplace(run.results[i].source.file, files.size()).first->second;
-    if (turn == records.size()) records.push_back({.commit = commit});
+    if (turn == records.size())
+      records.push_back({.sequence = turn, .commit = commit, .path = run.results[i].source.file});
     records[turn].results.push_back(run.as_read[i]);
   }
   return records;
+}
+
+// A level rests on the first record and the newest. Repeats have no order of their own, so the two
+// most typical take those places, and an outlier can't pass for a change.
+void put_typical_at_the_ends(std::vector<Record>& records, const Chronicle& chronicle,
+                             std::vector<Warning>& warnings) {
+  constexpr double striking = 0.2;
+  std::vector<double> distances(records.size());
+  std::vector<std::string> reasons(records.size());
+  for (const CaseHistory& entry : chronicle.cases) {
+    for (const Timeline& timeline : entry.timelines) {
+      if (!timeline.gated || timeline.marks.size() < 3) continue;
+      const double median = median_of(timeline.marks);
+      for (const Mark& mark : timeline.marks) {
+        const double change = share_of_change(median, mark.value).value_or(0);
+        if (std::abs(change) <= distances.at(mark.origin->sequence)) continue;
+        distances[mark.origin->sequence] = std::abs(change);
+        reasons[mark.origin->sequence] =
+            fmt::format("{} of {} is {} from the median of the runs", timeline.metric,
+                        case_name(entry.id, chronicle.keys), percent_text(change));
+      }
+    }
+  }
+  for (const Record& record : records) {
+    if (distances[record.sequence] > striking)
+      warnings.push_back({reasons[record.sequence] +
+                              ". If something went wrong in this one, start again without it",
+                          {record.path}});
+  }
+  if (records.size() < 3) return;
+  std::stable_sort(records.begin(), records.end(), [&](const Record& a, const Record& b) {
+    return distances[a.sequence] < distances[b.sequence];
+  });
+  // The others keep their order: sorted by size, their steps would understate the noise.
+  std::rotate(records.begin() + 1, records.begin() + 2, records.end());
+  std::sort(records.begin() + 1, records.end() - 1,
+            [](const Record& a, const Record& b) { return a.sequence < b.sequence; });
 }
 
 std::string noise_advice(const Chronicle& chronicle) {
@@ -99,8 +138,9 @@ std::string noise_advice(const Chronicle& chronicle) {
   if (noisiest.empty())
     return "No rule of the policy gates these metrics yet. `tokgate policy suggest` writes some.";
   return fmt::format(
-      "Noise between runs is at most {}, in {}. `tokgate policy suggest` fits limits to it.",
-      size_text(most), noisiest);
+      "The noisiest figure is {}: a run typically strays by {}. Verdicts sharpen until there are "
+      "{} records, and `tokgate policy suggest` fits limits to the noise.",
+      noisiest, size_text(most), enough_records);
 }
 
 std::string snippets(const Arguments& arguments, std::size_t chosen) {
@@ -148,9 +188,12 @@ ExitCode init(const Arguments& arguments) {
 
   std::vector<Record> records = dealt(run, well_formed(arguments.value(option::commit)));
   const std::size_t count = records.size();
+  put_typical_at_the_ends(
+      records, chronicle_of(session.adopt(records), session.rules(), Shifts::skip), warnings);
   create_file(local_policy, starter_policy(session.policy().name, folder));
   try {
-    for (Record& record : records) add_record(folder, std::move(record));
+    for (Record& record : records)
+      add_record(folder, {.commit = record.commit, .results = std::move(record.results)});
   } catch (const Error&) {
     // So that init can be run again.
     remove_file(local_policy);
@@ -165,8 +208,8 @@ ExitCode init(const Arguments& arguments) {
   page.warnings(warnings, 8);
   page.gap();
   page.paragraph(
-      {"Commit both. `tokgate check RUN` is now the gate. In CI, the change that adds it needs the "
-       "label tokgate-accept."});
+      {"`tokgate check RUN` is now the gate. For CI, commit the policy and the baseline with the "
+       "lines below. That change needs the label tokgate-accept."});
   write_standard_output(page.text() + snippets(arguments, ci));
   return exit_passed;
 }

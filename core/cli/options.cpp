@@ -6,11 +6,25 @@
 #include <algorithm>
 #include <charconv>
 #include <cstdlib>
+#include <filesystem>
 
 #include "model/wording.hpp"
 #include "tokgate/number.hpp"
 
 namespace tokgate {
+namespace {
+
+// The nearest folder with a .git, which in a worktree is a file. Failing that, `folder` itself.
+std::string top_above(const std::filesystem::path& folder) {
+  std::error_code ignored;
+  for (std::filesystem::path above = folder; above.has_relative_path();
+       above = above.parent_path()) {
+    if (exists(above / ".git", ignored)) return above;
+  }
+  return folder;
+}
+
+}  // namespace
 
 std::string_view variable(const char* name) {
   const char* value = std::getenv(name);
@@ -106,9 +120,11 @@ bool is_terminal(int descriptor) { return isatty(descriptor) != 0 && variable("T
 
 Style style_of(const Arguments& arguments, int descriptor) {
   const bool on_terminal = is_terminal(descriptor) && variable("NO_COLOR").empty();
+  std::error_code ignored;
+  const std::string here = std::filesystem::current_path(ignored);
   const std::array colour{on_terminal, true, false};
   return {colour.at(choice_of(arguments, option::color, {"auto", "always", "never"})),
-          arguments.has(option::verbose)};
+          arguments.has(option::verbose), false, top_above(here), here};
 }
 
 }  // namespace tokgate

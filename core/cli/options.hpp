@@ -44,7 +44,7 @@ inline constexpr Option no_github{"no-github", "",
                                   "In GitHub Actions, write no summary, annotations or outputs"};
 inline constexpr Option baseline_ref{
     "baseline-ref", "REF",
-    "Read the baseline's folder from that git revision, such as a data branch"};
+    "Also read the records that the baseline's folder has in REF, such as a data branch"};
 inline constexpr Option commit{
     "commit", "ID",
     "The commit that was measured. The same results under the same commit count once"};

@@ -77,10 +77,12 @@ void print_error(const Error& error) {
   write_standard_error(page.text());
 }
 
-void write(const Target& target, const Style& style,
+void write(const Target& target, Style style,
            const std::function<std::string(const Style&)>& render) {
-  if (!target.file.empty()) return replace_file(target.file, render({false, style.verbose}));
-  write_standard_output(render({style.colour, style.verbose, true}));
+  style.beside_standard_error = target.file.empty();
+  style.colour = style.colour && target.file.empty();
+  if (!target.file.empty()) return replace_file(target.file, render(style));
+  write_standard_output(render(style));
 }
 
 void write(const Report& report, const Target& target, const Style& style) {
@@ -95,7 +97,8 @@ ExitCode warn_exit_code(const Arguments& arguments) {
   const std::uint64_t code = count_of(arguments, option::warn_exit_code, 0).value_or(exit_passed);
   // A shell keeps the higher ones for itself.
   if (code >= exit_bisect_skip)
-    throw Error(fmt::format("--warn-exit-code can't be {}", code), "give one from 3 to 124");
+    throw Error(fmt::format("--warn-exit-code can't be {}", code),
+                "give one below 125; 1 and 2 already mean failed and not judged");
   return static_cast<ExitCode>(code);
 }
 
@@ -162,7 +165,7 @@ void publish_error(const Error& error, const std::vector<std::string>& words) {
       const Target target =
           target_of(joined ? words[i].substr(flag.size() + 1) : words[i + 1], inputs);
       has_data = has_data || is_data_on_standard_output(target);
-      write(report, target, {});
+      write(report, target, style_of({}, STDOUT_FILENO));
     } catch (const Error& further) {
       if (std::string_view(further.what()) != error.what()) print_error(further);
     }

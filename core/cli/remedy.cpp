@@ -6,7 +6,6 @@
 
 #include "cli/options.hpp"
 #include "model/wording.hpp"
-#include "tokgate/text.hpp"
 
 namespace tokgate {
 namespace {
@@ -43,13 +42,6 @@ Step accepting(const std::vector<std::string>& runs, const std::vector<std::stri
   return {"Accept the new level, using the logs of this very run:", command};
 }
 
-Step pushing(const std::string& ref) {
-  const std::string_view branch = sdk::contains(ref, "origin/") ? sdk::after(ref, "origin/") : ref;
-  return {"Have a maintainer push each new record to the baseline's branch, and run this again:",
-          {"tokgate-push", std::string(branch), "FILE"},
-          true};
-}
-
 Step approving(const std::string& label) {
   return {label.empty()
               ? "Check again with --approved, which lets the change use its own files. In CI, that "
@@ -72,18 +64,16 @@ std::vector<Step> remedy_for(const Report& report, const Arguments& arguments,
   if (needs.retiring)
     steps.push_back({"For what was renamed or removed, run the command that is shown with it."});
   if (needs.accepting) steps.push_back(accepting(arguments.operands, flags));
-  const bool pushes = !steps.empty() && arguments.has(option::baseline_ref);
-  if (pushes) steps.push_back(pushing(arguments.value(option::baseline_ref)));
   if (!needs.rules.empty()) {
     steps.push_back({fmt::format("In the policy, move the limit of the rule {}.",
                                  some_of(std::vector(needs.rules.begin(), needs.rules.end()), 4))});
   }
-  if (!gate_is_at_issue && needs.rules.empty() && (pushes || steps.empty())) return steps;
+  if (!gate_is_at_issue && steps.empty()) return steps;
   steps.push_back({steps.empty() ? "Commit the policy and the baseline as they should be."
                                  : "Commit that with the change.",
                    {},
                    true});
-  if (!arguments.has(option::from_ref) || arguments.has(option::approved)) return steps;
+  if (arguments.has(option::approved)) return steps;
   steps.push_back(approving(arguments.value(option::label)));
   if (gate_is_at_issue && steps.size() > 2) {
     const Step shortcut{

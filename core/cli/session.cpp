@@ -8,6 +8,7 @@
 
 #include "baseline/store.hpp"
 #include "cli/options.hpp"
+#include "disk/overlay.hpp"
 #include "git/revision.hpp"
 #include "host/derive.hpp"
 #include "host/read.hpp"
@@ -87,6 +88,7 @@ Session::Session(const Arguments& arguments, const Tree& tree)
       data_branch_(arguments.has(option::baseline_ref)
                        ? std::make_unique<Revision>(arguments.value(option::baseline_ref))
                        : nullptr),
+      with_data_(data_branch_ ? std::make_unique<Overlay>(tree, *data_branch_) : nullptr),
       where_(selectors_of(arguments, option::where)),
       set_(set_dimensions(arguments)),
       plugins_(plugins_for(arguments)),
@@ -125,8 +127,12 @@ std::vector<Warning> Session::reshape(std::span<Result> results) {
   return warnings;
 }
 
-History Session::load(const std::string& folder) {
-  return adopt(load_baseline(folder, baseline_tree()));
+History Session::load(const std::string& folder, const std::string& own_commit) {
+  std::vector<Record> runs = load_baseline(folder, baseline_tree());
+  std::erase_if(runs, [&](const Record& run) {
+    return !own_commit.empty() && run.commit == own_commit && run.accept.empty();
+  });
+  return adopt(std::move(runs));
 }
 
 History Session::adopt(std::vector<Record> runs) {

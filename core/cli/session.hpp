@@ -27,15 +27,16 @@ struct Run {
 /// The plugins and the policy of one command, and the way from files to results under them.
 class Session {
  public:
-  /// The policy comes from `tree`, and so does the baseline unless --baseline-ref is given.
+  /// The policy comes from `tree`, and so does the baseline, with the records of --baseline-ref.
   explicit Session(const Arguments& arguments, const Tree& tree = disk());
 
   /// Reads RUN arguments, under --set and --files.
   Run read(const std::vector<std::string>& runs, bool keep_as_read = false);
   /// Splits, derives and drops. The warnings are about the policy's `dimensions`.
   std::vector<Warning> reshape(std::span<Result> results);
-  /// Loads a baseline, which stays alive with the session.
-  History load(const std::string& folder);
+  /// Loads a baseline, which stays alive with the session. The runs that were recorded for
+  /// `own_commit` are left out, unless they were accepted.
+  History load(const std::string& folder, const std::string& own_commit = "");
   /// The same for runs that are already loaded.
   History adopt(std::vector<Record> runs);
 
@@ -57,7 +58,7 @@ class Session {
   /// The same, but it throws.
   std::string required_baseline_folder() const;
 
-  const Tree& baseline_tree() const { return data_branch_ ? *data_branch_ : tree_; }
+  const Tree& baseline_tree() const { return with_data_ ? *with_data_ : tree_; }
   const Policy& policy() const { return policy_; }
   std::span<const Selector> where() const { return where_; }
   const std::vector<Warning>& warnings() const { return warnings_; }
@@ -68,6 +69,7 @@ class Session {
   const Arguments& arguments_;
   const Tree& tree_;
   std::unique_ptr<const Tree> data_branch_;
+  std::unique_ptr<const Tree> with_data_;
   std::vector<Selector> where_;
   Fields set_;
   Plugins plugins_;

@@ -36,7 +36,8 @@ std::string axis_name(const std::string& key, std::string_view value, Span numbe
   if (end > 0 && sdk::contains("=:_- ", value.substr(end - 1, 1))) --end;
   std::size_t start = end;
   while (start > 0 && sdk::is_letter(value[start - 1])) --start;
-  return fmt::format("{} in {}", start == end ? "*" : value.substr(start, end - start), key);
+  return fmt::format("{} in {}", start == end ? "the number" : value.substr(start, end - start),
+                     key);
 }
 
 // Two values in a name may be anything, a hundred are a serial number, and 0 and 1 are a switch.

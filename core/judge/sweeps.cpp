@@ -109,7 +109,9 @@ void fill(Sweep& sweep, std::span<const Line> lines, const CaseKeys& keys, const
 std::vector<Sweep> sweeps_of(std::span<const Pairing> pairs, std::span<const Finding> findings,
                              const Rules& rules) {
   Invalid invalid;
+  std::set<Case> failed;
   for (const Finding& finding : findings) {
+    if (finding.status == Status::fail) failed.insert(finding.id);
     if (finding.status == Status::invalid && !finding.in_baseline)
       invalid.emplace(finding.id, &finding);
   }
@@ -144,11 +146,17 @@ std::vector<Sweep> sweeps_of(std::span<const Pairing> pairs, std::span<const Fin
                          ? panels_for(some, invalid, rules)
                          : std::vector<Panel>{{key[2], info_of(rules.metrics, key[2]).unit}};
       fill(sweep, some, keys, invalid);
+      for (const Line& line : some) {
+        sweep.failed_cases += failed.count(line.id);
+        for (const auto& member : line.members)
+          sweep.failed_cases += failed.count(*member.second->id);
+      }
       if (!sweep.panels.empty()) sweeps.push_back(std::move(sweep));
     }
   }
   std::stable_sort(sweeps.begin(), sweeps.end(), [](const Sweep& a, const Sweep& b) {
-    return std::pair(a.invalid_cases > 0, a.cases) > std::pair(b.invalid_cases > 0, b.cases);
+    return std::tuple(a.invalid_cases > 0, a.failed_cases, a.cases) >
+           std::tuple(b.invalid_cases > 0, b.failed_cases, b.cases);
   });
   return sweeps;
 }

@@ -10,7 +10,7 @@
 namespace tokgate {
 
 /// The curves across the run's cases, and those inside its runs. `findings` tell which runs are
-/// invalid; sweeps with such runs come first.
+/// invalid; sweeps with such runs come first, then those with failures.
 std::vector<Sweep> sweeps_of(std::span<const Pairing> pairs, std::span<const Finding> findings,
                              const Rules& rules);
 

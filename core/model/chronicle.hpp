@@ -1,8 +1,10 @@
 // What a baseline says about its cases: all that `history` and `baseline show` print.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -18,6 +20,14 @@ struct Mark {
   double value = 0;
   std::size_t runs = 1;
 };
+
+/// There must be one.
+inline double median_of(std::span<const Mark> marks) {
+  std::vector<double> values;
+  for (const Mark& mark : marks) values.push_back(mark.value);
+  std::sort(values.begin(), values.end());
+  return values[values.size() / 2] / 2 + values[(values.size() - 1) / 2] / 2;
+}
 
 /// A change of level.
 struct Shift {

@@ -32,6 +32,7 @@ struct Sweep {
   std::vector<Panel> panels{};
   std::size_t cases = 0;
   std::size_t invalid_cases = 0;
+  std::size_t failed_cases = 0;
 };
 
 }  // namespace tokgate

@@ -1,7 +1,6 @@
 // GitLab's Code Quality report: what is wrong, without the passes.
 #include <fmt/format.h>
 
-#include <filesystem>
 #include <map>
 
 #include "model/digest.hpp"
@@ -13,17 +12,9 @@
 namespace tokgate {
 namespace {
 
-// It must be relative, and there must be one.
-std::string path_of(const Source& source) {
-  const std::filesystem::path path = std::filesystem::path(source.file).lexically_normal();
-  const std::string text =
-      path.is_absolute() || path.string().starts_with("../") ? path.filename() : path;
-  return text.empty() ? "tokgate.yaml" : one_line(text);
-}
-
 class Entries {
  public:
-  Entries() { json_.begin_array(); }
+  explicit Entries(const Style& style) : style_(style) { json_.begin_array(); }
 
   /// GitLab shows an entry as new if the target branch had none with that `identity`.
   void add(std::string_view check, std::string_view severity, const std::string& identity,
@@ -32,7 +23,11 @@ class Entries {
     json_.key("check_name").string("tokgate/" + one_line(check)).key("severity").string(severity);
     json_.key("fingerprint")
         .string(fmt::format("{:016x}", digest(fmt::format("{} {}", identity, uses_[identity]++))));
-    json_.key("location").begin_object().key("path").string(path_of(source));
+    json_.key("location")
+        .begin_object()
+        .key("path")
+        .string(source.file.empty() ? "tokgate.yaml"
+                                    : one_line(repository_path(source.file, style_)));
     json_.key("lines").begin_object().key("begin").integer(std::max<std::uint64_t>(1, source.line));
     json_.end().end().end();
   }
@@ -40,6 +35,7 @@ class Entries {
   std::string finish() { return json_.end().finish(); }
 
  private:
+  const Style& style_;
   JsonWriter json_{1};
   std::map<std::string, std::size_t> uses_;
 };
@@ -51,8 +47,8 @@ std::string_view severity_of(const Finding& finding) {
 
 }  // namespace
 
-std::string codequality_report(const Report& report, const Style& /*style*/) {
-  Entries entries;
+std::string codequality_report(const Report& report, const Style& style) {
+  Entries entries(style);
   if (report.error) {
     entries.add("error", "blocker", report.error->what(),
                 "The verdict is error: " + error_text(*report.error), report.error->source());

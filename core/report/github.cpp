@@ -25,10 +25,11 @@ std::string encoded(std::string_view text, std::size_t bytes, std::string_view s
   return safe;
 }
 
-std::string command(std::string_view level, const Annotation& annotation) {
+std::string command(std::string_view level, const Annotation& annotation, const Style& style) {
   std::string properties = "title=" + encoded(annotation.title, 250, "%:,");
   if (annotation.source.line != 0) {
-    properties += fmt::format(",file={},line={}", encoded(annotation.source.file, 1000, "%:,"),
+    properties += fmt::format(",file={},line={}",
+                              encoded(repository_path(annotation.source.file, style), 1000, "%:,"),
                               annotation.source.line);
   }
   return fmt::format("::{} {}::{}\n", level, properties, encoded(annotation.message, 4000, "%"));
@@ -43,13 +44,13 @@ class Level {
     if (++count_ <= most_per_level) kept_.push_back(make());
   }
 
-  std::string commands() {
+  std::string commands(const Style& style) {
     if (count_ > most_per_level) {
       kept_.back() = {"tokgate", fmt::format("And {} more: see the job's summary.",
                                              count_ - most_per_level + 1)};
     }
     std::string text;
-    for (const Annotation& annotation : kept_) text += command(name_, annotation);
+    for (const Annotation& annotation : kept_) text += command(name_, annotation, style);
     return text;
   }
 
@@ -61,7 +62,7 @@ class Level {
 
 }  // namespace
 
-std::string github_annotations(const Report& report) {
+std::string github_annotations(const Report& report, const Style& style) {
   Level errors("error");
   Level warnings("warning");
   Level notices("notice");
@@ -89,7 +90,7 @@ std::string github_annotations(const Report& report) {
     warnings.add([&] {
       return Annotation{"tokgate", placed(warning.source, warning.message), warning.source};
     });
-  return errors.commands() + warnings.commands() + notices.commands();
+  return errors.commands(style) + warnings.commands(style) + notices.commands(style);
 }
 
 std::string github_outputs(const Report& report) {

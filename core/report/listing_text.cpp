@@ -15,6 +15,10 @@ namespace {
 
 constexpr std::size_t most_warnings = 20;
 
+std::string mean_text(double value, std::optional<double> stddev) {
+  return stddev > 0 ? figure_text(value) + " ± " + figure_text(*stddev) : figure_text(value);
+}
+
 // What tells how well it went comes before the size of the workload.
 std::vector<std::string> figures_of(const Result& result, const Catalog& metrics) {
   std::vector<std::string> names = keys_of(result.metrics);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <set>
 
 #include "model/digest.hpp"
@@ -25,10 +26,6 @@ std::string sentences(std::vector<std::string> parts) {
 std::string quantity_text(double value, std::string_view unit) {
   return unit.empty() || unit == "count" ? figure_text(value)
                                          : figure_text(value) + " " + std::string(unit);
-}
-
-std::string mean_text(double value, std::optional<double> stddev) {
-  return stddev > 0 ? figure_text(value) + " ± " + figure_text(*stddev) : figure_text(value);
 }
 
 std::string size_text(double share) { return fmt::format("{:.1f}%", 100 * share); }
@@ -145,6 +142,13 @@ std::string fingerprint_of(const Case& id) {
   JsonWriter json(0);
   json.begin_array().string(id.format).fields(id.dimensions).end();
   return fmt::format("{:016x}", digest(json.finish()));
+}
+
+std::string repository_path(const std::string& file, const Style& style) {
+  const std::filesystem::path whole =
+      (std::filesystem::path(style.working_directory) / file).lexically_normal();
+  const std::filesystem::path inner = whole.lexically_relative(style.top);
+  return inner.empty() || *inner.begin() == ".." ? whole.filename() : inner;
 }
 
 std::string uppercase(std::string_view word) {

@@ -5,15 +5,12 @@
 #include <string_view>
 #include <vector>
 
-#include "model/finding.hpp"
+#include "report/reports.hpp"
 
 namespace tokgate {
 
 /// "13.06 tok/s"; a count or a ratio has no unit to show.
 std::string quantity_text(double value, std::string_view unit);
-
-/// "14.41 ± 0.48".
-std::string mean_text(double value, std::optional<double> stddev);
 
 /// A share with no sign, such as "2.4%".
 std::string size_text(double share);
@@ -60,6 +57,9 @@ std::string fields_text(const Fields& fields);
 
 /// The same in every run, whatever other cases there are.
 std::string fingerprint_of(const Case& id);
+
+/// From the top of the repository; just its name if it lies outside.
+std::string repository_path(const std::string& file, const Style& style);
 
 std::string uppercase(std::string_view word);
 

@@ -41,6 +41,7 @@ std::string github_snippet(std::string_view version, std::span<const std::string
   return fmt::format(
       R"(# GitHub Actions: after the step that writes bench.log. OWNER is where you get tokgate from.
 # `both` also records each run of the default branch, so the job needs `contents: write`.
+# For the label to start a run, add `labeled` to the types of `on: pull_request`.
   - uses: OWNER/tokgate/ci/github@v{}
     with:
       runs: bench.log
@@ -53,6 +54,7 @@ std::string gitlab_snippet(std::string_view version, std::span<const std::string
   return fmt::format(
       R"(# GitLab CI: with bench.log as an artifact. GROUP holds your copy of tokgate.
 # `both` also records each run of the default branch, so the job must be allowed to push.
+# Run the benchmark in merge request pipelines: only those have labels.
 include:
   - project: GROUP/tokgate
     ref: v{0}

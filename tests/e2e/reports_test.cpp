@@ -89,11 +89,15 @@ TEST_F(Reports, TestNamesAndFingerprintsDependOnNeitherFiguresNorOtherCases) {
   }
 }
 
-TEST_F(Reports, CodeQualityPathsAreRelative) {
+TEST_F(Reports, PathsForAPlatformStartAtTheTopOfTheRepository) {
   for (const std::string path : {"./sglang-joined.txt", "$PWD/sglang-joined.txt"}) {
     EXPECT_THAT(expect(1, "tokgate check " + path + " --no-baseline --report codequality"),
                 HasSubstr(R"("path": "sglang-joined.txt", "lines": {"begin": 9})"));
   }
+  expect(0, "git init -q && mkdir sub && cp sglang-joined.txt sub/a.log");
+  EXPECT_THAT(expect(1, "cd sub && " + in_github +
+                            "tokgate check a.log --no-baseline --report codequality"),
+              AllOf(HasSubstr(R"("path": "sub/a.log")"), HasSubstr("file=sub/a.log,")));
 }
 
 TEST_F(Reports, ThousandsOfFailuresFitEachLimit) {
@@ -171,6 +175,26 @@ TEST_F(Reports, CurvesAreFoundInTitlesInDimensionsAndInsideRuns) {
   EXPECT_THAT(expect(0, "tokgate show curve.json --report html"),
               HasSubstr("decode_tps (tok/s) over depth"));
   expect(2, "tokgate show curve.json --report junit");
+}
+
+TEST_F(Reports, WhatIsCutFromAPageIsNeverTheWorst) {
+  for (const bool slow : {false, true}) {
+    std::string table = "| model | test | t/s |\n|-|-|-|\n";
+    for (int i = 100; i < 400; ++i)
+      table += fmt::format("| m{0} | tg8 | 9 |\n| m{0} | tg8 @ d512 | {1} |\n", i,
+                           slow && i == 399 ? 4 : 8);
+    write(slow ? "slow" : "base", table);
+  }
+  EXPECT_THAT(std::string(sdk::before(
+                  sdk::after(expect(1, "tokgate compare base slow --report html"), "<figure>"),
+                  "</figure>")),
+              AllOf(HasSubstr("m399"), HasSubstr("1 case failed")));
+  expect(0,
+         "for s in $(yes 100 | head -60) 103 103 103 50 50 50; do ./bench.sh $s | tokgate record - "
+         "--baseline b; done");
+  EXPECT_THAT(
+      matches(expect(0, "tokgate history --baseline b --report html"), "class=\"flag.*?>(.*?)<"),
+      testing::ElementsAre("-51.5%"));
 }
 
 TEST_F(Reports, HistoryIsDrawnWithItsNoiseAndItsChanges) {

@@ -146,21 +146,31 @@ TEST_F(Team, ARefusedPushIsAnErrorThatKeepsTheRecord) {
       "printf '#!/bin/sh\\nexit 1' >origin.git/hooks/update && chmod +x origin.git/hooks/update");
   EXPECT_THAT(work(2, "tokgate-push main \"$(tokgate record run.json --print-file)\""),
               HasSubstr("can't push"));
+  EXPECT_THAT(work(2, "head -n 9 baselines/main/000002-* >cut.json; tokgate-push main cut.json"),
+              HasSubstr("no whole record"));
   work(0, "test -f baselines/main/000002-*");
 }
 
-TEST_F(Team, ADataBranchIsReadAndAddedToWithoutACheckout) {
-  work(0, "tokgate-push data baselines/main/* && git rm -qr baselines");
-  commit();
+TEST_F(Team, ADecisionInTheTreeOutlastsALateRecordOnADataBranch) {
   const std::string data = "--baseline-ref origin/data";
-  EXPECT_THAT(gate(1, "../bench.sh 80 50", data), HasSubstr("tokgate-push data FILE"));
+  const auto record = [&](const std::string& speeds, const std::string& flags) {
+    work(0, "file=$(../bench.sh " + speeds + " | tokgate record - --print-file " + flags +
+                ") && tokgate-push data $file && rm $file");
+  };
+  record("101 50", "");
+  work(0, "git checkout -qb change");
+  gate(1, "../bench.sh 80 50", data);
   follow("command");
-  work(0, "tokgate-push data baselines/main/000002-* && rm -r baselines");
-  gate(0, "../bench.sh 80 50", data);
-  work(0, "tokgate baseline retire --where label=b " + data +
-              " && tokgate-push data baselines/main/000003-*");
-  gate(0, "../bench.sh 80", data);
-  EXPECT_THAT(work(0, "tokgate history " + data), HasSubstr("2 records"));
+  gate(1, "../bench.sh 80 50", data);
+  commit("git checkout -q main");
+  record("100 50", data);
+  record("99 50", data);
+  work(0, "git merge -q change");
+  EXPECT_THAT(gate(0, "../bench.sh 80 50", data), testing::StartsWith("PASS"));
+  record("60 50", data + " --commit slow");
+  gate(0, "../bench.sh 60 50", data);
+  gate(1, "../bench.sh 60 50", data + " --commit slow");
+  EXPECT_THAT(work(0, "tokgate history " + data), HasSubstr("6 records"));
 }
 
 class Init : public ProgramTest {};
@@ -169,10 +179,21 @@ TEST_F(Init, FiveRunsGiveAGateThatKnowsItsNoise) {
   expect(0, "mkdir runs; for s in 100 101 99 100.5 99.5; do ./bench.sh $s >runs/$s.json; done");
   EXPECT_THAT(
       expect(0, "tokgate init runs --baseline 'my: base' --set 'gpu=A 100' --ci github"),
-      AllOf(HasSubstr("5 runs of 1 case"), HasSubstr("Noise between runs is at most"),
-            HasSubstr("uses: OWNER"), HasSubstr("--set 'gpu=A 100'"), Not(HasSubstr("include:"))));
+      AllOf(HasSubstr("5 runs of 1 case"), HasSubstr("typically strays"), HasSubstr("uses: OWNER"),
+            HasSubstr("--set 'gpu=A 100'"), Not(HasSubstr("include:"))));
   EXPECT_THAT(expect(1, "./bench.sh 90 | tokgate check - --set 'gpu=A 100'"),
               HasSubstr("noise in 5 records"));
+}
+
+TEST_F(Init, AnOutlierIsNamedAndSetsNoLevelWhereverItStands) {
+  expect(0, "for s in 100 101 99 100.5 60; do ./bench.sh $s >$s; done");
+  for (const std::string runs :
+       {"60 100 101 99 100.5", "100 101 60 99 100.5", "100 101 99 100.5 60"}) {
+    EXPECT_THAT(expect(0, "rm -rf tokgate.yaml baselines; tokgate init " + runs),
+                HasSubstr("warning: 60: decode_tps"));
+    expect(1, "./bench.sh 61 | tokgate check -");
+    EXPECT_THAT(expect(0, "./bench.sh 100 | tokgate check -"), testing::StartsWith("PASS"));
+  }
 }
 
 TEST_F(Init, AsksForMoreRunsAndCountsNoCopy) {

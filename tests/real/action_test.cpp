@@ -11,7 +11,8 @@ namespace {
 
 class RealAction : public TeamTest {
  protected:
-  /// Pushes `work` as that branch, and runs a job on a clone of depth 1, as actions/checkout makes.
+  /// Runs a job on a clone of depth 1, as actions/checkout makes. `change` and `merged` are pull
+  /// requests, `v9` is a tag, and `work` is first pushed as `change` or `topic`.
   std::string act(int code, const std::string& speeds, const std::string& inputs,
                   const std::string& branch = "change", const std::string& label = "none") const {
     write("job.yml", fmt::format(R"(on: [push, pull_request]
@@ -20,6 +21,7 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v4
+      - run: {3}
       - run: mkdir logs && {0}/bench.sh {1} >'logs/my run.json'
       - id: gate
         uses: team/tokgate/ci/github@v1
@@ -29,18 +31,19 @@ jobs:
           echo "got ${{{{ steps.gate.outputs.verdict }}}} with ${{{{ steps.gate.outputs.fail }}}}"
           echo files: $(ls "${{{{ steps.gate.outputs.reports }}}}")
 )",
-                                 folder(), speeds, inputs));
-    const bool is_request = branch == "change";
-    write("event.json",
-          is_request
-              ? fmt::format(
-                    R"({{"number": 7, "repository": {{"default_branch": "main"}}, "pull_request":
-        {{"number": 7, "base": {{"ref": "main"}}, "head": {{"ref": "change"}}, "labels": [{{"name": "{}"}}]}}}})",
-                    label)
-              : fmt::format(
-                    R"({{"ref": "refs/heads/{}", "repository": {{"default_branch": "main"}}}})",
-                    branch));
-    if (branch != "main") commit("git push -qf origin HEAD:refs/heads/" + branch);
+                                 folder(), speeds, inputs, after_checkout));
+    const bool is_request = branch == "change" || branch == "merged";
+    write(
+        "event.json",
+        is_request
+            ? fmt::format(
+                  R"({{"number": 7, "repository": {{"default_branch": "main"}}, "pull_request":
+        {{"number": 7, "base": {{"ref": "main"}}, "head": {{"ref": "change", "sha": "{}"}}, "labels": [{{"name": "{}"}}]}}}})",
+                  head, label)
+            : fmt::format(R"({{"ref": "refs/{}/{}", "repository": {{"default_branch": "main"}}}})",
+                          branch == "v9" ? "tags" : "heads", branch));
+    if (branch == "change" || branch == "topic")
+      commit("git push -qf origin HEAD:refs/heads/" + branch);
     expect(0, "rm -rf checkout && git clone -q --depth=1 -b " + branch +
                   " \"file://$PWD/origin.git\" checkout");
     // Whatever act might want from GitHub, it would ask the mock.
@@ -68,6 +71,8 @@ jobs:
   }
 
   std::string tarball;
+  std::string after_checkout = "ls";
+  std::string head;
 };
 
 TEST_F(RealAction, APassARegressionAndAnError) {
@@ -102,14 +107,39 @@ TEST_F(RealAction, ANightlyChecksAndRecordsButAChangeNeverRecords) {
   EXPECT_THAT(pushed("main"), HasSubstr("000003"));
 }
 
-TEST_F(RealAction, ADataBranchStartsWithItsFirstRecord) {
-  const std::string inputs = tarball + ", data-branch: data, args: \"--set 'gpu=A $(100)'\"";
-  act(1, "60", inputs);
-  act(0, "60", inputs + ", mode: record", "main");
-  act(0, "61", inputs + ", mode: both", "main");
-  act(0, "60", inputs);
-  act(1, "40", inputs);
-  EXPECT_THAT(expect(0, "git -C origin.git grep -c 'A \\$(100)' data | wc -l"), "2\n");
+TEST_F(RealAction, ADataBranchGetsOnlyMainsRunsAndARetryStaysRed) {
+  const std::string inputs =
+      tarball + ", mode: both, data-branch: data, args: \"--where 'label=a' --files repeats\"";
+  EXPECT_THAT(act(0, "101", inputs, "main"), HasSubstr("no branch data yet"));
+  commit("git push -q origin HEAD:main && git push -q origin HEAD:refs/tags/v9");
+  act(1, "60", inputs, "main");
+  act(1, "60", inputs, "main");
+  act(1, "61", inputs, "v9");
+  EXPECT_EQ(expect(0, "git -C origin.git rev-list --count data"), "2\n");
+}
+
+TEST_F(RealAction, AChangeThatAnEventOfMainChecksOutIsStillAChange) {
+  work(0, "../bench.sh 80 50 | tokgate record - --accept mine");
+  commit("git push -q origin HEAD:refs/heads/topic");
+  after_checkout = "git fetch -q origin topic && git checkout -q FETCH_HEAD";
+  EXPECT_THAT(act(1, "80 50", tarball + ", mode: both", "main"),
+              AllOf(HasSubstr("has no labels"), HasSubstr("Nothing is recorded")));
+}
+
+TEST_F(RealAction, ARerunIsHeldToTheCommitThatItWasMergedWith) {
+  work(0, "git checkout -qb change");
+  commit(
+      "git checkout -q --detach main && git merge -q --no-ff --no-edit change && git push -q "
+      "origin HEAD:refs/heads/merged");
+  work(0, "git checkout -q main && ../bench.sh 130 50 | tokgate record - --accept faster");
+  commit("git push -q origin main");
+  head = work(0, "git rev-parse change | tr -d '\\n'");
+  EXPECT_THAT(act(0, "100 50", tarball, "merged"), HasSubstr("got pass"));
+}
+
+TEST_F(RealAction, ItWorksWhereAnotherUserOwnsTheCheckout) {
+  after_checkout = "echo GIT_TEST_ASSUME_DIFFERENT_OWNER=1 >>$GITHUB_ENV";
+  EXPECT_THAT(act(0, "100 50", tarball), HasSubstr("got pass"));
 }
 
 TEST_F(RealAction, ACommentThatFailsChangesNoVerdict) {

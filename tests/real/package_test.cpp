@@ -70,6 +70,7 @@ words=(tokgate "$@") CURRENT=$(($# + 1)); _tokgate)");
   for (const std::string shell : {"bash", "zsh", "fish"}) {
     for (const auto& [typed, offered] : {std::pair("ch", "check"),
                                          {"baseline pr", "prune"},
+                                         {"generate z", "zsh"},
                                          {"check run.log --from", "--from-ref"},
                                          {"check --report mark", "markdown"},
                                          {"init --ci gitl", "gitlab"}}) {

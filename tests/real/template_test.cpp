@@ -89,6 +89,9 @@ TEST_F(RealTemplate, OnlyTheLabelLetsAChangeUseItsOwnFiles) {
   gate("WARN", "80 50", deb,
        request + " CI_MERGE_REQUEST_LABELS=bug,tokgate-accept TOKGATE_TOKEN=secret");
   EXPECT_THAT(read("forge.json"), HasSubstr("That is approved"));
+  EXPECT_THAT(gate("FAIL", "80 50", tarball, "CI_COMMIT_BRANCH=change"),
+              HasSubstr("TOKGATE_APPROVED=true"));
+  gate("WARN", "80 50", tarball, "CI_COMMIT_BRANCH=change TOKGATE_APPROVED=true");
 }
 
 TEST_F(RealTemplate, ItInstallsFromALocalGitUrlAndRecordsOnMain) {

@@ -40,7 +40,7 @@ std::string change_plot(const Finding& finding) {
   std::string html = line("rule", {x.from, middle}, {x.to, middle});
   html += box("beyond", {finding.floor ? x.from : x.to, top}, {x(limit), bottom});
   html += line("limit", {x(limit), top}, {x(limit), bottom});
-  html += line("zero", {x(0), top}, {x(0), bottom});
+  if (finding.baseline) html += line("zero", {x(0), top}, {x(0), bottom});
   if (finding.interval) html += line("span", {x(span.low), middle}, {x(span.high), middle});
   html += finding.status == Status::invalid ? cross({x(value), middle}, "")
                                             : dot("dot", {x(value), middle}, 4, "");

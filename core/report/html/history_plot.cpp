@@ -34,10 +34,7 @@ std::vector<Stretch> bands_of(const Timeline& timeline) {
   std::vector<Stretch> bands;
   const auto add = [&](std::size_t first, std::size_t end) {
     if (first >= end) return;
-    std::vector<double> values;
-    for (std::size_t i = first; i < end; ++i) values.push_back(timeline.marks[i].value);
-    std::sort(values.begin(), values.end());
-    const double level = values[values.size() / 2] / 2 + values[(values.size() - 1) / 2] / 2;
+    const double level = median_of(std::span(timeline.marks).subspan(first, end - first));
     const double half = band_deviations * timeline.noise->stddev * std::abs(level);
     bands.push_back({static_cast<double>(first) - 0.5, static_cast<double>(end) - 0.5, level - half,
                      level + half});
@@ -68,20 +65,47 @@ Scale value_scale(const Timeline& timeline, std::span<const Stretch> bands,
   return {centre - half, centre + half, height - 20, 14};
 }
 
+double change_of(const Shift& shift) {
+  return share_of_change(shift.before, shift.after).value_or(0);
+}
+
+std::vector<const Shift*> largest_first(const Timeline& timeline) {
+  std::vector<const Shift*> shifts;
+  for (const Shift& shift : timeline.shifts) shifts.push_back(&shift);
+  std::stable_sort(shifts.begin(), shifts.end(), [](const Shift* a, const Shift* b) {
+    return std::abs(change_of(*a)) > std::abs(change_of(*b));
+  });
+  return shifts;
+}
+
+// Where labels would collide, the larger change keeps its own.
 std::string shift_marks(const Timeline& timeline, const Scale& x, const Scale& y) {
   constexpr double label_width = 48;
   std::string html;
-  double free_from = 0;
-  for (const Shift& shift : timeline.shifts) {
-    const double at = x(static_cast<double>(shift.position) - 0.5);
-    const std::string_view tone = tone_of(shift, timeline.better);
+  std::vector<double> taken;
+  for (const Shift* shift : largest_first(timeline)) {
+    const double at = x(static_cast<double>(shift->position) - 0.5);
+    const std::string_view tone = tone_of(*shift, timeline.better);
     html += line(fmt::format("shift {}", tone), {at, y.to}, {at, y.from});
-    const std::optional<double> change = share_of_change(shift.before, shift.after);
-    if (!change || at < free_from) continue;
-    html += label(fmt::format("flag middle {}", tone), {at, y.to - 3}, percent_text(*change));
-    free_from = at + label_width;
+    const auto is_near = [&](double other) { return std::abs(other - at) < label_width; };
+    if (shift->before == 0 || std::any_of(taken.begin(), taken.end(), is_near)) continue;
+    html +=
+        label(fmt::format("flag middle {}", tone), {at, y.to - 3}, percent_text(change_of(*shift)));
+    taken.push_back(at);
   }
   return html;
+}
+
+std::string shift_list(const Timeline& timeline) {
+  std::string html;
+  std::size_t count = 0;
+  for (const Shift* shift : largest_first(timeline)) {
+    if (count++ == most_listed_shifts)
+      html += fmt::format("<details><summary>{}</summary>",
+                          counted(timeline.shifts.size() - most_listed_shifts, "smaller change"));
+    html += fmt::format("<small>{}</small>", xml_text(shift_text(*shift, timeline)));
+  }
+  return count > most_listed_shifts ? html + "</details>" : html;
 }
 
 std::string history_plot(const Timeline& timeline, const Finding* finding) {
@@ -119,9 +143,7 @@ std::string row_of(const CaseHistory& entry, const Timeline& timeline, const Fin
                    const CaseKeys& keys) {
   std::string about = xml_text(case_name(entry.id, keys));
   if (!entry.hardware.empty()) about += "<small>" + xml_text(entry.hardware) + "</small>";
-  const std::size_t listed = std::min(timeline.shifts.size(), most_listed_shifts);
-  for (const Shift& shift : std::span(timeline.shifts).last(listed))
-    about += fmt::format("<small>{}</small>", xml_text(shift_text(shift, timeline)));
+  about += shift_list(timeline);
   const std::optional<double> drift = share_of_change(timeline.accepted_level, timeline.level);
   const std::optional<double> noise =
       timeline.noise ? std::optional(timeline.noise->stddev) : std::nullopt;
@@ -175,7 +197,7 @@ namespace tokgate {
 std::string history_html(const Chronicle& chronicle) {
   return html::document(
       "tokgate: history of " + chronicle.baseline,
-      fmt::format("<header><h1>{}</h1></header>\n{}", xml_text(chronicle.baseline),
+      fmt::format("<header><h1>History of {}</h1></header>\n{}", xml_text(chronicle.baseline),
                   html::history_section(chronicle, {}, chronicle.keys)));
 }
 

@@ -14,6 +14,10 @@
 namespace tokgate {
 namespace {
 
+std::string mean_html(double value, std::optional<double> stddev) {
+  return html::compact(value) + (stddev > 0 ? " ± " + html::compact(*stddev) : "");
+}
+
 std::string ranking_section(const Ranking& ranking, const MetricInfo& info, const CaseKeys& keys) {
   double longest = 0;
   for (const Place& place : ranking.places)
@@ -22,7 +26,7 @@ std::string ranking_section(const Ranking& ranking, const MetricInfo& info, cons
   std::string rows;
   for (const Place& place : ranking.places) {
     const bool valid = place.rank != 0;
-    const std::string value = mean_text(place.value, place.stddev);
+    const std::string value = mean_html(place.value, place.stddev);
     rows += fmt::format(
         R"(<tr data-status="{}" class="{}"><td class="badge" data-key="{}">{}</td><td>{}<small>{}</small></td>{}{}<td>{}</td></tr>)"
         "\n",
@@ -39,7 +43,7 @@ std::string ranking_section(const Ranking& ranking, const MetricInfo& info, cons
       "Best first. = marks a tie: noise could explain the difference. An invalid run has no rank.",
       html::table({{"Rank", "status"},
                    {"Case", "case"},
-                   {"Value", "number"},
+                   {"Value", "number metric"},
                    {"From best", "number"},
                    {"", "plot"}},
                   rows));
@@ -62,7 +66,7 @@ std::string result_rows(const Result& result, const Listing& listing, const Case
     const std::string& unit = unit_of(listing.metrics, name, measurement);
     rows += fmt::format(
         "{}<td>{}</td>{}<td>{}</td>{}</tr>\n", start, xml_text(name),
-        html::number_cell(measurement.value, mean_text(measurement.value, measurement.stddev)),
+        html::number_cell(measurement.value, mean_html(measurement.value, measurement.stddev)),
         unit == "count" ? "" : xml_text(unit), place_cell(source_of(result, name)));
   }
   return rows.empty() ? fmt::format("{}<td></td><td></td><td></td>{}</tr>\n", start,

@@ -2,9 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
 #include <vector>
 
 #include "html_assets.hpp"
+#include "model/wording.hpp"
 #include "report/escapes.hpp"
 #include "report/phrases.hpp"
 
@@ -32,6 +34,25 @@ std::string document(std::string_view title, std::string_view body_html) {
                      xml_text(title), style_sheet, script, body_html);
 }
 
+std::string compact(double value) {
+  constexpr std::array<std::pair<double, const char*>, 3> steps{
+      {{1e12, "T"}, {1e9, "G"}, {1e6, "M"}}};
+  for (const auto& [size, letter] : steps) {
+    if (std::abs(value) >= size && std::abs(value) < 1000 * size)
+      return fmt::format("{:.4g}{}", value / size, letter);
+  }
+  return figure_text(value);
+}
+
+std::string prose(std::string_view text) {
+  std::string html = xml_text(text);
+  for (std::size_t open = 0, close = 0; (open = html.find('`', open)) != std::string::npos &&
+                                        (close = html.find('`', open + 1)) != std::string::npos;)
+    html = fmt::format("{}<code>{}</code>{}", html.substr(0, open),
+                       html.substr(open + 1, close - open - 1), html.substr(close + 1));
+  return html;
+}
+
 std::string section(std::string_view title, std::string_view explanation, std::string_view html) {
   if (html.empty()) return {};
   return fmt::format("<section>\n<h2>{}</h2>\n<p class=\"dim\">{}</p>\n{}</section>\n",
@@ -42,7 +63,7 @@ std::string bullets(std::string_view kind, std::span<const std::string> items) {
   constexpr std::size_t most_unfolded = 6;
   const auto list = [&](std::span<const std::string> some) {
     std::string html;
-    for (const std::string& item : some) html += fmt::format("<li>{}</li>\n", xml_text(item));
+    for (const std::string& item : some) html += fmt::format("<li>{}</li>\n", prose(item));
     return some.empty() ? "" : fmt::format("<ul class=\"{}\">\n{}</ul>\n", kind, html);
   };
   if (items.size() <= most_unfolded) return list(items);

@@ -14,6 +14,12 @@ namespace tokgate::html {
 /// One file, with its style and its script inside.
 std::string document(std::string_view title, std::string_view body_html);
 
+/// A figure that fits a column or an axis: "1.25M".
+std::string compact(double value);
+
+/// A message, with what it has between backticks as code.
+std::string prose(std::string_view text);
+
 std::string section(std::string_view title, std::string_view explanation, std::string_view html);
 
 /// Empty if there are no items.

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "model/wording.hpp"
 #include "report/escapes.hpp"
+#include "report/html/page.hpp"
 
 namespace tokgate::html {
 namespace {
@@ -91,8 +91,7 @@ std::string grid_lines(const Scale& x, const Scale& y, int count) {
   std::string html;
   for (const double tick : round_ticks(y.low, y.high, count)) {
     html += line("rule", {x.from, y(tick)}, {x.to, y(tick)});
-    html += label("end", {x.from - 8, y(tick) + 4},
-                  std::abs(tick) >= 1e6 ? fmt::format("{:.4g}", tick) : figure_text(tick));
+    html += label("end", {x.from - 8, y(tick) + 4}, compact(tick));
   }
   return html;
 }

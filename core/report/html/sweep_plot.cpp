@@ -36,7 +36,7 @@ std::string x_axis(const std::set<double>& xs, const Scale& x, std::string_view 
   double free_from = 0;
   for (const double tick : ticks) {
     if (x(tick) < free_from) continue;
-    html += label("middle", {x(tick), height - 22}, figure_text(tick));
+    html += label("middle", {x(tick), height - 22}, compact(tick));
     free_from = x(tick) + label_width;
   }
   return html + label("middle", {(x.from + x.to) / 2, height - 5},
@@ -120,10 +120,14 @@ std::string figure_of(const Sweep& sweep) {
           ? ""
           : fmt::format(R"( <span class="badge bad">✕ {} of {} invalid</span>)",
                         sweep.invalid_cases, counted(sweep.cases, "case"));
+  const std::string failed = sweep.failed_cases == 0
+                                 ? ""
+                                 : fmt::format(R"( <span class="badge bad">{} failed</span>)",
+                                               counted(sweep.failed_cases, "case"));
   return fmt::format(
       R"(<figure><figcaption>{} over {}{}</figcaption><ul class="legend">{}</ul><div class="panels">{}</div></figure>)"
       "\n",
-      xml_text(sweep.format), xml_text(sweep.axis), invalid, legend, panels);
+      xml_text(sweep.format), xml_text(sweep.axis), invalid + failed, legend, panels);
 }
 
 }  // namespace

@@ -11,7 +11,7 @@ namespace tokgate {
 namespace {
 
 std::string step_html(const Step& step) {
-  return xml_text(step.text) +
+  return html::prose(step.text) +
          (step.command.empty()
               ? ""
               : "<pre>$ " + xml_text(harmless(shell_line(step.command))) + "</pre>");
@@ -23,10 +23,11 @@ std::string header_of(const Report& report, const Findings& findings) {
                                  "\n",
                                  uppercase(to_text(report.verdict)), outcome_text(report, findings),
                                  xml_text(setting_text(report)));
-  if (report.error) body += "<p>" + xml_text(error_text(*report.error)) + "</p>\n";
+  if (report.error) body += "<p>" + html::prose(error_text(*report.error)) + "</p>\n";
   std::vector<std::string> notes = report.notes;
   if (!report.ungated.empty())
     notes.push_back("No rule gates " + some_of(report.ungated, 12) + ".");
+  if (report.shards) notes.emplace_back("Curves and histories are in each shard's own page.");
   body += html::warning_list(report.warnings) + html::bullets("notes", notes);
   std::string steps;
   for (const Step& step : report.remedy) steps += fmt::format("<li>{}</li>\n", step_html(step));
@@ -37,7 +38,7 @@ std::string header_of(const Report& report, const Findings& findings) {
 
 std::string explanation_of(const Finding& finding) {
   if (finding.status == Status::pass) return {};
-  std::string body = xml_text(story_of(finding));
+  std::string body = html::prose(story_of(finding));
   for (const Step& step : steps_for(finding)) body += fmt::format("<p>{}</p>", step_html(step));
   return fmt::format(
       "<details><summary>Why</summary>{}<small>{}{}</small><small>{}</small></details>", body,
@@ -48,7 +49,7 @@ std::string explanation_of(const Finding& finding) {
 std::string row_of(const Finding& finding, const CaseKeys& keys) {
   const bool whole = finding.whole_case || finding.metric.empty();
   const auto figure = [&](std::optional<double> value) {
-    return value && !whole ? html::number_cell(value, figure_text(*value))
+    return value && !whole ? html::number_cell(value, html::compact(*value))
                            : html::number_cell({}, "");
   };
   const std::string interval = interval_text(finding.interval);
