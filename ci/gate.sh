@@ -70,6 +70,11 @@ has_commit() { git rev-parse --verify --quiet --end-of-options "$1^{commit}" >/d
 # fetching it. If that fails the name stays unknown to git, and tokgate says what to fetch.
 fetched() {
   local name=${1#origin/} tip depth=--no-tags
+  # As when a pipeline is tried out locally.
+  if ! git remote get-url origin >/dev/null 2>&1; then
+    echo "$1"
+    return
+  fi
   # --depth would make a full clone shallow, and cut a deep one short if it has the commit already.
   if [ "$(git rev-parse --is-shallow-repository)" = true ]; then depth=--depth=1; fi
   tip=$(git ls-remote origin "refs/heads/$name" | awk -v ref="refs/heads/$name" '$2 == ref { print $1 }') ||
@@ -126,7 +131,8 @@ check() {
     [[ -z $request || -z $GATE_LABEL ]] || own+=("--label=$GATE_LABEL")
     [ "$approved" != true ] || own+=(--approved)
   fi
-  [ -z "$commit" ] || own+=("--commit=$commit")
+  # A retry would find its first try's record there.
+  [[ -z $GATE_DATA_BRANCH || -z $commit ]] || own+=("--commit=$commit")
   judge check ${flags[@]+"${flags[@]}"} ${own[@]+"${own[@]}"} || code=$?
   if [[ -n $target && -z $request && $approved != true && ($code == 1 || $code == 2) ]]; then
     warn "This pipeline is no request's, so it has no labels. To approve a deliberate change, $other_approval"

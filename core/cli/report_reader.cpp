@@ -21,8 +21,7 @@ constexpr const char* run_again = "run that shard again, with --report json=FILE
 std::string text_of(Value value) { return std::string(value.text()); }
 
 std::optional<double> number_of(Value value) {
-  return value.is_number() && std::isfinite(value.number()) ? std::optional(value.number())
-                                                            : std::nullopt;
+  return std::isfinite(value.number()) ? std::optional(value.number()) : std::nullopt;
 }
 
 std::uint64_t whole_number_of(Value value) {

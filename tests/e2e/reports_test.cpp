@@ -246,8 +246,8 @@ TEST_F(Reports, NothingStandsInForADeadShard) {
   shard(1, "b", "100 40");
   expect(1, merge + "out");
   EXPECT_THAT(expect(2, "tokgate report out --expect 3"), HasSubstr("50 -> 40"));
-  for (const char* damage : {"head -n 9", "sed 's/\"verdict\": \"fail/\"verdict\": \"pass/'",
-                             "sed 's/\"schema\": 1/\"schema\": 2/'"})
+  for (const char* damage : {"head -n 9", R"(sed 's/"verdict": "fail/"verdict": "pass/')",
+                             R"(sed 's/"schema": 1/"schema": 2/')"})
     EXPECT_THAT(expect(2, fmt::format("{} out/b/report.json >bad; {} out/a bad", damage, merge)),
                 HasSubstr("error: bad:"));
 }

@@ -34,12 +34,12 @@ TEST_F(Team, NoEditLoosensTheGateWithoutApproval) {
   write(
       "loose.yaml",
       "version: 1\nbaseline: work/baselines/main\nrules: [{metric: decode_tps, max_drop: 90%}]\n");
-  for (const char* edit : {"tokgate record run.json --accept mine",
-                           "echo 'rules: [{metric: decode_tps, max_drop: 90%}]' >>tokgate.yaml",
-                           "rm tokgate.yaml && ln -s \"$PWD/../loose.yaml\" tokgate.yaml",
-                           "sed -i s/100/70/ baselines/main/*.json",
-                           "rm -r baselines && tokgate record run.json --baseline ../out/main && "
-                           "ln -s ../out baselines"}) {
+  for (const char* edit :
+       {"tokgate record run.json --accept mine",
+        "echo 'rules: [{metric: decode_tps, max_drop: 90%}]' >>tokgate.yaml",
+        "rm tokgate.yaml && ln -s \"$PWD/../loose.yaml\" tokgate.yaml",
+        "sed -i s/100/70/ baselines/main/*.json",
+        "rm -r baselines; tokgate record run.json --baseline ../o/main; ln -s ../o baselines"}) {
     work(0,
          std::string("git reset -q --hard && git clean -qfd && ../bench.sh 70 50 >run.json && ") +
              edit);
@@ -126,12 +126,13 @@ TEST_F(Team, AShallowCloneIsToldHowToFetchTheRevision) {
 
 TEST_F(Team, RacingPipelinesAllGetTheirRecordsIn) {
   for (const std::string branch : {"main", "data"}) {
-    expect(0, "for i in 1 2 3 4 5 6; do git clone -q --depth=1 \"file://$PWD/origin.git\" " +
-                  branch + "$i; done");
-    expect(0, "for i in 1 2 3 4 5 6; do (cd " + branch + "$i && tokgate-push " + branch +
-                  " \"$(../bench.sh 10$i 50 | tokgate record - --print-file)\") & jobs=\"$jobs "
-                  "$!\"; done\n"
-                  "for job in $jobs; do wait $job || exit; done");
+    expect(0, "branch=" + branch + R"sh(
+      for i in 1 2 3 4 5 6; do git clone -q --depth=1 "file://$PWD/origin.git" $branch$i; done
+      for i in 1 2 3 4 5 6; do
+        (cd $branch$i && tokgate-push $branch "$(../bench.sh 10$i 50 | tokgate record - --print-file)") &
+        jobs="$jobs $!"
+      done
+      for job in $jobs; do wait $job || exit; done)sh");
     const std::string names = pushed(branch);
     EXPECT_EQ(std::count(names.begin(), names.end(), '\n'), branch == "main" ? 7 : 6);
     EXPECT_EQ(expect(0, "cd " + branch +

@@ -1,4 +1,6 @@
 // Each package, installed away from the checkout.
+#include <fmt/format.h>
+
 #include "e2e/program.hpp"
 #include "real/tools.hpp"
 #include "tokgate/text.hpp"
@@ -74,8 +76,8 @@ words=(tokgate "$@") CURRENT=$(($# + 1)); _tokgate)");
                                          {"check run.log --from", "--from-ref"},
                                          {"check --report mark", "markdown"},
                                          {"init --ci gitl", "gitlab"}}) {
-      EXPECT_EQ(sdk::trim(expect(0, "export HOME=$PWD; cd 'my tools' && " + shell + " ../" + shell +
-                                        " " + typed)),
+      EXPECT_EQ(sdk::trim(expect(0, fmt::format("export HOME=$PWD; cd 'my tools' && {0} ../{0} {1}",
+                                                shell, typed))),
                 offered)
           << shell;
     }

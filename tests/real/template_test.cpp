@@ -94,6 +94,16 @@ TEST_F(RealTemplate, OnlyTheLabelLetsAChangeUseItsOwnFiles) {
   gate("WARN", "80 50", tarball, "CI_COMMIT_BRANCH=change TOKGATE_APPROVED=true");
 }
 
+TEST_F(RealTemplate, ItRunsInARepositoryWithNoRemote) {
+  write("work/tokgate.yml", read_file(SOURCE_DIR "/ci/gitlab/tokgate.yml", 1));
+  write("work/.gitlab-ci.yml",
+        "include: [{local: tokgate.yml, inputs: {runs: '*.json', stage: test}}]");
+  commit("git remote remove origin && git checkout -qb change && ../bench.sh 80 50 >run.json");
+  EXPECT_THAT(
+      run("cd work && HOME=$PWD/../home gitlab-ci-local --no-color --force-shell-executor").out,
+      AllOf(HasSubstr("those of main"), testing::ContainsRegex("\n FAIL +tokgate")));
+}
+
 TEST_F(RealTemplate, ItInstallsFromALocalGitUrlAndRecordsOnMain) {
   expect(0, publish_source());
   // The action's test builds from nothing. Here the build that is there will do.
