@@ -13,8 +13,11 @@ foreach(script bin/tokgate-push bin/tokgate-comment)
   install(PROGRAMS ci/${script} DESTINATION bin)
 endforeach()
 # A GitLab template delivers only its YAML, so its scripts come with the program.
-install(PROGRAMS ci/gitlab/job DESTINATION share/tokgate/ci/gitlab)
-install(FILES ci/gate.sh DESTINATION share/tokgate/ci)
+foreach(script ci/gitlab/job ci/gate.sh)
+  cmake_path(GET script PARENT_PATH folder)
+  configure_file(${script} share/tokgate/${script} COPYONLY)
+  install(PROGRAMS ${script} DESTINATION share/tokgate/${folder})
+endforeach()
 install(FILES README.md DESTINATION share/doc/tokgate)
 install(DIRECTORY docs DESTINATION share/doc/tokgate)
 

@@ -2,11 +2,11 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cmath>
 #include <set>
 
 #include "baseline/store.hpp"
 #include "cli/options.hpp"
+#include "cli/repeats.hpp"
 #include "cli/session.hpp"
 #include "disk/file.hpp"
 #include "judge/chronicler.hpp"
@@ -62,59 +62,6 @@ Run read_each(const Arguments& arguments, Session& session, std::vector<Warning>
   }
   Session::narrow(all, session.where(), option::where);
   return all;
-}
-
-// The first file that has a case goes to the first record, the second to the second, and so on:
-// noise is learned from one record to the next.
-std::vector<Record> dealt(const Run& run, const std::string& commit) {
-  std::vector<Record> records;
-  std::map<Case, std::map<std::string, std::size_t>> turns;
-  for (std::size_t i = 0; i < run.results.size(); ++i) {
-    std::map<std::string, std::size_t>& files = turns[run.results[i].id];
-    const std::size_t turn =
-        files.try_emplace(run.results[i].source.file, files.size()).first->second;
-    if (turn == records.size())
-      records.push_back({.sequence = turn, .commit = commit, .path = run.results[i].source.file});
-    records[turn].results.push_back(run.as_read[i]);
-  }
-  return records;
-}
-
-// A level rests on the first record and the newest. Repeats have no order of their own, so the two
-// most typical take those places, and an outlier can't pass for a change.
-void put_typical_at_the_ends(std::vector<Record>& records, const Chronicle& chronicle,
-                             std::vector<Warning>& warnings) {
-  constexpr double striking = 0.2;
-  std::vector<double> distances(records.size());
-  std::vector<std::string> reasons(records.size());
-  for (const CaseHistory& entry : chronicle.cases) {
-    for (const Timeline& timeline : entry.timelines) {
-      if (!timeline.gated || timeline.marks.size() < 3) continue;
-      const double median = median_of(timeline.marks);
-      for (const Mark& mark : timeline.marks) {
-        const double change = share_of_change(median, mark.value).value_or(0);
-        if (std::abs(change) <= distances.at(mark.origin->sequence)) continue;
-        distances[mark.origin->sequence] = std::abs(change);
-        reasons[mark.origin->sequence] =
-            fmt::format("{} of {} is {} from the median of the runs", timeline.metric,
-                        case_name(entry.id, chronicle.keys), percent_text(change));
-      }
-    }
-  }
-  for (const Record& record : records) {
-    if (distances[record.sequence] > striking)
-      warnings.push_back({reasons[record.sequence] +
-                              ". If something went wrong in this one, start again without it",
-                          {record.path}});
-  }
-  if (records.size() < 3) return;
-  std::stable_sort(records.begin(), records.end(), [&](const Record& a, const Record& b) {
-    return distances[a.sequence] < distances[b.sequence];
-  });
-  // The others keep their order: sorted by size, their steps would understate the noise.
-  std::rotate(records.begin() + 1, records.begin() + 2, records.end());
-  std::sort(records.begin() + 1, records.end() - 1,
-            [](const Record& a, const Record& b) { return a.sequence < b.sequence; });
 }
 
 std::string noise_advice(const Chronicle& chronicle) {
@@ -186,23 +133,22 @@ ExitCode init(const Arguments& arguments) {
     return exit_failed;
   }
 
-  std::vector<Record> records = dealt(run, well_formed(arguments.value(option::commit)));
-  const std::size_t count = records.size();
-  put_typical_at_the_ends(
-      records, chronicle_of(session.adopt(records), session.rules(), Shifts::skip), warnings);
+  std::vector<Record> records = records_of_repeats(run, session, warnings);
+  const std::string commit = well_formed(arguments.value(option::commit));
   create_file(local_policy, starter_policy(session.policy().name, folder));
   try {
     for (Record& record : records)
-      add_record(folder, {.commit = record.commit, .results = std::move(record.results)});
+      add_record(folder, {.commit = commit, .results = std::move(record.results)});
   } catch (const Error&) {
     // So that init can be run again.
     remove_file(local_policy);
     for (const std::string& path : record_files(folder)) remove_file(path);
     throw;
   }
-  page.paragraph({fmt::format("Wrote {}, and recorded {} of {} in {}.", local_policy,
-                              counted(count, "run"), counted(points.size(), "case"), folder),
-                  Tone::bold});
+  page.paragraph(
+      {fmt::format("Wrote {}, and recorded {} of {} in {}.", local_policy,
+                   counted(records.size(), "run"), counted(points.size(), "case"), folder),
+       Tone::bold});
   page.paragraph({noise_advice(chronicle_of(session.load(folder), session.rules(), Shifts::skip))});
   warnings.insert(warnings.end(), session.warnings().begin(), session.warnings().end());
   page.warnings(warnings, 8);

@@ -25,13 +25,13 @@ jobs:
       - run: mkdir logs && {0}/bench.sh {1} >'logs/my run.json'
       - id: gate
         uses: team/tokgate/ci/github@v1
-        with: {{ runs: logs/*.json, {2} }}
+        with: {{ runs: {4}, {2} }}
       - if: always()
         run: |
           echo "got ${{{{ steps.gate.outputs.verdict }}}} with ${{{{ steps.gate.outputs.fail }}}}"
           echo files: $(ls "${{{{ steps.gate.outputs.reports }}}}")
 )",
-                                 folder(), speeds, inputs, after_checkout));
+                                 folder(), speeds, inputs, after_checkout, runs));
     const bool is_request = branch == "change" || branch == "merged";
     write(
         "event.json",
@@ -73,6 +73,7 @@ jobs:
   std::string tarball;
   std::string after_checkout = "ls";
   std::string head;
+  std::string runs = "logs/*.json";
 };
 
 TEST_F(RealAction, APassARegressionAndAnError) {
@@ -140,6 +141,15 @@ TEST_F(RealAction, ARerunIsHeldToTheCommitThatItWasMergedWith) {
 TEST_F(RealAction, ItWorksWhereAnotherUserOwnsTheCheckout) {
   after_checkout = "echo GIT_TEST_ASSUME_DIFFERENT_OWNER=1 >>$GITHUB_ENV";
   EXPECT_THAT(act(0, "100 50", tarball), HasSubstr("got pass"));
+}
+
+TEST_F(RealAction, ItMergesShardsAndMissesADeadOne) {
+  work(0,
+       "for s in a b; do tokgate check run.json --where label=$s --report "
+       "json=../shards/$s/report.json; done");
+  runs = path("shards");
+  EXPECT_THAT(act(0, "", tarball + ", mode: report, expect: 2"), HasSubstr("got pass"));
+  EXPECT_THAT(act(1, "", tarball + ", mode: report, expect: 3"), HasSubstr("got error"));
 }
 
 TEST_F(RealAction, ACommentThatFailsChangesNoVerdict) {
