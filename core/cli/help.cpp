@@ -47,8 +47,7 @@ std::string overview_text(std::span<const Command> commands) {
   std::vector<Example> examples;
   for (const Command& command : commands) {
     rows.push_back({{std::string(command.name)}, {std::string(command.summary)}});
-    if (!command.operands.empty() && command.name != "generate" &&
-        command.name.find(' ') == std::string_view::npos)
+    if (!command.operands.empty() && command.name.find(' ') == std::string_view::npos)
       examples.push_back(command.examples.front());
   }
   page.table(rows, "ll", 2);

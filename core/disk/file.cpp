@@ -71,6 +71,12 @@ void File::sync() {
 
 std::string display_name(const std::string& path) { return path == "-" ? "<stdin>" : path; }
 
+void require_at_most(std::size_t mib, std::string_view content, const std::string& name) {
+  if (content.size() <= mib << 20) return;
+  throw Error({name}, fmt::format("it is larger than the limit of {} MiB", mib),
+              "check that this is the right file");
+}
+
 std::string read_file(const std::string& path, std::size_t most_mib) {
   constexpr std::size_t block = 1 << 16;
   File file = File::open(path);
@@ -80,10 +86,7 @@ std::string read_file(const std::string& path, std::size_t most_mib) {
     content.resize(size + block);
     got = file.read({content.data() + size, block});
     content.resize(size + got);
-    if (content.size() > most_mib << 20) {
-      throw Error({file.name()}, fmt::format("it is larger than the limit of {} MiB", most_mib),
-                  "check that this is the right file");
-    }
+    require_at_most(most_mib, content, file.name());
   }
   return content;
 }

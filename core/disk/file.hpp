@@ -34,6 +34,9 @@ class File {
 /// The name under which `path` appears in messages.
 std::string display_name(const std::string& path);
 
+/// Throws, naming the file, if its content is larger.
+void require_at_most(std::size_t mib, std::string_view content, const std::string& name);
+
 /// Refuses a file of more than `most_mib`.
 std::string read_file(const std::string& path, std::size_t most_mib);
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "disk/file.hpp"
 #include "disk/folder.hpp"
 #include "model/error.hpp"
 #include "model/origin.hpp"
@@ -149,10 +150,7 @@ std::string Revision::read(const std::string& path, std::size_t most_mib) const 
   if (object.type != "blob")
     throw Error({path}, fmt::format("in {} this is no file that can be read", name_),
                 "check the path");
-  if (object.content.size() > most_mib << 20) {
-    throw Error({path}, fmt::format("it is larger than the limit of {} MiB", most_mib),
-                "check that this is the right file");
-  }
+  require_at_most(most_mib, object.content, path);
   return object.content;
 }
 

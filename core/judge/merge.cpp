@@ -56,8 +56,8 @@ std::vector<Error> errors_in(const std::vector<Shard>& shards, std::uint64_t exp
   for (const Shard& shard : shards) {
     paths.push_back(shard.path);
     if (const std::optional<Error>& error = shard.report.error) {
-      const std::string place = error->source().file.empty() ? "" : to_text(error->source()) + ": ";
-      errors.emplace_back(Source{shard.path}, place + error->what(), error->advice());
+      errors.emplace_back(Source{shard.path}, placed(error->source(), error->what()),
+                          error->advice());
     }
   }
   if (shards.size() < expected) {

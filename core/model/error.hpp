@@ -17,6 +17,11 @@ inline std::string to_text(const Source& source) {
   return source.line == 0 ? source.file : source.file + ":" + std::to_string(source.line);
 }
 
+/// "run.log:4: this row is cut off".
+inline std::string placed(const Source& source, const std::string& message) {
+  return source.file.empty() ? message : to_text(source) + ": " + message;
+}
+
 struct Warning {
   std::string message;
   Source source{};

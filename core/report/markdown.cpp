@@ -72,7 +72,7 @@ std::string fold(std::string_view summary, bool open = false) {
 }
 
 std::string row_of(const Finding& finding, const CaseKeys& keys) {
-  const bool whole = finding.whole_case || finding.metric.empty();
+  const bool whole = !has_figures(finding);
   const auto figure = [&](std::optional<double> value) {
     return value && !whole ? markdown_prose(shortened(quantity_text(*value, finding.unit), 60))
                            : "";
@@ -151,9 +151,7 @@ std::string markdown_within(const Report& report, std::size_t bytes) {
         return "- " + prose(placed(report.warnings[i].source, report.warnings[i].message)) + "\n";
       },
       fold_end, 0.3);
-  std::vector<std::string> notes = report.notes;
-  if (!report.ungated.empty())
-    notes.push_back("No rule gates " + some_of(report.ungated, 12) + ".");
+  const std::vector<std::string> notes = notes_of(report);
   document.list(
       fold(counted(notes.size(), "note")) + "\n", notes.size(),
       [&](std::size_t i) { return "- " + prose(notes[i]) + "\n"; }, fold_end, 0.3);

@@ -9,7 +9,6 @@
 #include "model/utf8.hpp"
 #include "model/wording.hpp"
 #include "report/escapes.hpp"
-#include "report/phrases.hpp"
 #include "tokgate/text.hpp"
 
 namespace tokgate {

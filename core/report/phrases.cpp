@@ -14,8 +14,6 @@
 namespace tokgate {
 namespace {
 
-bool has_figures(const Finding& finding) { return !finding.whole_case && !finding.metric.empty(); }
-
 std::string sentences(std::vector<std::string> parts) {
   std::erase(parts, "");
   return sdk::join(parts, " ");
@@ -45,6 +43,8 @@ std::string headline(const Finding& finding) {
   if (finding.limit.starts_with("max ")) relation = ", above ";
   return text + (finding.status == Status::pass ? ", within " : relation) + finding.limit;
 }
+
+bool has_figures(const Finding& finding) { return !finding.whole_case && !finding.metric.empty(); }
 
 std::string lead_of(const Finding& finding) {
   return has_figures(finding) ? headline(finding) : finding.message;
@@ -116,16 +116,19 @@ std::string outcome_text(const Report& report, const Findings& findings) {
   return report.error && findings.empty() ? "nothing was judged" : tally(findings);
 }
 
+std::vector<std::string> notes_of(const Report& report) {
+  std::vector<std::string> notes = report.notes;
+  if (!report.ungated.empty())
+    notes.push_back("No rule gates " + some_of(report.ungated, 12) + ".");
+  return notes;
+}
+
 std::string setting_text(const Report& report) {
   std::vector<std::string> parts;
   if (report.shards) parts.push_back(counted(*report.shards, "report"));
   if (!report.policy.empty()) parts.push_back("policy " + report.policy);
   if (!report.baseline.empty()) parts.push_back("against " + report.baseline);
   return sdk::join(parts, ", ");
-}
-
-std::string placed(const Source& source, std::string_view message) {
-  return (source.file.empty() ? "" : to_text(source) + ": ") + std::string(message);
 }
 
 std::string error_text(const Error& error) {

@@ -18,6 +18,9 @@ std::string size_text(double share);
 /// "decode_tps 14.38 -> 13.06 tok/s (-9.2%), beyond max_drop 5%"; empty if it has no metric.
 std::string headline(const Finding& finding);
 
+/// False if it is about a case or a run as a whole.
+bool has_figures(const Finding& finding);
+
 /// The first thing to say of a finding, and the rest.
 std::string lead_of(const Finding& finding);
 std::string detail_of(const Finding& finding);
@@ -44,11 +47,12 @@ Findings distinct(const Report& report);
 std::string tally(const Findings& findings);
 std::string outcome_text(const Report& report, const Findings& findings);
 
+/// Its notes, and one on the metrics that no rule gates.
+std::vector<std::string> notes_of(const Report& report);
+
 /// "policy default, against baselines/main".
 std::string setting_text(const Report& report);
 
-/// "run.log:4: this row is cut off".
-std::string placed(const Source& source, std::string_view message);
 /// With its place and its advice.
 std::string error_text(const Error& error);
 

@@ -24,9 +24,7 @@ std::string header_of(const Report& report, const Findings& findings) {
                                  uppercase(to_text(report.verdict)), outcome_text(report, findings),
                                  xml_text(setting_text(report)));
   if (report.error) body += "<p>" + html::prose(error_text(*report.error)) + "</p>\n";
-  std::vector<std::string> notes = report.notes;
-  if (!report.ungated.empty())
-    notes.push_back("No rule gates " + some_of(report.ungated, 12) + ".");
+  std::vector<std::string> notes = notes_of(report);
   if (report.shards) notes.emplace_back("Curves and histories are in each shard's own page.");
   body += html::warning_list(report.warnings) + html::bullets("notes", notes);
   std::string steps;
@@ -47,7 +45,7 @@ std::string explanation_of(const Finding& finding) {
 }
 
 std::string row_of(const Finding& finding, const CaseKeys& keys) {
-  const bool whole = finding.whole_case || finding.metric.empty();
+  const bool whole = !has_figures(finding);
   const auto figure = [&](std::optional<double> value) {
     return value && !whole ? html::number_cell(value, html::compact(*value))
                            : html::number_cell({}, "");
