@@ -154,6 +154,8 @@ TEST_F(RealAction, ItMergesShardsAndMissesADeadOne) {
 
 TEST_F(RealAction, ACommentThatFailsChangesNoVerdict) {
   act(1, "80 50", tarball + ", comment: true");
+  act(1, "", tarball + ", comment: true");
+  EXPECT_THAT(read("forge.json"), HasSubstr("tokgate: ERROR"));
   act(0, "100 50", tarball + ", comment: true");
   EXPECT_THAT(expect(0, "jq -r '.comments[].body' forge.json"),
               AllOf(HasSubstr("tokgate: PASS"), Not(HasSubstr("FAIL"))));
