@@ -36,6 +36,7 @@ endif()
 # laid out the same way, and works without being installed.
 set(TOKGATE_PLUGIN_DIR lib/tokgate/plugins)
 set(TOKGATE_POLICY_DIR share/tokgate/policies)
+set(TOKGATE_TEMPLATE_DIR share/tokgate/templates)
 
 # Headers take most of a small file's compile time. Targets share these with REUSE_FROM, for which
 # their flags must agree; some libraries would add -pthread to only some of them.

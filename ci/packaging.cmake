@@ -3,8 +3,10 @@
 set(runtime_dir lib/tokgate/runtime)
 if(NOT APPLE)
   set_target_properties(tokgate PROPERTIES INSTALL_RPATH $ORIGIN/../${runtime_dir})
+  set_target_properties(plugin-patterns PROPERTIES INSTALL_RPATH $ORIGIN/../../../${runtime_dir})
   # The old kind of search path also holds for the libraries' own libraries.
   target_link_options(tokgate PRIVATE LINKER:--disable-new-dtags)
+  target_link_options(plugin-patterns PRIVATE LINKER:--disable-new-dtags)
 endif()
 install(TARGETS tokgate RUNTIME DESTINATION bin)
 

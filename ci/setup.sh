@@ -21,7 +21,7 @@ debian_packages() {
         echo g++ cmake make ninja-build pkg-config libboost-dev libboost-program-options-dev \
           libyaml-cpp-dev libfmt-dev libsimdjson-dev libre2-dev zlib1g-dev libzstd-dev
         ;;
-      tests) echo libgtest-dev libgmock-dev libbenchmark-dev librapidcheck-dev git procps ;;
+      tests) echo libgtest-dev libgmock-dev libbenchmark-dev librapidcheck-dev clang git procps ;;
       package) echo dpkg-dev file ;;
       real) echo curl jq python3 rsync cmark-gfm libxml2-utils man-db zsh fish ;;
       browser) echo chromium fonts-dejavu-core ;;

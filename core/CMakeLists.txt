@@ -4,15 +4,14 @@ find_package(simdjson REQUIRED)
 find_package(yaml-cpp REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
+pkg_check_modules(re2 REQUIRED IMPORTED_TARGET GLOBAL re2)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 # Before 0.8 its target has no namespace.
 if(NOT TARGET yaml-cpp::yaml-cpp)
   add_library(yaml-cpp::yaml-cpp ALIAS yaml-cpp)
 endif()
 
-add_library(tokgate_sdk INTERFACE)
-target_include_directories(tokgate_sdk INTERFACE include)
+add_subdirectory(sdk)
 
 tokgate_precompile(tokgate_headers <filesystem> <fmt/format.h> <functional>)
 target_link_libraries(tokgate_headers PRIVATE fmt::fmt)
@@ -30,10 +29,11 @@ target_include_directories(tokgate_model PUBLIC .)
 tokgate_layer(disk tokgate_model)
 tokgate_layer(process tokgate_disk)
 tokgate_layer(git tokgate_process)
-tokgate_layer(input tokgate_disk PRIVATE simdjson::simdjson ZLIB::ZLIB PkgConfig::zstd)
-tokgate_layer(host tokgate_input PRIVATE Boost::headers PkgConfig::re2 ${CMAKE_DL_LIBS})
+tokgate_layer(input tokgate_disk PRIVATE simdjson::simdjson yaml-cpp::yaml-cpp ZLIB::ZLIB PkgConfig::zstd)
+tokgate_layer(host tokgate_input tokgate_process PRIVATE Boost::headers PkgConfig::re2 ${CMAKE_DL_LIBS})
 target_compile_definitions(tokgate_host PRIVATE BOOST_DLL_USE_STD_FS)
-tokgate_layer(policy tokgate_input PRIVATE yaml-cpp::yaml-cpp PkgConfig::re2)
+tokgate_layer(verify tokgate_host)
+tokgate_layer(policy tokgate_input PRIVATE PkgConfig::re2)
 tokgate_layer(baseline tokgate_input)
 tokgate_layer(judge tokgate_policy PRIVATE Boost::headers)
 tokgate_layer(report tokgate_model)
@@ -48,12 +48,13 @@ target_include_directories(tokgate_report PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/ge
 file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(tokgate ${sources})
 target_link_libraries(tokgate PRIVATE
-  tokgate_host tokgate_git tokgate_baseline tokgate_judge tokgate_report Boost::program_options)
+  tokgate_verify tokgate_git tokgate_baseline tokgate_judge tokgate_report Boost::program_options)
 target_precompile_headers(tokgate REUSE_FROM tokgate_headers)
 target_compile_definitions(tokgate PRIVATE
   TOKGATE_VERSION="${PROJECT_VERSION}"
   TOKGATE_PLUGIN_DIR="${TOKGATE_PLUGIN_DIR}"
-  TOKGATE_POLICY_DIR="${TOKGATE_POLICY_DIR}")
+  TOKGATE_POLICY_DIR="${TOKGATE_POLICY_DIR}"
+  TOKGATE_TEMPLATE_DIR="${TOKGATE_TEMPLATE_DIR}")
 # The generator expression keeps multi-config generators from adding a folder.
 set_target_properties(tokgate PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/bin> INSTALL_RPATH_USE_LINK_PATH ON)

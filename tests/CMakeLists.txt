@@ -15,17 +15,29 @@ target_compile_definitions(tokgate_test_support PUBLIC
   PLUGIN_DIR="${PROJECT_BINARY_DIR}/${TOKGATE_PLUGIN_DIR}"
   POLICY_DIR="${PROJECT_BINARY_DIR}/${TOKGATE_POLICY_DIR}")
 
-# One plugin in plain C, built once for each way in which it can behave.
-foreach(behaviour sound newer_abi no_entry fault bad_handle)
-  string(TOUPPER ${behaviour} macro)
-  tokgate_add_plugin(test-plugin-${behaviour} NAME counter SOURCES plugins/counter.c
-    FOLDER ${CMAKE_CURRENT_BINARY_DIR}/plugins/${behaviour})
-  target_compile_definitions(test-plugin-${behaviour} PRIVATE ${macro})
-  set_target_properties(test-plugin-${behaviour} PROPERTIES C_STANDARD 11 C_EXTENSIONS OFF)
-  list(APPEND test_plugins test-plugin-${behaviour})
-endforeach()
+# test_plugin(FOLDER SOURCE [MACRO]) builds plugins/FOLDER/ID.so from plugins/ID.c or ID.cpp.
+function(test_plugin folder source)
+  cmake_path(GET source STEM id)
+  tokgate_add_plugin(test-plugin-${folder} plugins/${source} NAME ${id}
+    FOLDER ${CMAKE_CURRENT_BINARY_DIR}/plugins/${folder})
+  target_compile_definitions(test-plugin-${folder} PRIVATE ${ARGN})
+  set_target_properties(test-plugin-${folder} PROPERTIES C_STANDARD 11 C_EXTENSIONS OFF)
+  set(test_plugins ${test_plugins} test-plugin-${folder} PARENT_SCOPE)
+endfunction()
+test_plugin(longer counter.c LONGER)
+test_plugin(newer_abi counter.c NEWER_ABI)
+test_plugin(no_entry counter.c NO_ENTRY)
 # There is no entry point to export.
 set_target_properties(test-plugin-no_entry PROPERTIES LINK_OPTIONS "")
+test_plugin(abi-1.0 counter.c)
+target_include_directories(test-plugin-abi-1.0 BEFORE PRIVATE plugins/abi-1.0)
+test_plugin(rogue rogue.cpp)
+
+# Only so that the compiler's warnings and the linter see them.
+file(GLOB templates CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/plugins/templates/*.c*)
+add_library(tokgate_templates OBJECT ${templates})
+target_link_libraries(tokgate_templates PRIVATE tokgate::sdk)
+target_compile_options(tokgate_templates PRIVATE -O0)
 
 # `real` needs llama.cpp, act and other programs on PATH, so ci/test runs it only when asked to.
 set(suites unit e2e real)

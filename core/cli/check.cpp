@@ -5,6 +5,7 @@
 #include "cli/remedy.hpp"
 #include "cli/session.hpp"
 #include "cli/target_branch.hpp"
+#include "host/fault.hpp"
 #include "judge/gate.hpp"
 
 namespace tokgate {
@@ -29,18 +30,21 @@ Setting setting_for(const Arguments& arguments, const Session& session, const st
                                                : Mode::lacks_baseline,
           .baseline_flags = flags_among(arguments, {option::baseline, option::baseline_ref,
                                                     option::policy, option::plugin_dir}),
-          .reading_flags = flags_among(arguments, {option::files, option::set}),
+          .reading_flags = flags_among(arguments, {option::files, option::set, option::format}),
           .recorded = &baseline,
           .splits_dimensions = !session.policy().dimensions.split.empty(),
           .blames_inherited = arguments.has(bisect),
           .draws = wants_plots(arguments)};
 }
 
-// Errors in the run itself, unlike those in the policy or the baseline, may be one commit's fault.
+// Errors in the run itself, unlike those in the policy, the baseline or a plugin, may be one
+// commit's fault.
 template <typename Step>
 std::optional<Error> error_in_run(const Arguments& arguments, Step step) {
   try {
     step();
+  } catch (const PluginFault&) {
+    throw;
   } catch (const Error& error) {
     if (!arguments.has(bisect)) throw;
     return error;
@@ -133,11 +137,12 @@ ExitCode check(const Arguments& arguments) {
   const Edits edits = target ? edits_for(arguments, *target, session) : Edits();
   if (target) {
     note_target(report, *target, edits, approved);
-    report.remedy = remedy_for(
-        report, arguments,
-        flags_among(arguments, {option::baseline, option::baseline_ref, option::policy,
-                                option::plugin_dir, option::files, option::set, option::where}),
-        !approved && (target_is_at_fault || !edits.changes.empty()));
+    report.remedy =
+        remedy_for(report, arguments,
+                   flags_among(arguments, {option::baseline, option::baseline_ref, option::policy,
+                                           option::plugin_dir, option::files, option::set,
+                                           option::format, option::where}),
+                   !approved && (target_is_at_fault || !edits.changes.empty()));
     const bool may_be_behind =
         !edits.lag.empty() ||
         (session && session->baseline_folder().empty() && edits.changes.empty());

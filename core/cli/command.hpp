@@ -75,6 +75,8 @@ Command policy_suggest_command();
 Command policy_check_command();
 Command policy_explain_command();
 Command plugin_list_command();
+Command plugin_new_command();
+Command plugin_verify_command();
 Command generate_command();
 
 /// In the order of the help.

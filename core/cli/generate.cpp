@@ -60,6 +60,9 @@ change is real or the run can't be believed.
 .B TOKGATE_PLUGIN_PATH
 More folders of plugins, separated by colons.
 .TP
+.B TOKGATE_PLUGIN_TIMEOUT
+How long one call of a plugin may take, such as 90s or 5m. The default is 20s.
+.TP
 .B NO_COLOR
 Turns colour off.
 .TP

@@ -94,8 +94,8 @@ std::string snippets(const Arguments& arguments, std::size_t chosen) {
   const bool has_github = disk().has(".github/workflows");
   const bool has_gitlab = disk().has(".gitlab-ci.yml");
   const bool given = arguments.has(ci_option);
-  const std::vector<std::string> flags =
-      flags_among(arguments, {option::where, option::set, option::files, option::plugin_dir});
+  const std::vector<std::string> flags = flags_among(
+      arguments, {option::where, option::set, option::files, option::format, option::plugin_dir});
   std::string text;
   if (given ? chosen == 0 : has_github || !has_gitlab)
     text += "\n" + github_snippet(TOKGATE_VERSION, flags);
@@ -163,19 +163,20 @@ ExitCode init(const Arguments& arguments) {
 }  // namespace
 
 Command init_command() {
-  return {.name = "init",
-          .operands = "RUN...",
-          .fewest_operands = 1,
-          .most_operands = any_number,
-          .summary = "Set up the gate: a policy, a first baseline, and the lines for CI",
-          .description =
-              "Give it five separate runs of the same benchmark, so that the noise is known. It "
-              "overwrites nothing, and writes nothing if a run is invalid.",
-          .options = {baseline_option, policy_option, ci_option, option::commit, option::where,
-                      option::set, option::files, option::color, option::plugin_dir},
-          .examples = {{"Start from five runs",
-                        "tokgate init run-1.log run-2.log run-3.log run-4.log run-5.log"}},
-          .run = init};
+  return {
+      .name = "init",
+      .operands = "RUN...",
+      .fewest_operands = 1,
+      .most_operands = any_number,
+      .summary = "Set up the gate: a policy, a first baseline, and the lines for CI",
+      .description =
+          "Give it five separate runs of the same benchmark, so that the noise is known. It "
+          "overwrites nothing, and writes nothing if a run is invalid.",
+      .options = {baseline_option, policy_option, ci_option, option::commit, option::where,
+                  option::set, option::files, option::format, option::color, option::plugin_dir},
+      .examples = {{"Start from five runs",
+                    "tokgate init run-1.log run-2.log run-3.log run-4.log run-5.log"}},
+      .run = init};
 }
 
 }  // namespace tokgate

@@ -6,6 +6,7 @@
 
 #include "cli/command.hpp"
 #include "cli/publish.hpp"
+#include "cli/supervise.hpp"
 #include "disk/file.hpp"
 #include "model/wording.hpp"
 #include "tokgate/text.hpp"
@@ -53,9 +54,9 @@ ExitCode dispatch(Words words) {
   throw Error(fmt::format("'{}' is no command", given), suggest(given, names));
 }
 
-ExitCode run(const Words& words) {
+ExitCode reporting_errors(const Words& words, const std::function<ExitCode()>& work) {
   try {
-    return dispatch(words);
+    return work();
   } catch (const Error& error) {
     publish_error(error, words);
   } catch (const std::bad_alloc&) {
@@ -69,6 +70,13 @@ ExitCode run(const Words& words) {
   // To `git bisect run`, exit code 2 would mean a bad commit.
   const bool bisecting = std::find(words.begin(), words.end(), "--bisect") != words.end();
   return bisecting ? exit_bisect_abort : exit_not_judged;
+}
+
+// An error is told by the child that meets it, and the child's death by its parent.
+ExitCode run(const Words& words) {
+  return reporting_errors(words, [&] {
+    return supervise([&] { return reporting_errors(words, [&] { return dispatch(words); }); });
+  });
 }
 
 }  // namespace
@@ -91,6 +99,8 @@ std::vector<Command> all_commands() {
           policy_check_command(),
           policy_explain_command(),
           plugin_list_command(),
+          plugin_new_command(),
+          plugin_verify_command(),
           generate_command()};
 }
 

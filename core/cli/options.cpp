@@ -32,8 +32,8 @@ std::string_view variable(const char* name) {
 }
 
 std::vector<Option> with_reading_options(std::vector<Option> own) {
-  own.insert(own.end(), {option::policy, option::where, option::set, option::files, option::color,
-                         option::plugin_dir});
+  own.insert(own.end(), {option::policy, option::where, option::set, option::files, option::format,
+                         option::color, option::plugin_dir});
   return own;
 }
 
@@ -100,20 +100,24 @@ std::optional<std::uint64_t> count_of(const Arguments& arguments, const Option& 
   return count;
 }
 
-std::optional<std::chrono::nanoseconds> duration_of(const Arguments& arguments,
-                                                    const Option& option) {
+std::chrono::nanoseconds duration_from(std::string_view given, std::string_view name) {
   constexpr double longest = 1e9;
-  if (!arguments.has(option)) return std::nullopt;
-  std::string text = arguments.value(option);
+  std::string text(given);
   const double unit = text.ends_with('h') ? 3600 : text.ends_with('m') ? 60 : 1;
   if (unit > 1 || text.ends_with('s')) text.pop_back();
   const double seconds = unit * sdk::parse_plain(text).value_or(0);
   if (seconds <= 0) {
-    throw Error(fmt::format("--{} can't be '{}'", option.name, arguments.value(option)),
+    throw Error(fmt::format("{} can't be '{}'", name, given),
                 "give a time such as 90s, 20m or 1.5h");
   }
   return std::chrono::ceil<std::chrono::nanoseconds>(
       std::chrono::duration<double>(std::min(seconds, longest)));
+}
+
+std::optional<std::chrono::nanoseconds> duration_of(const Arguments& arguments,
+                                                    const Option& option) {
+  if (!arguments.has(option)) return std::nullopt;
+  return duration_from(arguments.value(option), fmt::format("--{}", option.name));
 }
 
 bool is_terminal(int descriptor) { return isatty(descriptor) != 0 && variable("TERM") != "dumb"; }

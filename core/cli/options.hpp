@@ -61,7 +61,11 @@ inline constexpr Option json{"json", "", "Print JSON"};
 inline constexpr Option verbose{"verbose", "", "List passes too, and cut no list short"};
 inline constexpr Option color{
     "color", "WHEN", "auto, always or never. auto colours a terminal unless NO_COLOR is set"};
-inline constexpr Option plugin_dir{"plugin-dir", "DIR", "Also load the plugins in DIR", true};
+inline constexpr Option plugin_dir{
+    "plugin-dir", "DIR", "Also load the plugins in DIR, or that one plugin if it is a file", true};
+inline constexpr Option format{
+    "format", "ID", "Read with this plugin alone, and leave out the baseline's cases of the others",
+    true};
 }  // namespace option
 
 /// `own`, and then those of every command that reads runs.
@@ -91,7 +95,10 @@ std::size_t choice_of(const Arguments& arguments, const Option& option,
 std::optional<std::uint64_t> count_of(const Arguments& arguments, const Option& option,
                                       std::uint64_t least);
 
-/// Seconds, or a number with s, m or h. Nothing if the option wasn't given.
+/// Seconds, or a number with s, m or h. `name` is for errors.
+std::chrono::nanoseconds duration_from(std::string_view given, std::string_view name);
+
+/// The same for an option. Nothing if the option wasn't given.
 std::optional<std::chrono::nanoseconds> duration_of(const Arguments& arguments,
                                                     const Option& option);
 

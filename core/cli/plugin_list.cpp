@@ -1,16 +1,30 @@
+#include <fmt/format.h>
 #include <unistd.h>
+
+#include <algorithm>
 
 #include "cli/options.hpp"
 #include "cli/session.hpp"
 #include "disk/file.hpp"
 #include "model/json_writer.hpp"
 #include "model/wording.hpp"
+#include "report/json_parts.hpp"
 #include "report/page.hpp"
+#include "tokgate/text.hpp"
 
 namespace tokgate {
 namespace {
 
-const char* kind_of(const Plugin& plugin) { return plugin.format ? "format" : "metric"; }
+const char* kind_of(const Plugin& plugin) { return plugin.is_format() ? "format" : "metric"; }
+
+std::vector<std::string> metrics_of(const Plugin& plugin) {
+  std::vector<std::string> names = plugin.metric_names;
+  for (const auto& entry : plugin.metrics) {
+    if (std::find(names.begin(), names.end(), entry.first) == names.end())
+      names.push_back(entry.first);
+  }
+  return names;
+}
 
 std::string as_json(const Plugins& plugins) {
   JsonWriter json;
@@ -18,35 +32,56 @@ std::string as_json(const Plugins& plugins) {
   for (const Plugin& plugin : plugins.all) {
     json.begin_object().key("id").string(plugin.id).key("kind").string(kind_of(plugin));
     json.key("version").string(plugin.version).key("path").string(plugin.path);
-    json.key("summary")
-        .string(plugin.summary)
-        .key("metrics")
+    json.key("origin").string(plugin.origin).key("replaces").string_or_null(plugin.replaces);
+    json.key("served_by").string_or_null(plugin.served_by).key("summary").string(plugin.summary);
+    json.key("metrics")
+        .strings(metrics_of(plugin))
+        .key("declares")
         .strings(keys_of(plugin.metrics))
         .end();
   }
-  return json.end().end().finish();
+  json.end().key("skipped").strings(plugins.skipped);
+  write_warnings(json, plugins.warnings);
+  return json.end().finish();
+}
+
+void add_rows(std::vector<Row>& rows, const Plugin& plugin) {
+  rows.push_back({{plugin.id, Tone::bold},
+                  {kind_of(plugin)},
+                  {plugin.version},
+                  {plugin.origin},
+                  {plugin.summary}});
+  if (const auto metrics = metrics_of(plugin); !metrics.empty())
+    rows.push_back({{}, {}, {}, {}, {"metrics: " + sdk::join(metrics, ", "), Tone::dim}});
 }
 
 std::string as_text(const Plugins& plugins, const Style& style) {
+  std::vector<const Plugin*> ordered;
+  for (const Plugin& plugin : plugins.all) ordered.push_back(&plugin);
+  // What was dropped in comes last, where the eye is.
+  std::stable_sort(ordered.begin(), ordered.end(), [](const Plugin* a, const Plugin* b) {
+    return std::pair(a->is_bundled(), a->is_format()) > std::pair(b->is_bundled(), b->is_format());
+  });
   std::vector<Row> rows{{{"id", Tone::dim},
                          {"kind", Tone::dim},
                          {"version", Tone::dim},
+                         {"origin", Tone::dim},
                          {"what it is for", Tone::dim}}};
-  for (const bool formats : {true, false}) {
-    for (const Plugin& plugin : plugins.all) {
-      if (plugin.format.has_value() == formats)
-        rows.push_back(
-            {{plugin.id, Tone::bold}, {kind_of(plugin)}, {plugin.version}, {plugin.summary}});
-    }
-  }
+  for (const Plugin* plugin : ordered) add_rows(rows, *plugin);
   Page page(style.colour);
-  page.table(rows, "llll");
+  page.table(rows, "lllll");
+  if (!ordered.empty() && (!ordered.back()->is_bundled() || !plugins.skipped.empty())) page.gap();
+  for (const Plugin* plugin : ordered) {
+    if (!plugin->is_bundled()) page.paragraph({fmt::format("{} is {}.", plugin->id, plugin->path)});
+  }
+  for (const std::string& path : plugins.skipped)
+    page.paragraph({fmt::format("{} was skipped: it has no key that marks it as a plugin.", path)});
   page.warnings(plugins.warnings, plugins.warnings.size());
   return page.text();
 }
 
 ExitCode list(const Arguments& arguments) {
-  const Plugins plugins = plugins_for(arguments);
+  const Plugins plugins = load_plugins(plugin_places(arguments));
   write_standard_output(arguments.has(option::json)
                             ? as_json(plugins)
                             : as_text(plugins, style_of(arguments, STDOUT_FILENO)));
@@ -60,10 +95,10 @@ Command plugin_list_command() {
           .operands = "",
           .fewest_operands = 0,
           .most_operands = 0,
-          .summary = "List the format and metric plugins",
+          .summary = "List the plugins, with their origins and metrics",
           .description =
               "They load from the installation, TOKGATE_PLUGIN_PATH and --plugin-dir, and from "
-              "nowhere else. --json adds each one's path and metrics.",
+              "nowhere else. A later one replaces an earlier one with the same id.",
           .options = {option::json, option::color, option::plugin_dir},
           .examples = {{"Which formats can be read?", "tokgate plugin list"},
                        {"Does my own plugin load?", "tokgate plugin list --plugin-dir my-plugins"}},

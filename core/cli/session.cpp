@@ -43,6 +43,22 @@ Fields set_dimensions(const Arguments& arguments) {
   return fields;
 }
 
+std::vector<std::string> chosen_formats(const Arguments& arguments, const Plugins& plugins) {
+  std::vector<std::string> known;
+  for (const Plugin& plugin : plugins.all) {
+    if (plugin.format) known.push_back(plugin.id);
+  }
+  for (const std::string& id : arguments.values(option::format)) {
+    if (std::find(known.begin(), known.end(), id) != known.end()) continue;
+    const bool is_report = std::any_of(report_kinds.begin(), report_kinds.end(),
+                                       [&](const ReportKind& kind) { return kind.name == id; });
+    throw Error(fmt::format("--format {} names no plugin that reads", id),
+                is_report ? fmt::format("for the form of the output, use --report {}", id)
+                          : suggest(id, known));
+  }
+  return arguments.values(option::format);
+}
+
 Error nothing_selected(std::span<const Result> results, std::span<const Selector> where,
                        const Option& option) {
   const std::string cause = fmt::format("--{} {} matches no result", option.name, to_text(where));
@@ -71,15 +87,16 @@ Error nothing_selected(std::span<const Result> results, std::span<const Selector
 
 }  // namespace
 
-Plugins plugins_for(const Arguments& arguments) {
-  std::vector<std::string> folders{installation_prefix() + "/" TOKGATE_PLUGIN_DIR};
-
+std::vector<PluginPlace> plugin_places(const Arguments& arguments) {
+  constexpr const char* path = "TOKGATE_PLUGIN_PATH";
+  std::vector<PluginPlace> places{{installation_prefix() + "/" TOKGATE_PLUGIN_DIR, bundled_origin}};
   // An empty entry does not mean the working directory, as it does in PATH.
-  for (const std::string_view folder : sdk::split(variable("TOKGATE_PLUGIN_PATH"), ":")) {
-    if (!folder.empty()) folders.emplace_back(folder);
+  for (const std::string_view folder : sdk::split(variable(path), ":")) {
+    if (!folder.empty()) places.push_back({std::string(folder), path});
   }
-  for (const std::string& folder : arguments.values(option::plugin_dir)) folders.push_back(folder);
-  return load_plugins(folders);
+  for (const std::string& folder : arguments.values(option::plugin_dir))
+    places.push_back({folder, "--plugin-dir"});
+  return places;
 }
 
 Session::Session(const Arguments& arguments, const Tree& tree)
@@ -91,15 +108,17 @@ Session::Session(const Arguments& arguments, const Tree& tree)
       with_data_(data_branch_ ? std::make_unique<Overlay>(tree, *data_branch_) : nullptr),
       where_(selectors_of(arguments, option::where)),
       set_(set_dimensions(arguments)),
-      plugins_(plugins_for(arguments)),
+      plugins_(load_plugins(plugin_places(arguments))),
+      formats_(chosen_formats(arguments, plugins_)),
       policy_(policy_for(arguments, tree)),
       metrics_(plugins_.metrics),
       warnings_(plugins_.warnings) {}
 
 Run Session::read(const std::vector<std::string>& runs, bool keep_as_read) {
-  Reading reading = read_runs(runs, plugins_);
+  Reading reading = read_runs(runs, plugins_, {formats_, explanations_});
   warn(reading.warnings);
   for (Result& result : reading.results) {
+    if (!is_chosen(result.id.format)) formats_are_ids_ = false;
     Fields& dimensions = result.id.dimensions;
     if (arguments_.value(option::files) == "cases")
       dimensions.try_emplace("file", result.file_name);
@@ -160,6 +179,16 @@ void Session::narrow(Run& run, std::span<const Selector> where, const Option& op
   run = std::move(kept);
 }
 
+bool Session::is_chosen(const std::string& id) const {
+  return formats_.empty() || std::find(formats_.begin(), formats_.end(), id) != formats_.end();
+}
+
+bool Session::is_left_unread(const std::string& format) const {
+  return formats_are_ids_ && !is_chosen(format) &&
+         std::any_of(plugins_.all.begin(), plugins_.all.end(),
+                     [&](const Plugin& plugin) { return plugin.id == format; });
+}
+
 History Session::narrowed(History history) const {
   // The policy may split or drop what --set adds, so the dimensions are taken as it leaves them.
   Result probe{.id = {{}, set_}};
@@ -171,7 +200,7 @@ History Session::narrowed(History history) const {
   const Fields& wanted = probe.id.dimensions;
   std::erase_if(history, [&](const auto& entry) {
     const Fields& has = entry.first.dimensions;
-    return !selects(where_, entry.first) ||
+    return !selects(where_, entry.first) || is_left_unread(entry.first.format) ||
            !std::includes(has.begin(), has.end(), wanted.begin(), wanted.end());
   });
   return history;

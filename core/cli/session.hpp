@@ -11,11 +11,12 @@
 #include "host/plugins.hpp"
 #include "judge/points.hpp"
 #include "judge/rules.hpp"
+#include "model/explanation.hpp"
 
 namespace tokgate {
 
 /// The installation's plugins, then those of TOKGATE_PLUGIN_PATH, then those of --plugin-dir.
-Plugins plugins_for(const Arguments& arguments);
+std::vector<PluginPlace> plugin_places(const Arguments& arguments);
 
 inline constexpr const char* local_policy = "tokgate.yaml";
 
@@ -30,7 +31,9 @@ class Session {
   /// The policy comes from `tree`, and so does the baseline, with the records of --baseline-ref.
   explicit Session(const Arguments& arguments, const Tree& tree = disk());
 
-  /// Reads RUN arguments, under --set and --files.
+  /// From now on, each file that is read adds one to `explanations`.
+  void explain_to(std::vector<Explanation>& explanations) { explanations_ = &explanations; }
+  /// Reads RUN arguments, under --format, --set and --files.
   Run read(const std::vector<std::string>& runs, bool keep_as_read = false);
   /// Splits, derives and drops. The warnings are about the policy's `dimensions`.
   std::vector<Warning> reshape(std::span<Result> results);
@@ -42,7 +45,7 @@ class Session {
 
   /// Keeps what `where` selects, and throws if that is nothing.
   static void narrow(Run& run, std::span<const Selector> where, const Option& option);
-  /// Keeps the cases that --where and --set select.
+  /// Keeps the cases that --where, --set and --format select.
   History narrowed(History history) const;
   /// Pools runs by case, with the checks that go with it.
   Points pooled(std::span<const Result> results);
@@ -65,6 +68,8 @@ class Session {
 
  private:
   void warn(const std::vector<Warning>& more);
+  bool is_chosen(const std::string& id) const;
+  bool is_left_unread(const std::string& format) const;
 
   const Arguments& arguments_;
   const Tree& tree_;
@@ -73,6 +78,10 @@ class Session {
   std::vector<Selector> where_;
   Fields set_;
   Plugins plugins_;
+  std::vector<std::string> formats_;
+  /// False once a chosen plugin has given another's format: then any case may be due from it.
+  bool formats_are_ids_ = true;
+  std::vector<Explanation>* explanations_ = nullptr;
   Policy policy_;
   Catalog metrics_;
   std::vector<Record> baseline_;

@@ -3,10 +3,36 @@
 #include <cmath>
 #include <span>
 
+#include "input/limits.hpp"
 #include "model/samples.hpp"
 #include "tokgate/text.hpp"
 
 namespace tokgate {
+namespace {
+
+constexpr const char* no_reason = "it gave no reason";
+
+}  // namespace
+
+std::string_view checked(tokgate_text text) {
+  if (text.data == nullptr && text.size != 0) throw Nonsense("it passed a text at NULL");
+  // No piece of input is that long, so this is a negative size or a stray one.
+  if (text.size > most_json_mib << 21)
+    throw Nonsense("it passed a text of " + std::to_string(text.size) + " bytes");
+  return sdk::view(text);
+}
+
+tokgate_measurement checked(const tokgate_measurement* figures) {
+  if (figures == nullptr) throw Nonsense("it passed a measurement at NULL");
+  if (!TOKGATE_HAS(figures, tokgate_measurement, value))
+    throw Nonsense("it passed a measurement whose size isn't set");
+  const tokgate_measurement copy = sized_copy(*figures);
+  if (copy.samples == nullptr && copy.sample_count != 0)
+    throw Nonsense("it passed samples at NULL");
+  checked(copy.metric);
+  checked(copy.unit);
+  return copy;
+}
 
 Better better_of(std::uint32_t code) {
   if (code == TOKGATE_BETTER_HIGHER) return Better::higher;
@@ -16,8 +42,7 @@ Better better_of(std::uint32_t code) {
 std::optional<Measurement> measurement_of(const tokgate_measurement& figures,
                                           const MetricInfo& info) {
   Samples samples;
-  for (const double sample :
-       std::span(figures.samples, figures.samples == nullptr ? 0 : figures.sample_count)) {
+  for (const double sample : std::span(figures.samples, figures.sample_count)) {
     if (is_measured(info, sample)) samples.add(sample);
   }
   Measurement measurement = samples.measurement();
@@ -34,8 +59,8 @@ std::optional<Measurement> measurement_of(const tokgate_measurement& figures,
   return measurement;
 }
 
-Call::Call(const Plugin& plugin, const char* table_name, const void* table)
-    : plugin_(plugin), table_name_(table_name), table_(table) {
+Call::Call(const Plugin& plugin, Source input, const char* table_name, const void* table)
+    : plugin_(plugin), at_(std::move(input)), table_name_(table_name), table_(table) {
   host_.size = sizeof(tokgate_host);
   host_.abi_major = TOKGATE_ABI_MAJOR;
   host_.abi_minor = TOKGATE_ABI_MINOR;
@@ -46,20 +71,26 @@ Call::Call(const Plugin& plugin, const char* table_name, const void* table)
     });
   };
   host_.fault = [](const tokgate_host* host, tokgate_text message) {
-    serve<Call>(host, [&](Call& call) { call.fault_ = sdk::view(message); });
+    serve<Call>(host, [&](Call&) {
+      throw Nonsense(message.size == 0 ? no_reason : std::string(checked(message)));
+    });
   };
+  host_.plugin = plugin.descriptor;
 }
 
-void Call::check(std::int32_t reply, const Source& input) const {
-  if (thrown_) std::rethrow_exception(thrown_);
-  if (reply < 0 || !fault_.empty())
-    misbehaved(fault_.empty() ? "it gave no reason" : fault_, input);
+void Call::fail() const {
+  if (!thrown_) throw PluginFault(plugin_.path, at_, no_reason);
+  try {
+    std::rethrow_exception(thrown_);
+  } catch (const Nonsense& nonsense) {
+    throw PluginFault(plugin_.path, at_, nonsense.what());
+  } catch (const Error& error) {
+    throw Error(error.source(), error.what() + attribution(plugin_), error.advice());
+  }
 }
 
-void Call::misbehaved(const std::string& how, const Source& input) const {
-  const std::string during = input.file.empty() ? "" : " while reading " + to_text(input);
-  throw Error({plugin_.path}, "the plugin '" + plugin_.id + "' failed" + during + ": " + how,
-              "report it to the plugin's authors, or take the plugin out of its folder");
+std::string attribution(const Plugin& plugin) {
+  return plugin.is_bundled() ? "" : " (as read by " + plugin.path + ")";
 }
 
 }  // namespace tokgate

@@ -8,7 +8,9 @@
 #include <string>
 #include <type_traits>
 
-#include "host/plugins.hpp"
+#include "host/fault.hpp"
+#include "host/plugin.hpp"
+#include "process/watch.hpp"
 #include "tokgate/plugin.h"
 
 namespace tokgate {
@@ -21,27 +23,48 @@ Struct sized_copy(const Struct& given) {
   return copy;
 }
 
+/// What a plugin handed over. Both throw Nonsense.
+std::string_view checked(tokgate_text text);
+tokgate_measurement checked(const tokgate_measurement* figures);
+
 Better better_of(std::uint32_t code);
 
 /// Nothing if the figures hold no measurement of such a metric.
 std::optional<Measurement> measurement_of(const tokgate_measurement& figures,
                                           const MetricInfo& info);
 
+/// Ends a message that may be the fault of the input or of the plugin. Empty for a bundled one.
+std::string attribution(const Plugin& plugin);
+
+/// Runs code of the plugin at `path` under watch, and makes a fault of what it throws.
+template <typename Code>
+auto run_foreign(const std::string& path, const Source& input, Code code) {
+  const ForeignCall watched(path, input);
+  try {
+    return code();
+  } catch (const Error&) {
+    throw;
+  } catch (const std::exception& error) {
+    throw PluginFault(path, input, std::string("it threw an exception: ") + error.what());
+  } catch (...) {
+    throw PluginFault(path, input, "it threw an exception");
+  }
+}
+
 /// One plugin's line to the host, with one table of services.
 class Call {
  public:
-  Call(const Plugin& plugin, const char* table_name, const void* table);
+  Call(const Plugin& plugin, Source input, const char* table_name, const void* table);
   Call(const Call&) = delete;
   Call& operator=(const Call&) = delete;
 
   const Plugin& plugin() const { return plugin_; }
   const tokgate_host* host() const { return &host_; }
+  /// The place that the plugin is reading.
+  const Source& at() const { return at_; }
 
-  /// Call when the plugin returns. Throws what a service threw, or the plugin's fault.
-  void check(std::int32_t reply, const Source& input) const;
-
-  /// Runs a service on the Self behind `host`. An exception waits here for check, since it can't
-  /// pass through the plugin's frames.
+  /// Runs a service on the Self behind `host`. An exception waits here until the plugin returns,
+  /// since it can't pass through the plugin's frames.
   template <typename Self, typename Service>
   static auto serve(const tokgate_host* host, Service service) noexcept {
     Call& call = *static_cast<Call*>(host->context);
@@ -53,14 +76,25 @@ class Call {
     return std::invoke_result_t<Service, Self&>();
   }
 
-  [[noreturn]] void misbehaved(const std::string& how, const Source& input) const;
+ protected:
+  /// Calls the plugin, and returns its reply. Throws what a service threw, or the plugin's fault.
+  template <typename Code>
+  std::int32_t invoke(Code code) {
+    const std::int32_t reply = run_foreign(plugin_.path, at_, code);
+    if (reply < 0 || thrown_) fail();
+    return reply;
+  }
+
+  void move_to(std::uint64_t line) { at_.line = line; }
 
  private:
+  [[noreturn]] void fail() const;
+
   const Plugin& plugin_;
+  Source at_;
   const char* table_name_;
   const void* table_;
   tokgate_host host_{};
-  std::string fault_;
   std::exception_ptr thrown_;
 };
 

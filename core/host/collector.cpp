@@ -26,11 +26,12 @@ void put(Fields& fields, std::string_view key, std::string_view value) {
 
 }  // namespace
 
-Collector::Collector(const RunFile& file, const Catalog& metrics, Captions& captions)
+Collector::Collector(const RunFile& file, const Catalog& metrics, Captions& captions, Trace* trace)
     : name_(display_name(file.path)),
       file_name_(well_formed(file.name)),
       metrics_(metrics),
-      captions_(captions) {}
+      captions_(captions),
+      trace_(trace) {}
 
 std::uint64_t Collector::begin(const Plugin& plugin, std::uint64_t line, std::uint32_t flags) {
   if (open_.size() == most_results) {
@@ -43,6 +44,7 @@ std::uint64_t Collector::begin(const Plugin& plugin, std::uint64_t line, std::ui
                   .unnamed = (flags & TOKGATE_RESULT_UNNAMED) != 0,
                   .source = {name_, line},
                   .file_name = file_name_};
+  entry.plugin = &plugin;
   entry.complete = (flags & TOKGATE_RESULT_COMPLETE) != 0;
   captions_.take_result(line);
   if (entry.complete) return open_.size();
@@ -52,6 +54,7 @@ std::uint64_t Collector::begin(const Plugin& plugin, std::uint64_t line, std::ui
   Fields& dimensions = entry.result.id.dimensions;
   if (const Title* title = captions_.title_at(line)) {
     put(dimensions, "label", stable_title(title->text));
+    if (trace_ != nullptr) trace_->caption(title->line, "label", field(dimensions, "label"));
     std::vector<std::string> parents = captions_.parents_of(*title);
     for (std::string& parent : parents) parent = stable_title(parent);
     put(entry.result.environment, "section", sdk::join(parents, " / "));
@@ -59,8 +62,14 @@ std::uint64_t Collector::begin(const Plugin& plugin, std::uint64_t line, std::ui
   if (const CommandLine* command = command_for(plugin, line)) {
     put(dimensions, "args", command->args);
     put(dimensions, "env", command->env);
+    if (trace_ != nullptr) trace_->caption(captions_.command_at(line)->line, "args", command->args);
   }
   return open_.size();
+}
+
+void Collector::require_owner(std::uint64_t handle, const Plugin& plugin) const {
+  if (handle - 1 >= open_.size() || open_[handle - 1].plugin != &plugin)
+    throw Nonsense("it named a result that it hasn't begun");
 }
 
 void Collector::set(std::uint64_t handle, std::uint32_t what, std::string_view key,
@@ -86,7 +95,9 @@ void Collector::set(std::uint64_t handle, std::uint32_t what, std::string_view k
 void Collector::sample(std::uint64_t handle, std::string_view metric, double value,
                        std::uint64_t line) {
   auto& sampled = open(handle).sampled;
-  if (metric.empty() || !is_measured(info_of(metrics_, metric), value)) return;
+  if (metric.empty()) return;
+  if (!is_measured(info_of(metrics_, metric), value))
+    return note_unmeasured(open(handle), metric, value, line);
   auto found = sampled.find(metric);
   if (found == sampled.end()) found = sampled.emplace(well_formed(metric), Sampled{{}, line}).first;
   found->second.samples.add(value);
@@ -96,7 +107,8 @@ void Collector::measure(std::uint64_t handle, const tokgate_measurement& figures
   Open& entry = open(handle);
   const std::string metric = well_formed(sdk::view(figures.metric));
   auto measurement = measurement_of(figures, info_of(metrics_, metric));
-  if (!measurement || metric.empty()) return;
+  if (metric.empty()) return;
+  if (!measurement) return note_unmeasured(entry, metric, figures.value, figures.line);
   const std::string unit = well_formed(sdk::view(figures.unit));
   if (const auto known = metrics_.find(metric); known == metrics_.end()) {
     measurement->unit = without_secrets(unit);
@@ -125,7 +137,20 @@ void Collector::point(std::uint64_t handle, std::string_view metric, std::string
   curve->y.push_back(y);
 }
 
-void Collector::warn(std::uint64_t line, std::string_view message) {
+void Collector::note(std::uint64_t line, std::string_view message, const Plugin& plugin) {
+  if (trace_ != nullptr) trace_->drop(line, &plugin, message);
+}
+
+// NaN is how a plugin passes on a figure that the log doesn't have.
+void Collector::note_unmeasured(const Open& entry, std::string_view metric, double value,
+                                std::uint64_t line) {
+  if (trace_ == nullptr || std::isnan(value)) return;
+  trace_->drop(line == 0 ? entry.result.source.line : line, entry.plugin,
+               fmt::format("{} can't be {}, so it counts as not measured", metric, value));
+}
+
+void Collector::warn(std::uint64_t line, std::string_view message, const Plugin* plugin) {
+  if (trace_ != nullptr) trace_->drop(line, plugin, message);
   if (warnings_.size() < most_warnings) {
     warnings_.push_back({without_secrets(well_formed(message)), {name_, line}});
   } else {
@@ -178,8 +203,11 @@ Reading Collector::finish() {
     if (result.id.dimensions.contains("label") || result.id.dimensions.contains("args"))
       result.unnamed = false;
     if (result.metrics.empty() && result.invalid.empty()) {
-      warn(result.source.line, "this result holds no measured figure, and was left out");
+      warn(result.source.line,
+           "this result holds no measured figure, and was left out" + attribution(*entry.plugin),
+           entry.plugin);
     } else {
+      if (trace_ != nullptr) trace_->count_result(*entry.plugin);
       reading.results.push_back(std::move(result));
     }
   }

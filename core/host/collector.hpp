@@ -7,6 +7,7 @@
 
 #include "host/call.hpp"
 #include "host/captions.hpp"
+#include "host/trace.hpp"
 #include "input/run_files.hpp"
 #include "model/samples.hpp"
 
@@ -20,7 +21,8 @@ struct Reading {
 /// Gathers what the format plugins read in one input.
 class Collector {
  public:
-  Collector(const RunFile& file, const Catalog& metrics, Captions& captions);
+  /// `trace` may be null.
+  Collector(const RunFile& file, const Catalog& metrics, Captions& captions, Trace* trace);
 
   const std::string& name() const { return name_; }
   Captions& captions() { return captions_; }
@@ -28,14 +30,18 @@ class Collector {
   /// For the results that begin from now on.
   void set_layout(const char* layout) { layout_ = layout; }
 
-  /// Returns a handle for the calls below, which throw std::out_of_range for any other.
+  /// Returns a handle for the calls below.
   std::uint64_t begin(const Plugin& plugin, std::uint64_t line, std::uint32_t flags);
+  /// Throws Nonsense unless `plugin` began that result.
+  void require_owner(std::uint64_t handle, const Plugin& plugin) const;
   void set(std::uint64_t handle, std::uint32_t what, std::string_view key, std::string_view value);
   void sample(std::uint64_t handle, std::string_view metric, double value, std::uint64_t line);
   void measure(std::uint64_t handle, const tokgate_measurement& figures);
   void point(std::uint64_t handle, std::string_view metric, std::string_view axis, double x,
              double y);
-  void warn(std::uint64_t line, std::string_view message);
+  /// `plugin` is null for the host's own.
+  void warn(std::uint64_t line, std::string_view message, const Plugin* plugin = nullptr);
+  void note(std::uint64_t line, std::string_view message, const Plugin& plugin);
 
   void generated_text(std::uint64_t first_line);
 
@@ -53,17 +59,20 @@ class Collector {
   struct Open {
     Result result;
     std::map<std::string, Sampled, std::less<>> sampled;
-
+    const Plugin* plugin = nullptr;
     bool complete = false;
   };
 
   Open& open(std::uint64_t handle) { return open_.at(handle - 1); }
+  void note_unmeasured(const Open& entry, std::string_view metric, double value,
+                       std::uint64_t line);
   void tell_sections_apart();
 
   std::string name_;
   std::string file_name_;
   const Catalog& metrics_;
   Captions& captions_;
+  Trace* trace_;
   const char* layout_ = "text";
   std::vector<Open> open_;
   std::vector<Warning> warnings_;

@@ -10,15 +10,21 @@ namespace tokgate {
 namespace {
 
 using sdk::borrow;
-using sdk::view;
+
+std::string files_of(std::span<const Result> results) {
+  if (results.empty()) return "an empty list of results";
+  const std::string& first = results.front().source.file;
+  return "the results of " + first +
+         (first == results.back().source.file ? "" : " and other files");
+}
 
 class Derivation : public Call {
  public:
   Derivation(const Plugin& plugin, std::span<Result> results)
-      : Call(plugin, TOKGATE_RESULTS_V1, results_table()), results_(results) {}
+      : Call(plugin, {files_of(results)}, TOKGATE_RESULTS_V1, results_table()), results_(results) {}
 
   void run() {
-    check(plugin().derive(host()), {});
+    invoke([&] { return plugin().derive(host()); });
     for (auto& [result, metric, measurement] : derived_) {
       result->metrics.insert_or_assign(std::move(metric), std::move(measurement));
     }
@@ -28,8 +34,7 @@ class Derivation : public Call {
   template <typename Service>
   static auto with_result(const tokgate_host* host, std::size_t index, Service service) noexcept {
     return serve<Derivation>(host, [&](Derivation& self) {
-      if (index >= self.results_.size())
-        self.misbehaved("it asked for a result that doesn't exist", {});
+      if (index >= self.results_.size()) throw Nonsense("it asked for a result that doesn't exist");
       return service(self.results_[index]);
     });
   }
@@ -49,8 +54,10 @@ class Derivation : public Call {
   static std::int32_t measurement(const tokgate_host* host, std::size_t index, tokgate_text metric,
                                   tokgate_measurement* figures) {
     return with_result(host, index, [&](const Result& result) {
-      const Measurement* found = find_metric(result, view(metric));
+      const Measurement* found = find_metric(result, checked(metric));
       if (found == nullptr) return 0;
+      if (!TOKGATE_HAS(figures, tokgate_measurement, value))
+        throw Nonsense("it passed a measurement whose size isn't set");
       tokgate_measurement filled = sized_copy(*figures);
       filled.line = found->line;
       filled.value = found->value;
@@ -67,7 +74,7 @@ class Derivation : public Call {
                            tokgate_text axis, const double** x, const double** y) {
     return with_result(host, index, [&](const Result& result) {
       for (const Curve& found : result.curves) {
-        if (found.metric != view(metric) || found.axis != view(axis)) continue;
+        if (found.metric != checked(metric) || found.axis != checked(axis)) continue;
         *x = found.x.data();
         *y = found.y.data();
         return found.x.size();
@@ -79,12 +86,11 @@ class Derivation : public Call {
   static void put(const tokgate_host* host, std::size_t index, const tokgate_measurement* given) {
     with_result(host, index, [&](Result& result) {
       auto& self = static_cast<Derivation&>(*static_cast<Call*>(host->context));
-      const tokgate_measurement figures = sized_copy(*given);
-      const auto declared = self.plugin().metrics.find(view(figures.metric));
+      const tokgate_measurement figures = checked(given);
+      const auto declared = self.plugin().metrics.find(checked(figures.metric));
       if (declared == self.plugin().metrics.end()) {
-        self.misbehaved(
-            "it derived '" + std::string(view(figures.metric)) + "' without declaring it",
-            result.source);
+        throw Nonsense("it derived '" + std::string(checked(figures.metric)) +
+                       "' without declaring it");
       }
       if (auto derived = measurement_of(figures, declared->second)) {
         self.derived_.emplace_back(&result, declared->first, std::move(*derived));

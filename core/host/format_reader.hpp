@@ -13,19 +13,26 @@ class FormatReader : public Call {
   FormatReader(const Plugin& plugin, Collector& collector);
   ~FormatReader();
 
+  bool takes(std::uint32_t kind) const { return (format_.pieces & kind) != 0; }
   bool awake() const { return awake_; }
   /// Returns whether the plugin claimed the piece.
   bool offer(const tokgate_piece& piece);
-  void finish();
+  /// `lines` is how many the input had.
+  void finish(std::uint64_t lines);
 
  private:
   static const tokgate_output_v1* output_table();
+  /// `line` is one that goes into a result or a message, or 0.
   template <typename Service>
-  static auto with_results(const tokgate_host* host, Service service) noexcept;
+  static auto at_line(const tokgate_host* host, std::uint64_t line, Service service) noexcept;
+  template <typename Service>
+  static void on_result(const tokgate_host* host, std::uint64_t result, std::uint64_t line,
+                        Service service) noexcept;
+  void close();
 
   tokgate_format format_;
   Collector& collector_;
-  Source at_;
+  std::uint64_t furthest_line_ = 0;
   void* state_ = nullptr;
   bool awake_ = false;
 };

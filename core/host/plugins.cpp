@@ -3,13 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <boost/dll/runtime_symbol_info.hpp>
-#include <boost/dll/shared_library.hpp>
 #include <filesystem>
-#include <map>
 
 #include "disk/folder.hpp"
-#include "host/call.hpp"
+#include "host/loading.hpp"
+#include "process/watch.hpp"
 #include "tokgate/text.hpp"
 
 namespace tokgate {
@@ -17,123 +15,95 @@ namespace {
 
 namespace fs = std::filesystem;
 
-[[noreturn]] void refuse(const std::string& path, const std::string& cause) {
-  throw Error({path}, cause,
-              "rebuild the plugin against this version's plugin.h, or take it out of the folder");
+bool is_yaml(std::string_view file) { return file.ends_with(".yaml") || file.ends_with(".yml"); }
+
+// Libraries come first, since one of them may serve a YAML file beside it.
+std::vector<std::string> files_in(const std::string& folder) {
+  std::vector<std::string> files = list_files(folder, Depth::flat);
+  std::erase_if(files, [](const std::string& file) { return !is_plugin_name(file); });
+  std::stable_partition(files.begin(), files.end(),
+                        [](const std::string& file) { return !is_yaml(file); });
+  return files;
 }
 
-std::string text_of(const char* text) { return text == nullptr ? "" : text; }
-
-std::vector<std::string> list_of(const char* const* items) {
-  std::vector<std::string> list;
-  for (; items != nullptr && *items != nullptr; ++items) list.emplace_back(*items);
-  return list;
-}
-
-bool is_id(std::string_view id) {
-  return !id.empty() && std::all_of(id.begin(), id.end(), [](char c) {
-    return sdk::is_alnum(c) || c == '-' || c == '_' || c == '.';
-  });
-}
-
-Plugin described_by(const tokgate_plugin* given, const std::string& path) {
-  if (given == nullptr) refuse(path, "its tokgate_plugin_entry returned no descriptor");
-  const tokgate_plugin descriptor = sized_copy(*given);
-  if (descriptor.abi_major != TOKGATE_ABI_MAJOR || descriptor.abi_minor > TOKGATE_ABI_MINOR) {
-    refuse(path, fmt::format("it needs plugin ABI {}.{}, and this tokgate has {}.{}",
-                             descriptor.abi_major, descriptor.abi_minor, TOKGATE_ABI_MAJOR,
-                             TOKGATE_ABI_MINOR));
+void add(Plugin plugin, PluginsById& by_id, std::vector<Warning>& warnings) {
+  Plugin& slot = by_id[plugin.id];
+  if (is_same_file(slot.path, plugin.path)) return;
+  if (!slot.path.empty()) {
+    warnings.push_back({slot.is_bundled()
+                            ? fmt::format("this plugin replaces the bundled '{}'", plugin.id)
+                            : fmt::format("this plugin '{}' replaces {}", plugin.id, slot.path),
+                        {plugin.path}});
   }
-  Plugin plugin;
-  plugin.id = text_of(descriptor.id);
-  plugin.version = text_of(descriptor.version);
-  plugin.summary = text_of(descriptor.summary);
-  plugin.path = path;
-  plugin.derive = descriptor.derive;
-  if (!is_id(plugin.id)) refuse(path, "its id must be letters, digits, '-', '_' and '.'");
-  if (descriptor.format != nullptr) {
-    const tokgate_format format = sized_copy(*descriptor.format);
-    if (format.open == nullptr || format.read == nullptr)
-      refuse(path, "its format lacks open or read");
-    plugin.format = format;
-    plugin.markers = list_of(format.markers);
-    plugin.programs = list_of(format.programs);
-  }
-  for (const auto* entry = descriptor.metrics; entry != nullptr && *entry != nullptr; ++entry) {
-    const tokgate_metric metric = sized_copy(**entry);
-    const MetricInfo info{text_of(metric.unit), better_of(metric.better),
-                          (metric.flags & TOKGATE_METRIC_POSITIVE) != 0};
-    const std::string name = text_of(metric.name);
-    if (name.empty() || !plugin.metrics.emplace(name, info).second) {
-      refuse(path, "it declares a metric with no name, or one twice");
+  plugin.replaces = slot.path;
+  slot = std::move(plugin);
+}
+
+std::string nature_of(const MetricInfo& info) {
+  return fmt::format("{} and {}", info.unit.empty() ? "no unit" : "the unit " + info.unit,
+                     info.better == Better::unknown
+                         ? "no better direction"
+                         : fmt::format("{} as better", to_text(info.better)));
+}
+
+// The bundled ones go first, so that a conflict is laid at the newcomer's door.
+Catalog catalog_of(const std::vector<Plugin>& plugins) {
+  Catalog catalog;
+  std::map<std::string_view, std::string_view> owners;
+  for (const bool bundled : {true, false}) {
+    for (const Plugin& plugin : plugins) {
+      if (plugin.is_bundled() != bundled) continue;
+      for (const auto& [name, info] : plugin.metrics) {
+        const MetricInfo& known = catalog.emplace(name, info).first->second;
+        const std::string_view owner = owners.emplace(name, plugin.id).first->second;
+        if (known.unit == info.unit && known.better == info.better) continue;
+        throw Error({plugin.path},
+                    fmt::format("it declares '{}' with {}, but the plugin '{}' does with {}", name,
+                                nature_of(info), owner, nature_of(known)),
+                    "convert the figures and leave the declaration out, or use another name");
+      }
     }
   }
-  if (!plugin.format && plugin.metrics.empty())
-    refuse(path, "it has neither a format nor a metric");
-  return plugin;
-}
-
-Plugin load(const std::string& path) {
-  std::shared_ptr<boost::dll::shared_library> library;
-  try {
-    // With lazy binding, a missing symbol would end the process in the middle of a call.
-    library = std::make_shared<boost::dll::shared_library>(
-        path, boost::dll::load_mode::rtld_now | boost::dll::load_mode::rtld_local);
-  } catch (const std::exception& error) {
-    // Boost wraps the loader's message, and adds an error code that means nothing.
-    const std::string_view wrapped = sdk::after(error.what(), "dlerror: ");
-    const std::string_view cause = wrapped.substr(0, wrapped.rfind("): "));
-    refuse(path,
-           "it can't be loaded as a plugin: " + std::string(cause.empty() ? error.what() : cause));
-  }
-  constexpr const char* entry = "tokgate_plugin_entry";
-  if (!library->has(entry))
-    refuse(path, fmt::format("it is no plugin: it doesn't export {}", entry));
-  Plugin plugin = described_by(library->get<const tokgate_plugin*()>(entry)(), path);
-  plugin.library = library;
-  return plugin;
-}
-
-void declare(const Plugin& plugin, Catalog& catalog) {
-  for (const auto& [name, info] : plugin.metrics) {
-    const MetricInfo& known = catalog.emplace(name, info).first->second;
-    if (known.unit != info.unit || known.better != info.better) {
-      throw Error(
-          {plugin.path},
-          fmt::format("it and another plugin declare '{}' with different units or directions",
-                      name),
-          "rename the metric in one of them");
-    }
-  }
+  return catalog;
 }
 
 }  // namespace
 
-Plugins load_plugins(const std::vector<std::string>& folders) {
-  Plugins plugins;
-  std::map<std::string, Plugin> by_id;
-  for (const std::string& folder : folders) {
-    for (const std::string& file : list_files(folder, Depth::flat)) {
-      if (!file.ends_with(".so") && !file.ends_with(".dylib")) continue;
-      Plugin plugin = load(fs::absolute(file).lexically_normal());
-      Plugin& slot = by_id[plugin.id];
-      if (!slot.path.empty() && !is_same_file(slot.path, plugin.path)) {
-        plugins.warnings.push_back(
-            {fmt::format("this plugin '{}' replaces {}", plugin.id, slot.path), {plugin.path}});
-      }
-      slot = std::move(plugin);
-    }
-  }
-  for (auto& entry : by_id) {
-    declare(entry.second, plugins.metrics);
-    plugins.all.push_back(std::move(entry.second));
-  }
-  return plugins;
+bool is_plugin_name(std::string_view file) {
+  return file.ends_with(".so") || file.ends_with(".dylib") || is_yaml(file);
 }
 
-std::string installation_prefix() {
-  // Through links, so that one in ~/bin still finds its plugins.
-  return fs::canonical(boost::dll::program_location().string()).parent_path().parent_path();
+Plugins load_plugins(const std::vector<PluginPlace>& places) {
+  Plugins plugins;
+  PluginsById by_id;
+  std::vector<std::string> dropped_in;
+  for (const PluginPlace& place : places) {
+    std::error_code ignored;
+    const bool is_named = fs::is_regular_file(place.path, ignored);
+    for (const std::string& file : is_named ? std::vector{place.path} : files_in(place.path)) {
+      const std::string path = fs::absolute(file).lexically_normal();
+      std::optional<Plugin> plugin =
+          is_yaml(path) ? load_definition(path, by_id) : load_library(path);
+      if (!plugin && is_named) {
+        throw Error(
+            {path}, "this YAML file defines no plugin",
+            "compare its first key with what `tokgate plugin new DIR --language yaml` writes");
+      }
+      if (!plugin) {
+        plugins.skipped.push_back(path);
+        continue;
+      }
+      plugin->origin = place.origin;
+      if (!plugin->is_bundled() && !is_yaml(path)) {
+        dropped_in.push_back(path);
+        name_suspects(sdk::join(dropped_in, ", "));
+      }
+      add(std::move(*plugin), by_id, plugins.warnings);
+    }
+  }
+  for (auto& entry : by_id) plugins.all.push_back(std::move(entry.second));
+  plugins.metrics = catalog_of(plugins.all);
+  return plugins;
 }
 
 }  // namespace tokgate

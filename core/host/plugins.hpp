@@ -1,38 +1,31 @@
+// All the plugins of one command.
 #pragma once
 
-#include <cstdint>
-#include <memory>
-#include <optional>
 #include <string>
 #include <vector>
 
-#include "model/catalog.hpp"
-#include "tokgate/plugin.h"
+#include "host/plugin.hpp"
 
 namespace tokgate {
 
-struct Plugin {
-  std::string id;
-  std::string version;
-  std::string summary;
-  std::string path;
-  std::optional<tokgate_format> format;
-  std::vector<std::string> markers;
-  std::vector<std::string> programs;
-  Catalog metrics;
-  std::int32_t (*derive)(const tokgate_host*) = nullptr;
-  /// Keeps the code behind those function pointers loaded.
-  std::shared_ptr<void> library;
+struct PluginPlace {
+  std::string path;  ///< A folder, or one plugin.
+  std::string origin;
 };
 
 struct Plugins {
   std::vector<Plugin> all;  ///< By id.
   Catalog metrics;
   std::vector<Warning> warnings;
+  std::vector<std::string> skipped;  ///< YAML files in those folders that define no plugin.
 };
 
-/// Loads every library in the folders. One in a later folder replaces one with the same id.
-Plugins load_plugins(const std::vector<std::string>& folders);
+/// Loads every library and YAML file in those places. One in a later place replaces one with the
+/// same id.
+Plugins load_plugins(const std::vector<PluginPlace>& places);
+
+/// Whether that file is loaded when its folder is.
+bool is_plugin_name(std::string_view file);
 
 /// The folder above the one that holds the running program.
 std::string installation_prefix();

@@ -8,8 +8,14 @@
 
 namespace tokgate {
 
-/// Reads RUN arguments with every format plugin. A named file, or a whole folder, that holds no
-/// result is an error.
-Reading read_runs(const std::vector<std::string>& runs, const Plugins& plugins);
+struct ReadOptions {
+  std::vector<std::string> formats{};  ///< The ids of the plugins that read. None means all.
+  /// Gets one for each file, also when reading ends with an error.
+  std::vector<Explanation>* explanations = nullptr;
+};
+
+/// Reads RUN arguments. A named file, or a whole folder, that holds no result is an error.
+Reading read_runs(const std::vector<std::string>& runs, const Plugins& plugins,
+                  const ReadOptions& options = {});
 
 }  // namespace tokgate

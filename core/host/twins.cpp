@@ -42,7 +42,8 @@ std::pair<std::size_t, std::size_t> richness(const Result& result) {
   return {result.id.dimensions.size(), samples};
 }
 
-void absorb(Result& kept, Result twin) {
+// Returns the place of the one that gave way.
+Source absorb(Result& kept, Result twin) {
   if (richness(twin) > richness(kept)) std::swap(kept, twin);
   kept.id.dimensions.merge(twin.id.dimensions);
   kept.environment.merge(twin.environment);
@@ -53,19 +54,21 @@ void absorb(Result& kept, Result twin) {
   kept.metrics.merge(twin.metrics);
   if (kept.invalid.empty()) kept.invalid = std::move(twin.invalid);
   kept.unnamed = kept.unnamed && twin.unnamed;
+  return twin.source;
 }
 
 // The runs of one format, found by their figures.
 class Runs {
  public:
-  explicit Runs(std::vector<Result>& kept) : kept_(kept) {}
+  Runs(std::vector<Result>& kept, std::vector<Source>& absorbed)
+      : kept_(kept), absorbed_(absorbed) {}
 
   void add(Result result) {
     for (const auto& [layout, figures] : by_layout_) {
       if (layout == result.layout) continue;
       for (const std::size_t index : candidates(result, figures)) {
         if (are_twins(kept_[index], result) && layouts_.emplace(index, result.layout).second)
-          return absorb(kept_[index], std::move(result));
+          return absorbed_.push_back(absorb(kept_[index], std::move(result)));
       }
     }
     for (const auto& [metric, measurement] : result.metrics)
@@ -99,6 +102,7 @@ class Runs {
   }
 
   std::vector<Result>& kept_;
+  std::vector<Source>& absorbed_;
   std::map<std::string, Figures> by_layout_;
   /// A run has one twin in each layout.
   std::set<std::pair<std::size_t, std::string>> layouts_;
@@ -106,11 +110,12 @@ class Runs {
 
 }  // namespace
 
-void merge_twins(std::vector<Result>& results) {
+std::vector<Source> merge_twins(std::vector<Result>& results) {
   std::map<std::string, std::set<std::string>> layouts;
   for (const Result& result : results) {
     if (!result.layout.empty()) layouts[result.id.format].insert(result.layout);
   }
+  std::vector<Source> absorbed;
   std::vector<Result> kept;
   kept.reserve(results.size());
   std::map<std::string, Runs> runs;
@@ -118,11 +123,12 @@ void merge_twins(std::vector<Result>& results) {
     if (result.layout.empty() || layouts[result.id.format].size() == 1) {
       kept.push_back(std::move(result));
     } else {
-      Runs& of_format = runs.try_emplace(result.id.format, kept).first->second;
+      Runs& of_format = runs.try_emplace(result.id.format, kept, absorbed).first->second;
       of_format.add(std::move(result));
     }
   }
   results = std::move(kept);
+  return absorbed;
 }
 
 }  // namespace tokgate

@@ -18,6 +18,7 @@ class LineReader {
 
   void feed(std::string_view block);
   void finish();
+  std::uint64_t count() const { return number_; }
 
  private:
   void hold(std::string& buffer, std::string_view more) const;

@@ -1,6 +1,5 @@
 #include "input/pieces.hpp"
 
-#include "input/bytes.hpp"
 #include "input/ci_notices.hpp"
 #include "input/ci_script.hpp"
 #include "input/csv_framer.hpp"
@@ -12,8 +11,7 @@
 namespace tokgate {
 
 // Each framer keeps its own state, since a tool may print two layouts into one stream.
-void read_pieces(const std::string& path, PieceSink& sink) {
-  File file = File::open(path);
+std::uint64_t read_pieces(const std::string& name, const BlockSource& source, PieceSink& sink) {
   MarkdownFramer markdown(sink);
   CsvFramer csv(sink);
   const LineSink to_tables = [&](const Line& line) {
@@ -24,7 +22,7 @@ void read_pieces(const std::string& path, PieceSink& sink) {
     markdown.take(line);
   };
   SqlFramer sql(sink, to_tables);
-  JsonFramer json(file.name(), sink);
+  JsonFramer json(name, sink);
   ScriptFilter scripts([&](Line line) {
     if (const std::string_view reason = incompleteness(line.text); !reason.empty())
       sink.incomplete(line.number, reason);
@@ -38,14 +36,18 @@ void read_pieces(const std::string& path, PieceSink& sink) {
     markdown.flush();
     sql.take(line);
   });
-  LineReader lines(file.name(), [&](const Line& line) { scripts.take(line); });
-  read_blocks(file, [&](std::string_view block) { lines.feed(block); });
+  LineReader lines(name, [&](const Line& line) {
+    sink.see(line);
+    scripts.take(line);
+  });
+  source([&](std::string_view block) { lines.feed(block); });
   lines.finish();
   scripts.finish();
   sql.finish();
   csv.finish();
   markdown.finish();
   json.finish();
+  return lines.count();
 }
 
 }  // namespace tokgate

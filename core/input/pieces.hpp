@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string>
 
+#include "input/bytes.hpp"
 #include "input/line.hpp"
 #include "tokgate/plugin.h"
 
@@ -19,6 +20,8 @@ class PieceSink {
  public:
   virtual ~PieceSink() = default;
 
+  /// Every line, before it is framed.
+  virtual void see(const Line& /*line*/) {}
   virtual void line(const Line& line) = 0;
   /// A header, a row or a JSON object. Returns whether it was claimed.
   virtual bool record(const Framing& framing, const tokgate_value& value) = 0;
@@ -29,7 +32,10 @@ class PieceSink {
   virtual void warn(std::uint64_t line, std::string message) = 0;
 };
 
-/// Reads a file, or standard input for `-`.
-void read_pieces(const std::string& path, PieceSink& sink);
+/// Hands an input's content to a sink, block by block.
+using BlockSource = std::function<void(const BlockSink&)>;
+
+/// Returns the number of lines. `name` is for errors.
+std::uint64_t read_pieces(const std::string& name, const BlockSource& source, PieceSink& sink);
 
 }  // namespace tokgate

@@ -6,7 +6,6 @@
 #include <filesystem>
 
 #include "disk/folder.hpp"
-#include "input/encoding.hpp"
 #include "model/wording.hpp"
 #include "policy/parse.hpp"
 
@@ -37,9 +36,7 @@ class Loader {
     }
     chain_.push_back(path);
 
-    std::string text = decoded(tree.read(path, most_policy_mib));
-    // yaml-cpp takes no bare CR as the end of a line.
-    if (text.find('\n') == std::string::npos) std::replace(text.begin(), text.end(), '\r', '\n');
+    const std::string text = tree.read(path, most_policy_mib);
     Policy policy = parse_policy(text, path, [&](const std::string& parent, const Source& source) {
       return load(parent, source);
     });

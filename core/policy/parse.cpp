@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "input/yaml.hpp"
 #include "model/wording.hpp"
 #include "policy/limits.hpp"
-#include "policy/yaml.hpp"
 #include "tokgate/number.hpp"
 
 namespace tokgate {

@@ -11,7 +11,6 @@
 #include <filesystem>
 #include <system_error>
 
-#include "disk/file.hpp"
 #include "model/error.hpp"
 
 #ifdef __APPLE__
@@ -21,7 +20,15 @@ extern char** environ;
 namespace tokgate {
 namespace {
 
-// Unlike a pipe it never fills up, so neither side waits for the other.
+std::string content_of(File& file) {
+  std::string content(static_cast<std::size_t>(::lseek(file.descriptor(), 0, SEEK_END)), '\0');
+  ::lseek(file.descriptor(), 0, SEEK_SET);
+  content.resize(file.read(content));
+  return content;
+}
+
+}  // namespace
+
 File nameless_file() {
   std::error_code ignored;
   std::string path = std::filesystem::temp_directory_path(ignored) / "tokgate-XXXXXX";
@@ -33,15 +40,6 @@ File nameless_file() {
   ::unlink(path.c_str());
   return {descriptor, path};
 }
-
-std::string content_of(File& file) {
-  std::string content(static_cast<std::size_t>(::lseek(file.descriptor(), 0, SEEK_END)), '\0');
-  ::lseek(file.descriptor(), 0, SEEK_SET);
-  content.resize(file.read(content));
-  return content;
-}
-
-}  // namespace
 
 Captured capture(std::vector<std::string> words, std::string_view input) {
   std::array streams{nameless_file(), nameless_file(), nameless_file()};

@@ -4,6 +4,8 @@
 #include <string_view>
 #include <vector>
 
+#include "disk/file.hpp"
+
 namespace tokgate {
 
 struct Captured {
@@ -11,6 +13,9 @@ struct Captured {
   std::string out{};
   std::string err{};
 };
+
+/// For output to go to. Unlike a pipe it never fills up, so neither side waits for the other.
+File nameless_file();
 
 /// Runs a program from PATH, with no shell, to its end. Throws if it can't be started.
 Captured capture(std::vector<std::string> words, std::string_view input = {});

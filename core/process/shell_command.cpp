@@ -59,13 +59,6 @@ pid_t spawn(std::string command, const std::string& log) {
   return child;
 }
 
-std::optional<Exit> reaped(pid_t child, int options) {
-  int status = 0;
-  if (::waitpid(child, &status, options) != child) return std::nullopt;
-  return WIFEXITED(status) ? Exit{Ending::exited, WEXITSTATUS(status)}
-                           : Exit{Ending::killed, WTERMSIG(status)};
-}
-
 // The live processes of a session. `timeout` and shells with job control start groups of their own
 // in it. Nothing where there is no /proc.
 std::optional<std::vector<pid_t>> members_of(pid_t session) {

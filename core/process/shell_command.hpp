@@ -2,16 +2,10 @@
 
 #include <string>
 
+#include "process/exit.hpp"
 #include "process/signals.hpp"
 
 namespace tokgate {
-
-enum class Ending { exited, killed, timed_out, interrupted };
-
-struct Exit {
-  Ending ending = Ending::exited;
-  int number = 0;  ///< Its exit code, or the signal that killed it.
-};
 
 /// Runs `command` with /bin/sh, with no input and no terminal, and both of its streams in the file
 /// `log`. Whatever it started is ended before this returns.

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "model/catalog.hpp"
+#include "model/explanation.hpp"
 #include "model/ranking.hpp"
 #include "report/reports.hpp"
 
@@ -19,6 +20,7 @@ struct Listing {
   std::map<const Result*, Finding> invalid{};
   std::optional<Ranking> ranking{};
   std::vector<Sweep> sweeps{};  ///< Only where they are drawn.
+  std::span<const Explanation> explanations{};
 };
 
 std::string text_listing(const Listing& listing, const Style& style);

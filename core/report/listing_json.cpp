@@ -1,4 +1,5 @@
 #include "model/result_json.hpp"
+#include "report/explanation.hpp"
 #include "report/json_parts.hpp"
 #include "report/listing.hpp"
 
@@ -49,6 +50,7 @@ std::string json_listing(const Listing& listing) {
       write_place(json, place, listing.ranking->metric);
     json.end();
   }
+  if (!listing.explanations.empty()) write_explanations(json, listing.explanations);
   write_warnings(json, listing.warnings);
   return json.end().finish();
 }

@@ -5,6 +5,7 @@
 
 #include "model/case_names.hpp"
 #include "model/wording.hpp"
+#include "report/explanation.hpp"
 #include "report/listing.hpp"
 #include "report/page.hpp"
 #include "report/phrases.hpp"
@@ -164,6 +165,7 @@ std::string text_listing(const Listing& listing, const Style& style) {
       first = next;
     }
   }
+  write_explanations(page, listing.explanations, style.verbose);
   if (!listing.warnings.empty()) page.gap();
   page.warnings(listing.warnings, style.verbose ? listing.warnings.size() : most_warnings);
   return page.text();

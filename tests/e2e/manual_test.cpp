@@ -40,22 +40,35 @@ TEST(Manual, ItsResultsAreRead) {
   }
 }
 
-TEST(Manual, ItsPluginBuildsAndReads) {
+TEST(Manual, ItsYamlTutorialWorks) {
   const Shell shell;
-  shell.write("acme.cpp", blocks("plugins.md", "cpp").at(0));
-  const Outcome outcome = shell.run("TOKGATE_SOURCE=" + shell_quoted(SOURCE_DIR) + "\n" +
-                                    blocks("plugins.md", "sh").at(0));
-  EXPECT_THAT(outcome.out, testing::ContainsRegex("decode_tps +41.5")) << outcome.err;
+  const std::vector<std::string> commands = blocks("plugins.md", "sh");
+  ASSERT_EQ(shell.run(commands.at(0)).code, 0);
+  const std::string log = blocks("plugins.md", "text").at(0) + "\n";
+  shell.write("go-bench/sample.log", log);
+  shell.write("go-bench/go-bench.yaml", blocks("plugins.md", "yaml").at(0));
+  const Outcome outcome = shell.run("set -e\n" + commands.at(1));
+  EXPECT_EQ(outcome.code, 0) << outcome.out << outcome.err;
+  EXPECT_THAT(outcome.out, testing::ContainsRegex("real_time_ns +23500"));
+  for (const std::string& worse :
+       {replaced(log, "9981", "19981"), log + "--- FAIL: BenchmarkDecode-2\n"}) {
+    shell.write("new.log", worse);
+    EXPECT_EQ(shell.run("tokgate check new.log --baseline baselines/go --plugin-dir go-bench").code,
+              1);
+  }
 }
 
-TEST(Manual, ItsTableOfFieldsBuildsAndReads) {
+TEST(Manual, ItsCompiledTutorialWorks) {
   const Shell shell;
-  shell.write("acme.cpp", blocks("plugins.md", "cpp").at(1));
-  shell.write("run.json", R"({"acme_version": 1, "first_token_s": {"median": 0.25}})");
-  const Outcome outcome = shell.run("TOKGATE_SOURCE=" + shell_quoted(SOURCE_DIR) + "\n" +
-                                    blocks("plugins.md", "sh").at(0) +
-                                    "\ntokgate show run.json --plugin-dir my-plugins");
-  EXPECT_THAT(outcome.out, testing::ContainsRegex("ttft_ms.p50 +250")) << outcome.err;
+  const std::vector<std::string> commands = blocks("plugins.md", "sh");
+  ASSERT_EQ(commands.size(), 4U);
+  Outcome outcome = shell.run("set -e\n" + commands.at(2));
+  EXPECT_THAT(outcome.out, testing::ContainsRegex("decode_tps +41.5")) << outcome.err;
+  shell.write("acme/plugin.cpp", blocks("plugins.md", "cpp").at(0));
+  outcome = shell.run("export PKG_CONFIG_PATH=" + shell_quoted(BINARY_DIR "/lib/pkgconfig") + "\n" +
+                      commands.at(3));
+  EXPECT_THAT(outcome.out, testing::ContainsRegex("joules +1500 +J.*ttft_ms.p50 +250"))
+      << outcome.err;
 }
 
 TEST(Manual, ItsPolicyGatesAnotherGatesFile) {

@@ -1,4 +1,4 @@
-// What the real program does to files, streams and plugins.
+// What the real program does to files and streams.
 #include "e2e/program.hpp"
 
 #include "model/wording.hpp"
@@ -25,10 +25,6 @@ class Program : public ProgramTest {
     const std::string start = "tokgate baseline retire ";
     return start + std::string(sdk::before(sdk::after(report, start), " b/0000"));
   }
-
-  static std::string test_plugin(const std::string& behaviour) {
-    return shell_quoted(BINARY_DIR "/tests/plugins/" + behaviour);
-  }
 };
 
 TEST_F(Program, EveryCommandHasHelpWhoseExamplesRun) {
@@ -46,9 +42,12 @@ TEST_F(Program, EveryCommandHasHelpWhoseExamplesRun) {
          "for i in 1 2; do tokgate check bench.log --no-baseline --set shard=$i --report "
          "json=reports/$i.json; done");
   for (const std::string command :
-       {"init", "report", "generate", "show", "record", "check", "compare", "ab", "history",
-        "policy suggest", "policy check", "policy explain", "baseline list", "baseline show",
-        "baseline prune", "baseline retire", "record", "baseline rename", "plugin list"}) {
+       {"init",          "report",          "generate",       "show",
+        "record",        "check",           "compare",        "ab",
+        "history",       "policy suggest",  "policy check",   "policy explain",
+        "baseline list", "baseline show",   "baseline prune", "baseline retire",
+        "record",        "baseline rename", "plugin list",    "plugin new",
+        "plugin verify"}) {
     EXPECT_THAT(expect(0, "tokgate --help"), HasSubstr("  " + command + " "));
     const std::string help = expect(0, "tokgate " + command + " --help");
     int examples = 0;
@@ -74,28 +73,6 @@ TEST_F(Program, AnInstallationCanBeMovedAndLinkedTo) {
          "mv 'new place/lib/tokgate/plugins/tabbyapi.so' . && TOKGATE_PLUGIN_PATH=: ./link show "
          "tabbyapi.txt");
   expect(0, "TOKGATE_PLUGIN_PATH=. ./link show tabbyapi.txt");
-}
-
-TEST_F(Program, APluginInCGetsTitlesAndIsGated) {
-  write("a.log", "## Fast\ncounter: 12.5 tok/s\n");
-  write("b.log", "## Fast\ncounter: 10 tok/s\n");
-  EXPECT_THAT(expect(1, "tokgate compare a.log b.log --plugin-dir " + test_plugin("sound")),
-              HasSubstr("Fast\n  FAIL  decode_tps 12.5 -> 10 tok/s"));
-}
-
-TEST_F(Program, AFaultyPluginIsNamed) {
-  write("a.log", "counter: 12.5 tok/s\n");
-  write("text/counter.so", "no library");
-  const std::vector<std::pair<std::string, std::string>> faults{
-      {test_plugin("newer_abi"), "2.0"},
-      {test_plugin("no_entry"), "tokgate_plugin_entry"},
-      {test_plugin("fault"), "stuck"},
-      {test_plugin("bad_handle"), "a.log:1"},
-      {"text", "loaded"}};
-  for (const auto& [folder, word] : faults) {
-    EXPECT_THAT(expect(2, "tokgate check a.log --no-baseline --plugin-dir " + folder),
-                AllOf(HasSubstr("counter.so"), HasSubstr(word)));
-  }
 }
 
 TEST_F(Program, AnyErrorOverwritesTheReports) {

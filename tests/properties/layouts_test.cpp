@@ -4,12 +4,14 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <filesystem>
 #include <set>
 #include <sstream>
 
 #include "model/wording.hpp"
 #include "properties/property.hpp"
 #include "report/listing.hpp"
+#include "support/shell.hpp"
 #include "tokgate/text.hpp"
 #include "unit/judging.hpp"
 
@@ -191,6 +193,46 @@ std::vector<std::string> with_siblings() {
 
 INSTANTIATE_TEST_SUITE_P(All, Layout, testing::ValuesIn(layout_names()), test_name);
 INSTANTIATE_TEST_SUITE_P(All, Family, testing::ValuesIn(with_siblings()), test_name);
+
+std::vector<std::string> bundled_ids() {
+  std::vector<std::string> ids;
+  for (const char* kind : {SOURCE_DIR "/plugins/formats", SOURCE_DIR "/plugins/metrics"}) {
+    for (const auto& folder : std::filesystem::directory_iterator(kind))
+      ids.push_back(folder.path().filename());
+  }
+  return ids;
+}
+
+using Bundled = testing::TestWithParam<std::string>;
+
+TEST_P(Bundled, PassesVerifyOnAllItsLayouts) {
+  const Shell shell;
+  if (std::filesystem::exists(SOURCE_DIR "/plugins/metrics/" + GetParam())) {
+    shell.write("samples/serving", data("sglang-joined.txt"));
+    shell.write(
+        "samples/sweep",
+        "| PP | TG | N_KV | T_PP s | S_PP t/s | T_TG s | S_TG t/s |\n|-|-|-|-|-|-|-|\n"
+        "| 8 | 8 | 0 | 1.0 | 8.00 | 1.0 | 9.00 |\n| 8 | 8 | 8 | 1.0 | 8.00 | 1.0 | 7.00 |\n");
+  }
+  for (const std::string& layout : layout_names()) {
+    if (!layout.starts_with(GetParam() + ".")) continue;
+    counterexample([&] {
+      std::vector<MadeRun> runs = made_runs();
+      shell.write("samples/" + layout, render(layout, runs).text);
+      return "";
+    });
+  }
+  if (GetParam() == "tokgate")
+    shell.write("samples/own.json", shell.run("tokgate show tabbyapi.txt --json").out);
+  const bool serves = GetParam() == "patterns";
+  const Outcome outcome =
+      shell.run(fmt::format("tokgate plugin verify {}/{}.so {}", shell_quoted(PLUGIN_DIR),
+                            GetParam(), serves ? "" : "samples"));
+  EXPECT_EQ(outcome.code, 0) << outcome.out << outcome.err;
+  EXPECT_EQ(sdk::contains(outcome.out, "skipped"), serves) << outcome.out;
+}
+
+INSTANTIATE_TEST_SUITE_P(All, Bundled, testing::ValuesIn(bundled_ids()), test_name);
 
 TEST(Layouts, CoverEveryBundledProducer) {
   std::set<std::string> covered{"tokgate"};

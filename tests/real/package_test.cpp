@@ -18,6 +18,12 @@ class RealPackage : public ProgramTest {
     expect(2, program + " check bench.sh");
     expect(1, program + " check sglang-joined.txt --no-baseline --policy quiet-gpu");
     EXPECT_THAT(expect(0, program + " plugin list --json"), Not(HasSubstr(BINARY_DIR)));
+    expect(0, program + " plugin new acme --language yaml && " + program +
+                  " plugin verify acme/acme.yaml acme/sample.log");
+    expect(0, program +
+                  " plugin new counter --language c && cmake -S counter -B built "
+                  "-DCMAKE_PREFIX_PATH=\"$PWD\"/" +
+                  prefix + " && cmake --build built && ctest --test-dir built");
     EXPECT_THAT(expect(0, prefix + "/bin/tokgate-push --help"), HasSubstr("usage"));
   }
 

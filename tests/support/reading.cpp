@@ -8,7 +8,7 @@
 namespace tokgate::test {
 
 const Plugins& plugins() {
-  static const Plugins loaded = load_plugins({PLUGIN_DIR});
+  static const Plugins loaded = load_plugins({{PLUGIN_DIR, bundled_origin}});
   return loaded;
 }
 

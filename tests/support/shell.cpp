@@ -16,15 +16,21 @@ Shell::Shell() {
 
 Outcome Shell::run(const std::string& command) const {
   // A sanitizer's own exit code is 1, which is also a verdict.
-  const std::string script = "cd " + shell_quoted(folder()) +
-                             " && unset TOKGATE_PLUGIN_PATH NO_COLOR $(env | grep -oE "
-                             "'^(GITHUB|GITLAB|CI|GIT|RUNNER)_[A-Z_]+') && " +
-                             "export GIT_CONFIG_GLOBAL=\"$PWD/gitconfig\" GIT_CONFIG_NOSYSTEM=1 "
-                             "ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99 PATH=" +
-                             shell_quoted(BINARY_DIR "/bin") + ":\"$PATH\" && {\n" + command +
-                             "\n} </dev/null >.out 2>.err";
+  const std::string script =
+      "cd " + shell_quoted(folder()) +
+      " && unset TOKGATE_PLUGIN_PATH TOKGATE_PLUGIN_TIMEOUT NO_COLOR $(env | grep -oE "
+      "'^(GITHUB|GITLAB|CI|GIT|RUNNER)_[A-Z_]+') && " +
+      "export GIT_CONFIG_GLOBAL=\"$PWD/gitconfig\" GIT_CONFIG_NOSYSTEM=1 "
+      "ASAN_OPTIONS=exitcode=99:handle_segv=0 UBSAN_OPTIONS=exitcode=99 PATH=" +
+      shell_quoted(BINARY_DIR "/bin") + ":\"$PATH\" && {\n" + command +
+      "\n} </dev/null >.out 2>.err";
   const int status = std::system(script.c_str());
-  return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read(".out"), read(".err")};
+  Outcome outcome{WIFEXITED(status) ? WEXITSTATUS(status) : -1, read(".out"), read(".err")};
+  // The program reports a crash with exit code 2, which a test may expect for another reason.
+  for (const char* sign : {"Sanitizer", "runtime error: ", "report it, with the command"}) {
+    if (outcome.err.find(sign) != std::string::npos) outcome.code = 99;
+  }
+  return outcome;
 }
 
 }  // namespace tokgate::test

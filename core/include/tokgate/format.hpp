@@ -2,11 +2,13 @@
 //
 //   static constexpr std::array markers{"..."};    with Reply line(const Line&)
 //   static constexpr std::array programs{"..."};
+//   static constexpr std::array metric_names{"..."};    what it gives; * stands for any text
 //   bool header(Value);  bool row(Value);  bool json(Value);    true claims the piece
 //   bool ragged_row(Value);    a CSV row with too few or too many cells
 //   void finish();
 //
-// Its tokgate_plugin_entry returns format_plugin<Class>(id, version, summary).
+// Its tokgate_plugin_entry returns format_plugin<Class>(id, version, summary), or, to declare new
+// metrics as metric.hpp does, format_plugin<Class, array>(id, version, summary).
 #pragma once
 
 #include <algorithm>
@@ -59,6 +61,7 @@ template <typename R> concept ReadsRaggedRows = requires(R r) { r.ragged_row(Val
 template <typename R> concept ReadsJson = requires(R r) { r.json(Value()); };
 template <typename R> concept Finishes = requires(R r) { r.finish(); };
 template <typename R> concept NamesPrograms = requires { R::programs; };
+template <typename R> concept NamesMetrics = requires { R::metric_names; };
 // clang-format on
 
 template <typename Reader>
@@ -116,7 +119,7 @@ struct Adapter {
 };
 
 template <typename Reader>
-tokgate_format format_table() {
+TOKGATE_LOCAL tokgate_format format_table() {
   constexpr std::array<const char*, 1> terminator{};
   tokgate_format format{};
   format.size = sizeof(tokgate_format);
@@ -128,6 +131,10 @@ tokgate_format format_table() {
   if constexpr (NamesPrograms<Reader>) {
     static constexpr auto programs = concat(Reader::programs, terminator);
     format.programs = programs.data();
+  }
+  if constexpr (NamesMetrics<Reader>) {
+    static constexpr auto names = concat(Reader::metric_names, terminator);
+    format.metric_names = names.data();
   }
   if constexpr (ReadsHeaders<Reader>) format.pieces |= TOKGATE_PIECE_HEADER;
   if constexpr (ReadsRows<Reader>) format.pieces |= TOKGATE_PIECE_ROW;
@@ -143,10 +150,19 @@ tokgate_format format_table() {
 }  // namespace detail
 
 template <typename Reader>
-const tokgate_plugin* format_plugin(const char* id, const char* version, const char* summary) {
+TOKGATE_LOCAL const tokgate_plugin* format_plugin(const char* id, const char* version,
+                                                  const char* summary) {
   static const tokgate_format format = detail::format_table<Reader>();
   static tokgate_plugin plugin = detail::descriptor(id, version, summary);
   plugin.format = &format;
+  return &plugin;
+}
+
+template <typename Reader, const auto& Metrics>
+TOKGATE_LOCAL const tokgate_plugin* format_plugin(const char* id, const char* version,
+                                                  const char* summary) {
+  static tokgate_plugin plugin = *format_plugin<Reader>(id, version, summary);
+  plugin.metrics = detail::listed<Metrics>();
   return &plugin;
 }
 

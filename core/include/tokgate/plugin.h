@@ -3,18 +3,28 @@
  * A plugin is a shared library that exports one function, tokgate_plugin_entry. It links nothing of
  * the host: every service arrives as a function pointer.
  *
+ * Life      The host loads the library, calls the entry point, and checks the descriptor. For each
+ *           input it calls a format's open, read for each piece, finish and close. It calls derive
+ *           for each set of results. It never unloads the library, and its process ends without
+ *           running destructors or atexit handlers, so do any last work in close.
  * Growth    Structs that start with `size` only ever grow at the end, and travel by pointer. Set
  *           `size` to the sizeof that you compiled with. A field beyond the sender's size reads as
  *           zero, and zero always means the older behaviour. Ignore flags and kinds that you don't
- *           know. New services come as new tables, asked for by name.
+ *           know. A field marked "Since 1.1" is absent from a host of ABI 1.0: before you use one
+ *           of the host's, test TOKGATE_HAS or ask for that abi_minor.
  * Memory    Whoever allocates frees. Arguments are borrowed for one call, and the receiver copies
- *           what it keeps. Descriptors and their strings stay valid while the library is loaded.
+ *           what it keeps. Descriptors and their strings stay valid and unchanged for good.
  * Text      UTF-8. A tokgate_text has no terminator; a `const char*` ends with NUL.
  * Threads   One reader, or one call of derive, is used by one thread at a time. Different ones may
- *           run in parallel, so keep state in the reader and not in globals.
+ *           run in parallel, so keep state in the reader and not in globals. Call the host only
+ *           from the thread on which it called you, and only before that call returns.
  * Errors    No exception or longjmp may cross this boundary. Input of another format is simply not
  *           claimed; damaged input goes to warn or reject; a defect of the plugin goes to fault.
- * Manners   Don't print, exit, or change the locale or the working directory.
+ *           A crash, an exit, a call that outlasts the host's time limit, and nonsense (a text at
+ *           NULL with a size, a struct without its size, a handle, an index or a line that doesn't
+ *           exist) count as faults too. Every fault ends the command with exit code 2.
+ * Manners   Don't print to standard output, or change the locale or the working directory. The same
+ *           input must always give the same results.
  */
 #ifndef TOKGATE_PLUGIN_H
 #define TOKGATE_PLUGIN_H
@@ -28,7 +38,10 @@ extern "C" {
 #endif
 
 #define TOKGATE_ABI_MAJOR 1
-#define TOKGATE_ABI_MINOR 0
+#define TOKGATE_ABI_MINOR 1
+
+/* Whether the struct at `pointer`, of that type, is long enough to have `field`. */
+#define TOKGATE_HAS(pointer, type, field) ((pointer)->size > offsetof(type, field))
 
 typedef struct tokgate_text {
   const char* data; /* May be NULL when size is 0. */
@@ -45,8 +58,10 @@ enum {
 
 enum { TOKGATE_BETTER_UNKNOWN = 0, TOKGATE_BETTER_HIGHER = 1, TOKGATE_BETTER_LOWER = 2 };
 
-/* The host, as one reader or one call of derive sees it. The pointer stays valid until the reader
- * is closed or derive returns, but may be used only while the host is calling the plugin. */
+typedef struct tokgate_plugin tokgate_plugin;
+
+/* The host, as one reader or one call of derive or define sees it. The pointer stays valid until
+ * the reader is closed or that call returns. */
 typedef struct tokgate_host tokgate_host;
 struct tokgate_host {
   uint32_t size;
@@ -57,6 +72,7 @@ struct tokgate_host {
   const void* (*table)(const tokgate_host* host, const char* name);
   /* Says why the current call is about to return TOKGATE_FAULT. */
   void (*fault)(const tokgate_host* host, tokgate_text message);
+  const tokgate_plugin* plugin; /* Since 1.1. The descriptor of the plugin that is called. */
 };
 
 /* ---- Input ---------------------------------------------------------------------------------- */
@@ -178,13 +194,16 @@ typedef struct tokgate_output_v1 {
    * the start is unknown, and the host keeps only titles that a model is unlikely to have written.
    */
   void (*generated_text)(const tokgate_host* host, uint64_t first_line);
+  /* Since 1.1. Says why a figure is left out on purpose. Only `show --explain` shows it. */
+  void (*note)(const tokgate_host* host, uint64_t line, tokgate_text message);
 } tokgate_output_v1;
 
 /* One reader is opened for an input when the first piece is due to it. */
 typedef struct tokgate_format {
   uint32_t size;
   uint32_t pieces; /* The TOKGATE_PIECE_ kinds to offer. Tables and JSON need no marker. */
-  /* A line is offered if it contains one of these, or if the last answer was TOKGATE_AWAKE. */
+  /* A line is offered if it contains one of these, or if the last answer was TOKGATE_AWAKE. Every
+   * line contains "". */
   const char* const* markers; /* Ends with NULL; may be NULL. */
   /* Programs that print this format, such as "llama-bench" or "vllm bench serve". Their command
    * lines become `args`, and one that no result follows gets a warning. */
@@ -193,6 +212,8 @@ typedef struct tokgate_format {
   int32_t (*read)(void* reader, const tokgate_piece* piece);
   int32_t (*finish)(void* reader); /* The input has ended. May be NULL. */
   void (*close)(void* reader);     /* Always called, also after a fault. May be NULL. */
+  /* Since 1.1. The metrics that it gives, for `plugin list`. `*` stands for any text. */
+  const char* const* metric_names; /* Ends with NULL; may be NULL. */
 } tokgate_format;
 
 /* ---- Metrics -------------------------------------------------------------------------------- */
@@ -234,20 +255,35 @@ typedef struct tokgate_results_v1 {
   void (*put)(const tokgate_host* host, size_t result, const tokgate_measurement* figures);
 } tokgate_results_v1;
 
+/* ---- Plugins that a YAML file defines ------------------------------------------------------- */
+
+/* Since 1.1. For a call of define. */
+#define TOKGATE_DEFINITION_V1 "tokgate.definition/1"
+typedef struct tokgate_definition_v1 {
+  uint32_t size;
+  /* The file is wrong. The command ends with exit code 2 when define returns. */
+  void (*reject)(const tokgate_host* host, uint64_t line, tokgate_text cause, tokgate_text advice);
+} tokgate_definition_v1;
+
 /* ---- The plugin ----------------------------------------------------------------------------- */
 
-typedef struct tokgate_plugin {
+struct tokgate_plugin {
   uint32_t size;
-  uint16_t abi_major; /* Must equal the host's. */
-  uint16_t abi_minor; /* The oldest that this plugin needs. */
-  const char* id;     /* Letters, digits, '-', '_' and '.'. */
-  const char* version;
+  uint16_t abi_major;                   /* Must equal the host's. */
+  uint16_t abi_minor;                   /* The oldest that this plugin needs; mostly 0. */
+  const char* id;                       /* Letters, digits, '-', '_' and '.'. */
+  const char* version;                  /* The plugin's own, for people. */
   const char* summary;                  /* One line; may be NULL. */
   const tokgate_format* format;         /* NULL in a metric plugin. */
   const tokgate_metric* const* metrics; /* Ends with NULL; may be NULL. Formats may declare too. */
   /* May be NULL. Plugins derive in the order of their ids, and see what earlier ones put. */
   int32_t (*derive)(const tokgate_host* host);
-} tokgate_plugin;
+  /* Since 1.1; both or neither. Each YAML file in a plugin folder that has this key at its top goes
+   * to define, which returns the plugin that the file describes, or NULL after reject or fault.
+   * The document's scalars are strings, or null where nothing is written. */
+  const char* definition_key;
+  const tokgate_plugin* (*define)(const tokgate_host* host, const tokgate_value* document);
+};
 
 #if defined(__GNUC__)
 #define TOKGATE_EXPORT __attribute__((visibility("default")))

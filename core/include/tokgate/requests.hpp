@@ -13,15 +13,23 @@
 namespace tokgate::sdk {
 
 /// `tokens` are those that weren't cached. Either figure may be not_measured.
+inline void sample_prefill(const Result& result, double tokens, double rate, std::uint64_t line) {
+  if (tokens < fewest_prefill_tokens)
+    return result.note(line, "a prompt with fewer than 16 uncached tokens gives no prefill_tps");
+  result.sample("prefill_tps", rate, line);
+}
+
 inline void sample_prompt(const Result& result, double tokens, double rate, std::uint64_t line) {
   result.sample("input_tokens", tokens, line);
-  if (!(tokens < fewest_prefill_tokens)) result.sample("prefill_tps", rate, line);
+  sample_prefill(result, tokens, rate, line);
 }
 
 inline void sample_reply(const Result& result, double tokens, double rate, std::uint64_t line) {
   result.sample("output_tokens", tokens, line);
-  // The first token is timed with the prompt, so one alone has no decode rate.
-  if (!(tokens < 2)) result.sample("decode_tps", rate, line);
+  if (tokens < 2)
+    return result.note(
+        line, "the first token is timed with the prompt, so a reply of one gives no decode_tps");
+  result.sample("decode_tps", rate, line);
 }
 
 /// Keeps one result for each title or command line and model, and counts its failed requests:

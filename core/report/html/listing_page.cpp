@@ -4,6 +4,7 @@
 
 #include "model/wording.hpp"
 #include "report/escapes.hpp"
+#include "report/explanation.hpp"
 #include "report/html/page.hpp"
 #include "report/html/plots.hpp"
 #include "report/html/svg.hpp"
@@ -108,6 +109,7 @@ std::string html_listing(const Listing& listing, const Style& style) {
                                  {"Unit", "status"},
                                  {"Source", "place"}},
                                 rows));
+  body += explanations_html(listing.explanations, style.verbose);
   return html::document("tokgate: " + sources, body);
 }
 

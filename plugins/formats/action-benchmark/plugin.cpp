@@ -6,6 +6,8 @@ namespace {
 using namespace tokgate::sdk;
 
 struct ActionBenchmark {
+  static constexpr std::array metric_names{"value"};
+
   explicit ActionBenchmark(Output output) : out(output) {}
 
   bool json(Value entry) {

@@ -73,6 +73,10 @@ double listed_errors(Value report) {
 class Aiperf {
  public:
   static constexpr std::array programs{"aiperf profile", "genai-perf profile", "genai-perf"};
+  static constexpr std::array metric_names{"output_tps",      "total_tps",    "request_rps",
+                                           "ttft_ms.*",       "tpot_ms.*",    "itl_ms.*",
+                                           "e2e_ms.*",        "duration_s",   "requests_ok",
+                                           "requests_failed", "input_tokens", "output_tokens"};
 
   explicit Aiperf(Output out) : out_(out) {}
 

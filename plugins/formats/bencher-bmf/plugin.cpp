@@ -18,6 +18,8 @@ bool is_benchmark(Value benchmark) {
 }
 
 struct Bencher {
+  static constexpr std::array metric_names{"*"};
+
   explicit Bencher(Output output) : out(output) {}
 
   bool json(Value report) {

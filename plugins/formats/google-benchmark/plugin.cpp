@@ -62,6 +62,8 @@ void publish(const Benchmark& benchmark) {
 
 class GoogleBenchmark {
  public:
+  static constexpr std::array metric_names{"real_time_ns", "cpu_time_ns", "*"};
+
   explicit GoogleBenchmark(Output out) : out_(out) {}
 
   bool json(Value report) {

@@ -36,6 +36,10 @@ constexpr std::array lengths{field::option("prompt_tokens", "input_len"),
 class Guidellm {
  public:
   static constexpr std::array programs{"guidellm benchmark", "guidellm run"};
+  static constexpr std::array metric_names{"output_tps",      "input_tps",    "total_tps",
+                                           "request_rps",     "ttft_ms.*",    "tpot_ms.*",
+                                           "e2e_ms.*",        "duration_s",   "requests_ok",
+                                           "requests_failed", "input_tokens", "output_tokens"};
 
   explicit Guidellm(Output out) : out_(out) {}
 

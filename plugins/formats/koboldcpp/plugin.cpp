@@ -30,6 +30,8 @@ class Kobold {
       concat(concat(LlamaLog::markers, LlamaLog::abort_markers), own_markers);
   static constexpr std::array programs{"koboldcpp", "koboldcpp.py", "koboldcpp_cu12",
                                        "koboldcpp-linux-x64"};
+  static constexpr std::array metric_names{"prefill_tps",   "decode_tps",      "input_tokens",
+                                           "output_tokens", "requests_failed", "success_ratio"};
 
   explicit Kobold(Output out) : out_(out), log_(out), requests_(out), block_(out) {}
 

@@ -11,6 +11,8 @@ constexpr std::array fields{field::dimension("B", "batch"), field::dimension("pl
 
 struct BatchedBench : LlamaGrid {
   static constexpr std::array programs{"llama-batched-bench", "./batched-bench"};
+  static constexpr std::array metric_names{"prefill_tps", "decode_tps", "mixed_tps", "ram_mib",
+                                           "vram_mib"};
 
   explicit BatchedBench(Output out) : LlamaGrid(out, true, fields) {}
 };

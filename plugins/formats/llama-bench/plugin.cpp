@@ -26,6 +26,8 @@ class LlamaBench {
  public:
   static constexpr auto markers = concat(LlamaLog::markers, std::array{": error: failed to "});
   static constexpr std::array programs{"llama-bench"};
+  static constexpr std::array metric_names{"prefill_tps", "decode_tps", "mixed_tps", "ram_mib",
+                                           "vram_mib"};
 
   explicit LlamaBench(Output out) : out_(out), log_(out) {}
 

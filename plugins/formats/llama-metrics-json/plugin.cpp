@@ -8,6 +8,10 @@ namespace {
 using namespace llama_metrics;
 
 struct Metrics {
+  static constexpr std::array metric_names{"prefill_tps",      "decode_tps",      "input_tokens",
+                                           "output_tokens",    "requests_failed", "success_ratio",
+                                           "draft_acceptance", "load_ms",         "vram_mib"};
+
   explicit Metrics(Output out) : snapshots(out), replies(out) {}
 
   bool json(Value object) { return snapshots.json(object) || replies.json(object); }

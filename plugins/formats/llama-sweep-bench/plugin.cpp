@@ -9,6 +9,7 @@ constexpr std::array fields{field::dimension("N_KV", "depth"), field::dimension(
 
 struct SweepBench : LlamaGrid {
   static constexpr std::array programs{"llama-sweep-bench"};
+  static constexpr std::array metric_names{"prefill_tps", "decode_tps", "ram_mib", "vram_mib"};
 
   explicit SweepBench(Output out) : LlamaGrid(out, false, fields) {}
 };

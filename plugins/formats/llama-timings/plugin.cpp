@@ -30,6 +30,9 @@ class Timings {
                                        "llama-speculative-simple",
                                        "./main",
                                        "./server"};
+  static constexpr std::array metric_names{"prefill_tps",      "decode_tps",      "input_tokens",
+                                           "output_tokens",    "requests_failed", "success_ratio",
+                                           "draft_acceptance", "load_ms"};
 
   explicit Timings(Output out) : out_(out), log_(out), requests_(out), side_(out) {}
 

@@ -32,6 +32,7 @@ class SideTimings {
                          contains(line.text, "n_predict =") || contains(line.text, "n_accept");
     if (!belongs || out_.section(line.number) != out_.section(last_line_)) return false;
     last_line_ = line.number;
+    out_.note(line.number, "the tool's own figures stand above, and these timings don't count");
     return true;
   }
 

@@ -60,6 +60,7 @@ class LmEval {
  public:
   static constexpr std::array markers{", num_fewshot: "};
   static constexpr std::array programs{"lm_eval", "lm-eval", "lm_eval run", "lm-eval run"};
+  static constexpr std::array metric_names{"accuracy", "perplexity", "score", "*"};
 
   explicit LmEval(Output out) : out_(out) {}
 

@@ -37,6 +37,8 @@ class Mlperf {
  public:
   static constexpr std::array markers{"MLPerf Results Summary", "SUT name",
                                       "errors encountered during test"};
+  static constexpr std::array metric_names{"request_rps", "output_tps", "ttft_ms.*",
+                                           "tpot_ms.*",   "e2e_ms.*",   "output_tokens"};
 
   explicit Mlperf(Output out) : out_(out), block_(out) {}
 

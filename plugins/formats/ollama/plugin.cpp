@@ -39,6 +39,9 @@ class Ollama {
       concat(Bench::markers, std::array{"total duration:", "load duration:", "eval count:",
                                         "eval duration:", "eval rate:", "Error: "});
   static constexpr std::array programs{"ollama run"};
+  static constexpr std::array metric_names{"prefill_tps",   "decode_tps",      "input_tokens",
+                                           "output_tokens", "requests_failed", "success_ratio",
+                                           "load_ms",       "ttft_ms.mean"};
 
   explicit Ollama(Output out)
       : out_(out), requests_(out), replies_(out), bench_(out), block_(out) {}

@@ -28,6 +28,11 @@ class Sglang {
   static constexpr std::array programs{"sglang.bench_serving",       "sglang.benchmark.serving",
                                        "bench_serving.py",           "sglang.bench_one_batch",
                                        "sglang.benchmark.one_batch", "sglang.bench_latency"};
+  static constexpr std::array metric_names{
+      "output_tps",       "input_tps",    "total_tps",     "request_rps",        "ttft_ms.*",
+      "tpot_ms.*",        "itl_ms.*",     "e2e_ms.*",      "duration_s",         "requests_ok",
+      "requests_failed",  "input_tokens", "output_tokens", "retokenized_tokens", "accept_length",
+      "draft_acceptance", "prefill_tps",  "decode_tps",    "mixed_tps"};
 
   explicit Sglang(Output out)
       : out_(out), console_(out, serving::Client::sglang, namespace_fields), one_batch_(out) {}

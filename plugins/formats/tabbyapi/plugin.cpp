@@ -16,6 +16,9 @@ class TabbyApi {
   static constexpr std::array markers{
       "tokens generated", "Metrics (ID", "Metrics:",         "/s average",    "T/s, Context",
       "Prompt",           "Response",    "Sent to request:", "Loading model:"};
+  static constexpr std::array metric_names{"prefill_tps",   "decode_tps",      "input_tokens",
+                                           "output_tokens", "requests_failed", "success_ratio",
+                                           "output_tps",    "draft_acceptance"};
 
   explicit TabbyApi(Output out) : out_(out), requests_(out) {}
 
@@ -57,7 +60,7 @@ class TabbyApi {
       // The count includes cached tokens, and the time doesn't.
       const double uncached =
           std::fmin(usage["prompt_tokens"].number(), prefill * usage["prompt_time"].number() + 0.5);
-      if (uncached >= fewest_prefill_tokens) result.sample("prefill_tps", prefill, line);
+      if (!std::isnan(uncached)) sample_prefill(result, uncached, prefill, line);
       requests_.reply(line, model, usage["completion_tokens"].number(),
                       out_.number(usage["completion_tokens_per_sec"]));
       return true;
@@ -113,9 +116,8 @@ class TabbyApi {
 
     if (const auto prompt =
             scan<3>(request_, "Process: {} cached tokens and {} new tokens at {} T/s")) {
-      if (out_.count((*prompt)[1], line) >= fewest_prefill_tokens) {
-        result.sample("prefill_tps", out_.number((*prompt)[2], line), line);
-      }
+      if (const double uncached = out_.count((*prompt)[1], line); !std::isnan(uncached))
+        sample_prefill(result, uncached, out_.number((*prompt)[2], line), line);
     } else if (decode && !scan<1>(request_, "Process: {} T/s")) {
       // That older form counts cached tokens as processed, so it gives no prefill rate either.
       out_.warn(line, "the prompt's part of this request line is garbled, and was left out");

@@ -10,6 +10,8 @@ using namespace tokgate::sdk;
 
 class Native {
  public:
+  static constexpr std::array metric_names{"*"};
+
   explicit Native(Output out) : out_(out) {}
 
   bool json(Value document) {

@@ -95,6 +95,10 @@ class TrtllmBench {
       "= WORLD + RUNTIME", " OVERVIEW", "Throughput (req/sec)", "Throughput (tokens/sec)",
       "Seq. Length"};
   static constexpr std::array programs{"trtllm-bench"};
+  static constexpr std::array metric_names{
+      "output_tps", "total_tps",     "request_rps",     "ttft_ms.*",    "tpot_ms.*",
+      "e2e_ms.*",   "duration_s",    "requests_ok",     "input_tokens", "output_tokens",
+      "decode_tps", "accept_length", "draft_acceptance"};
 
   explicit TrtllmBench(Output out) : out_(out), block_(out) {}
 

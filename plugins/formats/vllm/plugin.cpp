@@ -52,6 +52,11 @@ class Vllm {
   static constexpr std::array programs{"vllm bench serve",        "vllm bench throughput",
                                        "vllm bench latency",      "benchmark_serving.py",
                                        "benchmark_throughput.py", "benchmark_latency.py"};
+  static constexpr std::array metric_names{
+      "output_tps",    "input_tps",          "total_tps",       "request_rps",
+      "ttft_ms.*",     "tpot_ms.*",          "itl_ms.*",        "e2e_ms.*",
+      "duration_s",    "requests_ok",        "requests_failed", "input_tokens",
+      "output_tokens", "retokenized_tokens", "accept_length",   "draft_acceptance"};
 
   explicit Vllm(Output out)
       : out_(out), console_(out, serving::Client::vllm, namespace_fields), offline_(out) {}

@@ -4,7 +4,10 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
+
+#include "model/error.hpp"
 
 namespace tokgate {
 
@@ -18,7 +21,13 @@ struct Yaml {
   std::vector<Yaml> members{};
 };
 
-/// The one document in `text`. `file` is for errors.
-Yaml parse_yaml(const std::string& text, const std::string& file);
+/// Other errors are about YAML that another program might accept.
+class MalformedYaml : public Error {
+ public:
+  using Error::Error;
+};
+
+/// The one document in a file's content, in any encoding. `file` is for errors.
+Yaml parse_yaml(std::string_view content, const std::string& file);
 
 }  // namespace tokgate

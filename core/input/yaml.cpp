@@ -1,4 +1,4 @@
-#include "policy/yaml.hpp"
+#include "input/yaml.hpp"
 
 #include <fmt/format.h>
 #include <yaml-cpp/eventhandler.h>
@@ -6,10 +6,12 @@
 #include <yaml-cpp/mark.h>
 #include <yaml-cpp/parser.h>
 
+#include <algorithm>
 #include <map>
 #include <optional>
 #include <sstream>
 
+#include "input/encoding.hpp"
 #include "model/error.hpp"
 #include "tokgate/text.hpp"
 
@@ -48,7 +50,8 @@ class Builder : public YAML::EventHandler {
     const auto start = static_cast<std::size_t>(mark.pos);
     const bool quoted = start < text_.size() && (text_[start] == '"' || text_[start] == '\'');
     if (quoted && text_.find(text_[start], start + 1) == std::string::npos) {
-      throw Error({file_, line_of(mark)}, "this quote is never closed", "add the closing quote");
+      throw MalformedYaml({file_, line_of(mark)}, "this quote is never closed",
+                          "add the closing quote");
     }
     add({Yaml::Kind::scalar, line_of(mark), value}, anchor);
   }
@@ -155,7 +158,10 @@ const char* advice_for(std::string_view line) {
 
 }  // namespace
 
-Yaml parse_yaml(const std::string& text, const std::string& file) {
+Yaml parse_yaml(std::string_view content, const std::string& file) {
+  std::string text = decoded(content);
+  // yaml-cpp takes no bare CR as the end of a line.
+  if (text.find('\n') == std::string::npos) std::replace(text.begin(), text.end(), '\r', '\n');
   try {
     std::istringstream stream(text);
     YAML::Parser parser(stream);
@@ -166,7 +172,7 @@ Yaml parse_yaml(const std::string& text, const std::string& file) {
     Builder second(text, file);
     if (parser.HandleNextDocument(second) && second.take().kind != Yaml::Kind::null) {
       throw Error({file, second.document_line()}, "a second YAML document starts here",
-                  "keep one, and combine policies with `extends`");
+                  "keep one to a file; policies combine with `extends`");
     }
     return root;
   } catch (const YAML::Exception& error) {
@@ -177,7 +183,7 @@ Yaml parse_yaml(const std::string& text, const std::string& file) {
         text.rfind('\n', static_cast<std::size_t>(lines[line - 1].data() - text.data())) + 1;
     const std::string_view whole =
         std::string_view(text).substr(start, text.find('\n', start) - start);
-    throw Error({file, line}, "this is not valid YAML: " + error.msg, advice_for(whole));
+    throw MalformedYaml({file, line}, "this is not valid YAML: " + error.msg, advice_for(whole));
   }
 }
 

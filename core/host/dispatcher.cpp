@@ -1,0 +1,147 @@
+#include "host/dispatcher.hpp"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "tokgate/crash.hpp"
+#include "tokgate/text.hpp"
+
+namespace tokgate {
+namespace {
+
+tokgate_piece piece_of(std::uint32_t kind, std::uint32_t flags, std::uint64_t line) {
+  tokgate_piece piece{};
+  piece.size = sizeof(tokgate_piece);
+  piece.kind = kind;
+  piece.flags = flags;
+  piece.line = line;
+  return piece;
+}
+
+}  // namespace
+
+Formats formats_of(const Plugins& plugins, const std::vector<std::string>& ids) {
+  std::vector<const Plugin*> chosen;
+  std::vector<std::string> programs;
+  std::vector<std::vector<std::string>> markers;
+  std::vector<std::string> hints{"bench"};
+  for (const Plugin& plugin : plugins.all) {
+    const bool is_chosen = ids.empty() || std::find(ids.begin(), ids.end(), plugin.id) != ids.end();
+    if (!plugin.format || !is_chosen) continue;
+    chosen.push_back(&plugin);
+    markers.push_back(plugin.markers);
+    for (const std::string& program : plugin.programs) {
+      programs.push_back(program);
+      const std::string name(sdk::file_name(sdk::before(program, " ")));
+      if (!program.starts_with("./")) {
+        hints.push_back(name);
+      } else {
+        hints.insert(hints.end(), {"/" + name, "\\" + name});
+      }
+    }
+  }
+  markers.emplace_back(sdk::crash_markers.begin(), sdk::crash_markers.end());
+  markers.push_back(hints);
+  return {std::move(chosen), std::move(programs), Markers(markers), plugins.metrics};
+}
+
+Dispatcher::Dispatcher(const RunFile& file, Formats& formats, Trace* trace)
+    : markers_(formats.markers),
+      trace_(trace),
+      captions_(formats.programs),
+      collector_(file, formats.metrics, captions_, trace) {
+  for (const Plugin* plugin : formats.plugins) readers_.emplace_back(*plugin, collector_);
+}
+
+void Dispatcher::see(const Line& line) {
+  if (trace_ != nullptr) trace_->see(line);
+}
+
+bool Dispatcher::offer(FormatReader& reader, const tokgate_piece& piece) {
+  const bool claimed = reader.offer(piece);
+  if (claimed && trace_ != nullptr) trace_->claim(reader.plugin(), piece);
+  return claimed;
+}
+
+void Dispatcher::line(const Line& line) {
+  if (!line.text.empty()) last_line_ = line.number;
+  const std::vector<bool>& marked = markers_.find(line.text);
+  if (captions_.take_command(line, marked.back())) {
+    if (trace_ != nullptr) trace_->withheld(line, "it was taken for a command line");
+    return;
+  }
+  if (marked[readers_.size()] && sdk::is_crash(line.text)) crash_line_ = line.number;
+  // What a shell was told is no tool's output, whatever it quotes.
+  if (line.text.starts_with("$ ") || line.text.starts_with("##[")) {
+    if (trace_ != nullptr)
+      trace_->withheld(line, "it was typed at a shell, or is a CI runner's own");
+    return captions_.take_text(line);
+  }
+  tokgate_piece piece =
+      piece_of(TOKGATE_PIECE_LINE, line.unterminated ? TOKGATE_PIECE_UNTERMINATED : 0, line.number);
+  piece.text = sdk::borrow(line.text);
+  bool claimed = false;
+  std::vector<const Plugin*> offered_to;
+  for (std::size_t i = 0; i < readers_.size(); ++i) {
+    if (!marked[i] && !readers_[i].awake()) continue;
+    if (trace_ != nullptr && readers_[i].takes(piece.kind))
+      offered_to.push_back(&readers_[i].plugin());
+    claimed = offer(readers_[i], piece) || claimed;
+  }
+  if (claimed) return captions_.take_output(line.number);
+  if (trace_ != nullptr) trace_->unclaimed(line, offered_to);
+  captions_.take_text(line);
+}
+
+bool Dispatcher::record(const Framing& framing, const tokgate_value& value) {
+  last_line_ = value.line;
+  tokgate_piece piece = piece_of(framing.kind, framing.flags, value.line);
+  piece.value = &value;
+  bool claimed = false;
+  collector_.set_layout(framing.layout);
+  for (FormatReader& reader : readers_) {
+    if (!offer(reader, piece)) continue;
+    claimed = true;
+    if (framing.kind == TOKGATE_PIECE_HEADER) table_owners_[value.line] = &reader.plugin();
+  }
+  collector_.set_layout("text");
+  if (claimed) captions_.take_output(value.line);
+  if (!claimed && trace_ != nullptr) trace_->unclaimed(framing, value);
+  return claimed;
+}
+
+// The other runs of a log must not cover for one that died.
+void Dispatcher::rowless_table(std::uint64_t line) {
+  const std::uint64_t result = collector_.begin(*table_owners_.at(line), line, 0);
+  collector_.set(result, TOKGATE_SET_INVALID, {},
+                 "its table has a header but no whole row, so the benchmark failed or was cut off");
+  ++rowless_tables_;
+}
+
+void Dispatcher::incomplete(std::uint64_t line, std::string_view reason) {
+  if (!incomplete_.empty()) return;
+  incomplete_ =
+      fmt::format("{} at line {}, so later results and failures are missing", reason, line);
+  warn(line,
+       fmt::format("{} here. Have the job write the benchmark's output to a file, and read that",
+                   reason));
+}
+
+Reading Dispatcher::finish(std::uint64_t lines) {
+  captions_.finish();
+  for (FormatReader& reader : readers_) reader.finish(lines);
+  if (crash_line_ > captions_.last_result())
+    warn(crash_line_, "a program crashed here, so later results may be missing");
+  Reading reading = collector_.finish();
+  if (reading.results.size() == rowless_tables_) {
+    for (const Result& failed : std::exchange(reading.results, {}))
+      reading.warnings.push_back({failed.invalid, failed.source});
+  }
+  for (Result& result : reading.results) {
+    if (result.invalid.empty()) result.invalid = incomplete_;
+  }
+  return reading;
+}
+
+}  // namespace tokgate

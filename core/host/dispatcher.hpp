@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "host/format_reader.hpp"
+#include "host/markers.hpp"
+#include "host/plugins.hpp"
+#include "input/pieces.hpp"
+
+namespace tokgate {
+
+/// The format plugins that read, made ready for many inputs.
+struct Formats {
+  std::vector<const Plugin*> plugins;
+  std::vector<std::string> programs;
+  /// A list for each plugin, one that hints at a crash, and a last one at a command line.
+  Markers markers;
+  const Catalog& metrics;
+};
+
+/// Those with these ids; all if there are none.
+Formats formats_of(const Plugins& plugins, const std::vector<std::string>& ids);
+
+/// Offers each piece of one input to the plugins that it is due to.
+class Dispatcher : public PieceSink {
+ public:
+  /// `trace` may be null.
+  Dispatcher(const RunFile& file, Formats& formats, Trace* trace);
+
+  void see(const Line& line) override;
+  void line(const Line& line) override;
+  bool record(const Framing& framing, const tokgate_value& value) override;
+  void rowless_table(std::uint64_t line) override;
+  void incomplete(std::uint64_t line, std::string_view reason) override;
+  void warn(std::uint64_t line, std::string message) override { collector_.warn(line, message); }
+
+  /// `lines` is how many the input had.
+  Reading finish(std::uint64_t lines);
+  /// The last one that isn't empty, or 0.
+  std::uint64_t last_line() const { return last_line_; }
+
+ private:
+  bool offer(FormatReader& reader, const tokgate_piece& piece);
+
+  Markers& markers_;
+  Trace* trace_;
+  Captions captions_;
+  Collector collector_;
+  std::deque<FormatReader> readers_;
+
+  std::map<std::uint64_t, const Plugin*> table_owners_;
+  std::string incomplete_;
+  std::size_t rowless_tables_ = 0;
+  std::uint64_t last_line_ = 0;
+  std::uint64_t crash_line_ = 0;
+};
+
+}  // namespace tokgate

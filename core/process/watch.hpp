@@ -1,0 +1,41 @@
+// Running work that calls foreign code, which may crash, exit or never return.
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "model/error.hpp"
+#include "process/exit.hpp"
+
+namespace tokgate {
+
+/// While it lives, that library's code is running, and the time limit applies. It reads no clock
+/// and makes no system call. These don't nest.
+class ForeignCall {
+ public:
+  /// `input` has no file while the library is being loaded.
+  ForeignCall(std::string_view library, const Source& input);
+  ForeignCall(const ForeignCall&) = delete;
+  ForeignCall& operator=(const ForeignCall&) = delete;
+  ~ForeignCall();
+};
+
+/// Whom to suspect if the work dies outside any ForeignCall, since memory may be spoiled earlier.
+void name_suspects(std::string_view libraries);
+
+struct Watched {
+  std::optional<int> code{};  ///< What the work returned. If it never did, the rest says why.
+  Exit exit{};
+  std::string library{};  ///< Of the ForeignCall that it ended in, if any.
+  Source input{};
+  std::string suspects{};
+};
+
+/// Runs `work` in a child process, and returns in the parent alone. A signal that asks this
+/// process to end goes to the child, and if that dies of it, so does this one.
+Watched run_watched(const std::function<int()>& work, std::chrono::nanoseconds call_limit);
+
+}  // namespace tokgate

@@ -1,0 +1,25 @@
+# All that a plugin is built with. The build folder gets it too, so that it can serve as a prefix.
+cmake_path(GET CMAKE_CURRENT_SOURCE_DIR PARENT_PATH core)
+add_library(tokgate_sdk INTERFACE)
+add_library(tokgate::sdk ALIAS tokgate_sdk)
+target_include_directories(tokgate_sdk INTERFACE ${core}/include)
+include(tokgate-add-plugin.cmake)
+
+set(package lib/cmake/tokgate)
+foreach(file tokgate-config.cmake tokgate-add-plugin.cmake exports.map)
+  configure_file(${file} ${PROJECT_BINARY_DIR}/${package}/${file} COPYONLY)
+endforeach()
+include(CMakePackageConfigHelpers)
+write_basic_package_version_file(${PROJECT_BINARY_DIR}/${package}/tokgate-config-version.cmake
+  COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
+configure_file(tokgate.pc.in ${PROJECT_BINARY_DIR}/lib/pkgconfig/tokgate.pc @ONLY)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/lib/cmake ${PROJECT_BINARY_DIR}/lib/pkgconfig DESTINATION lib)
+
+function(tokgate_share_folder source path)
+  cmake_path(GET path PARENT_PATH parent)
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/${parent})
+  file(CREATE_LINK ${source} ${PROJECT_BINARY_DIR}/${path} SYMBOLIC)
+  install(DIRECTORY ${source}/ DESTINATION ${path})
+endfunction()
+tokgate_share_folder(${core}/include/tokgate include/tokgate)
+tokgate_share_folder(${PROJECT_SOURCE_DIR}/plugins/templates ${TOKGATE_TEMPLATE_DIR})

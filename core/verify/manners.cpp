@@ -1,0 +1,35 @@
+#include "verify/manners.hpp"
+
+#include <unistd.h>
+
+#include <clocale>
+#include <cstdio>
+#include <filesystem>
+
+#include "process/capture.hpp"
+
+namespace tokgate {
+
+MannersWatch::MannersWatch()
+    : output_(::dup(STDOUT_FILENO), "standard output"),
+      printed_(nameless_file()),
+      locale_(std::setlocale(LC_ALL, nullptr)),
+      directory_(std::filesystem::current_path()) {
+  ::dup2(printed_.descriptor(), STDOUT_FILENO);
+}
+
+MannersWatch::~MannersWatch() {
+  static_cast<void>(std::fflush(stdout));
+  ::dup2(output_.descriptor(), STDOUT_FILENO);
+}
+
+std::string MannersWatch::complaint() const {
+  static_cast<void>(std::fflush(stdout));
+  if (::lseek(printed_.descriptor(), 0, SEEK_END) > 0)
+    return "it printed to standard output, where reports go. Use warn, note or standard error";
+  if (locale_ != std::setlocale(LC_ALL, nullptr))
+    return "it changed the locale, and so how numbers are read";
+  return directory_ == std::filesystem::current_path() ? "" : "it changed the working directory";
+}
+
+}  // namespace tokgate
