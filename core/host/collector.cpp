@@ -24,12 +24,19 @@ void put(Fields& fields, std::string_view key, std::string_view value) {
   if (!key.empty() && !value.empty()) fields.insert_or_assign(well_formed(key), well_formed(value));
 }
 
+bool has_program(const Plugin& plugin, const std::string& program) {
+  return std::find(plugin.programs.begin(), plugin.programs.end(), program) !=
+         plugin.programs.end();
+}
+
 }  // namespace
 
-Collector::Collector(const RunFile& file, const Catalog& metrics, Captions& captions, Trace* trace)
+Collector::Collector(const RunFile& file, const Catalog& metrics, const Muted& muted,
+                     Captions& captions, Trace* trace)
     : name_(display_name(file.path)),
       file_name_(well_formed(file.name)),
       metrics_(metrics),
+      muted_(muted),
       captions_(captions),
       trace_(trace) {}
 
@@ -116,9 +123,10 @@ void Collector::measure(std::uint64_t handle, const tokgate_measurement& figures
   } else if (!unit.empty() && unit != known->second.unit) {
     const std::string wanted =
         known->second.unit.empty() ? "has no unit" : "is in " + known->second.unit;
-    throw Error({name_, figures.line},
-                fmt::format("{} is given in '{}', but it {}", metric, unit, wanted),
-                "convert the figures if need be, and leave the unit out");
+    return reject({{name_, figures.line},
+                   fmt::format("{} is given in '{}', but it {}", metric, unit, wanted),
+                   "convert the figures if need be, and leave the unit out"},
+                  *entry.plugin);
   }
   entry.sampled.erase(metric);
   entry.result.metrics.insert_or_assign(metric, std::move(*measurement));
@@ -137,19 +145,24 @@ void Collector::point(std::uint64_t handle, std::string_view metric, std::string
   curve->y.push_back(y);
 }
 
+void Collector::reject(const Error& error, const Plugin& plugin) const {
+  if (!muted_.contains(&plugin)) throw error;
+}
+
 void Collector::note(std::uint64_t line, std::string_view message, const Plugin& plugin) {
-  if (trace_ != nullptr) trace_->drop(line, &plugin, message);
+  if (trace_ != nullptr && !muted_.contains(&plugin)) trace_->drop(line, &plugin, message);
 }
 
 // NaN is how a plugin passes on a figure that the log doesn't have.
 void Collector::note_unmeasured(const Open& entry, std::string_view metric, double value,
                                 std::uint64_t line) {
   if (trace_ == nullptr || std::isnan(value)) return;
-  trace_->drop(line == 0 ? entry.result.source.line : line, entry.plugin,
-               fmt::format("{} can't be {}, so it counts as not measured", metric, value));
+  note(line == 0 ? entry.result.source.line : line,
+       fmt::format("{} can't be {}, so it counts as not measured", metric, value), *entry.plugin);
 }
 
 void Collector::warn(std::uint64_t line, std::string_view message, const Plugin* plugin) {
+  if (muted_.contains(plugin)) return;
   if (trace_ != nullptr) trace_->drop(line, plugin, message);
   if (warnings_.size() < most_warnings) {
     warnings_.push_back({without_secrets(well_formed(message)), {name_, line}});
@@ -170,9 +183,20 @@ const CommandLine* Collector::command_for(const Plugin& plugin, std::uint64_t li
   const ShownCommand* command = captions_.command_at(line);
   if (command == nullptr) return nullptr;
   const std::string& program = command->text.program;
-  const bool fits = program.empty() || std::find(plugin.programs.begin(), plugin.programs.end(),
-                                                 program) != plugin.programs.end();
-  return fits ? &command->text : nullptr;
+  return program.empty() || has_program(plugin, program) ? &command->text : nullptr;
+}
+
+void Collector::warn_of_silent_commands() {
+  for (const ShownCommand& command : captions_.commands()) {
+    const auto prints = [&](const Plugin* plugin) {
+      return has_program(*plugin, command.text.program);
+    };
+    if (command.first_result != 0 || command.text.program.empty() ||
+        std::any_of(muted_.begin(), muted_.end(), prints))
+      continue;
+    warn(command.line,
+         "no result follows this command: it may have crashed, or its output is missing");
+  }
 }
 
 // "case 1" under two headings is two cases.
@@ -190,8 +214,10 @@ void Collector::tell_sections_apart() {
 }
 
 Reading Collector::finish() {
-  tell_sections_apart();
   Reading reading;
+  reading.has_muted_results =
+      std::erase_if(open_, [&](const Open& entry) { return muted_.contains(entry.plugin); }) > 0;
+  tell_sections_apart();
   for (Open& entry : open_) {
     Result& result = entry.result;
     for (const auto& [metric, sampled] : entry.sampled) {
@@ -211,12 +237,7 @@ Reading Collector::finish() {
       reading.results.push_back(std::move(result));
     }
   }
-  for (const ShownCommand& command : captions_.commands()) {
-    if (command.first_result == 0 && !command.text.program.empty()) {
-      warn(command.line,
-           "no result follows this command: it may have crashed, or its output is missing");
-    }
-  }
+  warn_of_silent_commands();
   const auto by_line = [](const auto& a, const auto& b) { return a.source.line < b.source.line; };
   std::stable_sort(reading.results.begin(), reading.results.end(), by_line);
   std::stable_sort(warnings_.begin(), warnings_.end(), by_line);

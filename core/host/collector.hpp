@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -16,13 +17,19 @@ namespace tokgate {
 struct Reading {
   std::vector<Result> results;
   std::vector<Warning> warnings;
+  bool has_muted_results = false;
 };
+
+/// Plugins whose results and complaints are thrown away. They read so that their tools' lines don't
+/// pass for titles, which would rename the other plugins' cases.
+using Muted = std::set<const Plugin*>;
 
 /// Gathers what the format plugins read in one input.
 class Collector {
  public:
   /// `trace` may be null.
-  Collector(const RunFile& file, const Catalog& metrics, Captions& captions, Trace* trace);
+  Collector(const RunFile& file, const Catalog& metrics, const Muted& muted, Captions& captions,
+            Trace* trace);
 
   const std::string& name() const { return name_; }
   Captions& captions() { return captions_; }
@@ -41,6 +48,8 @@ class Collector {
              double y);
   /// `plugin` is null for the host's own.
   void warn(std::uint64_t line, std::string_view message, const Plugin* plugin = nullptr);
+  /// Throws it, unless the plugin is muted.
+  void reject(const Error& error, const Plugin& plugin) const;
   void note(std::uint64_t line, std::string_view message, const Plugin& plugin);
 
   void generated_text(std::uint64_t first_line);
@@ -66,11 +75,13 @@ class Collector {
   Open& open(std::uint64_t handle) { return open_.at(handle - 1); }
   void note_unmeasured(const Open& entry, std::string_view metric, double value,
                        std::uint64_t line);
+  void warn_of_silent_commands();
   void tell_sections_apart();
 
   std::string name_;
   std::string file_name_;
   const Catalog& metrics_;
+  const Muted& muted_;
   Captions& captions_;
   Trace* trace_;
   const char* layout_ = "text";

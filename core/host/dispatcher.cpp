@@ -21,14 +21,17 @@ tokgate_piece piece_of(std::uint32_t kind, std::uint32_t flags, std::uint64_t li
 
 }  // namespace
 
-Formats formats_of(const Plugins& plugins, const std::vector<std::string>& ids) {
+Formats formats_of(const Plugins& plugins, const std::vector<std::string>& ids, Unchosen unchosen) {
+  Muted muted;
   std::vector<const Plugin*> chosen;
   std::vector<std::string> programs;
   std::vector<std::vector<std::string>> markers;
   std::vector<std::string> hints{"bench"};
   for (const Plugin& plugin : plugins.all) {
     const bool is_chosen = ids.empty() || std::find(ids.begin(), ids.end(), plugin.id) != ids.end();
-    if (!plugin.format || !is_chosen) continue;
+    if (!plugin.format || !(is_chosen || (unchosen == Unchosen::muted && plugin.is_bundled())))
+      continue;
+    if (!is_chosen) muted.insert(&plugin);
     chosen.push_back(&plugin);
     markers.push_back(plugin.markers);
     for (const std::string& program : plugin.programs) {
@@ -43,14 +46,16 @@ Formats formats_of(const Plugins& plugins, const std::vector<std::string>& ids) 
   }
   markers.emplace_back(sdk::crash_markers.begin(), sdk::crash_markers.end());
   markers.push_back(hints);
-  return {std::move(chosen), std::move(programs), Markers(markers), plugins.metrics};
+  return {std::move(chosen), std::move(muted), std::move(programs), Markers(markers),
+          plugins.metrics};
 }
 
 Dispatcher::Dispatcher(const RunFile& file, Formats& formats, Trace* trace)
     : markers_(formats.markers),
+      muted_(formats.muted),
       trace_(trace),
       captions_(formats.programs),
-      collector_(file, formats.metrics, captions_, trace) {
+      collector_(file, formats.metrics, formats.muted, captions_, trace) {
   for (const Plugin* plugin : formats.plugins) readers_.emplace_back(*plugin, collector_);
 }
 
@@ -60,7 +65,8 @@ void Dispatcher::see(const Line& line) {
 
 bool Dispatcher::offer(FormatReader& reader, const tokgate_piece& piece) {
   const bool claimed = reader.offer(piece);
-  if (claimed && trace_ != nullptr) trace_->claim(reader.plugin(), piece);
+  if (claimed && trace_ != nullptr)
+    trace_->claim(reader.plugin(), piece, muted_.contains(&reader.plugin()));
   return claimed;
 }
 
@@ -116,7 +122,7 @@ void Dispatcher::rowless_table(std::uint64_t line) {
   const std::uint64_t result = collector_.begin(*table_owners_.at(line), line, 0);
   collector_.set(result, TOKGATE_SET_INVALID, {},
                  "its table has a header but no whole row, so the benchmark failed or was cut off");
-  ++rowless_tables_;
+  if (!muted_.contains(table_owners_.at(line))) ++rowless_tables_;
 }
 
 void Dispatcher::incomplete(std::uint64_t line, std::string_view reason) {

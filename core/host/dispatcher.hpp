@@ -16,14 +16,18 @@ namespace tokgate {
 /// The format plugins that read, made ready for many inputs.
 struct Formats {
   std::vector<const Plugin*> plugins;
+  Muted muted;
   std::vector<std::string> programs;
   /// A list for each plugin, one that hints at a crash, and a last one at a command line.
   Markers markers;
   const Catalog& metrics;
 };
 
-/// Those with these ids; all if there are none.
-Formats formats_of(const Plugins& plugins, const std::vector<std::string>& ids);
+/// What becomes of the bundled formats that weren't chosen. Others never read.
+enum class Unchosen { muted, absent };
+
+/// No ids choose all.
+Formats formats_of(const Plugins& plugins, const std::vector<std::string>& ids, Unchosen unchosen);
 
 /// Offers each piece of one input to the plugins that it is due to.
 class Dispatcher : public PieceSink {
@@ -47,6 +51,7 @@ class Dispatcher : public PieceSink {
   bool offer(FormatReader& reader, const tokgate_piece& piece);
 
   Markers& markers_;
+  const Muted& muted_;
   Trace* trace_;
   Captions captions_;
   Collector collector_;

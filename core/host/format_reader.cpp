@@ -118,9 +118,11 @@ const tokgate_output_v1* FormatReader::output_table() {
           },
       .reject =
           [](Host host, std::uint64_t line, tokgate_text cause, tokgate_text advice) {
-            at_line(host, line, [&](Collector& all, const Plugin&) {
-              throw Error({all.name(), line}, without_secrets(checked(cause)),
-                          std::string(checked(advice)));
+            at_line(host, line, [&](Collector& all, const Plugin& plugin) {
+              all.reject({{all.name(), line},
+                          without_secrets(checked(cause)),
+                          std::string(checked(advice))},
+                         plugin);
             });
           },
       .section =

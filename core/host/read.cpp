@@ -14,8 +14,7 @@
 namespace tokgate {
 namespace {
 
-Error no_result(const Reading& reading, const Source& end, const Plugins& plugins,
-                const ReadOptions& options) {
+Error no_result(const Reading& reading, const Source& end, const Plugins& plugins) {
   const char* ran =
       "check that the benchmark ran to its end, and that both its standard output and error were "
       "saved (2>&1)";
@@ -24,12 +23,6 @@ Error no_result(const Reading& reading, const Source& end, const Plugins& plugin
     return {first.source, "no benchmark result could be read: " + first.message, ran};
   }
   if (end.line == 0) return {{end.file}, "it is empty", ran};
-  if (!options.formats.empty()) {
-    return {end,
-            fmt::format("the input ends here, and --format {} finds no result in it",
-                        sdk::join(options.formats, ", ")),
-            "leave --format out, and `tokgate show --explain` tells which plugin reads it"};
-  }
   const std::string skipped = plugins.skipped.empty()
                                   ? ""
                                   : fmt::format(", and `tokgate plugin verify {}` why that is none",
@@ -54,8 +47,8 @@ Reading read_run(const RunFile& run, Formats& formats, const Plugins& plugins,
   Dispatcher dispatcher(run, formats, trace ? &*trace : nullptr);
   const BlockSource source = [&](const BlockSink& sink) { read_blocks(file, sink); };
   Reading reading = dispatcher.finish(read_pieces(file.name(), source, dispatcher));
-  if (run.folder.empty() && reading.results.empty())
-    throw no_result(reading, {file.name(), dispatcher.last_line()}, plugins, options);
+  if (run.folder.empty() && reading.results.empty() && !reading.has_muted_results)
+    throw no_result(reading, {file.name(), dispatcher.last_line()}, plugins);
   return reading;
 }
 
@@ -77,12 +70,12 @@ Reading read_runs(const std::vector<std::string>& runs, const Plugins& plugins,
     bool has_results = false;
     std::vector<std::string> barren;
   };
-  Formats formats = formats_of(plugins, options.formats);
+  Formats formats = formats_of(plugins, options.formats, Unchosen::muted);
   Reading all;
   std::map<std::string, Folder> folders;
   for (const RunFile& file : run_files(runs)) {
     Reading reading = read_run(file, formats, plugins, options);
-    if (reading.results.empty()) {
+    if (reading.results.empty() && !reading.has_muted_results) {
       folders[file.folder].barren.push_back(file.name);
     } else {
       folders[file.folder].has_results = true;
@@ -97,6 +90,12 @@ Reading read_runs(const std::vector<std::string>& runs, const Plugins& plugins,
                     some_of(folder.barren, 5));
     if (!folder.has_results) throw Error({path}, message, "name one of the files to see why");
     all.warnings.push_back({message, {path}});
+  }
+  if (all.results.empty() && !options.formats.empty()) {
+    throw Error({display_name(runs.front())},
+                fmt::format("--format {} finds no result{}", sdk::join(options.formats, ", "),
+                            runs.size() > 1 ? ", here or in the other runs" : " here"),
+                "leave --format out, and `tokgate show` tells which plugins read it");
   }
   const std::vector<Source> twins = merge_twins(all.results);
   if (options.explanations != nullptr) explain_twins(twins, *options.explanations);

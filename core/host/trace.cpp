@@ -68,10 +68,13 @@ std::string Trace::text_at(std::uint64_t line) const {
   return found == recent_.rend() ? "" : excerpt(found->text);
 }
 
-void Trace::claim(const Plugin& plugin, const tokgate_piece& piece) {
+void Trace::claim(const Plugin& plugin, const tokgate_piece& piece, bool is_muted) {
+  const LineSpan lines{piece.line,
+                       piece.value == nullptr ? piece.line : last_line_of(*piece.value)};
+  if (is_muted) return drop(lines, &plugin, "--format leaves this plugin out");
   Claim& claim = explanation_.claims[plugin.id];
   claim.path = plugin.path;
-  add(claim.lines, {piece.line, piece.value == nullptr ? piece.line : last_line_of(*piece.value)});
+  add(claim.lines, lines);
 }
 
 void Trace::count_result(const Plugin& plugin) {

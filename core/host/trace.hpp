@@ -21,7 +21,7 @@ class Trace {
 
   /// Every line, before it is framed.
   void see(const Line& line);
-  void claim(const Plugin& plugin, const tokgate_piece& piece);
+  void claim(const Plugin& plugin, const tokgate_piece& piece, bool is_muted);
   void count_result(const Plugin& plugin);
   void caption(std::uint64_t line, const char* dimension, std::string_view text);
   /// `plugin` may be null.

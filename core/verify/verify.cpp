@@ -46,7 +46,8 @@ class Examiner {
         plugins_(plugins),
         samples_(samples),
         formats_(formats_of(plugins,
-                            plugin.format ? std::vector{plugin.id} : std::vector<std::string>())) {
+                            plugin.format ? std::vector{plugin.id} : std::vector<std::string>(),
+                            Unchosen::absent)) {
     for (const Sample& sample : samples) firsts_.push_back(run(sample));
   }
 

@@ -54,7 +54,7 @@ TEST_F(Authors, EachMetricProjectWorksWithClang) {
   for (const std::string language : {"c", "cpp"}) {
     EXPECT_THAT(
         unwrapped(start(setting, "--kind metric --language " + language)),
-        AllOf(HasSubstr("identification is Clang"), HasSubstr("ms_per_token 25 ± 0.1875 ms")));
+        AllOf(HasSubstr("identification is Clang"), HasSubstr("ms_per_token 25 ± 0.188 ms")));
     EXPECT_EQ(expect(0, "nm -D --defined-only acme/build/acme.so | cut -d' ' -f3"),
               "tokgate_plugin_entry\n");
   }

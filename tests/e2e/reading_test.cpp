@@ -47,7 +47,7 @@ TEST_F(Patterns, GroupsBecomeDimensionsAndMetrics) {
       shown(start +
             "speed: pending\nspeed: 40 tok/s\nwait: 0.25 s\nspeed: 42,0 tok/s\nwait: 350 ms\n"
             "tokens: 1,024 in all\nenergy: 7.5\nspeed: 90 tok/s at batch 4\n"),
-      AllOf(HasSubstr("2 results (kiln)"), HasSubstr("decode_tps 41 ± 1.41 tok/s 2"),
+      AllOf(HasSubstr("2 results (kiln)"), HasSubstr("decode_tps 41 ± 1.414 tok/s 2"),
             HasSubstr("ttft_ms.mean 300 ± 70.71 ms 2"), HasSubstr("output_tokens 1024"),
             HasSubstr("joules 7.5 J"), HasSubstr("batch=4, model=m.gguf"), HasSubstr("gpu=H100"),
             Not(HasSubstr("warning"))));
@@ -182,7 +182,7 @@ eval time = 100.00 ms / 10 tokens ( 10.00 ms per token, 100.00 tokens per second
 TEST_F(Explain, ItWorksWhereNothingIsReadAndKeepsTextAsText) {
   write("a.log", "::error::<script> 12 tok/s\n");
   EXPECT_THAT(expect(2, "tokgate show a.log --explain"),
-              AllOf(HasSubstr("no line, by any plugin"), HasSubstr("| ::error::"),
+              AllOf(HasSubstr("no line, by any plugin"), Not(HasSubstr("::error")),
                     HasSubstr("error: a.log")));
   EXPECT_THAT(run("tokgate show a.log --explain --json").out, HasSubstr(R"("claimed": [])"));
   EXPECT_THAT(expect(0, "cat a.log tabbyapi.txt | tokgate show - --explain --report html"),
@@ -218,6 +218,23 @@ TEST_F(OneFormat, OnlyThatPluginReadsAndOnlyItsCasesAreDue) {
       0,
       "echo rogue: 1 >>both; ROGUE=read:abort tokgate show both --format tabbyapi --plugin-dir " +
           test_plugin("rogue"));
+}
+
+TEST_F(OneFormat, CasesKeepTheirNamesAndOtherPluginsCantObject) {
+  for (const std::string id : {"llama-bench", "llama-sweep-bench", "llama-timings"}) {
+    EXPECT_EQ(
+        expect(0,
+               fmt::format("tokgate show tuning.txt --json --where format={} | grep metrics", id)),
+        expect(0,
+               fmt::format("tokgate show tuning.txt tabbyapi.txt --json --format {} | grep metrics",
+                           id)));
+  }
+  write("mixed", data("tabbyapi.txt") +
+                     R"({"schema": 99, "results": [{"dimensions": {}, "metrics": {}}]})" +
+                     "\n$ llama-bench -m crashed.gguf\n");
+  expect(2, "tokgate check mixed --no-baseline");
+  expect(0, "tokgate check mixed --no-baseline --format tabbyapi --warn-exit-code 3");
+  expect(2, "touch empty; tokgate check mixed empty --no-baseline --format tabbyapi");
 }
 
 TEST_F(OneFormat, AWrongIdIsAnError) {
