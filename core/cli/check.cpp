@@ -103,6 +103,8 @@ Report judged(const Arguments& arguments, Session& session) {
   }
   if (error) report = {.verdict = Verdict::error, .error = error};
   report.baseline = folder;
+  for (std::string& note : session.notes_on_formats(whole, report))
+    report.notes.push_back(std::move(note));
   add_warnings(report, session.warnings());
   return report;
 }

@@ -40,7 +40,9 @@ std::string as_json(const Plugins& plugins) {
         .strings(keys_of(plugin.metrics))
         .end();
   }
-  json.end().key("skipped").strings(plugins.skipped);
+  json.end().key("skipped").begin_array();
+  for (const Warning& skipped : plugins.skipped) json.string(skipped.source.file);
+  json.end();
   write_warnings(json, plugins.warnings);
   return json.end().finish();
 }
@@ -74,8 +76,8 @@ std::string as_text(const Plugins& plugins, const Style& style) {
   for (const Plugin* plugin : ordered) {
     if (!plugin->is_bundled()) page.paragraph({fmt::format("{} is {}.", plugin->id, plugin->path)});
   }
-  for (const std::string& path : plugins.skipped)
-    page.paragraph({fmt::format("{} was skipped: it has no key that marks it as a plugin.", path)});
+  for (const Warning& skipped : plugins.skipped)
+    page.paragraph({placed(skipped.source, skipped.message)});
   page.warnings(plugins.warnings, plugins.warnings.size());
   return page.text();
 }

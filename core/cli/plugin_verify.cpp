@@ -67,8 +67,10 @@ Verified verified(const Arguments& arguments) {
 ExitCode run(const Arguments& arguments) {
   Page page(style_of(arguments, STDOUT_FILENO).colour);
   const auto [title, checks] = verified(arguments);
-  const std::array<Cell, 3> grades{
-      {{"ok", Tone::green}, {"FAIL", Tone::red}, {"skipped", Tone::yellow}}};
+  const std::array<Cell, 4> grades{{{"ok", Tone::green},
+                                    {"FAIL", Tone::red},
+                                    {"skipped", Tone::yellow},
+                                    {"note", Tone::yellow}}};
   const bool passed = std::none_of(checks.begin(), checks.end(),
                                    [](const Check& check) { return check.grade == Grade::failed; });
   std::vector<Row> rows;

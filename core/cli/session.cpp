@@ -117,8 +117,8 @@ Session::Session(const Arguments& arguments, const Tree& tree)
 Run Session::read(const std::vector<std::string>& runs, bool keep_as_read) {
   Reading reading = read_runs(runs, plugins_, {formats_, explanations_});
   warn(reading.warnings);
+  if (reading.sets_formats) formats_are_ids_ = false;
   for (Result& result : reading.results) {
-    if (!is_chosen(result.id.format)) formats_are_ids_ = false;
     Fields& dimensions = result.id.dimensions;
     if (arguments_.value(option::files) == "cases")
       dimensions.try_emplace("file", result.file_name);
@@ -179,14 +179,37 @@ void Session::narrow(Run& run, std::span<const Selector> where, const Option& op
   run = std::move(kept);
 }
 
-bool Session::is_chosen(const std::string& id) const {
-  return formats_.empty() || std::find(formats_.begin(), formats_.end(), id) != formats_.end();
+bool Session::is_loaded(const std::string& id) const {
+  return std::any_of(plugins_.all.begin(), plugins_.all.end(),
+                     [&](const Plugin& plugin) { return plugin.id == id; });
 }
 
 bool Session::is_left_unread(const std::string& format) const {
-  return formats_are_ids_ && !is_chosen(format) &&
-         std::any_of(plugins_.all.begin(), plugins_.all.end(),
-                     [&](const Plugin& plugin) { return plugin.id == format; });
+  return !formats_.empty() && formats_are_ids_ && is_loaded(format) &&
+         std::find(formats_.begin(), formats_.end(), format) == formats_.end();
+}
+
+std::vector<std::string> Session::notes_on_formats(const History& whole,
+                                                   const Report& report) const {
+  std::map<std::string, std::size_t> unread;
+  for (const auto& entry : whole) {
+    if (is_left_unread(entry.first.format)) ++unread[entry.first.format];
+  }
+  std::set<std::string> unknown;
+  for (const Finding& finding : report.findings) {
+    if (finding.status == Status::missing && formats_are_ids_ && !is_loaded(finding.id.format))
+      unknown.insert(finding.id.format);
+  }
+  std::vector<std::string> notes;
+  notes.reserve(unread.size() + unknown.size());
+  for (const auto& [format, cases] : unread)
+    notes.push_back(fmt::format("--format leaves out the baseline's {} of {}.",
+                                counted(cases, "case"), format));
+  for (const std::string& format : unknown)
+    notes.push_back(fmt::format(
+        "No plugin '{}' is loaded. If that is why its cases are missing, add --plugin-dir.",
+        format));
+  return notes;
 }
 
 History Session::narrowed(History history) const {

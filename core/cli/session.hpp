@@ -12,6 +12,7 @@
 #include "judge/points.hpp"
 #include "judge/rules.hpp"
 #include "model/explanation.hpp"
+#include "model/finding.hpp"
 
 namespace tokgate {
 
@@ -47,6 +48,8 @@ class Session {
   static void narrow(Run& run, std::span<const Selector> where, const Option& option);
   /// Keeps the cases that --where, --set and --format select.
   History narrowed(History history) const;
+  /// On the formats of the baseline that nothing could read.
+  std::vector<std::string> notes_on_formats(const History& whole, const Report& report) const;
   /// Pools runs by case, with the checks that go with it.
   Points pooled(std::span<const Result> results);
 
@@ -68,7 +71,7 @@ class Session {
 
  private:
   void warn(const std::vector<Warning>& more);
-  bool is_chosen(const std::string& id) const;
+  bool is_loaded(const std::string& id) const;
   bool is_left_unread(const std::string& format) const;
 
   const Arguments& arguments_;
@@ -79,7 +82,7 @@ class Session {
   Fields set_;
   Plugins plugins_;
   std::vector<std::string> formats_;
-  /// False once a chosen plugin has given another's format: then any case may be due from it.
+  /// False once a chosen plugin has set a result's format: then any case may be due from it.
   bool formats_are_ids_ = true;
   std::vector<Explanation>* explanations_ = nullptr;
   Policy policy_;

@@ -83,6 +83,7 @@ void Collector::set(std::uint64_t handle, std::uint32_t what, std::string_view k
                     std::string_view value) {
   Open& entry = open(handle);
   Result& result = entry.result;
+  if (what == TOKGATE_SET_FORMAT && !muted_.contains(entry.plugin)) sets_formats_ = true;
   if (value.empty()) return;
   if (what == TOKGATE_SET_DIMENSION && key == "label" && !entry.complete) {
     put(result.id.dimensions, key, stable_title(value));
@@ -123,6 +124,8 @@ void Collector::measure(std::uint64_t handle, const tokgate_measurement& figures
   } else if (!unit.empty() && unit != known->second.unit) {
     const std::string wanted =
         known->second.unit.empty() ? "has no unit" : "is in " + known->second.unit;
+    if (!entry.plugin->is_bundled())
+      throw Nonsense(fmt::format("it gave {} in '{}', but that {}", metric, unit, wanted));
     return reject({{name_, figures.line},
                    fmt::format("{} is given in '{}', but it {}", metric, unit, wanted),
                    "convert the figures if need be, and leave the unit out"},
@@ -153,12 +156,17 @@ void Collector::note(std::uint64_t line, std::string_view message, const Plugin&
   if (trace_ != nullptr && !muted_.contains(&plugin)) trace_->drop(line, &plugin, message);
 }
 
-// NaN is how a plugin passes on a figure that the log doesn't have.
+// NaN is how a plugin passes on a figure that the log doesn't have. Where bundled formats give
+// infinity or less than 0, it is known to be their tools' way of saying the same.
 void Collector::note_unmeasured(const Open& entry, std::string_view metric, double value,
                                 std::uint64_t line) {
-  if (trace_ == nullptr || std::isnan(value)) return;
-  note(line == 0 ? entry.result.source.line : line,
-       fmt::format("{} can't be {}, so it counts as not measured", metric, value), *entry.plugin);
+  const bool is_doubtful = value != 0 && !entry.plugin->is_bundled();
+  if (std::isnan(value) || (trace_ == nullptr && !is_doubtful)) return;
+  const std::string message =
+      fmt::format("{} can't be {}, so it counts as not measured", metric, value);
+  if (line == 0) line = entry.result.source.line;
+  is_doubtful ? warn(line, message + attribution(*entry.plugin), entry.plugin)
+              : note(line, message, *entry.plugin);
 }
 
 void Collector::warn(std::uint64_t line, std::string_view message, const Plugin* plugin) {
@@ -215,6 +223,7 @@ void Collector::tell_sections_apart() {
 
 Reading Collector::finish() {
   Reading reading;
+  reading.sets_formats = sets_formats_;
   reading.has_muted_results =
       std::erase_if(open_, [&](const Open& entry) { return muted_.contains(entry.plugin); }) > 0;
   tell_sections_apart();

@@ -18,6 +18,7 @@ struct Reading {
   std::vector<Result> results;
   std::vector<Warning> warnings;
   bool has_muted_results = false;
+  bool sets_formats = false;  ///< A plugin said itself which format a result has.
 };
 
 /// Plugins whose results and complaints are thrown away. They read so that their tools' lines don't
@@ -89,6 +90,7 @@ class Collector {
   std::vector<Warning> warnings_;
   std::size_t unlisted_warnings_ = 0;
   bool doubted_heading_ = false;
+  bool sets_formats_ = false;
 };
 
 }  // namespace tokgate

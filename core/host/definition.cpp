@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <deque>
 
@@ -5,6 +7,7 @@
 #include "host/call.hpp"
 #include "host/loading.hpp"
 #include "input/yaml.hpp"
+#include "model/wording.hpp"
 #include "tokgate/text.hpp"
 
 namespace tokgate {
@@ -61,34 +64,53 @@ class Definition : public Call {
   static constexpr tokgate_definition_v1 table{sizeof(tokgate_definition_v1), reject};
 };
 
+// Nothing for a file that can't be parsed, as another program's may well be: one that is huge, has
+// several documents, or is a template.
+std::optional<Yaml> document_in(const std::string& path, const std::vector<std::string>& keys) {
+  std::string content((most_definition_mib << 20) + 1, '\0');
+  content.resize(File::open(path).read(content));
+  const auto has = [&](std::string_view text) { return sdk::contains(content, text); };
+  const bool is_marked = std::any_of(keys.begin(), keys.end(), has);
+  try {
+    require_at_most(most_definition_mib, content, path);
+    return parse_yaml(content, path);
+  } catch (const MalformedYaml&) {
+    if (is_marked || !((has("{{") && has("}}")) || has("{% "))) throw;
+  } catch (const Error&) {
+    if (is_marked) throw;
+  }
+  return std::nullopt;
+}
+
+std::string letters_of(std::string_view key) {
+  std::string letters = sdk::lowercase(key);
+  std::erase_if(letters, [](char c) { return !sdk::is_letter(c); });
+  return letters;
+}
+
 }  // namespace
 
 std::optional<Plugin> load_definition(const std::string& path, const PluginsById& known) {
-  std::string content((most_definition_mib << 20) + 1, '\0');
-  content.resize(File::open(path).read(content));
-  Yaml document;
-  try {
-    require_at_most(most_definition_mib, content, path);
-    document = parse_yaml(content, path);
-  } catch (const MalformedYaml&) {
-    throw;
-  } catch (const Error&) {
-    // It is too large or has several documents, say, as another program's file may well.
-    const bool is_ours = std::any_of(known.begin(), known.end(), [&](const auto& entry) {
-      return entry.second.define != nullptr && sdk::contains(content, entry.second.definition_key);
-    });
-    if (is_ours) throw;
-    return std::nullopt;
+  std::map<std::string, const Plugin*> servers;
+  for (const auto& entry : known) {
+    if (entry.second.define != nullptr) servers[entry.second.definition_key] = &entry.second;
   }
-  if (document.kind == Yaml::Kind::scalar || content.empty()) {
-    throw Error(
-        {path}, "this YAML file is among plugins, and has no keys",
-        "start one with `tokgate plugin new DIR --language yaml`, or take it out of its folder");
+  const std::vector<std::string> keys = keys_of(servers);
+  const std::optional<Yaml> document = document_in(path, keys);
+  if (!document) return std::nullopt;
+  if (document->kind == Yaml::Kind::null || document->kind == Yaml::Kind::scalar) {
+    throw Error({path}, "this YAML file is among plugins, and has no keys. It may be cut short",
+                "copy it again, or take it out of its folder");
   }
-  for (const Yaml& member : document.members) {
-    for (const auto& [id, server] : known) {
-      if (server.define != nullptr && member.key == server.definition_key)
-        return Definition(server, path).run(document);
+  for (const Yaml& member : document->members) {
+    if (servers.contains(member.key))
+      return Definition(*servers.at(member.key), path).run(*document);
+  }
+  for (const Yaml& member : document->members) {
+    for (const std::string& key : keys) {
+      if (letters_of(key) == letters_of(member.key))
+        throw Error({path, member.line}, fmt::format("the key '{}' is unknown", member.key),
+                    fmt::format("did you mean '{}'?", key));
     }
   }
   return std::nullopt;

@@ -92,6 +92,8 @@ class Derivation : public Call {
         throw Nonsense("it derived '" + std::string(checked(figures.metric)) +
                        "' without declaring it");
       }
+      if (figures.unit.size != 0 && checked(figures.unit) != declared->second.unit)
+        throw Nonsense("it derived '" + declared->first + "' in another unit than it declares");
       if (auto derived = measurement_of(figures, declared->second)) {
         self.derived_.emplace_back(&result, declared->first, std::move(*derived));
       }

@@ -65,6 +65,7 @@ void Dispatcher::see(const Line& line) {
 
 bool Dispatcher::offer(FormatReader& reader, const tokgate_piece& piece) {
   const bool claimed = reader.offer(piece);
+  if (claimed && !reader.plugin().is_bundled()) dropped_in_line_ = piece.line;
   if (claimed && trace_ != nullptr)
     trace_->claim(reader.plugin(), piece, muted_.contains(&reader.plugin()));
   return claimed;
@@ -97,6 +98,12 @@ void Dispatcher::line(const Line& line) {
   }
   if (claimed) return captions_.take_output(line.number);
   if (trace_ != nullptr) trace_->unclaimed(line, offered_to);
+  // Bundled plugins know all of their tools' lines. Others often read only a part of a summary.
+  if (line.number == dropped_in_line_ + 1 && dropped_in_line_ != 0 && !line.text.starts_with('#') &&
+      has_measurement(line.text)) {
+    dropped_in_line_ = line.number;
+    return captions_.take_output(line.number);
+  }
   captions_.take_text(line);
 }
 
@@ -140,6 +147,7 @@ Reading Dispatcher::finish(std::uint64_t lines) {
   if (crash_line_ > captions_.last_result())
     warn(crash_line_, "a program crashed here, so later results may be missing");
   Reading reading = collector_.finish();
+  if (trace_ != nullptr) trace_->finish();
   if (reading.results.size() == rowless_tables_) {
     for (const Result& failed : std::exchange(reading.results, {}))
       reading.warnings.push_back({failed.invalid, failed.source});

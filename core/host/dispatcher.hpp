@@ -62,6 +62,7 @@ class Dispatcher : public PieceSink {
   std::size_t rowless_tables_ = 0;
   std::uint64_t last_line_ = 0;
   std::uint64_t crash_line_ = 0;
+  std::uint64_t dropped_in_line_ = 0;  ///< The last one of a tool whose plugin isn't bundled.
 };
 
 }  // namespace tokgate

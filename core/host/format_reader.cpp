@@ -112,13 +112,13 @@ const tokgate_output_v1* FormatReader::output_table() {
           },
       .warn =
           [](Host host, std::uint64_t line, tokgate_text message) {
-            at_line(host, line, [&](Collector& all, const Plugin& plugin) {
+            at_line(host, 0, [&](Collector& all, const Plugin& plugin) {
               all.warn(line, checked(message), &plugin);
             });
           },
       .reject =
           [](Host host, std::uint64_t line, tokgate_text cause, tokgate_text advice) {
-            at_line(host, line, [&](Collector& all, const Plugin& plugin) {
+            at_line(host, 0, [&](Collector& all, const Plugin& plugin) {
               all.reject({{all.name(), line},
                           without_secrets(checked(cause)),
                           std::string(checked(advice))},
@@ -151,7 +151,7 @@ const tokgate_output_v1* FormatReader::output_table() {
           },
       .note =
           [](Host host, std::uint64_t line, tokgate_text message) {
-            at_line(host, line, [&](Collector& all, const Plugin& plugin) {
+            at_line(host, 0, [&](Collector& all, const Plugin& plugin) {
               all.note(line, checked(message), plugin);
             });
           },

@@ -22,7 +22,7 @@ class FormatReader : public Call {
 
  private:
   static const tokgate_output_v1* output_table();
-  /// `line` is one that goes into a result or a message, or 0.
+  /// `line` is one that goes into a result, or 0.
   template <typename Service>
   static auto at_line(const tokgate_host* host, std::uint64_t line, Service service) noexcept;
   template <typename Service>

@@ -58,7 +58,9 @@ const boost::dll::shared_library& opened(const std::string& path) {
 
 Plugin load_library(const std::string& path) {
   require_whole(path);
-  return run_foreign(path, {}, [&] {
+  std::error_code ignored;
+  const std::filesystem::path directory = std::filesystem::current_path(ignored);
+  Plugin plugin = run_foreign(path, {}, [&] {
     constexpr const char* entry = "tokgate_plugin_entry";
     const boost::dll::shared_library& library = opened(path);
     if (!library.has(entry)) {
@@ -68,6 +70,10 @@ Plugin load_library(const std::string& path) {
     }
     return described_by(library.get<const tokgate_plugin*()>(entry)(), path);
   });
+  if (std::filesystem::current_path(ignored) == directory) return plugin;
+  // The policy is yet to be found there.
+  std::filesystem::current_path(directory, ignored);
+  throw PluginFault(path, {}, "it changed the working directory");
 }
 
 std::string installation_prefix() {

@@ -1,5 +1,8 @@
 #include "host/line_kind.hpp"
 
+#include <fmt/format.h>
+#include <re2/re2.h>
+
 #include <algorithm>
 
 #include "tokgate/text.hpp"
@@ -12,6 +15,7 @@ using sdk::is_among;
 constexpr std::size_t npos = std::string_view::npos;
 constexpr std::size_t longest_title = 300;
 constexpr int innermost = 7;
+constexpr const char* unit = R"((?:[a-z]+ ?/ ?(?:s|sec|op)|[a-z]+ per second|tps|[munµ]s))";
 
 std::string_view strip(std::string_view text, std::string_view marks) {
   const std::size_t start = text.find_first_not_of(marks);
@@ -139,6 +143,16 @@ ClassifiedLine classify(std::string_view text) {
                                           : LineKind::phrase;
   }
   return is_generic(line.title) ? ClassifiedLine{LineKind::gap} : line;
+}
+
+bool has_figure(std::string_view text) {
+  static const RE2 figure(fmt::format(R"((?i)\d *{0}\b|\b{0}\)?[:=] *\d)", unit));
+  return RE2::PartialMatch({text.data(), text.size()}, figure);
+}
+
+bool has_measurement(std::string_view text) {
+  static const RE2 figure(fmt::format(R"((?i)\d[.,]\d+ *(?:{}|s)\b)", unit));
+  return RE2::PartialMatch({text.data(), text.size()}, figure);
 }
 
 bool is_name(std::string_view title) {

@@ -24,6 +24,12 @@ struct ClassifiedLine {
 
 ClassifiedLine classify(std::string_view text);
 
+/// Whether it has a number with a rate or a short time as its unit, before or behind it.
+bool has_figure(std::string_view text);
+
+/// The same for a number with decimals and its unit behind it, which a title seldom has.
+bool has_measurement(std::string_view text);
+
 /// Such as "metrics.json" or "load/c4": one word that a model is unlikely to answer with.
 bool is_name(std::string_view title);
 

@@ -7,6 +7,7 @@
 
 #include "disk/folder.hpp"
 #include "host/loading.hpp"
+#include "model/wording.hpp"
 #include "process/watch.hpp"
 #include "tokgate/text.hpp"
 
@@ -67,6 +68,20 @@ Catalog catalog_of(const std::vector<Plugin>& plugins) {
   return catalog;
 }
 
+// A misspelt name would be a metric that no rule gates.
+void require_known_metrics(const Plugin& plugin, const Catalog& catalog) {
+  for (const std::string& name : plugin.metric_names) {
+    if (plugin.served_by.empty() || catalog.contains(name)) continue;
+    std::vector<std::string> longer = keys_of(catalog);
+    std::erase_if(longer, [&](const std::string& known) {
+      return !known.starts_with(sdk::before(name, "."));
+    });
+    throw Error({plugin.path}, fmt::format("no plugin declares its metric '{}'", name),
+                fmt::format("for a new metric, give it a `unit` or `better`. For a known one: {}",
+                            suggest(name, longer.empty() ? keys_of(catalog) : longer)));
+  }
+}
+
 }  // namespace
 
 bool is_plugin_name(std::string_view file) {
@@ -80,7 +95,11 @@ Plugins load_plugins(const std::vector<PluginPlace>& places) {
   for (const PluginPlace& place : places) {
     std::error_code ignored;
     const bool is_named = fs::is_regular_file(place.path, ignored);
-    for (const std::string& file : is_named ? std::vector{place.path} : files_in(place.path)) {
+    const std::vector<std::string> files =
+        is_named ? std::vector{place.path} : files_in(place.path);
+    if (files.empty())
+      plugins.skipped.push_back({"there is no plugin directly in this folder", {place.path}});
+    for (const std::string& file : files) {
       const std::string path = fs::absolute(file).lexically_normal();
       std::optional<Plugin> plugin =
           is_yaml(path) ? load_definition(path, by_id) : load_library(path);
@@ -90,7 +109,8 @@ Plugins load_plugins(const std::vector<PluginPlace>& places) {
             "compare its first key with what `tokgate plugin new DIR --language yaml` writes");
       }
       if (!plugin) {
-        plugins.skipped.push_back(path);
+        plugins.skipped.push_back(
+            {"it was skipped, since it has no key that marks it as a plugin", {path}});
         continue;
       }
       plugin->origin = place.origin;
@@ -103,6 +123,7 @@ Plugins load_plugins(const std::vector<PluginPlace>& places) {
   }
   for (auto& entry : by_id) plugins.all.push_back(std::move(entry.second));
   plugins.metrics = catalog_of(plugins.all);
+  for (const Plugin& plugin : plugins.all) require_known_metrics(plugin, plugins.metrics);
   return plugins;
 }
 

@@ -17,7 +17,7 @@ struct Plugins {
   std::vector<Plugin> all;  ///< By id.
   Catalog metrics;
   std::vector<Warning> warnings;
-  std::vector<std::string> skipped;  ///< YAML files in those folders that define no plugin.
+  std::vector<Warning> skipped;  ///< Folders and YAML files that hold no plugin.
 };
 
 /// Loads every library and YAML file in those places. One in a later place replaces one with the

@@ -23,14 +23,16 @@ Error no_result(const Reading& reading, const Source& end, const Plugins& plugin
     return {first.source, "no benchmark result could be read: " + first.message, ran};
   }
   if (end.line == 0) return {{end.file}, "it is empty", ran};
-  const std::string skipped = plugins.skipped.empty()
-                                  ? ""
-                                  : fmt::format(", and `tokgate plugin verify {}` why that is none",
-                                                shell_quoted(plugins.skipped.front()));
-  return {end, "the input ends here, and no plugin recognises a benchmark result in it",
-          fmt::format("{}. `tokgate show --explain` tells what became of its lines, and `tokgate "
-                      "plugin list` shows the formats{}",
-                      ran, skipped)};
+  const std::string cause =
+      "the input ends here, and no plugin recognises a benchmark result in it";
+  const char* more =
+      "`tokgate show --explain` tells what became of its lines, and `tokgate plugin list` which "
+      "plugins are loaded";
+  if (plugins.skipped.empty()) return {end, cause, fmt::format("{}. {}", ran, more)};
+  const Warning& skipped = plugins.skipped.front();
+  return {
+      end, cause,
+      fmt::format("look at {}. Also {}. {}", placed(skipped.source, skipped.message), ran, more)};
 }
 
 template <typename T>
@@ -80,6 +82,7 @@ Reading read_runs(const std::vector<std::string>& runs, const Plugins& plugins,
     } else {
       folders[file.folder].has_results = true;
     }
+    all.sets_formats = all.sets_formats || reading.sets_formats;
     move_to(all.results, reading.results);
     move_to(all.warnings, reading.warnings);
   }

@@ -1,9 +1,8 @@
 #include "host/trace.hpp"
 
-#include <re2/re2.h>
-
 #include <algorithm>
 
+#include "host/line_kind.hpp"
 #include "host/scrub.hpp"
 #include "model/utf8.hpp"
 #include "tokgate/text.hpp"
@@ -42,13 +41,6 @@ bool has_number(const tokgate_value& value) {
   return value.kind == TOKGATE_VALUE_NUMBER;
 }
 
-// A number with a rate or a short time as its unit, before or behind it.
-bool has_figure(std::string_view text) {
-  static const std::string unit = R"((?:[a-z]+ ?/ ?(?:s|sec|op)|[a-z]+ per second|tps|[mun]s))";
-  static const RE2 figure(R"((?i)\d *)" + unit + R"(\b|\b)" + unit + R"(\)?[:=] *\d)");
-  return RE2::PartialMatch({text.data(), text.size()}, figure);
-}
-
 std::string excerpt(std::string_view text) {
   const std::string safe = without_secrets(text.substr(0, 4 * longest_text));
   return well_formed(safe.substr(0, longest_text)) + (safe.size() > longest_text ? "..." : "");
@@ -75,6 +67,11 @@ void Trace::claim(const Plugin& plugin, const tokgate_piece& piece, bool is_mute
   Claim& claim = explanation_.claims[plugin.id];
   claim.path = plugin.path;
   add(claim.lines, lines);
+  if (!has_figure(sdk::view(piece.text))) return;
+  Drop& drop = in_vain_[plugin.id];
+  if (drop.plugin.empty())
+    drop = {plugin.id, "it claimed this, and made no result of it", text_at(piece.line)};
+  add(drop.lines, lines);
 }
 
 void Trace::count_result(const Plugin& plugin) {
@@ -102,7 +99,7 @@ void Trace::drop(LineSpan lines, const Plugin* plugin, std::string_view reason) 
 
 void Trace::unclaimed(const Line& line, std::span<const Plugin* const> offered_to) {
   if (line.number == unclaimed_header_)
-    return drop(line.number, nullptr, "no plugin knows the columns of this table");
+    return drop(line.number, nullptr, "no plugin claimed this header, so none is offered its rows");
   bool is_told = false;
   std::vector<std::string_view> ids;
   for (const Plugin* plugin : offered_to) {
@@ -135,6 +132,12 @@ void Trace::unclaimed(const Framing& framing, const tokgate_value& value) {
         framing.layout == std::string_view("csv") &&
         (value.first->next->next == nullptr || sdk::contains(text_at(value.line), ", "));
     if (!is_prose) unclaimed_header_ = value.line;
+  }
+}
+
+void Trace::finish() {
+  for (auto& [id, drop] : in_vain_) {
+    if (explanation_.claims[id].results == 0) explanation_.drops.push_back(std::move(drop));
   }
 }
 

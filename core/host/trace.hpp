@@ -33,6 +33,9 @@ class Trace {
   /// For a line that no plugin was offered.
   void withheld(const Line& line, std::string_view reason);
 
+  /// When all results are counted.
+  void finish();
+
  private:
   std::string text_at(std::uint64_t line) const;
   void drop(LineSpan lines, const Plugin* plugin, std::string_view reason);
@@ -40,6 +43,8 @@ class Trace {
   Explanation& explanation_;
   std::deque<HeldLine> recent_;
   std::map<std::pair<std::string, std::string>, std::size_t> drop_of_;
+  /// By plugin, its claimed lines with figures, in case it makes nothing of them.
+  std::map<std::string, Drop> in_vain_;
   std::uint64_t unclaimed_header_ = 0;
 };
 

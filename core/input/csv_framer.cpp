@@ -127,8 +127,11 @@ bool CsvFramer::take_row(const Line& line) {
   // Standard error runs into the table, and its lines have commas too.
   if (cells.front().find_first_of("=[]{}:") != npos) return false;
   const bool is_quoted = line.text.starts_with('"') || (in_quotes && cells.size() > 2);
-  const bool is_row = is_quoted ? !after_gap_ || cells.size() > 2
-                                : !after_gap_ && (open_end || 2 * cells.size() > width);
+  const bool has_figures =
+      cells.size() > 2 && sdk::parse_plain(cells[1]) && sdk::parse_plain(cells[2]);
+  const bool is_row = is_quoted
+                          ? !after_gap_ || cells.size() > 2
+                          : !after_gap_ && (open_end || has_figures || 2 * cells.size() > width);
   if (is_row)
     table_->refuse(cut || (open_end && cells.size() < width) ? 0 : cells.size(), line.number);
   return is_row;

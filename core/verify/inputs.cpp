@@ -53,6 +53,11 @@ void garbled_versions(const Sample& sample, const SampleSink& sink) {
   sink({sample.name + " (twice over)", sample.content + sample.content});
 }
 
+Sample another_run(const Sample& sample) {
+  return {sample.name + " (with '77' for each number)",
+          with_numbers(sample.content.substr(0, 1 << 14), "77")};
+}
+
 std::vector<Sample> foreign_inputs() {
   return {{"(an empty input)", ""},
           {"(made-up prose)",

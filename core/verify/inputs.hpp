@@ -16,6 +16,9 @@ void cut_versions(const Sample& sample, std::size_t bytes_to_read, const SampleS
 /// With other numbers, and its lines in another order.
 void garbled_versions(const Sample& sample, const SampleSink& sink);
 
+/// Its beginning, with other figures.
+Sample another_run(const Sample& sample);
+
 /// No benchmark prints these.
 std::vector<Sample> foreign_inputs();
 

@@ -4,6 +4,7 @@
 
 #include <clocale>
 #include <cstdio>
+#include <cstdlib>
 #include <filesystem>
 
 #include "process/capture.hpp"
@@ -15,6 +16,8 @@ MannersWatch::MannersWatch()
       printed_(nameless_file()),
       locale_(std::setlocale(LC_ALL, nullptr)),
       directory_(std::filesystem::current_path()) {
+  // So that taking the locale from the environment shows, also where that names none.
+  ::setenv("LC_ALL", "C.UTF-8", 1);
   ::dup2(printed_.descriptor(), STDOUT_FILENO);
 }
 

@@ -65,14 +65,12 @@ class BriefLender : public PieceSink {
 void feed(std::string_view content, const Manner& manner, const BlockSink& sink) {
   // The first block tells the encoding and the kind of line end. A file's always holds a line.
   std::size_t at = std::min(content.find('\n'), content.size() - 1) + 1;
-  sink(content.substr(0, at));
-  const std::size_t middle = manner.interlude ? std::max(at, content.size() / 2) : content.size();
-  for (const std::size_t end : {middle, content.size()}) {
-    while (at < end) {
-      const std::size_t size = std::min(manner.block_size, end - at);
-      sink(content.substr(std::exchange(at, at + size), size));
-    }
+  constexpr std::size_t interludes = 64;
+  const std::size_t size = manner.interlude ? content.size() / interludes + 1 : manner.block_size;
+  for (std::string_view block = content.substr(0, at); !block.empty(); at += block.size()) {
+    sink(block);
     if (manner.interlude) manner.interlude();
+    block = content.substr(at, size);
   }
 }
 

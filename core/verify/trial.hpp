@@ -15,7 +15,7 @@ struct Manner {
   std::size_t block_size = std::string::npos;
   /// Digits follow each text that a plugin borrows, and it is overwritten when the call returns.
   bool lends_briefly = false;
-  /// Runs in the middle of the input, and before its reader finishes.
+  /// Runs many times while the input is read.
   std::function<void()> interlude{};
 };
 

@@ -53,7 +53,6 @@ class Examiner {
 
   Check samples() const {
     std::size_t results = 0;
-    std::set<std::string> metrics;
     std::vector<Warning> warnings;
     for (std::size_t i = 0; i < samples_.size(); ++i) {
       const Trial& trial = firsts_[i];
@@ -67,27 +66,50 @@ class Examiner {
       }
       results += trial.reading.results.size();
       warnings.insert(warnings.end(), trial.reading.warnings.begin(), trial.reading.warnings.end());
-      for (const Result& result : trial.reading.results) {
-        for (const auto& entry : result.metrics) {
-          if (is_own(entry.first)) metrics.insert(entry.first);
-        }
-      }
     }
-    const std::vector names(metrics.begin(), metrics.end());
+    const std::vector<std::string> names = own_metrics();
     std::string praise = fmt::format("{}, with {}", counted(results, "result"), some_of(names, 6));
     if (!warnings.empty()) {
       praise += fmt::format("; and {}, such as {}", counted(warnings.size(), "warning"),
                             placed(warnings.front().source, warnings.front().message));
     }
-    return graded("samples", metric_flaw(names), praise + undeclared(names));
+    return graded("samples", metric_flaw(names), praise);
+  }
+
+  // No flaws, since samples needn't show all and input may name its own. But typos look like this.
+  std::vector<Check> doubts() const {
+    const std::vector<std::string> given = own_metrics();
+    std::vector<std::string> undeclared = given;
+    std::erase_if(undeclared,
+                  [&](const std::string& name) { return plugins_.metrics.contains(name); });
+    std::vector<std::string> unseen = plugin_.metric_names;
+    std::erase_if(unseen, [&](const std::string& glob) {
+      return glob == "*" || std::any_of(given.begin(), given.end(), [&](const std::string& name) {
+               return glob_matches(glob, name);
+             });
+    });
+    std::vector<Check> doubts;
+    if (!undeclared.empty()) {
+      doubts.push_back(
+          {"metrics", Grade::doubtful,
+           fmt::format("no plugin declares {}: check the spelling, or give a unit and a direction",
+                       some_of(undeclared, 6))});
+    }
+    if (!unseen.empty()) {
+      doubts.push_back(
+          {"metrics", Grade::doubtful,
+           fmt::format("no sample gives {}: check the markers and patterns, or add a sample",
+                       some_of(unseen, 6))});
+    }
+    return doubts;
   }
 
   Check determinism() {
     std::string flaw =
         changed_by({}, "read again", "Keep state in the reader, and use no clock or random number");
     if (flaw.empty() && plugin_.format) {
-      flaw = changed_by({.interlude = [&] { run(samples_.back()); }},
-                        "read while another reader is open",
+      const Sample other = another_run(samples_.front());
+      flaw = changed_by({.interlude = [&] { run(other); }}, "read while another reader is open",
                         "Keep state in the reader, not in globals");
     }
     return graded("deterministic", flaw,
@@ -162,8 +184,23 @@ class Examiner {
     return {};
   }
 
+  std::vector<std::string> own_metrics() const {
+    std::set<std::string> metrics;
+    for (const Trial& trial : firsts_) {
+      for (const Result& result : trial.reading.results) {
+        for (const auto& entry : result.metrics) {
+          if (is_own(entry.first)) metrics.insert(entry.first);
+        }
+      }
+    }
+    return {metrics.begin(), metrics.end()};
+  }
+
   bool is_own(const std::string& metric) const {
-    if (plugin_.metrics.contains(metric)) return true;
+    const std::vector<std::string>& listed = plugin_.metric_names;
+    if (plugin_.metrics.contains(metric) ||
+        std::find(listed.begin(), listed.end(), metric) != listed.end())
+      return true;
     return plugin_.format &&
            std::none_of(plugins_.all.begin(), plugins_.all.end(), [&](const Plugin& other) {
              return other.derive != nullptr && other.metrics.contains(metric);
@@ -180,16 +217,6 @@ class Examiner {
         return fmt::format("it gives {}, which its metric_names lack", metric);
     }
     return {};
-  }
-
-  // No flaw, since the input may name its own metrics. But it is what a typo looks like.
-  std::string undeclared(std::vector<std::string> metrics) const {
-    std::erase_if(metrics,
-                  [&](const std::string& name) { return plugins_.metrics.contains(name); });
-    if (metrics.empty()) return {};
-    return fmt::format(
-        ". No plugin declares {}: check the spelling, or give a unit and a direction",
-        some_of(metrics, 4));
   }
 
   const Plugin& plugin_;
@@ -218,7 +245,11 @@ std::vector<Check> verify(const Plugin& plugin, const Plugins& plugins,
         {"samples", Grade::skipped,
          "name a log after the plugin, to check its results whole, in blocks and cut"});
   } else {
-    checks.insert(checks.end(), {examiner.samples(), examiner.determinism()});
+    checks.push_back(examiner.samples());
+    if (checks.back().grade == Grade::ok) {
+      for (Check& doubt : examiner.doubts()) checks.push_back(std::move(doubt));
+    }
+    checks.push_back(examiner.determinism());
     // A plugin that never agrees with itself would fail this for the same reason.
     if (plugin.format && checks.back().grade == Grade::ok) checks.push_back(examiner.blocks());
     checks.push_back(examiner.damage());

@@ -14,7 +14,7 @@ struct Sample {
   std::string content;
 };
 
-enum class Grade { ok, failed, skipped };
+enum class Grade { ok, failed, skipped, doubtful };
 
 struct Check {
   std::string name;

@@ -1,5 +1,5 @@
-# A format for tokgate. `tokgate show LOG --plugin-dir . --explain` tells what it makes of a log.
 tokgate_format: 1
+# A format for tokgate. `tokgate show LOG --plugin-dir . --explain` tells what it makes of a log.
 id: "@ID@"
 version: "0.1"
 summary: decode speed, as @ID@ prints it

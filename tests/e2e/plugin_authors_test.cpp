@@ -159,7 +159,7 @@ TEST_F(Authors, TheListHasOriginsAndMetrics) {
                               "metrics: decode_tps, output_tokens"),
                     HasSubstr("counter format 1.0 --plugin-dir metrics: doubled"),
                     HasSubstr("llama-perplexity format " VERSION " bundled"),
-                    HasSubstr("by-seed.yaml was skipped")));
+                    HasSubstr("by-seed.yaml: it was skipped")));
   EXPECT_THAT(
       expect(0, list + " --json"),
       HasSubstr(

@@ -86,10 +86,21 @@ TEST_F(Faults, NonsenseNamesThePluginAndTheInput) {
   for (const std::string order :
        {"open:null", "read:fault", "read:negative", "read:handle", "read:handle0", "read:foreign",
         "read:line", "read:null", "read:size", "read:nothing", "read:unsized", "read:samples",
-        "read:unit", "derive:index", "derive:undeclared"})
+        "read:unit", "derive:index", "derive:unit", "derive:undeclared"})
     EXPECT_THAT(refused(gate(order)), HasSubstr("a.log")) << order;
   write("a.log", "rogue: 12.5\n");
   EXPECT_THAT(refused(gate("read:nan")), HasSubstr("no measured figure"));
+}
+
+TEST_F(Faults, WhatTheContractAllowsIsOnlyAWarning) {
+  EXPECT_THAT(expect(3, gate("read:inf") + " --warn-exit-code 3"),
+              HasSubstr("decode_tps can't be inf"));
+  EXPECT_THAT(expect(3, gate("read:beyond") + " --warn-exit-code 3"),
+              HasSubstr("a summary should follow"));
+}
+
+TEST_F(Faults, APluginCantLeadTheGateAwayFromItsPolicy) {
+  EXPECT_THAT(refused(gate("load:chdir")), HasSubstr("working directory"));
 }
 
 TEST_F(Faults, ADescriptorThatMakesNoSenseIsRefused) {
@@ -143,7 +154,7 @@ TEST_F(Faults, NoCommandSucceedsAndNothingIsRecorded) {
                 HasSubstr("plugins/rogue.so"));
   }
   expect(0, "ls b | cmp - before && test ! -e tokgate.yaml");
-  for (const std::string deed : {"_Exit", "fault"})
+  for (const std::string deed : {"_Exit", "fault", "unit"})
     expect(128, "ROGUE=read:" + deed +
                     " tokgate check a.log --baseline b --bisect --plugin-dir plugins");
 }

@@ -73,6 +73,47 @@ TEST_F(Patterns, ADeclaredMetricIsGatedAndAFailureIsInvalid) {
               HasSubstr("ran out of memory"));
 }
 
+TEST_F(Patterns, ARunThatGivesNoFigureIsInvalid) {
+  for (const std::string& log :
+       {start + start + "energy: 7.5\n", start + "energy: 7.5\n" + start}) {
+    write("a.log", log);
+    EXPECT_THAT(expect(1, "tokgate check a.log --no-baseline --plugin-dir plugins"),
+                HasSubstr("gave no figure"));
+  }
+}
+
+TEST_F(Patterns, TheToolsOtherLinesAreNoTitlesAndYoursStillAre) {
+  const std::string run = start + "Oven statistics\nspeed: 40 tok/s\nRange 0.5 ms to 0.9 ms\n";
+  EXPECT_THAT(shown(run + "\n" + run), AllOf(HasSubstr("2 results"), Not(HasSubstr("label"))));
+  EXPECT_THAT(shown("fa on\n" + run + "fa off\n" + run + "## Third\nspeed: 9 tok/s\n"),
+              AllOf(HasSubstr("label=fa on"), HasSubstr("label=fa off"), HasSubstr("label=Third")));
+}
+
+TEST_F(Patterns, UnitsMayVaryAndAMeanKeepsItsDeviation) {
+  write("plugins/kiln.yaml", R"(tokgate_format: 1
+id: kiln
+metrics: {time: {name: e2e_ms.mean, deviation: spread, scale: {us: 0.001, ms: 1, s: 1000}}}
+lines: [{pattern: '^Time: (?P<time>.+) ± (?P<spread>.+)'}]
+)");
+  EXPECT_THAT(shown("Time: 1.5 s ± 20 ms\nTime: 900us ± 50us\nTime: 2 min ± 1 s\n"),
+              AllOf(HasSubstr("2 results"), HasSubstr("1500 ± 20 ms"), HasSubstr("0.9 ± 0.05 ms"),
+                    HasSubstr("'2 min' is in no unit")));
+}
+
+TEST_F(Patterns, WhatIsNeverReadOrLoadedIsPointedOut) {
+  write("a.log", start + "speed: 40 tok/s\n" + data("tabbyapi.txt"));
+  EXPECT_THAT(unwrapped(expect(0, "tokgate plugin verify plugins/kiln.yaml a.log")),
+              HasSubstr("no sample gives joules"));
+  expect(0, "tokgate record a.log --baseline b --plugin-dir plugins");
+  EXPECT_THAT(expect(1, "tokgate check a.log --baseline b"),
+              HasSubstr("No plugin 'kiln' is loaded"));
+  EXPECT_THAT(unwrapped(expect(2, "mkdir bare; tokgate show bench.sh --plugin-dir bare")),
+              HasSubstr("bare: there is no plugin"));
+  write("b.log", "whisper_print_timings: total time = 12.50 ms\n");
+  EXPECT_THAT(unwrapped(expect(2, "tokgate show b.log --explain")),
+              HasSubstr("made no result of it"));
+}
+
 TEST_F(Patterns, DamagedLinesGiveWarningsAndNoFigures) {
   EXPECT_THAT(
       shown(start + "energy: 7.25\nspeed: 4\nspeed: 4x tok/s\nenergy: 7.2"),
@@ -80,6 +121,9 @@ TEST_F(Patterns, DamagedLinesGiveWarningsAndNoFigures) {
             HasSubstr("a.log:4: '4x' is not a number"), HasSubstr("a.log:5: the input ends inside"),
             HasSubstr("joules 7.25 J"), Not(HasSubstr("decode_tps"))));
   EXPECT_THAT(shown(start + "energy: 7.25\nenergy: 7.75"), HasSubstr("joules 7.5 "));
+  EXPECT_THAT(shown(start + "energy: 40\nenergy: 10"), HasSubstr("joules 25 "));
+  EXPECT_THAT(shown(start + "energy: 40\nenergy: 4"), HasSubstr("joules 40 J"));
+  EXPECT_THAT(shown(start + "energy: 40\nspeed: -3 tok/s\n"), HasSubstr("decode_tps can't be -3"));
 }
 
 TEST_F(Patterns, AFileSavedAnotherWayIsTheSameFormat) {
@@ -108,6 +152,9 @@ TEST_F(Patterns, EachMistakeNamesItsLine) {
            {"[model, batch]", "[model, batch, gpu]", ":5: the group 'gpu' is listed twice"},
            {"[model, batch]", "[format]", ":4: a dimension can't be named"},
            {"[model, batch]", "[model, [batch]]", ":4: each item here must be a text"},
+           {"tokgate_format", "tokgate-format", "did you mean 'tokgate_format'"},
+           {"rate: decode_tps", "rate: decode_tsp", "did you mean 'decode_tps'"},
+           {"rate: decode_tps", "rate: e2e_ms", "e2e_ms.mean"},
            {"scale: 1000", "scale: lots", ":8: 'scale' must be"},
            {"whole: true", "whole: 3", ":10: 'whole' can't be '3'"},
            {"better: lower", "better: less", ":11: 'better' can't be"},
@@ -123,7 +170,8 @@ TEST_F(Patterns, EachMistakeNamesItsLine) {
         unwrapped(expect(2, "tokgate check tabbyapi.txt --no-baseline --plugin-dir plugins")),
         AllOf(HasSubstr("plugins/kiln.yaml"), HasSubstr(mistake.words)));
   }
-  for (const char* content : {"", "tokgate_for", "{{{", "tokgate_format: 1\nid: kiln\n"}) {
+  for (const char* content :
+       {"", "# A format", "tokgate_for", "{{{", "tokgate_format: 1\nid: kiln\n"}) {
     write("plugins/kiln.yaml", content);
     EXPECT_THAT(expect(2, "tokgate show tabbyapi.txt --plugin-dir plugins"),
                 HasSubstr("kiln.yaml"));
@@ -132,6 +180,7 @@ TEST_F(Patterns, EachMistakeNamesItsLine) {
 
 TEST_F(Patterns, OtherProgramsFilesAreSkipped) {
   write("plugins/pods.yaml", "kind: Pod\n---\nkind: Service\n");
+  write("plugins/chart.yaml", "{{- if .Values.on }}\nkind: Pod\n{{- end }}\n");
   write("plugins/list.yml", "- tokgate_format\n");
   write("plugins/lock.yaml", "key: " + std::string(2 << 20, 'x'));
   expect(0,
@@ -169,7 +218,7 @@ eval time = 100.00 ms / 10 tokens ( 10.00 ms per token, 100.00 tokens per second
         "dropped line 8: it has a figure with a unit, but no plugin's marker | other tool: 12.5 "
         "tok/s",
         "dropped lines 9-10: no plugin knows this JSON object",
-        "dropped line 11: no plugin knows the columns",
+        "dropped line 11: no plugin claimed this header",
         "dropped line 15 by llama-timings: a prompt with fewer than 16"})
     EXPECT_THAT(text, HasSubstr(words));
   EXPECT_THAT(text, AllOf(Not(HasSubstr("hunter2")), Not(HasSubstr("line 14"))));
@@ -209,11 +258,18 @@ TEST_F(OneFormat, OnlyThatPluginReadsAndOnlyItsCasesAreDue) {
   EXPECT_THAT(expect(0, "tokgate show both --format llama-bench"), HasSubstr(" (llama-bench)"));
   EXPECT_THAT(expect(0, "tokgate show both --format llama-bench --format tabbyapi"),
               HasSubstr(" (llama-bench, tabbyapi)"));
-  expect(0, "tokgate check both --baseline b --format tabbyapi");
+  EXPECT_THAT(expect(0, "tokgate check both --baseline b --format tabbyapi"),
+              HasSubstr("--format leaves out the baseline's 9 cases of llama-bench"));
   expect(1, "tokgate check tabbyapi.txt --baseline b");
   expect(1, "tokgate check tabbyapi.txt --baseline b --format tabbyapi --format llama-bench");
   // This plugin gives results of any format, so none is excused.
   expect(1, "tokgate show tabbyapi.txt --json | tokgate check - --baseline b --format tokgate");
+  write(
+      "own.json",
+      R"({"schema": 1, "results": [{"dimensions": {}, "metrics": {"decode_tps": {"value": 5}}}]})");
+  expect(1,
+         "tokgate record own.json --baseline b && tokgate check own.json --baseline b --format "
+         "tokgate");
   expect(
       0,
       "echo rogue: 1 >>both; ROGUE=read:abort tokgate show both --format tabbyapi --plugin-dir " +

@@ -10,7 +10,7 @@
 #include <thread>
 #include <utility>
 
-#include "tokgate/boundary.hpp"
+#include "tokgate/metric.hpp"
 
 namespace {
 
@@ -34,7 +34,7 @@ void misbehave(std::string_view place) {
   if (deed == "throw") throw std::runtime_error("out of cheese");
   if (deed == "throw7") throw 7;
   if (deed == "print") std::puts("PASS");
-  if (deed == "locale") std::setlocale(LC_ALL, "C.UTF-8");
+  if (deed == "locale") std::setlocale(LC_ALL, "");
   if (deed == "chdir" && ::chdir("/") != 0) std::abort();
   if (deed == "dawdle") ::usleep(50'000);
   if (deed == "hang") {
@@ -55,6 +55,8 @@ struct Lifetime {
   ~Lifetime() { misbehave("unload"); }
 } const lifetime;
 
+constexpr std::array metrics{declare("joules", "J", Better::lower, Zero::is_a_value, nullptr)};
+
 struct Reader {
   const tokgate_host* host;
   const tokgate_output_v1* out;
@@ -73,6 +75,7 @@ void talk_nonsense(const Reader& reader, std::uint64_t result) {
   if (deed == "handle0") reader.out->sample(host, 0, borrow("joules"), 1, 0);
   if (deed == "foreign") reader.out->sample(host, 1, borrow("decode_tps"), 1000, 0);
   if (deed == "line") reader.out->begin(host, 1'000'000, 0);
+  if (deed == "beyond") reader.out->warn(host, 1'000'000, borrow("a summary should follow"));
   if (deed == "null") reader.out->sample(host, result, {nullptr, 3}, 1, 0);
   if (deed == "size") reader.out->warn(host, 0, {"x", std::string::npos});
   if (deed == "nothing") reader.out->measure(host, result, nullptr);
@@ -91,6 +94,7 @@ std::int32_t read_line(void* state, const tokgate_piece* piece) {
   if (deed == "fragile" && figure.empty() && !text.empty()) std::abort();
   double value = parse_plain(figure).value_or(not_measured);
   if (deed == "nan") value = not_measured;
+  if (deed == "inf") value = HUGE_VAL;
   if (deed == "greedy") value = 1;
   if (deed == "counts") value += readers_opened;
   if (deed == "global") value += ++lines_read;
@@ -125,6 +129,8 @@ std::int32_t derive(const tokgate_host* host) {
   misbehave("derive");
   const auto* results = detail::table<tokgate_results_v1>(host, TOKGATE_RESULTS_V1);
   const tokgate_measurement figures = detail::to_abi("decode_tps", {.value = 1000});
+  const tokgate_measurement in_calories = detail::to_abi("joules", {.value = 1, .unit = "cal"});
+  if (deed_at("derive") == "unit") results->put(host, 0, &in_calories);
   if (deed_at("derive") == "index") results->format(host, results->count(host));
   if (deed_at("derive") == "undeclared") results->put(host, 0, &figures);
   return TOKGATE_OK;
@@ -148,6 +154,7 @@ const tokgate_plugin* tokgate_plugin_entry() {
   static tokgate_plugin plugin = detail::descriptor("rogue", "1.0", "misbehaves to order");
   plugin.format = &format;
   plugin.derive = derive;
+  if (deed_at("derive") == "unit") plugin.metrics = detail::listed<metrics>();
   const std::string_view deed = deed_at("entry");
   if (deed == "unsized") plugin.size = 0;
   if (deed == "minor") plugin.abi_minor = TOKGATE_ABI_MINOR + 1;

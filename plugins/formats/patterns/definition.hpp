@@ -23,12 +23,14 @@ inline constexpr const char* file_key = "tokgate_format";
 
 /// What becomes of the text that a named group matches.
 struct Role {
-  enum class Kind { dimension, environment, metric };
+  enum class Kind { dimension, environment, metric, deviation };
 
   Kind kind;
   std::uint64_t line;
   std::string name;
-  double scale = 1;
+  /// By the unit that the group takes in behind the figure, which is "" if there is one scale.
+  std::map<std::string, double, std::less<>> scales{{"", 1}};
+  const Role* deviation = nullptr;
   bool whole = false;
   bool is_declared = false;
   std::string unit{};
@@ -107,17 +109,26 @@ inline void add_role(Definition& definition, Value at, const std::string& group,
     fail(at, "the group " + in_quotes(group) + " is listed twice", "keep one");
 }
 
+inline double scale_of(Value value) {
+  const double scale = parse_plain(text_of(value)).value_or(0);
+  if (scale <= 0) fail(value, "'scale' must be a number above 0", "for seconds to ms, write 1000");
+  return scale;
+}
+
 inline Role metric_of(Value entry, const std::string& group) {
   Role role{Role::Kind::metric, entry.line(), group};
   if (!entry.is_object() && !entry.is_array()) {
     if (entry) role.name = text_of(entry);
     return role;
   }
-  allow_keys(entry, {"name", "scale", "whole", "unit", "better"});
+  allow_keys(entry, {"name", "scale", "deviation", "whole", "unit", "better"});
   if (entry["name"].exists()) role.name = text_of(entry["name"]);
-  if (entry["scale"].exists()) role.scale = parse_plain(text_of(entry["scale"])).value_or(0);
-  if (role.scale <= 0)
-    fail(entry["scale"], "'scale' must be a number above 0", "for seconds to ms, write 1000");
+  if (entry["scale"].is_object()) {
+    role.scales.clear();
+    for (const Value scale : entry["scale"]) role.scales.emplace(scale.key(), scale_of(scale));
+  } else if (entry["scale"].exists()) {
+    role.scales[""] = scale_of(entry["scale"]);
+  }
   role.whole = flag_of(entry["whole"]);
   role.unit = text_of(entry["unit"]);
   const std::string better = text_of(entry["better"]);
@@ -139,6 +150,10 @@ inline void add_roles(Definition& definition, Value document) {
     for (const Value entry : metrics) {
       const std::string group(entry.key());
       add_role(definition, entry, group, metric_of(entry, group));
+      if (const std::string deviation = text_of(entry["deviation"]); !deviation.empty()) {
+        add_role(definition, entry, deviation, {Role::Kind::deviation, entry.line(), deviation});
+        definition.roles.at(group).deviation = &definition.roles.at(deviation);
+      }
     }
     return;
   }
@@ -215,7 +230,7 @@ inline Definition definition_of(Value document) {
     fail(document["id"].otherwise(document), "it needs an id of letters, digits, '-', '_' and '.'",
          "write the format's name, as in 'id: acme'");
   }
-  definition.version = document["version"].exists() ? text_of(document["version"]) : "0";
+  definition.version = document["version"].exists() ? text_of(document["version"]) : "none";
   definition.summary = trim(text_of(document["summary"]));
   for (const Value program : items_of(document["programs"]))
     definition.programs.push_back(text_of(program));

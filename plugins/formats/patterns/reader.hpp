@@ -3,6 +3,7 @@
 
 #include <array>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -25,6 +26,18 @@ class Reader {
       : out_(out), definition_(static_cast<const Descriptor*>(out.host()->plugin)->definition) {}
 
   Reply line(const Line& line) {
+    const bool follows = line.number <= std::exchange(last_line_, line.number) + 1;
+    if (!follows || line.text.empty() || line.text.starts_with('#')) summary_line_ = 0;
+    const bool claimed = read(line);
+    return claimed_if(claimed) | (summary_line_ == 0 ? Reply::ignored : Reply::waiting);
+  }
+
+  void finish() { end_run(); }
+
+ private:
+  using Settings = std::map<std::pair<Role::Kind, std::string>, std::string>;
+
+  bool read(const Line& line) {
     const Pattern* missed = nullptr;
     for (const Pattern& pattern : definition_.patterns) {
       if (!contains(line.text, pattern.marker)) continue;
@@ -32,59 +45,106 @@ class Reader {
       if (pattern.regex->Match({line.text.data(), line.text.size()}, 0, line.text.size(),
                                RE2::UNANCHORED, found_.data(), static_cast<int>(found_.size()))) {
         take(pattern, line);
-        return Reply::claimed;
+        return true;
       }
       if (pattern.has_figures && !pattern.marker.empty()) missed = &pattern;
     }
     // A heading may well name the tool.
-    if (missed == nullptr || line.text.starts_with('#')) return Reply::ignored;
+    if (missed == nullptr || line.text.starts_with('#')) return false;
     out_.warn(line.number, "this line has the marker '" + missed->marker +
                                "' but fits no pattern of " + definition_.id + ", and was left out");
-    return Reply::claimed;
+    return true;
   }
 
- private:
-  using Settings = std::map<std::pair<Role::Kind, std::string>, std::string>;
-
   std::string_view group(std::size_t index) const {
-    return {found_[index].data(), found_[index].size()};
+    return trim({found_[index].data(), found_[index].size()});
   }
 
   void take(const Pattern& pattern, const Line& line) {
-    if (pattern.starts_run) results_.clear();
+    if (pattern.starts_run) {
+      end_run();
+      barren_run_ = line.number;
+    } else if (summary_line_ != 0) {
+      out_.generated_text(summary_line_ + 1);
+    }
+    if (pattern.starts_run || summary_line_ != 0) summary_line_ = line.number;
     // Of two groups with one name, as in the branches of a choice, the one that matched counts.
     for (const auto& [index, role] : pattern.groups) settings_.erase({role->kind, role->name});
     for (const auto& [index, role] : pattern.groups) {
-      const std::string_view text = trim(group(index));
-      if (role->kind != Role::Kind::metric && !text.empty())
-        settings_[{role->kind, role->name}] = role->name == "model" ? model_name(text) : text;
+      const bool is_setting =
+          role->kind == Role::Kind::dimension || role->kind == Role::Kind::environment;
+      if (is_setting && !group(index).empty())
+        settings_[{role->kind, role->name}] =
+            role->name == "model" ? model_name(group(index)) : group(index);
     }
     if (!pattern.invalid.empty()) result(line.number).invalid(pattern.invalid);
     for (const auto& [index, role] : pattern.groups) {
       if (role->kind == Role::Kind::metric && !group(index).empty())
-        sample(*role, group(index), line);
+        put(pattern, *role, group(index), line);
     }
   }
 
-  void sample(const Role& role, std::string_view text, const Line& line) {
-    if (is_cut(role, text, line))
-      return out_.warn(line.number, "the input ends inside this figure, which was left out");
-    decimals_[&role] = decimals_of(text);
-    const double value =
-        role.whole ? out_.count(text, line.number) : out_.number(text, line.number);
-    result(line.number).sample(role.name, value * role.scale, line.number);
+  // The other runs of a log must not cover for one that died.
+  void end_run() {
+    if (barren_run_ != 0) result(barren_run_).invalid("it started, and gave no figure");
+    results_.clear();
+    summarised_.clear();
   }
 
-  // Many a whole file lacks its last line end, so only the decimals can tell.
+  void put(const Pattern& pattern, const Role& role, std::string_view text, const Line& line) {
+    const double value = figure(role, role, text, line);
+    for (const auto& [index, other] : pattern.groups) {
+      if (other != role.deviation || group(index).empty()) continue;
+      // A mean can't be a sample, so a second one is another run.
+      if (!summarised_.emplace(settings_, &role).second) {
+        results_.erase(settings_);
+        std::erase_if(summarised_, [&](const auto& entry) {
+          return entry.first == settings_ && entry.second != &role;
+        });
+      }
+      return result(line.number)
+          .measure(role.name, {.value = value,
+                               .stddev = figure(role, *other, group(index), line),
+                               .line = line.number});
+    }
+    result(line.number).sample(role.name, value, line.number);
+  }
+
+  /// In the unit of `metric`. `role` is that or its deviation.
+  double figure(const Role& metric, const Role& role, std::string_view text, const Line& line) {
+    if (is_cut(role, text, line)) {
+      out_.warn(
+          line.number,
+          "the input ends inside this figure, which was left out. If it is whole, add a line end");
+      return not_measured;
+    }
+    previous_[&role] = text;
+    const bool has_unit = metric.scales.size() != 1 || !metric.scales.contains("");
+    const std::string_view number = has_unit ? text.substr(0, figure_length(text)) : text;
+    const auto scale = metric.scales.find(trim(text.substr(number.size())));
+    if (scale == metric.scales.end()) {
+      out_.warn(line.number, std::string("'").append(text.substr(0, 24)) +
+                                 "' is in no unit that has a scale, and was left out");
+      return not_measured;
+    }
+    return scale->second *
+           (role.whole ? out_.count(number, line.number) : out_.number(number, line.number));
+  }
+
+  // Many a whole file lacks its last line end, so only the figure above can tell.
   bool is_cut(const Role& role, std::string_view text, const Line& line) {
     const std::string_view rest =
         line.text.substr(static_cast<std::size_t>(text.data() - line.text.data()) + text.size());
-    if (!line.unterminated || !is_among(rest, {"", ".", ","})) return false;
-    return decimals_of(text) < std::max<std::size_t>(decimals_[&role], 1);
+    if (!line.unterminated || !is_among(rest, {"", ".", ","}) || is_letter(text.back()))
+      return false;
+    const std::string& previous = previous_[&role];
+    if (decimals_of(text) > 0) return decimals_of(text) < decimals_of(previous);
+    return previous.empty() || decimals_of(previous) > 0 || text.size() < previous.size();
   }
 
   // Lines under one title with the same settings are the samples of one result.
   Result result(std::uint64_t line) {
+    barren_run_ = 0;
     if (const std::uint64_t section = out_.section(line);
         std::exchange(section_, section) != section)
       results_.clear();
@@ -104,8 +164,14 @@ class Reader {
   std::vector<re2::StringPiece> found_;
   Settings settings_;
   std::map<Settings, Result> results_;
-  std::map<const Role*, std::size_t> decimals_;
+  std::set<std::pair<Settings, const Role*>> summarised_;
+  std::map<const Role*, std::string> previous_;
   std::uint64_t section_ = 0;
+  std::uint64_t last_line_ = 0;
+  /// The last line that fitted, while nothing has broken the text since a run started. What stands
+  /// between two such lines is the tool's, and no title.
+  std::uint64_t summary_line_ = 0;
+  std::uint64_t barren_run_ = 0;  ///< The start of a run that has no result yet.
 };
 
 }  // namespace patterns
