@@ -136,8 +136,14 @@ void Trace::unclaimed(const Framing& framing, const tokgate_value& value) {
 }
 
 void Trace::finish() {
-  for (auto& [id, drop] : in_vain_) {
-    if (explanation_.claims[id].results == 0) explanation_.drops.push_back(std::move(drop));
+  for (auto& entry : in_vain_) {
+    Drop& drop = entry.second;
+    const bool has_own_reason =
+        std::any_of(explanation_.drops.begin(), explanation_.drops.end(), [&](const Drop& told) {
+          return told.plugin == drop.plugin && told.lines.spans == drop.lines.spans;
+        });
+    if (explanation_.claims[drop.plugin].results == 0 && !has_own_reason)
+      explanation_.drops.push_back(std::move(drop));
   }
 }
 

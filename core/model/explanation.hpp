@@ -11,6 +11,8 @@ namespace tokgate {
 struct LineSpan {
   std::uint64_t first = 0;
   std::uint64_t last = 0;
+
+  bool operator==(const LineSpan&) const = default;
 };
 
 struct LineSet {

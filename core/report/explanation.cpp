@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
 #include "model/wording.hpp"
 #include "report/explanation.hpp"
@@ -53,14 +54,28 @@ void append(std::vector<Entry>& entries, std::vector<Entry> more, bool verbose) 
   entries.insert(entries.end(), more.begin(), more.end());
 }
 
-std::vector<Entry> entries_of(const Explanation& explanation, bool verbose) {
+std::vector<Entry> claims_of(const Explanation& explanation, bool verbose) {
   std::vector<Entry> entries;
+  // Related tools share their start-up lines, so many plugins may claim the same ones in vain.
+  std::map<std::string, std::vector<std::string>> in_vain;
   for (const auto& [id, claim] : explanation.claims) {
-    entries.push_back({{"claimed", Tone::green},
-                       fmt::format("{} by {}: {}", lines_text(claim.lines, verbose), id,
-                                   counted(claim.results, "result"))});
+    const std::string lines = lines_text(claim.lines, verbose);
+    if (claim.results == 0) {
+      in_vain[lines].push_back(id);
+    } else {
+      entries.push_back({{"claimed", Tone::green},
+                         fmt::format("{} by {}: {}", lines, id, counted(claim.results, "result"))});
+    }
   }
+  for (const auto& [lines, ids] : in_vain)
+    entries.push_back(
+        {{"claimed"}, fmt::format("{} by {}: no result", lines, sdk::join(ids, ", "))});
   if (entries.empty()) entries.push_back({{"claimed", Tone::red}, "no line, by any plugin"});
+  return entries;
+}
+
+std::vector<Entry> entries_of(const Explanation& explanation, bool verbose) {
+  std::vector<Entry> entries = claims_of(explanation, verbose);
   std::vector<Entry> captions;
   for (const auto& [line, caption] : explanation.captions)
     captions.push_back(

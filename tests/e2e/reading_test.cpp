@@ -238,6 +238,19 @@ TEST_F(Explain, ItWorksWhereNothingIsReadAndKeepsTextAsText) {
               HasSubstr("&lt;script&gt; 12 tok/s"));
 }
 
+TEST_F(Explain, SharedStartUpLinesAndAPluginsOwnReasonAreToldOnce) {
+  write("a.log", R"(print_info: model type = 7B
+system_info: n_threads = 2 / 2 |
+perplexity: calculating perplexity over 2 chunks, n_ctx=512, batch_size=512, n_seq=1
+Final estimate: PPL = 7.0000 +/- 0.10000
+llama_perf_context_print: prompt eval time = 10.00 ms / 4 tokens ( 2.50 ms per token, 400.00 tokens per second)
+)");
+  EXPECT_THAT(
+      unwrapped(expect(0, "tokgate show a.log --explain")),
+      AllOf(HasSubstr("llama-bench, llama-sweep-bench: no result"),
+            HasSubstr("these timings don't count"), Not(HasSubstr("made no result of it"))));
+}
+
 TEST_F(Explain, ItChangesNoResultAndNamesARunThatCountsOnce) {
   for (const std::string log :
        {"tuning.txt", "llama-server.log", "sglang-joined.txt", "tabbyapi.txt"}) {

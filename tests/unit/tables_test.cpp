@@ -53,6 +53,7 @@ TEST(Csv, ARowOfAnotherWidthIsNeverGuessedAt) {
   const Reading broken = read(header + "m,0,\"a line\n" + row);
   EXPECT_THAT(dimension(broken, "label"), ElementsAre(""));
   EXPECT_THAT(warnings(broken), ElementsAre(says("2", "cut off")));
+  EXPECT_THAT(warnings(read(header + row + "m,0,8\n" + row)), ElementsAre(says("3", "3 cells")));
 }
 
 TEST(Csv, LeavesTheLinesOfOtherToolsAloneWhateverTheirCommas) {

@@ -230,7 +230,7 @@ inline Definition definition_of(Value document) {
     fail(document["id"].otherwise(document), "it needs an id of letters, digits, '-', '_' and '.'",
          "write the format's name, as in 'id: acme'");
   }
-  definition.version = document["version"].exists() ? text_of(document["version"]) : "none";
+  definition.version = document["version"].exists() ? text_of(document["version"]) : "unversioned";
   definition.summary = trim(text_of(document["summary"]));
   for (const Value program : items_of(document["programs"]))
     definition.programs.push_back(text_of(program));
