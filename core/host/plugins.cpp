@@ -16,7 +16,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool is_yaml(std::string_view file) { return file.ends_with(".yaml") || file.ends_with(".yml"); }
+std::string extension_of(std::string_view file) {
+  return sdk::lowercase(fs::path(file).extension().string());
+}
+
+bool is_yaml(std::string_view file) { return sdk::is_among(extension_of(file), {".yaml", ".yml"}); }
 
 // Libraries come first, since one of them may serve a YAML file beside it.
 std::vector<std::string> files_in(const std::string& folder) {
@@ -85,7 +89,7 @@ void require_known_metrics(const Plugin& plugin, const Catalog& catalog) {
 }  // namespace
 
 bool is_plugin_name(std::string_view file) {
-  return file.ends_with(".so") || file.ends_with(".dylib") || is_yaml(file);
+  return sdk::is_among(extension_of(file), {".so", ".dylib"}) || is_yaml(file);
 }
 
 Plugins load_plugins(const std::vector<PluginPlace>& places) {

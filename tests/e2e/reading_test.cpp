@@ -178,6 +178,15 @@ TEST_F(Patterns, EachMistakeNamesItsLine) {
   }
 }
 
+TEST_F(Patterns, TheExtensionMayBeInAnyCase) {
+  write("a.log", start + "speed: 40 tok/s\n");
+  for (const char* name : {"kiln.YAML", "kiln.Yml"}) {
+    expect(0, fmt::format("mv plugins/* plugins/{0}; tokgate show a.log --plugin-dir plugins &&"
+                          " tokgate plugin verify plugins/{0} a.log",
+                          name));
+  }
+}
+
 TEST_F(Patterns, OtherProgramsFilesAreSkipped) {
   write("plugins/pods.yaml", "kind: Pod\n---\nkind: Service\n");
   write("plugins/chart.yaml", "{{- if .Values.on }}\nkind: Pod\n{{- end }}\n");
