@@ -25,7 +25,8 @@ debian_packages() {
       package) echo dpkg-dev file ;;
       real) echo curl jq python3 rsync cmark-gfm libxml2-utils man-db zsh fish ;;
       browser) echo chromium fonts-dejavu-core ;;
-      lint) echo clang-format clang-tidy shellcheck git python3 pyflakes3 ;;
+      lint) echo clang-format shellcheck git python3 pyflakes3 ;;
+      clang-tidy*) echo "$purpose" ;;
       node) echo nodejs npm ;;
     esac
   done

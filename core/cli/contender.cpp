@@ -99,7 +99,7 @@ std::optional<std::string> Runner::run(const Contender& contender, const std::st
       settings_.timeout ? std::min(settings_.budget_end, start + *settings_.timeout)
                         : settings_.budget_end;
   const Exit exit = run_shell_command(contender.command, last_log_, deadline, signals_);
-  const std::string results = settings_.output.empty() ? last_log_ : collect_output(folder);
+  std::string results = settings_.output.empty() ? last_log_ : collect_output(folder);
 
   const bool out_of_budget = exit.ending == Ending::timed_out && deadline == settings_.budget_end;
   if (exit.ending == Ending::interrupted || out_of_budget) return std::nullopt;

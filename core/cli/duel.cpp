@@ -37,7 +37,8 @@ class Duel {
            play_round(chance() % 2)) {
       report = judge_rounds(rounds_, session_.rules(), plan_.most_rounds, plan_.draws);
       show_progress(report);
-      if ((decided_ = is_decided(report, rounds_.size()))) break;
+      decided_ = is_decided(report, rounds_.size());
+      if (decided_) break;
     }
     if (invalid_) report = std::move(*invalid_);
     conclude(report);

@@ -25,6 +25,7 @@ std::string help_text(const Command& command) {
   page.gap();
   if (!command.options.empty()) page.paragraph({"Options:"});
   std::vector<Row> rows;
+  rows.reserve(command.options.size());
   for (const Option& option : command.options) {
     rows.push_back({{fmt::format("--{} {}", option.name, option.value)},
                     {fmt::format("{}{}", option.help, option.repeatable ? " (repeatable)" : "")}});

@@ -59,6 +59,7 @@ void add_rows(std::vector<Row>& rows, const Plugin& plugin) {
 
 std::string as_text(const Plugins& plugins, const Style& style) {
   std::vector<const Plugin*> ordered;
+  ordered.reserve(plugins.all.size());
   for (const Plugin& plugin : plugins.all) ordered.push_back(&plugin);
   // What was dropped in comes last, where the eye is.
   std::stable_sort(ordered.begin(), ordered.end(), [](const Plugin* a, const Plugin* b) {

@@ -148,8 +148,8 @@ void Collector::point(std::uint64_t handle, std::string_view metric, std::string
   curve->y.push_back(y);
 }
 
-void Collector::reject(const Error& error, const Plugin& plugin) const {
-  if (!muted_.contains(&plugin)) throw error;
+void Collector::reject(Error error, const Plugin& plugin) const {
+  if (!muted_.contains(&plugin)) throw std::move(error);
 }
 
 void Collector::note(std::uint64_t line, std::string_view message, const Plugin& plugin) {

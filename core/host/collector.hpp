@@ -50,7 +50,7 @@ class Collector {
   /// `plugin` is null for the host's own.
   void warn(std::uint64_t line, std::string_view message, const Plugin* plugin = nullptr);
   /// Throws it, unless the plugin is muted.
-  void reject(const Error& error, const Plugin& plugin) const;
+  void reject(Error error, const Plugin& plugin) const;
   void note(std::uint64_t line, std::string_view message, const Plugin& plugin);
 
   void generated_text(std::uint64_t first_line);

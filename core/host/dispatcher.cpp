@@ -29,8 +29,8 @@ Formats formats_of(const Plugins& plugins, const std::vector<std::string>& ids, 
   std::vector<std::string> hints{"bench"};
   for (const Plugin& plugin : plugins.all) {
     const bool is_chosen = ids.empty() || std::find(ids.begin(), ids.end(), plugin.id) != ids.end();
-    if (!plugin.format || !(is_chosen || (unchosen == Unchosen::muted && plugin.is_bundled())))
-      continue;
+    const bool may_be_muted = unchosen == Unchosen::muted && plugin.is_bundled();
+    if (!plugin.format || (!is_chosen && !may_be_muted)) continue;
     if (!is_chosen) muted.insert(&plugin);
     chosen.push_back(&plugin);
     markers.push_back(plugin.markers);

@@ -17,7 +17,7 @@ FormatReader::FormatReader(const Plugin& plugin, Collector& collector)
 FormatReader::~FormatReader() {
   try {
     close();
-  } catch (...) {
+  } catch (...) {  // NOLINT(bugprone-empty-catch)
     // It is still open only if another error is on its way.
   }
 }

@@ -71,6 +71,7 @@ void LineReader::rejoin(const Line& line) {
 
 void LineReader::release_streams(bool unterminated) {
   std::vector<Line> lines;
+  lines.reserve(streams_.size());
   for (const auto& entry : streams_) lines.push_back(entry.second.line());
   std::sort(lines.begin(), lines.end(),
             [](const Line& a, const Line& b) { return a.number < b.number; });

@@ -65,7 +65,8 @@ class Gate {
     };
     if (any([](const Finding& finding) { return finding.blocking; })) {
       report.verdict = Verdict::fail;
-    } else if ((report.error = why_not_judged(report.ungated))) {
+    } else if (auto error = why_not_judged(report.ungated)) {
+      report.error = std::move(error);
       report.verdict = Verdict::error;
     } else if (any([](const Finding& finding) { return finding.status < Status::improved; })) {
       report.verdict = Verdict::warn;
@@ -257,6 +258,7 @@ Report judge(const Matching& matching, const Rules& rules, const Setting& settin
   add_warnings(report, matching.warnings);
 
   std::vector<Case> cases;
+  cases.reserve(matching.pairs.size());
   for (const Pairing& pair : matching.pairs) cases.push_back(*pair.id);
   for (const Finding& finding : report.findings) {
     if (finding.in_baseline) cases.push_back(finding.id);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "judge/level.hpp"
 #include "judge/selectors.hpp"
@@ -16,7 +17,7 @@ constexpr double four_in_five = 0.8416;
 
 // Noise excuses no more than a halving or a doubling.
 double share_of(double logarithm, bool is_downward) {
-  const double bounded = std::min(logarithm, std::log(2));
+  const double bounded = std::min(logarithm, std::numbers::ln2);
   return is_downward ? -std::expm1(-bounded) : std::expm1(bounded);
 }
 

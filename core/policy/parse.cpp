@@ -99,6 +99,7 @@ class Parser {
       fail(node, fmt::format("'{}' is an empty list", node.key),
            "name at least one, or leave the key out");
     std::vector<const Yaml*> members;
+    members.reserve(node.members.size());
     for (const Yaml& member : node.members) members.push_back(&member);
     return members;
   }

@@ -66,7 +66,7 @@ std::optional<std::vector<pid_t>> members_of(pid_t session) {
   std::vector<pid_t> members;
   for (std::filesystem::directory_iterator entry("/proc", error), end; !error && entry != end;
        entry.increment(error)) {
-    const pid_t id = std::atoi(entry->path().filename().c_str());
+    const auto id = static_cast<pid_t>(std::strtol(entry->path().filename().c_str(), nullptr, 10));
     if (id <= 0 || ::getsid(id) != session) continue;
     std::string status;
     std::getline(std::ifstream(entry->path() / "stat"), status, '\0');

@@ -36,6 +36,7 @@ struct Entry {
 
 std::vector<const Drop*> in_order(const Explanation& explanation) {
   std::vector<const Drop*> drops;
+  drops.reserve(explanation.drops.size());
   for (const Drop& drop : explanation.drops) drops.push_back(&drop);
   const auto first = [](const Drop* drop) {
     return drop->lines.spans.empty() ? 0 : drop->lines.spans.front().first;
@@ -77,6 +78,7 @@ std::vector<Entry> claims_of(const Explanation& explanation, bool verbose) {
 std::vector<Entry> entries_of(const Explanation& explanation, bool verbose) {
   std::vector<Entry> entries = claims_of(explanation, verbose);
   std::vector<Entry> captions;
+  captions.reserve(explanation.captions.size());
   for (const auto& [line, caption] : explanation.captions)
     captions.push_back(
         {{"named"}, fmt::format("line {} gives {}={}", line, caption.dimension, caption.text)});

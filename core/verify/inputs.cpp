@@ -72,6 +72,7 @@ std::vector<Sample> foreign_inputs() {
 
 std::vector<Sample> marker_inputs(const Plugin& plugin) {
   std::vector<Sample> inputs;
+  inputs.reserve(plugin.markers.size());
   for (const std::string& marker : plugin.markers) {
     inputs.push_back({fmt::format("(made-up lines with '{}')", marker),
                       fmt::format("{0}\n\nx {0} x\n{0}{0} 1\n{0} {1}\n{1} {0}\n{0}", marker,

@@ -74,8 +74,8 @@ TEST_F(Patterns, ADeclaredMetricIsGatedAndAFailureIsInvalid) {
 }
 
 TEST_F(Patterns, ARunThatGivesNoFigureIsInvalid) {
-  for (const std::string& log :
-       {start + start + "energy: 7.5\n", start + "energy: 7.5\n" + start}) {
+  const std::string whole = start + "energy: 7.5\n";
+  for (const std::string& log : {start + whole, whole + start}) {
     write("a.log", log);
     EXPECT_THAT(expect(1, "tokgate check a.log --no-baseline --plugin-dir plugins"),
                 HasSubstr("gave no figure"));
@@ -224,8 +224,7 @@ eval time = 100.00 ms / 10 tokens ( 10.00 ms per token, 100.00 tokens per second
         "claimed lines 15-16 by llama-timings: 1 result", "named line 1 gives label=Tuned",
         "named line 2 gives args=", "dropped line 6 by llama-bench: prefill_tps can't be 0",
         "dropped line 7: this row is cut off, and was left out | | m | tg",
-        "dropped line 8: it has a figure with a unit, but no plugin's marker | other tool: 12.5 "
-        "tok/s",
+        "dropped line 8: it has a figure with a unit, but no plugin's marker | other tool: 12.5",
         "dropped lines 9-10: no plugin knows this JSON object",
         "dropped line 11: no plugin claimed this header",
         "dropped line 15 by llama-timings: a prompt with fewer than 16"})

@@ -52,7 +52,7 @@ void misbehave(std::string_view place) {
 
 struct Lifetime {
   Lifetime() { misbehave("load"); }
-  ~Lifetime() { misbehave("unload"); }
+  ~Lifetime() { misbehave("unload"); }  // NOLINT(bugprone-exception-escape): that is a deed.
 } const lifetime;
 
 constexpr std::array metrics{declare("joules", "J", Better::lower, Zero::is_a_value, nullptr)};
@@ -98,6 +98,7 @@ std::int32_t read_line(void* state, const tokgate_piece* piece) {
   if (deed == "greedy") value = 1;
   if (deed == "counts") value += readers_opened;
   if (deed == "global") value += ++lines_read;
+  // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): that is the deed.
   if (deed == "overreads" && !figure.empty()) value = std::strtod(figure.data(), nullptr);
   if (deed == "keeps") value += contains(std::exchange(reader.previous, text), "rogue") ? 1 : 0;
   const std::uint64_t result = reader.out->begin(reader.host, piece->line, 0);

@@ -29,6 +29,7 @@ std::vector<double> means(const Reading& reading, std::string_view metric) {
 
 std::vector<std::string> dimension(const Reading& reading, std::string_view key) {
   std::vector<std::string> values;
+  values.reserve(reading.results.size());
   for (const Result& result : reading.results)
     values.emplace_back(field(result.id.dimensions, key));
   return values;
@@ -36,6 +37,7 @@ std::vector<std::string> dimension(const Reading& reading, std::string_view key)
 
 std::vector<std::string> warnings(const Reading& reading) {
   std::vector<std::string> texts;
+  texts.reserve(reading.warnings.size());
   for (const Warning& warning : reading.warnings)
     texts.push_back(std::to_string(warning.source.line) + ": " + warning.message);
   return texts;

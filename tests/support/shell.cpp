@@ -24,6 +24,7 @@ Outcome Shell::run(const std::string& command) const {
       "ASAN_OPTIONS=exitcode=99:handle_segv=0 UBSAN_OPTIONS=exitcode=99 PATH=" +
       shell_quoted(BINARY_DIR "/bin") + ":\"$PATH\" && {\n" + command +
       "\n} </dev/null >.out 2>.err";
+  // NOLINTNEXTLINE(bugprone-command-processor): the tests are shell commands.
   const int status = std::system(script.c_str());
   Outcome outcome{WIFEXITED(status) ? WEXITSTATUS(status) : -1, read(".out"), read(".err")};
   // The program reports a crash with exit code 2, which a test may expect for another reason.

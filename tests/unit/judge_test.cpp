@@ -1,3 +1,4 @@
+#include <numbers>
 #include <random>
 
 #include "judge/rank.hpp"
@@ -26,7 +27,7 @@ TEST(Judge, WithNoSamplesToleranceAloneDecides) {
 TEST(Judge, TheIntervalIsWelchsOnTheLogarithm) {
   // Both sides have a relative standard error of 1%, and t(0.975, 6) is 2.446912.
   const Finding slow = finding({100, 2, 4}, {90, 1.8, 4});
-  const double margin = 2.446912 * 0.01 * std::sqrt(2);
+  const double margin = 2.446912 * 0.01 * std::numbers::sqrt2;
   ASSERT_TRUE(slow.interval);
   EXPECT_NEAR(slow.interval->low, 0.9 * std::exp(-margin) - 1, 1e-6);
   EXPECT_NEAR(slow.interval->high, 0.9 * std::exp(margin) - 1, 1e-6);

@@ -37,6 +37,7 @@ inline Report checked(const Results& run, const std::vector<Results>& records,
 /// Each as "status metric", worst first.
 inline std::vector<std::string> statuses(const Report& report) {
   std::vector<std::string> texts;
+  texts.reserve(report.findings.size());
   for (const Finding& finding : report.findings)
     texts.push_back(std::string(to_text(finding.status)) + " " + finding.metric);
   return texts;

@@ -71,6 +71,7 @@ double change_of(const Shift& shift) {
 
 std::vector<const Shift*> largest_first(const Timeline& timeline) {
   std::vector<const Shift*> shifts;
+  shifts.reserve(timeline.shifts.size());
   for (const Shift& shift : timeline.shifts) shifts.push_back(&shift);
   std::stable_sort(shifts.begin(), shifts.end(), [](const Shift* a, const Shift* b) {
     return std::abs(change_of(*a)) > std::abs(change_of(*b));
@@ -118,6 +119,7 @@ std::string history_plot(const Timeline& timeline, const Finding* finding) {
     html += box("band", {x(band.first), y(band.high)}, {x(band.last), y(band.low)});
   html += shift_marks(timeline, x, y);
   std::vector<Xy> points;
+  points.reserve(timeline.marks.size());
   for (const Mark& mark : timeline.marks)
     points.push_back({x(static_cast<double>(points.size())), y(mark.value)});
   html += polyline("line thin", points);

@@ -79,7 +79,7 @@ class Summary {
                                     std::fmax(listed_errors, sent - succeeded_));
     result_.measure("requests_failed", {.value = failed < 0 ? 0 : failed});
     if (!seen_.contains("request_throughput") && !seen_.contains("request_count") &&
-        !(seen_.contains("output_token_throughput") && !counts_errors))
+        (!seen_.contains("output_token_throughput") || counts_errors))
       result_.invalid("it has no totals: no request succeeded, or the file is cut off");
     if (seen_.contains("total_osl") || seen_.contains("total_output_sequence_length")) return;
     result_.measure("tokens_per_request", {.value = output_length_});

@@ -72,7 +72,7 @@ const tokgate_plugin* define(const tokgate_host* host, const tokgate_value* docu
   static std::mutex mutex;
   static std::deque<Served> served;
   try {
-    const std::lock_guard lock(mutex);
+    const std::scoped_lock lock(mutex);
     return served.emplace_back(definition_of(Value(document))).descriptor();
   } catch (const Mistake& mistake) {
     static_cast<const tokgate_definition_v1*>(host->table(host, TOKGATE_DEFINITION_V1))
