@@ -27,10 +27,11 @@ Record read_record(const std::string& path, const Tree& tree) {
 std::optional<std::uint64_t> sequence_in_name(const std::string& path) {
   const std::vector<std::string_view> parts = sdk::split(sdk::file_name(path), "-");
   std::uint64_t sequence = 0;
-  const char* start = std::to_address(parts[0].begin());
-  const char* end = start + parts[0].size();
+  const std::string digits(parts[0]);
+  const char* end = digits.data() + digits.size();
   const bool usual = parts.size() == 3 && parts[0].size() == 6 && parts[1].size() == 8 &&
-                     parts[2].size() == 13 && std::from_chars(start, end, sequence).ptr == end;
+                     parts[2].size() == 13 &&
+                     std::from_chars(digits.data(), end, sequence).ptr == end;
   return usual ? std::optional(sequence) : std::nullopt;
 }
 
