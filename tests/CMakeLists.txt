@@ -7,8 +7,7 @@ include(GoogleTest)
 
 add_library(tokgate_test_support STATIC support/scratch.cpp support/reading.cpp support/shell.cpp)
 target_include_directories(tokgate_test_support PUBLIC .)
-target_link_libraries(tokgate_test_support PUBLIC
-  tokgate_host tokgate_baseline tokgate_judge tokgate_report)
+target_link_libraries(tokgate_test_support PUBLIC tokgate_layers)
 target_compile_definitions(tokgate_test_support PUBLIC
   SOURCE_DIR="${PROJECT_SOURCE_DIR}" BINARY_DIR="${PROJECT_BINARY_DIR}"
   CMAKE_PROGRAM="${CMAKE_COMMAND}" VERSION="${PROJECT_VERSION}"

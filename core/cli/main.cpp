@@ -9,6 +9,7 @@
 #include "cli/supervise.hpp"
 #include "disk/file.hpp"
 #include "model/wording.hpp"
+#include "process/heap.hpp"
 #include "tokgate/text.hpp"
 
 namespace tokgate {
@@ -107,6 +108,7 @@ std::vector<Command> all_commands() {
 }  // namespace tokgate
 
 int main(int argc, char** argv) {
+  tokgate::tune_heap();
   // A closed pipe or a full file then gives a message and exit code 2, not a silent death.
   static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
   static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));

@@ -1,5 +1,6 @@
 #include "cli/progress.hpp"
 
+#include <fmt/format.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -38,6 +39,14 @@ void Progress::hint(std::string_view text) {
 
 void Progress::clear() {
   if (std::exchange(shown_, false)) write_standard_error(erase_line);
+}
+
+void ReadingProgress::operator()(const std::string& file, std::uint64_t done, std::uint64_t size) {
+  // A pipe from a benchmark is slow, but its output is short, and the terminal is the benchmark's.
+  if ((size == 0 && done >> 20 == 0) || Clock::now() < due_) return;
+  due_ = Clock::now() + std::chrono::milliseconds(100);
+  line_.hint(size < done ? fmt::format("{} MiB of {} read", done >> 20, file)
+                         : fmt::format("{}% of {} read", 100 * done / size, file));
 }
 
 }  // namespace tokgate

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <chrono>
+#include <cstdint>
+#include <string>
 #include <string_view>
 
 namespace tokgate {
@@ -20,6 +23,19 @@ class Progress {
  private:
   bool on_terminal_;
   bool shown_ = false;
+};
+
+/// Shows on a terminal how far a long read has come.
+class ReadingProgress {
+ public:
+  /// `size` is 0 where it isn't known.
+  void operator()(const std::string& file, std::uint64_t done, std::uint64_t size);
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  Progress line_;
+  Clock::time_point due_ = Clock::now() + std::chrono::milliseconds(500);
 };
 
 }  // namespace tokgate

@@ -8,6 +8,7 @@
 
 #include "baseline/store.hpp"
 #include "cli/options.hpp"
+#include "cli/progress.hpp"
 #include "disk/overlay.hpp"
 #include "git/revision.hpp"
 #include "host/derive.hpp"
@@ -115,7 +116,8 @@ Session::Session(const Arguments& arguments, const Tree& tree)
       warnings_(plugins_.warnings) {}
 
 Run Session::read(const std::vector<std::string>& runs, bool keep_as_read) {
-  Reading reading = read_runs(runs, plugins_, {formats_, explanations_});
+  ReadingProgress progress;
+  Reading reading = read_runs(runs, plugins_, {formats_, explanations_, std::ref(progress)});
   warn(reading.warnings);
   if (reading.sets_formats) formats_are_ids_ = false;
   for (Result& result : reading.results) {
@@ -168,6 +170,7 @@ History Session::adopt(std::vector<Record> runs) {
 
 void Session::narrow(Run& run, std::span<const Selector> where, const Option& option) {
   const auto selected = [&](const Result& result) { return selects(where, result.id); };
+  if (where.empty() && !run.results.empty()) return;
   if (std::none_of(run.results.begin(), run.results.end(), selected))
     throw nothing_selected(run.results, where, option);
   Run kept;

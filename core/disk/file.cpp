@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -45,6 +46,12 @@ File File::open(const std::string& path) {
 
 File::~File() { ::close(descriptor_); }
 
+std::optional<std::uint64_t> File::size() const {
+  struct stat status {};
+  if (::fstat(descriptor_, &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
+  return static_cast<std::uint64_t>(status.st_size);
+}
+
 std::size_t File::read(std::span<char> buffer) {
   std::size_t filled = 0;
   while (filled < buffer.size()) {
@@ -53,6 +60,7 @@ std::size_t File::read(std::span<char> buffer) {
     if (got < 0 && errno != EINTR) fail(name_, "read it");
     if (got > 0) filled += static_cast<std::size_t>(got);
   }
+  bytes_read_ += filled;
   return filled;
 }
 
@@ -71,24 +79,26 @@ void File::sync() {
 
 std::string display_name(const std::string& path) { return path == "-" ? "<stdin>" : path; }
 
-void require_at_most(std::size_t mib, std::string_view content, const std::string& name) {
-  if (content.size() <= mib << 20) return;
+void require_at_most(std::size_t mib, std::uint64_t bytes, const std::string& name) {
+  if (bytes <= mib << 20) return;
   throw Error({name}, fmt::format("it is larger than the limit of {} MiB", mib),
               "check that this is the right file");
 }
 
 std::string read_file(const std::string& path, std::size_t most_mib) {
-  constexpr std::size_t block = 1 << 16;
   File file = File::open(path);
+  const std::uint64_t expected = file.size().value_or(0);
+  require_at_most(most_mib, expected, file.name());
   std::string content;
-  for (std::size_t got = block; got == block;) {
+  // A byte more than its size shows the end in one call. A pipe has no size, and a file may grow.
+  for (std::size_t wanted = expected + 1;; wanted = 1 << 16) {
     const std::size_t size = content.size();
-    content.resize(size + block);
-    got = file.read({content.data() + size, block});
+    content.resize(size + wanted);
+    const std::size_t got = file.read({content.data() + size, wanted});
     content.resize(size + got);
-    require_at_most(most_mib, content, file.name());
+    require_at_most(most_mib, content.size(), file.name());
+    if (got < wanted) return content;
   }
-  return content;
 }
 
 void replace_file(const std::string& path, std::string_view content) {

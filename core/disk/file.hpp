@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -21,6 +23,9 @@ class File {
 
   const std::string& name() const { return name_; }
   int descriptor() const { return descriptor_; }
+  /// Nothing for a pipe or a device.
+  std::optional<std::uint64_t> size() const;
+  std::uint64_t bytes_read() const { return bytes_read_; }
   /// Fills `buffer`, unless the file ends first. Returns the number of bytes.
   std::size_t read(std::span<char> buffer);
   void write(std::string_view bytes);
@@ -29,13 +34,14 @@ class File {
  private:
   int descriptor_;
   std::string name_;
+  std::uint64_t bytes_read_ = 0;
 };
 
 /// The name under which `path` appears in messages.
 std::string display_name(const std::string& path);
 
-/// Throws, naming the file, if its content is larger.
-void require_at_most(std::size_t mib, std::string_view content, const std::string& name);
+/// Throws, naming the file, if it has more bytes than that.
+void require_at_most(std::size_t mib, std::uint64_t bytes, const std::string& name);
 
 /// Refuses a file of more than `most_mib`.
 std::string read_file(const std::string& path, std::size_t most_mib);

@@ -150,7 +150,7 @@ std::string Revision::read(const std::string& path, std::size_t most_mib) const 
   if (object.type != "blob")
     throw Error({path}, fmt::format("in {} this is no file that can be read", name_),
                 "check the path");
-  require_at_most(most_mib, object.content, path);
+  require_at_most(most_mib, object.content.size(), path);
   return object.content;
 }
 

@@ -72,6 +72,8 @@ Call::Call(const Plugin& plugin, Source input, const char* table_name, const voi
   };
   host_.fault = [](const tokgate_host* host, tokgate_text message) {
     serve<Call>(host, [&](Call&) {
+      // That is the machine's fault, or the input's.
+      if (checked(message) == std::bad_alloc().what()) throw std::bad_alloc();
       throw Nonsense(message.size == 0 ? no_reason : std::string(checked(message)));
     });
   };

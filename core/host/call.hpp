@@ -38,8 +38,9 @@ std::string attribution(const Plugin& plugin);
 
 /// Runs code of the plugin at `path` under watch, and makes a fault of what it throws.
 template <typename Code>
-auto run_foreign(const std::string& path, const Source& input, Code code) {
-  const ForeignCall watched(path, input);
+auto run_foreign(const std::string& path, const Source& input, Code code,
+                 std::uint64_t series = 0) {
+  const ForeignCall watched(path, input, series);
   try {
     return code();
   } catch (const Error&) {
@@ -80,7 +81,7 @@ class Call {
   /// Calls the plugin, and returns its reply. Throws what a service threw, or the plugin's fault.
   template <typename Code>
   std::int32_t invoke(Code code) {
-    const std::int32_t reply = run_foreign(plugin_.path, at_, code);
+    const std::int32_t reply = run_foreign(plugin_.path, at_, code, series_);
     if (reply < 0 || thrown_) fail();
     return reply;
   }
@@ -92,6 +93,7 @@ class Call {
 
   const Plugin& plugin_;
   Source at_;
+  std::uint64_t series_ = ForeignCall::new_series();
   const char* table_name_;
   const void* table_;
   tokgate_host host_{};

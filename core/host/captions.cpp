@@ -78,7 +78,8 @@ void Captions::take_output(std::uint64_t line) {
 void Captions::take_text(const Line& line) {
   ClassifiedLine text = classify(line.text);
   // The tool's own name says no more than "Output:" does.
-  if (std::find(programs_.begin(), programs_.end(), text.title) != programs_.end())
+  if (!text.title.empty() &&
+      std::find(programs_.begin(), programs_.end(), text.title) != programs_.end())
     text.kind = LineKind::gap;
   const bool after_blank =
       std::exchange(after_blank_, text.kind == LineKind::gap || text.kind == LineKind::heading);

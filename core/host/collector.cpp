@@ -9,6 +9,7 @@
 
 #include "disk/file.hpp"
 #include "host/scrub.hpp"
+#include "input/limits.hpp"
 #include "model/digest.hpp"
 #include "model/utf8.hpp"
 #include "tokgate/text.hpp"
@@ -16,7 +17,6 @@
 namespace tokgate {
 namespace {
 
-constexpr std::size_t most_results = 1'000'000;
 constexpr std::size_t most_warnings = 100;
 constexpr std::size_t most_points = 1000;
 
@@ -79,6 +79,16 @@ void Collector::require_owner(std::uint64_t handle, const Plugin& plugin) const 
     throw Nonsense("it named a result that it hasn't begun");
 }
 
+// Every result of a file has much the same keys.
+bool Collector::is_secret(std::uint32_t what, std::string_view key) {
+  const bool is_dimension = what == TOKGATE_SET_DIMENSION;
+  auto& harmless = is_dimension ? harmless_dimensions_ : harmless_facts_;
+  if (harmless.contains(key)) return false;
+  if (is_dimension ? surely_names_secret(key) : names_secret(key)) return true;
+  harmless.emplace(key);
+  return false;
+}
+
 void Collector::set(std::uint64_t handle, std::uint32_t what, std::string_view key,
                     std::string_view value) {
   Open& entry = open(handle);
@@ -90,9 +100,9 @@ void Collector::set(std::uint64_t handle, std::uint32_t what, std::string_view k
     result.context = digest(value);
     result.environment.erase("section");
   } else if (what == TOKGATE_SET_DIMENSION) {
-    if (!surely_names_secret(key)) put(result.id.dimensions, key, without_secrets(value));
+    if (!is_secret(what, key)) put(result.id.dimensions, key, without_secrets(value));
   } else if (what == TOKGATE_SET_ENVIRONMENT) {
-    if (!names_secret(key)) put(result.environment, key, without_secrets(value));
+    if (!is_secret(what, key)) put(result.environment, key, without_secrets(value));
   } else if (what == TOKGATE_SET_FORMAT) {
     result.id.format = well_formed(value);
   } else if (what == TOKGATE_SET_INVALID) {
@@ -104,11 +114,21 @@ void Collector::sample(std::uint64_t handle, std::string_view metric, double val
                        std::uint64_t line) {
   auto& sampled = open(handle).sampled;
   if (metric.empty()) return;
-  if (!is_measured(info_of(metrics_, metric), value))
-    return note_unmeasured(open(handle), metric, value, line);
-  auto found = sampled.find(metric);
-  if (found == sampled.end()) found = sampled.emplace(well_formed(metric), Sampled{{}, line}).first;
-  found->second.samples.add(value);
+  // A result has few metrics, and comparing their lengths mostly settles it.
+  auto found = std::find_if(sampled.begin(), sampled.end(),
+                            [&](const Sampled& known) { return known.metric == metric; });
+  const MetricInfo& info = found == sampled.end() ? info_of(metrics_, metric) : *found->info;
+  if (!is_measured(info, value)) return note_unmeasured(open(handle), metric, value, line);
+  if (found == sampled.end()) {
+    if (sampled.size() == most_sampled_metrics) {
+      throw Error({name_, line},
+                  fmt::format("this result has samples of more than the limit of {} metrics",
+                              most_sampled_metrics),
+                  "put what varies into a dimension, and not into the metric's name");
+    }
+    found = sampled.insert(found, {std::string(metric), &info, {}, line});
+  }
+  found->samples.add(value);
 }
 
 void Collector::measure(std::uint64_t handle, const tokgate_measurement& figures) {
@@ -131,7 +151,7 @@ void Collector::measure(std::uint64_t handle, const tokgate_measurement& figures
                    "convert the figures if need be, and leave the unit out"},
                   *entry.plugin);
   }
-  entry.sampled.erase(metric);
+  std::erase_if(entry.sampled, [&](const Sampled& earlier) { return earlier.metric == metric; });
   entry.result.metrics.insert_or_assign(metric, std::move(*measurement));
 }
 
@@ -209,6 +229,10 @@ void Collector::warn_of_silent_commands() {
 
 // "case 1" under two headings is two cases.
 void Collector::tell_sections_apart() {
+  const auto has_section = [](const Open& entry) {
+    return entry.result.environment.contains("section");
+  };
+  if (std::none_of(open_.begin(), open_.end(), has_section)) return;
   std::map<Case, std::set<std::string_view>> parents;
   for (const Open& entry : open_) {
     if (!entry.complete)
@@ -227,13 +251,14 @@ Reading Collector::finish() {
   reading.has_muted_results =
       std::erase_if(open_, [&](const Open& entry) { return muted_.contains(entry.plugin); }) > 0;
   tell_sections_apart();
+  reading.results.reserve(open_.size());
   for (Open& entry : open_) {
     Result& result = entry.result;
-    for (const auto& [metric, sampled] : entry.sampled) {
+    for (const Sampled& sampled : std::exchange(entry.sampled, {})) {
       Measurement measurement = sampled.samples.measurement();
       measurement.line = sampled.line;
       if (std::isfinite(measurement.value))
-        result.metrics.insert_or_assign(metric, std::move(measurement));
+        result.metrics.insert_or_assign(well_formed(sampled.metric), std::move(measurement));
     }
     if (result.id.dimensions.contains("label") || result.id.dimensions.contains("args"))
       result.unnamed = false;
@@ -248,7 +273,8 @@ Reading Collector::finish() {
   }
   warn_of_silent_commands();
   const auto by_line = [](const auto& a, const auto& b) { return a.source.line < b.source.line; };
-  std::stable_sort(reading.results.begin(), reading.results.end(), by_line);
+  if (!std::is_sorted(reading.results.begin(), reading.results.end(), by_line))
+    std::stable_sort(reading.results.begin(), reading.results.end(), by_line);
   std::stable_sort(warnings_.begin(), warnings_.end(), by_line);
   if (unlisted_warnings_ > 0) {
     warnings_.push_back({fmt::format("{} more warnings are not listed", unlisted_warnings_),

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <map>
 #include <set>
 #include <string>
@@ -33,6 +34,7 @@ class Collector {
             Trace* trace);
 
   const std::string& name() const { return name_; }
+  std::size_t results() const { return open_.size(); }
   Captions& captions() { return captions_; }
 
   /// For the results that begin from now on.
@@ -63,17 +65,20 @@ class Collector {
 
  private:
   struct Sampled {
+    std::string metric;
+    const MetricInfo* info = nullptr;
     Samples samples;
     std::uint64_t line = 0;
   };
   struct Open {
     Result result;
-    std::map<std::string, Sampled, std::less<>> sampled;
+    std::vector<Sampled> sampled;
     const Plugin* plugin = nullptr;
     bool complete = false;
   };
 
   Open& open(std::uint64_t handle) { return open_.at(handle - 1); }
+  bool is_secret(std::uint32_t what, std::string_view key);
   void note_unmeasured(const Open& entry, std::string_view metric, double value,
                        std::uint64_t line);
   void warn_of_silent_commands();
@@ -86,7 +91,9 @@ class Collector {
   Captions& captions_;
   Trace* trace_;
   const char* layout_ = "text";
-  std::vector<Open> open_;
+  std::deque<Open> open_;
+  std::set<std::string, std::less<>> harmless_dimensions_;
+  std::set<std::string, std::less<>> harmless_facts_;
   std::vector<Warning> warnings_;
   std::size_t unlisted_warnings_ = 0;
   bool doubted_heading_ = false;

@@ -72,7 +72,7 @@ std::optional<Yaml> document_in(const std::string& path, const std::vector<std::
   const auto has = [&](std::string_view text) { return sdk::contains(content, text); };
   const bool is_marked = std::any_of(keys.begin(), keys.end(), has);
   try {
-    require_at_most(most_definition_mib, content, path);
+    require_at_most(most_definition_mib, content.size(), path);
     return parse_yaml(content, path);
   } catch (const MalformedYaml&) {
     if (is_marked || !((has("{{") && has("}}")) || has("{% "))) throw;

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "tokgate/crash.hpp"
@@ -9,6 +11,16 @@
 
 namespace tokgate {
 namespace {
+
+// The lists of markers. Those of the plugins follow these two.
+constexpr std::size_t crash_list = 0;
+constexpr std::size_t command_list = 1;
+constexpr std::size_t first_plugin_list = 2;
+
+bool has_marker(const Plugin& plugin, std::string_view text) {
+  return std::any_of(plugin.markers.begin(), plugin.markers.end(),
+                     [&](const std::string& marker) { return sdk::contains(text, marker); });
+}
 
 tokgate_piece piece_of(std::uint32_t kind, std::uint32_t flags, std::uint64_t line) {
   tokgate_piece piece{};
@@ -25,7 +37,7 @@ Formats formats_of(const Plugins& plugins, const std::vector<std::string>& ids, 
   Muted muted;
   std::vector<const Plugin*> chosen;
   std::vector<std::string> programs;
-  std::vector<std::vector<std::string>> markers;
+  std::vector<std::vector<std::string>> markers(first_plugin_list);
   std::vector<std::string> hints{"bench"};
   for (const Plugin& plugin : plugins.all) {
     const bool is_chosen = ids.empty() || std::find(ids.begin(), ids.end(), plugin.id) != ids.end();
@@ -44,27 +56,31 @@ Formats formats_of(const Plugins& plugins, const std::vector<std::string>& ids, 
       }
     }
   }
-  markers.emplace_back(sdk::crash_markers.begin(), sdk::crash_markers.end());
-  markers.push_back(hints);
+  markers[crash_list].assign(sdk::crash_markers.begin(), sdk::crash_markers.end());
+  markers[command_list] = hints;
   return {std::move(chosen), std::move(muted), std::move(programs), Markers(markers),
           plugins.metrics};
 }
 
-Dispatcher::Dispatcher(const RunFile& file, Formats& formats, Trace* trace)
+Dispatcher::Dispatcher(const RunFile& file, const Formats& formats, Trace* trace)
     : markers_(formats.markers),
       muted_(formats.muted),
       trace_(trace),
       captions_(formats.programs),
       collector_(file, formats.metrics, formats.muted, captions_, trace) {
-  for (const Plugin* plugin : formats.plugins) readers_.emplace_back(*plugin, collector_);
+  readers_.reserve(formats.plugins.size());
+  for (const Plugin* plugin : formats.plugins)
+    readers_.push_back(std::make_unique<FormatReader>(*plugin, collector_));
 }
 
 void Dispatcher::see(const Line& line) {
   if (trace_ != nullptr) trace_->see(line);
 }
 
-bool Dispatcher::offer(FormatReader& reader, const tokgate_piece& piece) {
+bool Dispatcher::offer(std::size_t position, const tokgate_piece& piece) {
+  FormatReader& reader = *readers_[position];
   const bool claimed = reader.offer(piece);
+  if (reader.awake()) awake_ |= Markers::bit_of(first_plugin_list + position);
   if (claimed && !reader.plugin().is_bundled()) dropped_in_line_ = piece.line;
   if (claimed && trace_ != nullptr)
     trace_->claim(reader.plugin(), piece, muted_.contains(&reader.plugin()));
@@ -73,12 +89,13 @@ bool Dispatcher::offer(FormatReader& reader, const tokgate_piece& piece) {
 
 void Dispatcher::line(const Line& line) {
   if (!line.text.empty()) last_line_ = line.number;
-  const std::vector<bool>& marked = markers_.find(line.text);
-  if (captions_.take_command(line, marked.back())) {
+  const std::uint64_t marks = line.is_marked ? line.marks : marks_in(line.text);
+  if (captions_.take_command(line, (marks & Markers::bit_of(command_list)) != 0)) {
     if (trace_ != nullptr) trace_->withheld(line, "it was taken for a command line");
     return;
   }
-  if (marked[readers_.size()] && sdk::is_crash(line.text)) crash_line_ = line.number;
+  if ((marks & Markers::bit_of(crash_list)) != 0 && sdk::is_crash(line.text))
+    crash_line_ = line.number;
   // What a shell was told is no tool's output, whatever it quotes.
   if (line.text.starts_with("$ ") || line.text.starts_with("##[")) {
     if (trace_ != nullptr)
@@ -90,11 +107,19 @@ void Dispatcher::line(const Line& line) {
   piece.text = sdk::borrow(line.text);
   bool claimed = false;
   std::vector<const Plugin*> offered_to;
-  for (std::size_t i = 0; i < readers_.size(); ++i) {
-    if (!marked[i] && !readers_[i].awake()) continue;
-    if (trace_ != nullptr && readers_[i].takes(piece.kind))
-      offered_to.push_back(&readers_[i].plugin());
-    claimed = offer(readers_[i], piece) || claimed;
+  const auto offer_line = [&](std::size_t i) {
+    if (trace_ != nullptr && readers_[i]->takes(piece.kind))
+      offered_to.push_back(&readers_[i]->plugin());
+    claimed = offer(i, piece) || claimed;
+  };
+  constexpr std::size_t first_sharing = Markers::last_bit - first_plugin_list;
+  for (std::uint64_t due = (marks | std::exchange(awake_, 0)) >> first_plugin_list; due != 0;
+       due &= due - 1) {
+    const auto first = static_cast<std::size_t>(std::countr_zero(due));
+    if (first < first_sharing) offer_line(first);
+    for (std::size_t i = first; first == first_sharing && i < readers_.size(); ++i) {
+      if (readers_[i]->awake() || has_marker(readers_[i]->plugin(), line.text)) offer_line(i);
+    }
   }
   if (claimed) return captions_.take_output(line.number);
   if (trace_ != nullptr) trace_->unclaimed(line, offered_to);
@@ -113,10 +138,10 @@ bool Dispatcher::record(const Framing& framing, const tokgate_value& value) {
   piece.value = &value;
   bool claimed = false;
   collector_.set_layout(framing.layout);
-  for (FormatReader& reader : readers_) {
-    if (!offer(reader, piece)) continue;
+  for (std::size_t i = 0; i < readers_.size(); ++i) {
+    if (!offer(i, piece)) continue;
     claimed = true;
-    if (framing.kind == TOKGATE_PIECE_HEADER) table_owners_[value.line] = &reader.plugin();
+    if (framing.kind == TOKGATE_PIECE_HEADER) table_owners_[value.line] = &readers_[i]->plugin();
   }
   collector_.set_layout("text");
   if (claimed) captions_.take_output(value.line);
@@ -143,7 +168,7 @@ void Dispatcher::incomplete(std::uint64_t line, std::string_view reason) {
 
 Reading Dispatcher::finish(std::uint64_t lines) {
   captions_.finish();
-  for (FormatReader& reader : readers_) reader.finish(lines);
+  for (const auto& reader : readers_) reader->finish(lines);
   if (crash_line_ > captions_.last_result())
     warn(crash_line_, "a program crashed here, so later results may be missing");
   Reading reading = collector_.finish();

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
 #include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -18,7 +18,7 @@ struct Formats {
   std::vector<const Plugin*> plugins;
   Muted muted;
   std::vector<std::string> programs;
-  /// A list for each plugin, one that hints at a crash, and a last one at a command line.
+  /// A list that hints at a crash, one that hints at a command line, and one for each plugin.
   Markers markers;
   const Catalog& metrics;
 };
@@ -33,8 +33,9 @@ Formats formats_of(const Plugins& plugins, const std::vector<std::string>& ids, 
 class Dispatcher : public PieceSink {
  public:
   /// `trace` may be null.
-  Dispatcher(const RunFile& file, Formats& formats, Trace* trace);
+  Dispatcher(const RunFile& file, const Formats& formats, Trace* trace);
 
+  std::uint64_t marks_in(std::string_view text) const override { return markers_.find(text); }
   void see(const Line& line) override;
   void line(const Line& line) override;
   bool record(const Framing& framing, const tokgate_value& value) override;
@@ -46,16 +47,18 @@ class Dispatcher : public PieceSink {
   Reading finish(std::uint64_t lines);
   /// The last one that isn't empty, or 0.
   std::uint64_t last_line() const { return last_line_; }
+  std::size_t results() const { return collector_.results(); }
 
  private:
-  bool offer(FormatReader& reader, const tokgate_piece& piece);
+  bool offer(std::size_t position, const tokgate_piece& piece);
 
-  Markers& markers_;
+  const Markers& markers_;
   const Muted& muted_;
   Trace* trace_;
   Captions captions_;
   Collector collector_;
-  std::deque<FormatReader> readers_;
+  std::vector<std::unique_ptr<FormatReader>> readers_;
+  std::uint64_t awake_ = 0;  ///< As marks: the readers that want the next line.
 
   std::map<std::uint64_t, const Plugin*> table_owners_;
   std::string incomplete_;

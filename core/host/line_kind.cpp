@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "model/charset.hpp"
 #include "tokgate/text.hpp"
 
 namespace tokgate {
@@ -29,17 +30,21 @@ bool is_generic(std::string_view title) {
       {"input", "output", "result", "results", "log", "logs", "command", "details", "summary"});
 }
 
+// "me@host:~# ", "(env) me@host dir % ", "[me@host dir]$ ". What follows may hold a key.
+bool has_user_prompt(std::string_view text) {
+  const std::size_t at = text.find('@');
+  if (at == npos || at == 0 || text.starts_with('#')) return false;
+  const std::size_t end = std::min({text.find("$ "), text.find("# "), text.find("% ")});
+  return end != npos && at < end && text.find(" @") > end && !sdk::is_digit(text[end - 1]);
+}
+
 bool is_shell(std::string_view text, std::string_view first) {
   if (first.starts_with("##[group]") || is_among(first, {"/bye", "/exit", "/set", "/clear"}))
     return true;
   if (first == text) return false;
   const bool is_path =
       first.starts_with("./") || first.starts_with("~/") || first.starts_with(".\\");
-  // "me@host:~# ", "(env) me@host dir % ", "[me@host dir]$ ". What follows may hold a key.
-  const std::size_t end = std::min({text.find("$ "), text.find("# "), text.find("% ")});
-  const bool names_user = end != npos && text.find('@') < end && text.find('@') > 0 &&
-                          text.find(" @") > end && !sdk::is_digit(text[end - 1]) &&
-                          !text.starts_with('#');
+  const bool names_user = has_user_prompt(text);
   const bool is_script =
       first.starts_with('/') &&
       (first.ends_with(".sh") || first.ends_with(".py") || sdk::contains(first, "/bin/"));
@@ -56,12 +61,22 @@ bool has_tag(std::string_view text, std::string_view first) {
          first.find_first_of("/-") == npos;
 }
 
+bool is_stamp(std::string_view word) {
+  static constexpr Charset of_marks(".:,/-");
+  int marks = 0;
+  for (const char c : word) {
+    if (sdk::is_digit(c)) continue;
+    if (of_marks.has(c)) {
+      ++marks;
+    } else if (c != 'T' && c != 'Z') {
+      return false;
+    }
+  }
+  return marks >= 2 && word.size() >= 8;
+}
+
 bool is_log(std::string_view text, std::string_view first) {
-  const auto marks =
-      std::count_if(first.begin(), first.end(), [](char c) { return !sdk::is_alnum(c); });
-  const bool is_stamp =
-      first.find_first_not_of("0123456789.:,/-TZ") == npos && marks >= 2 && first.size() >= 8;
-  if (is_stamp) return first != text;
+  if (is_stamp(first)) return first != text;
   // "======== Repacked 663 tensors". A heading has its rule on both sides.
   if (first.starts_with("====") && !text.ends_with('=')) return true;
   // PowerShell puts the program's name before its standard error.
@@ -121,11 +136,14 @@ ClassifiedLine heading(std::string_view text) {
 }  // namespace
 
 ClassifiedLine classify(std::string_view text) {
-  if (text.find_first_not_of("-=*_~#. ") == npos || text.starts_with("```") ||
-      text.starts_with("~~~")) {
+  static constexpr Charset of_rules("-=*_~#. ");
+  if (of_rules.covers(text) || text.starts_with("```") || text.starts_with("~~~")) {
     return {LineKind::gap};
   }
   const std::string_view first = text.substr(0, text.find(' '));
+  // Most lines of a long log, so they come first.
+  if (sdk::is_digit(text.front()) && first != text && is_stamp(first))
+    return {has_user_prompt(text) ? LineKind::shell : LineKind::log};
   if (is_shell(text, first)) return {LineKind::shell};
   if (is_log(text, first)) return {LineKind::log};
   if (text.size() > longest_title) return {has_tag(text, first) ? LineKind::log : LineKind::prose};

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <cstddef>
-#include <memory>
+#include <array>
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -9,20 +9,45 @@
 namespace tokgate {
 
 /// Finds, in one pass over a line, which of several lists has a string in it.
+///
+/// It is a shift-or filter over pairs of bytes, and compares markers only where eight bytes in a
+/// row may be the start of one. RE2's set of patterns takes several times as long on short lines.
 class Markers {
  public:
-  explicit Markers(const std::vector<std::vector<std::string>>& lists);
-  ~Markers();
+  /// The lists from this position on share one bit.
+  static constexpr std::size_t last_bit = 63;
+  static constexpr std::uint64_t bit_of(std::size_t list) {
+    return std::uint64_t{1} << (list < last_bit ? list : last_bit);
+  }
 
-  /// One flag for each list, valid until the next call.
-  const std::vector<bool>& find(std::string_view line);
+  explicit Markers(const std::vector<std::vector<std::string>>& lists);
+
+  /// The bits of those lists.
+  std::uint64_t find(std::string_view line) const;
 
  private:
-  struct Patterns;
-  std::unique_ptr<Patterns> patterns_;
-  std::vector<std::size_t> list_of_pattern_;
-  std::vector<int> matched_;
-  std::vector<bool> found_;
+  /// A marker, as it shows in a window that begins at an even position.
+  struct Entry {
+    std::uint64_t bytes = 0;
+    std::uint64_t mask = 0;    ///< Zero for the bytes that aren't the marker's.
+    std::ptrdiff_t start = 0;  ///< Of the marker, from that of the window.
+    std::string marker;
+    std::uint64_t lists = 0;
+  };
+
+  static constexpr std::size_t bucket_count = 16;
+  /// A marker that doesn't fill a window lets much through, so each such length has its bucket.
+  static constexpr std::size_t short_buckets = 6;
+
+  /// Returns the bits of `misfits_` for the pairs that lie past its end.
+  std::uint64_t add(const std::string& marker, std::ptrdiff_t start, std::uint64_t lists);
+  std::uint64_t compare(std::string_view line, std::size_t window, std::uint64_t buckets) const;
+
+  /// By pair of bytes: for each of a window's four pairs, the buckets that can't have it there.
+  std::vector<std::uint64_t> misfits_;
+  std::array<std::vector<Entry>, short_buckets> short_ones_;
+  std::array<std::vector<Entry>, 512> by_window_;
+  std::uint64_t in_every_line_ = 0;
 };
 
 }  // namespace tokgate

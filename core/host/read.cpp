@@ -8,11 +8,14 @@
 
 #include "host/dispatcher.hpp"
 #include "host/twins.hpp"
+#include "input/limits.hpp"
 #include "model/wording.hpp"
 #include "tokgate/text.hpp"
 
 namespace tokgate {
 namespace {
+
+constexpr std::uint64_t worth_a_thread = 1 << 20;
 
 Error no_result(const Reading& reading, const Source& end, const Plugins& plugins) {
   const char* ran =
@@ -37,20 +40,39 @@ Error no_result(const Reading& reading, const Source& end, const Plugins& plugin
 
 template <typename T>
 void move_to(std::vector<T>& to, std::vector<T>& from) {
+  if (to.empty()) return to.swap(from);
   to.insert(to.end(), std::make_move_iterator(from.begin()), std::make_move_iterator(from.end()));
 }
 
-Reading read_run(const RunFile& run, Formats& formats, const Plugins& plugins,
+Reading read_run(const RunFile& run, const Formats& formats, const Plugins& plugins,
                  const ReadOptions& options) {
   File file = File::open(run.path);
   std::optional<Trace> trace;
   if (options.explanations != nullptr)
     trace.emplace(options.explanations->emplace_back(Explanation{file.name()}));
-  Dispatcher dispatcher(run, formats, trace ? &*trace : nullptr);
-  const BlockSource source = [&](const BlockSink& sink) { read_blocks(file, sink); };
-  Reading reading = dispatcher.finish(read_pieces(file.name(), source, dispatcher));
+  auto dispatcher = std::make_unique<Dispatcher>(run, formats, trace ? &*trace : nullptr);
+  const std::optional<std::uint64_t> size = file.size();
+  const BlockSource source = [&](const BlockSink& sink) {
+    read_blocks(file, [&](std::string_view block) {
+      if (options.progress) options.progress(file.name(), file.bytes_read(), size.value_or(0));
+      sink(block);
+    });
+  };
+  const Pace pace = size.value_or(0) >= worth_a_thread ? Pace::ahead : Pace::in_step;
+  Reading reading;
+  try {
+    reading = dispatcher->finish(read_pieces(file.name(), source, *dispatcher, pace));
+  } catch (const std::bad_alloc&) {
+    const Source place{file.name(), dispatcher->last_line()};
+    const std::size_t results = dispatcher->results();
+    dispatcher.reset();
+    throw Error(place,
+                fmt::format("memory ran out here, with {} read, short of the limit of {}",
+                            counted(results, "result"), most_results),
+                "split the file, or raise the limit on memory");
+  }
   if (run.folder.empty() && reading.results.empty() && !reading.has_muted_results)
-    throw no_result(reading, {file.name(), dispatcher.last_line()}, plugins);
+    throw no_result(reading, {file.name(), dispatcher->last_line()}, plugins);
   return reading;
 }
 
@@ -72,7 +94,7 @@ Reading read_runs(const std::vector<std::string>& runs, const Plugins& plugins,
     bool has_results = false;
     std::vector<std::string> barren;
   };
-  Formats formats = formats_of(plugins, options.formats, Unchosen::muted);
+  const Formats formats = formats_of(plugins, options.formats, Unchosen::muted);
   Reading all;
   std::map<std::string, Folder> folders;
   for (const RunFile& file : run_files(runs)) {

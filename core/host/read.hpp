@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -12,6 +13,8 @@ struct ReadOptions {
   std::vector<std::string> formats{};  ///< The ids of the plugins that read. None means all.
   /// Gets one for each file, also when reading ends with an error.
   std::vector<Explanation>* explanations = nullptr;
+  /// Told of each block, perhaps on another thread. `size` is 0 where it isn't known.
+  std::function<void(const std::string& file, std::uint64_t done, std::uint64_t size)> progress{};
 };
 
 /// Reads RUN arguments. A named file, or a whole folder, that holds no result is an error.

@@ -60,6 +60,10 @@ bool surely_names_secret(std::string_view name) {
 }
 
 std::string without_secrets(std::string_view text) {
+  // Most values are short names or numbers. A key is longer, and the rest need one of these signs.
+  constexpr std::size_t shortest_key = 19;
+  if (text.size() < shortest_key && text.find_first_of(" =:") == std::string_view::npos)
+    return std::string(text);
   static const RE2 key(
       R"(\b(sk-|hf_|gh[pousr]_|github_pat_|glpat-|nvapi-|xox[abp]-|AKIA)[\w-]{16,})"
       R"(|(?i:bearer) +[\w.~+/=-]{6,})");

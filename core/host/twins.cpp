@@ -115,6 +115,10 @@ std::vector<Source> merge_twins(std::vector<Result>& results) {
   for (const Result& result : results) {
     if (!result.layout.empty()) layouts[result.id.format].insert(result.layout);
   }
+  if (std::all_of(layouts.begin(), layouts.end(),
+                  [](const auto& entry) { return entry.second.size() == 1; }))
+    return {};
+
   std::vector<Source> absorbed;
   std::vector<Result> kept;
   kept.reserve(results.size());

@@ -1,14 +1,18 @@
 #include "input/bytes.hpp"
 
 #define ZLIB_CONST
+#include <fmt/format.h>
 #include <zlib.h>
 #include <zstd.h>
 
+#include <algorithm>
 #include <memory>
 #include <new>
 #include <string>
+#include <utility>
 #include <vector>
 
+#include "input/limits.hpp"
 #include "model/error.hpp"
 
 namespace tokgate {
@@ -78,13 +82,43 @@ void unpack_zstd(Blocks& blocks, const BlockSink& sink) {
   if (due != 0) blocks.damaged("zstd", "cut off");
 }
 
+void unpack(File& file, const BlockSink& sink) {
+  Blocks blocks(file);
+  std::uint64_t unpacked = 0;
+  const BlockSink counting = [&](std::string_view block) {
+    unpacked += block.size();
+    if (unpacked >
+        std::max<std::uint64_t>(most_unpacked_mib << 20, most_expansion * file.bytes_read())) {
+      throw Error(
+          {file.name()},
+          fmt::format("it unpacks to more than the limit of {} MiB, and {} times its own size",
+                      most_unpacked_mib, most_expansion),
+          "check that this is a benchmark's output. If so, unpack it into a pipe, and give - as "
+          "the run");
+    }
+    sink(block);
+  };
+  if (blocks.current().starts_with("\x1f\x8b")) return unpack_gzip(blocks, counting);
+  if (blocks.current().starts_with("\x28\xb5\x2f\xfd")) return unpack_zstd(blocks, counting);
+  for (; !blocks.current().empty(); blocks.next()) sink(blocks.current());
+}
+
 }  // namespace
 
 void read_blocks(File& file, const BlockSink& sink) {
-  Blocks blocks(file);
-  if (blocks.current().starts_with("\x1f\x8b")) return unpack_gzip(blocks, sink);
-  if (blocks.current().starts_with("\x28\xb5\x2f\xfd")) return unpack_zstd(blocks, sink);
-  for (; !blocks.current().empty(); blocks.next()) sink(blocks.current());
+  constexpr std::uint64_t harmless = 1 << 20;
+  bool can_look_ahead = file.size() && file.name() != display_name("-");
+  std::uint64_t passed = 0;
+  unpack(file, [&](std::string_view block) {
+    passed += block.size();
+    // Unpacking alone finds the limit in seconds, where reading up to it would take minutes.
+    if (passed > harmless + most_expansion * file.bytes_read() &&
+        std::exchange(can_look_ahead, false)) {
+      File again = File::open(file.name());
+      unpack(again, [](std::string_view /*block*/) {});
+    }
+    sink(block);
+  });
 }
 
 }  // namespace tokgate

@@ -3,6 +3,7 @@
 #include <array>
 #include <utility>
 
+#include "model/charset.hpp"
 #include "tokgate/text.hpp"
 
 namespace tokgate {
@@ -25,11 +26,19 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 10> notices{
     {"ERROR: Job failed: execution took longer than", cancelled},
 }};
 
+constexpr Charset first_letters = [] {
+  std::array<char, notices.size()> letters{};
+  for (std::size_t i = 0; i < notices.size(); ++i) letters[i] = notices[i].first.front();
+  return Charset({letters.data(), letters.size()});
+}();
+
 }  // namespace
 
 std::string_view incompleteness(std::string_view line) {
-  for (const auto& [start, reason] : notices) {
-    if (line.starts_with(start)) return reason;
+  if (!line.empty() && first_letters.has(line.front())) {
+    for (const auto& [start, reason] : notices) {
+      if (line.starts_with(start)) return reason;
+    }
   }
   // The limit falls in the middle of a line.
   return line.ends_with(" bytes.") && sdk::contains(line, gitlab_limit) ? truncated : "";

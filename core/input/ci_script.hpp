@@ -13,6 +13,7 @@ class ScriptFilter {
  public:
   explicit ScriptFilter(LineSink sink) : sink_(std::move(sink)) {}
 
+  bool may_take(std::string_view text) const { return !group_.empty() || text.starts_with('#'); }
   void take(const Line& line);
   void finish();
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "model/charset.hpp"
 #include "tokgate/number.hpp"
 
 namespace tokgate {
@@ -11,7 +12,8 @@ namespace {
 using sdk::decimals_of;
 
 constexpr std::size_t npos = std::string_view::npos;
-constexpr std::string_view separators = ",;\t";
+constexpr Charset separators(",;\t");
+constexpr Charset name_characters = Charset("_ \"-/().%").with_letters_and_digits();
 
 struct Split {
   std::vector<std::string> cells;
@@ -43,16 +45,14 @@ Split split_cells(std::string_view text, char separator, std::size_t width) {
 char header_separator(std::string_view text) {
   constexpr std::string_view pandas_index = "Unnamed: 0";
   constexpr int enough_names = 4;
+
   char separator = 0;
   int names = 0;
   for (const char c : text.substr(text.starts_with(pandas_index) ? pandas_index.size() : 0)) {
-    if (sdk::is_alnum(c) || c == '_' || c == ' ') continue;
-    if (separators.find(c) != npos && (separator == 0 || separator == c)) {
-      separator = c;
-      if (++names == enough_names) break;
-    } else if (std::string_view("\"-/().%").find(c) == npos) {
-      return 0;
-    }
+    if (name_characters.has(c)) continue;
+    if (!separators.has(c) || (separator != 0 && separator != c)) return 0;
+    separator = c;
+    if (++names == enough_names) break;
   }
   return separator;
 }
@@ -72,7 +72,7 @@ char doubtful_mark(std::string_view cell) {
 
 }  // namespace
 
-bool CsvFramer::may_take(std::string_view text) const {
+bool CsvFramer::may_belong(std::string_view text) const {
   if (table_ && (text.empty() || text.find(separator_) != npos || text.starts_with('"')))
     return !text.starts_with('|');
   return header_separator(text) != 0;

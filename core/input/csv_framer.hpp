@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "input/table.hpp"
+#include "tokgate/text.hpp"
 
 namespace tokgate {
 
@@ -15,12 +16,16 @@ class CsvFramer {
  public:
   explicit CsvFramer(PieceSink& sink) : sink_(sink) {}
 
-  bool may_take(std::string_view text) const;
+  bool may_take(std::string_view text) const {
+    // No header starts with a digit, and most lines of a log do.
+    return (table_ || (!text.empty() && !sdk::is_digit(text.front()))) && may_belong(text);
+  }
   /// False if the line turns out to be no part of a claimed table.
   bool take(const Line& line);
   void finish() { replace_table(table_); }
 
  private:
+  bool may_belong(std::string_view text) const;
   bool take_header(const Line& line);
   bool take_row(const Line& line);
   bool looks_cut(std::string_view last_cell) const;

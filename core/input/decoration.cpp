@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "model/charset.hpp"
+#include "model/utf8.hpp"
 #include "tokgate/text.hpp"
 
 namespace tokgate {
@@ -25,7 +27,7 @@ std::size_t escape_length(std::string_view text) {
 // The length of a leading 2026-01-02T03:04:05.1234567Z, or 0.
 std::size_t stamp_length(std::string_view text) {
   constexpr std::string_view shape = "0000-00-00T00:00:00";
-  if (text.size() <= shape.size()) return 0;
+  if (!may_be_stamped(text)) return 0;
   for (std::size_t i = 0; i < shape.size(); ++i) {
     if (shape[i] == '0' ? !sdk::is_digit(text[i]) : text[i] != shape[i]) return 0;
   }
@@ -48,21 +50,19 @@ std::size_t job_and_step_length(std::string_view text) {
 
 // "engine-1  | ": a service, its replica number, padding and a bar.
 std::size_t compose_length(std::string_view text) {
-  std::size_t end = 0;
-  while (end < text.size() &&
-         (sdk::is_alnum(text[end]) || text[end] == '-' || text[end] == '_' || text[end] == '.'))
-    ++end;
-  const std::size_t bar = text.find_first_not_of(' ', end);
-  if (bar == end || bar == std::string_view::npos || text[bar] != '|' || !sdk::is_letter(text[0]))
-    return 0;
+  static constexpr Charset name = Charset("-_.").with_letters_and_digits();
+  if (!sdk::is_letter(text[0])) return 0;
+  const std::size_t end = name.run_in(text);
+  std::size_t bar = end;
+  while (bar < text.size() && text[bar] == ' ') ++bar;
+  if (bar == end || bar == text.size() || text[bar] != '|') return 0;
   const std::size_t mark = text.substr(0, end).find_last_not_of("0123456789");
   const bool numbered = mark + 1 < end && (text[mark] == '-' || text[mark] == '_');
   // A container with a name of its own has no number, but is always followed by two spaces.
   return numbered || (bar - end >= 2 && sdk::is_lower(text[0])) ? bar + 1 : 0;
 }
 
-std::size_t prefix_length(std::string_view text) {
-  if (text.empty()) return 0;
+std::size_t prefix_length(std::string_view text, bool may_have_tabs) {
   if (text[0] == '>') return 1;
   if (text.starts_with("[pod/")) return text.find(']') + 1;
   if (const std::size_t stamp = stamp_length(text)) return stamp;
@@ -71,14 +71,19 @@ std::size_t prefix_length(std::string_view text) {
       stamp > 0 && text.substr(stamp + 1).starts_with(']') && text.substr(stamp + 2, 1) != "[")
     return stamp + 2;
   if (const std::size_t service = compose_length(text)) return service;
-  return job_and_step_length(text);
+  return may_have_tabs ? job_and_step_length(text) : 0;
 }
 
 }  // namespace
 
 std::string without_escapes(std::string_view line) {
   std::string text;
+  text.reserve(line.size());
   while (!line.empty()) {
+    const std::size_t plain = plain_length(line);
+    text += line.substr(0, plain);
+    line.remove_prefix(plain);
+    if (line.empty()) break;
     const char c = line.front();
     if (static_cast<unsigned char>(c) >= ' ' || c == '\t' || c == '\r') text += c;
     line.remove_prefix(c == escape ? escape_length(line) : 1);
@@ -86,11 +91,14 @@ std::string without_escapes(std::string_view line) {
   return text;
 }
 
-std::string_view without_prefixes(std::string_view line) {
+std::string_view without_prefixes(std::string_view line, bool may_have_tabs) {
   constexpr int most_layers = 8;
   line = sdk::trim(line);
-  for (int layer = 0; layer < most_layers; ++layer) {
-    const std::size_t length = prefix_length(line);
+  for (int layer = 0; layer < most_layers && !line.empty(); ++layer) {
+    const char first = line.front();
+    const bool may_have_one = may_have_tabs || first == '>' || first == '[' ||
+                              sdk::is_letter(first) || may_be_stamped(line);
+    const std::size_t length = may_have_one ? prefix_length(line, may_have_tabs) : 0;
     if (length == 0) break;
     line = sdk::trim(line.substr(length));
   }
@@ -98,6 +106,7 @@ std::string_view without_prefixes(std::string_view line) {
 }
 
 std::string_view without_section_mark(std::string_view text) {
+  if (!sdk::contains(text, "section_")) return text;
   for (const std::string_view mark : {"section_start:", "section_end:"}) {
     const std::size_t at = text.rfind(mark);
     if (at != std::string_view::npos && at > 0 && sdk::scan<1>(text.substr(at), ":{}:"))

@@ -11,10 +11,13 @@ namespace tokgate {
 std::string without_escapes(std::string_view line);
 
 /// Trimmed, and without quote marks and the prefixes of GitHub, docker compose and kubectl.
-std::string_view without_prefixes(std::string_view line);
+std::string_view without_prefixes(std::string_view line, bool may_have_tabs);
 
 /// GitLab puts its mark behind output that has no line end.
 std::string_view without_section_mark(std::string_view text);
+
+/// A first look for 2026-01-02T03:04:05Z at the start, which rules out nearly every other line.
+inline bool may_be_stamped(std::string_view text) { return text.size() > 19 && text[10] == 'T'; }
 
 struct GitlabLine {
   std::string_view stream;

@@ -9,11 +9,6 @@
 namespace tokgate {
 namespace {
 
-bool is_utf8(std::string_view text) {
-  while (const std::size_t length = character_length(text)) text.remove_prefix(length);
-  return text.empty();
-}
-
 // Windows-1252 is Latin-1 but for these, from 0x80 on.
 constexpr std::u32string_view windows_1252 =
     U"€\uFFFD‚ƒ„…†‡ˆ‰Š‹Œ\uFFFDŽ\uFFFD\uFFFD‘’“”•–—˜™š›œ\uFFFDžŸ";
@@ -77,16 +72,19 @@ std::string_view Utf16Decoder::decode(std::string_view block) {
 }
 
 std::string repaired(std::string_view line) {
-  const std::string utf8 = is_utf8(line) ? std::string(line) : from_windows_1252(line);
+  const std::string converted = is_utf8(line) ? "" : from_windows_1252(line);
   std::string text;
-  for (std::string_view rest = utf8; !rest.empty();) {
-    const auto mending =
+  text.reserve(line.size());
+  for (std::string_view rest = converted.empty() ? line : converted; !rest.empty();) {
+    const auto* mending =
         static_cast<unsigned char>(rest[0]) < 0x80
             ? mendings.end()
             : std::find_if(mendings.begin(), mendings.end(),
                            [&](const auto& pair) { return rest.starts_with(pair.first); });
-    text += mending == mendings.end() ? rest.substr(0, 1) : mending->second;
-    rest.remove_prefix(mending == mendings.end() ? 1 : mending->first.size());
+    const std::size_t length =
+        mending == mendings.end() ? 1 + plain_length(rest.substr(1)) : mending->first.size();
+    text += mending == mendings.end() ? rest.substr(0, length) : mending->second;
+    rest.remove_prefix(length);
   }
   return text;
 }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "input/limits.hpp"
+#include "model/charset.hpp"
 #include "model/error.hpp"
 #include "tokgate/text.hpp"
 
@@ -24,7 +25,16 @@ bool opens(std::string_view text, char bracket, char next) {
 
 // The length of the string that `text` starts with, quotes included.
 std::size_t string_length(std::string_view text) {
-  for (std::size_t i = 1; i < text.size(); ++i) {
+  using namespace sdk::detail;
+  std::size_t i = 1;
+  for (; i + lanes <= text.size(); i += lanes) {
+    const Lanes bytes = lanes_at(text.data() + i);
+    const unsigned stops = bits_of((bytes == '"') | (bytes == '\\'));
+    if (stops == 0) continue;
+    i += static_cast<std::size_t>(std::countr_zero(stops));
+    break;
+  }
+  for (; i < text.size(); ++i) {
     if (text[i] == '"') return i + 1;
     if (text[i] == '\\') ++i;
   }
@@ -33,10 +43,8 @@ std::size_t string_length(std::string_view text) {
 
 // The length of the number or literal that `text` starts with.
 std::size_t bare_length(std::string_view text) {
-  std::size_t end = 0;
-  while (end < text.size() &&
-         (sdk::is_alnum(text[end]) || text[end] == '-' || text[end] == '+' || text[end] == '.'))
-    ++end;
+  static constexpr Charset bare = Charset("-+.").with_letters_and_digits();
+  const std::size_t end = bare.run_in(text);
   if (end == 0 || !sdk::is_letter(text[0])) return end == 0 ? npos : end;
   for (const std::string_view word : {"true", "false", "null", "NaN", "Infinity", "nan", "inf"}) {
     if (text.substr(0, end) == word) return end;
@@ -46,8 +54,7 @@ std::size_t bare_length(std::string_view text) {
 
 }  // namespace
 
-bool JsonFramer::may_take(std::string_view text) const {
-  if (is_open()) return true;
+bool JsonFramer::may_begin(std::string_view text) const {
   if (array_line_ != 0 &&
       (text == "]" || text == "," || text.starts_with(", {") || text.starts_with(",{")))
     return true;
@@ -55,7 +62,8 @@ bool JsonFramer::may_take(std::string_view text) const {
 }
 
 std::optional<std::string_view> JsonFramer::take(const Line& line) {
-  if (is_open() && interrupts(line.text)) abandon(object_.parts().back().line);
+  if (is_open() && !line.text.starts_with('"') && interrupts(line.text))
+    abandon(object_.parts().back().line);
   const bool continued = is_open();
   std::string_view rest = continued ? line.text : payload(line.text);
   bool emitted = false;
@@ -118,37 +126,58 @@ bool JsonFramer::between_objects(char c, std::uint64_t line) {
 
 std::size_t JsonFramer::scan(std::string_view text, std::uint64_t line) {
   std::size_t at = 0;
+  char last = last_;
   while (at < text.size()) {
     const char c = text[at];
     std::size_t length = 1;
-    if (c == '{' || c == '[') {
-      brackets_ += c;
-      if (brackets_.size() > most_json_depth) {
-        throw Error(
-            {name_, line},
-            fmt::format("this JSON is nested deeper than the limit of {} levels", most_json_depth),
-            "check that this is a benchmark's output");
-      }
-    } else if (c == '}' || c == ']') {
-      brackets_.pop_back();
-      if (!is_open()) return at + 1;
-    } else if (c == '"') {
-      length = string_length(text.substr(at));
-    } else if (c == ':') {
-      has_key_ = has_key_ || last_ == '"';
-    } else if (c == ',') {
-      // printf follows the locale. In an object only a key can follow a real comma.
-      if (brackets_.back() == '{' && at > 0 && sdk::is_digit(text[at - 1]) &&
-          at + 1 < text.size() && sdk::is_digit(text[at + 1]))
-        decimal_commas_.push_back(object_.text().size() + at);
-    } else if (!sdk::is_space(c)) {
-      length = bare_length(text.substr(at));
+    switch (c) {
+      case ' ':
+      case '\t':
+      case '\r':
+      case '\n':
+        ++at;
+        continue;
+      case '{':
+      case '[':
+        open_bracket(c, line);
+        break;
+      case '}':
+      case ']':
+        brackets_.pop_back();
+        if (!is_open()) return at + 1;
+        break;
+      case '"':
+        length = string_length(text.substr(at));
+        break;
+      case ':':
+        has_key_ = has_key_ || last == '"';
+        break;
+      case ',':
+        // printf follows the locale. In an object only a key can follow a real comma.
+        if (at > 0 && at + 1 < text.size() && sdk::is_digit(text[at + 1]) &&
+            sdk::is_digit(text[at - 1]) && brackets_.back() == '{')
+          decimal_commas_.push_back(object_.text().size() + at);
+        count_value(line);
+        break;
+      default:
+        length = bare_length(text.substr(at));
     }
     if (length == npos) return npos;
-    if (!sdk::is_space(c)) last_ = c;
+    last = c;
     at += length;
   }
+  last_ = last;
   return at;
+}
+
+void JsonFramer::open_bracket(char bracket, std::uint64_t line) {
+  brackets_ += bracket;
+  if (brackets_.size() > most_json_depth) throw too_deep({name_, line});
+}
+
+// Before it is parsed, which takes many times the memory of its text.
+void JsonFramer::count_value(std::uint64_t line) {
+  if (++commas_ >= most_json_values) throw too_many_values({name_, line});
 }
 
 void JsonFramer::emit() {
@@ -180,6 +209,7 @@ void JsonFramer::reset() {
   object_.clear();
   brackets_.clear();
   decimal_commas_.clear();
+  commas_ = 0;
   has_key_ = false;
 }
 

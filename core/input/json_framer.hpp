@@ -8,6 +8,7 @@
 
 #include "input/json_parser.hpp"
 #include "input/pieces.hpp"
+#include "model/charset.hpp"
 
 namespace tokgate {
 
@@ -17,17 +18,23 @@ class JsonFramer {
  public:
   JsonFramer(const std::string& name, PieceSink& sink) : name_(name), sink_(sink), parser_(name) {}
 
-  bool may_take(std::string_view text) const;
+  bool may_take(std::string_view text) const {
+    static constexpr Charset first_characters("{[],de");
+    return is_open() || (!text.empty() && first_characters.has(text.front()) && may_begin(text));
+  }
   /// Returns what is no JSON: the whole line, another stream's text behind an object, or nothing.
   std::optional<std::string_view> take(const Line& line);
   void finish();
 
  private:
   bool is_open() const { return !brackets_.empty(); }
+  bool may_begin(std::string_view text) const;
   bool interrupts(std::string_view text) const;
   bool between_objects(char c, std::uint64_t line);
   /// Scans on in the open object. Returns the length used, or npos at what can't be JSON.
   std::size_t scan(std::string_view text, std::uint64_t line);
+  void open_bracket(char bracket, std::uint64_t line);
+  void count_value(std::uint64_t line);
   void emit();
   void reset();
   void abandon(std::uint64_t line);
@@ -40,6 +47,7 @@ class JsonFramer {
   std::string brackets_;
   /// Offsets into the object.
   std::vector<std::size_t> decimal_commas_;
+  std::size_t commas_ = 0;
   char last_ = 0;
   std::uint64_t first_line_ = 0;
   bool has_key_ = false;

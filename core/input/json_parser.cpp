@@ -4,8 +4,9 @@
 #include <simdjson.h>
 
 #include <algorithm>
-#include <deque>
+#include <array>
 #include <limits>
+#include <optional>
 #include <stdexcept>
 
 #include "input/limits.hpp"
@@ -16,8 +17,21 @@ namespace tokgate {
 
 namespace ondemand = simdjson::ondemand;
 
+Error too_deep(Source place) {
+  return {std::move(place),
+          fmt::format("this JSON is nested deeper than the limit of {} levels", most_json_depth),
+          "check that this is a benchmark's output"};
+}
+
+Error too_many_values(Source place) {
+  return {std::move(place),
+          fmt::format("this JSON has more than the limit of {} values", most_json_values),
+          "leave out per-request details, or write one object per line"};
+}
+
 JsonText JsonText::of_file(std::string_view content) {
   JsonText json;
+  json.text_.reserve(content.size() + content.size() / 8 + simdjson::SIMDJSON_PADDING);
   for (std::uint64_t line = 1; !content.empty(); ++line) {
     const std::size_t end = std::min(content.find('\n'), content.size() - 1);
     json.append(content.substr(0, end + 1), line);
@@ -28,7 +42,7 @@ JsonText JsonText::of_file(std::string_view content) {
 
 void JsonText::append(std::string_view text, std::uint64_t line) {
   parts_.push_back({text_.size(), line});
-  text_.append(text).append(" ");
+  text_.append(text).push_back(' ');
 }
 
 void JsonText::clear() {
@@ -46,7 +60,7 @@ class JsonParser::Builder {
     text.reserve(text.size() + simdjson::SIMDJSON_PADDING);
     json_ = &json;
     part_ = 0;
-    nodes_.clear();
+    used_ = 0;
     try {
       ondemand::document document = parser_.iterate(text.data(), text.size(), text.capacity());
       const tokgate_value* root = build(document.get_value(), 0);
@@ -66,18 +80,27 @@ class JsonParser::Builder {
     using std::runtime_error::runtime_error;
   };
 
+  static constexpr std::size_t chunk_size = 1024;
+  using Chunk = std::array<tokgate_value, chunk_size>;
+
+  // The text up to the closing quote, if it has no escape and so needs no copy.
+  static std::optional<std::string_view> unescaped_at(const char* start) {
+    const char* end = start;
+    while (*end != '"' && *end != '\\') ++end;
+    return *end == '"' ? std::optional(std::string_view(start, end)) : std::nullopt;
+  }
+
   std::uint64_t line() const { return json_->parts()[part_].line; }
 
   tokgate_value& add_node(std::string_view token, std::size_t depth) {
     const auto offset = static_cast<std::size_t>(token.data() - json_->text().data());
     while (part_ + 1 < json_->parts().size() && json_->parts()[part_ + 1].offset <= offset) ++part_;
-    if (depth > most_json_depth || nodes_.size() == most_json_values) {
-      throw Error({name_, line()},
-                  fmt::format("this JSON is beyond the limits of {} levels and {} values",
-                              most_json_depth, most_json_values),
-                  "check that this is a benchmark's output");
-    }
-    tokgate_value& node = nodes_.emplace_back();
+    if (depth > most_json_depth) throw too_deep({name_, line()});
+    if (used_ == most_json_values) throw too_many_values({name_, line()});
+    if (used_ == chunks_.size() * chunk_size)
+      chunks_.push_back(std::make_unique_for_overwrite<Chunk>());
+    tokgate_value& node = (*chunks_[used_ / chunk_size])[used_ % chunk_size] = {};
+    ++used_;
     node.size = sizeof(tokgate_value);
     node.line = line();
     return node;
@@ -95,7 +118,8 @@ class JsonParser::Builder {
     if (token.starts_with('{')) {
       node.kind = TOKGATE_VALUE_OBJECT;
       for (ondemand::field member : value.get_object()) {
-        const std::string_view key = member.unescaped_key();
+        const std::optional<std::string_view> plain = unescaped_at(member.key().raw());
+        const std::string_view key = plain ? *plain : std::string_view(member.unescaped_key());
         attach(build(member.value(), depth + 1))->key = sdk::borrow(key);
       }
     } else if (token.starts_with('[')) {
@@ -103,7 +127,10 @@ class JsonParser::Builder {
       for (ondemand::value member : value.get_array()) attach(build(member, depth + 1));
     } else if (token.starts_with('"')) {
       node.kind = TOKGATE_VALUE_STRING;
-      node.text = sdk::borrow(value.get_string());
+      const std::optional<std::string_view> plain = unescaped_at(token.data() + 1);
+      node.text = sdk::borrow(plain ? *plain : std::string_view(value.get_string()));
+      // Left unread, a string before a colon would pass for a key, and be skipped with its value.
+      if (plain) value.get_raw_json_string().value();
     } else {
       read_bare(sdk::trim(token), node);
     }
@@ -131,7 +158,8 @@ class JsonParser::Builder {
 
   std::string name_;
   ondemand::parser parser_;
-  std::deque<tokgate_value> nodes_;
+  std::vector<std::unique_ptr<Chunk>> chunks_;  ///< Kept for the next text.
+  std::size_t used_ = 0;
   JsonText* json_ = nullptr;
   std::size_t part_ = 0;
 };

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "model/error.hpp"
 #include "tokgate/plugin.h"
 
 namespace tokgate {
@@ -37,6 +38,10 @@ struct ParsedJson {
   std::string problem{};
   std::uint64_t line = 0;
 };
+
+/// For JSON beyond the limits.
+Error too_deep(Source place);
+Error too_many_values(Source place);
 
 /// Reads an object or an array, and the bare NaN and Infinity that Python writes.
 class JsonParser {

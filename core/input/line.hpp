@@ -11,6 +11,8 @@ struct Line {
   std::string_view text;
   std::uint64_t number = 0;
   bool unterminated = false;
+  bool is_marked = false;
+  std::uint64_t marks = 0;  ///< What PieceSink::marks_in gives for `text`, if it is marked.
 };
 
 /// A line that outlives the call which brought it.

@@ -8,33 +8,29 @@
 #include "input/decoration.hpp"
 #include "input/limits.hpp"
 #include "model/error.hpp"
+#include "model/utf8.hpp"
 #include "tokgate/text.hpp"
 
 namespace tokgate {
-namespace {
-
-// No early exit, so that the compiler can vectorise it.
-bool is_plain_ascii(std::string_view text) {
-  unsigned char odd = 0;
-  for (const char c : text) odd |= static_cast<unsigned char>(static_cast<signed char>(c) < ' ');
-  return odd == 0;
-}
-
-}  // namespace
 
 void LineReader::feed(std::string_view block) {
   block = decoder_.decode(block);
   // Bare CRs end lines only in a file that has no LF; elsewhere they come from progress bars.
   seen_line_feed_ = seen_line_feed_ || sdk::contains(block, "\n");
   const char line_end = seen_line_feed_ ? '\n' : '\r';
-  for (std::size_t end = 0; (end = block.find(line_end)) != std::string_view::npos;) {
-    std::string_view text = block.substr(0, end);
+  for (;;) {
+    const std::size_t plain = plain_length(block);
+    const bool ends_there = plain < block.size() && block[plain] == line_end;
+    const std::size_t end = ends_there ? plain : block.find(line_end, plain);
+    if (end == std::string_view::npos) break;
+    const std::string_view text = block.substr(0, end);
     block.remove_prefix(end + 1);
-    if (!partial_.empty()) {
-      hold(partial_, text);
-      text = partial_;
+    if (partial_.empty()) {
+      rejoin({text, ++number_}, plain);
+      continue;
     }
-    rejoin({text, ++number_});
+    hold(partial_, text);
+    rejoin({partial_, ++number_}, plain_length(partial_));
     partial_.clear();
   }
   hold(partial_, block);
@@ -42,7 +38,7 @@ void LineReader::feed(std::string_view block) {
 
 void LineReader::finish() {
   const bool unterminated = !partial_.empty();
-  if (unterminated) rejoin({partial_, ++number_, true});
+  if (unterminated) rejoin({partial_, ++number_, true}, plain_length(partial_));
   release_streams(unterminated);
 }
 
@@ -56,11 +52,12 @@ void LineReader::hold(std::string& buffer, std::string_view more) const {
 }
 
 // GitLab breaks long lines, and continues each in a later line of the same stream.
-void LineReader::rejoin(const Line& line) {
-  const auto stamped = gitlab_line(line.text);
+void LineReader::rejoin(const Line& line, std::size_t plain) {
+  const auto stamped =
+      plain == 0 || may_be_stamped(line.text) ? gitlab_line(line.text) : std::nullopt;
   if (!stamped) {
     if (!streams_.empty()) release_streams(false);
-    return clean(line);
+    return clean(line, plain);
   }
   if (!stamped->continues && streams_.contains(std::string(stamped->stream)))
     release_streams(false);
@@ -76,16 +73,20 @@ void LineReader::release_streams(bool unterminated) {
   std::sort(lines.begin(), lines.end(),
             [](const Line& a, const Line& b) { return a.number < b.number; });
   if (!lines.empty()) lines.back().unterminated = unterminated;
-  for (const Line& line : lines) clean(line);
+  for (const Line& line : lines) clean(line, plain_length(line.text));
   streams_.clear();
 }
 
-void LineReader::clean(const Line& line) {
-  const auto emit = [&](std::string_view text, bool unterminated) {
-    sink_({without_prefixes(text), line.number, unterminated});
-  };
-  if (is_plain_ascii(line.text)) return emit(line.text, line.unterminated);
+void LineReader::clean(const Line& line, std::size_t plain) {
+  if (plain == line.text.size())
+    return sink_({without_prefixes(line.text, false), line.number, line.unterminated});
+  if (plain + 1 == line.text.size() && line.text.back() == '\r' && !line.unterminated)
+    return sink_(
+        {without_prefixes(without_section_mark(sdk::trim(line.text)), false), line.number});
 
+  const auto emit = [&](std::string_view text, bool unterminated) {
+    sink_({without_prefixes(text, true), line.number, unterminated});
+  };
   // What a progress bar overwrote shares the line's number.
   const std::string text = without_escapes(repaired(line.text));
   const std::vector<std::string_view> parts = sdk::split(text, "\r");

@@ -22,9 +22,10 @@ class LineReader {
 
  private:
   void hold(std::string& buffer, std::string_view more) const;
-  void rejoin(const Line& line);
+  /// `plain` is the plain_length of the line.
+  void rejoin(const Line& line, std::size_t plain);
   void release_streams(bool unterminated);
-  void clean(const Line& line);
+  void clean(const Line& line, std::size_t plain);
 
   std::string name_;
   LineSink sink_;

@@ -2,14 +2,15 @@
 
 #include <utility>
 
+#include "model/charset.hpp"
 #include "tokgate/text.hpp"
 
 namespace tokgate {
 namespace {
 
 bool is_dashed_row(std::string_view text) {
-  return text.find_first_not_of("|-: \t") == std::string_view::npos && sdk::contains(text, "|") &&
-         sdk::contains(text, "-");
+  static constexpr Charset of_rules("|-: \t");
+  return of_rules.covers(text) && sdk::contains(text, "|") && sdk::contains(text, "-");
 }
 
 // Whatever precedes the first bar is another stream's unfinished line.
@@ -21,7 +22,7 @@ Cells cells_of(std::string_view text, std::string_view separator) {
 
 }  // namespace
 
-void MarkdownFramer::take(const Line& line) {
+void MarkdownFramer::consider(const Line& line) {
   if (held_ && is_dashed_row(line.text)) {
     return begin_table(*std::exchange(held_, std::nullopt));
   }
@@ -34,8 +35,7 @@ void MarkdownFramer::take(const Line& line) {
   sink_.line(line);
 }
 
-void MarkdownFramer::flush() {
-  if (!held_) return;
+void MarkdownFramer::release() {
   const HeldLine held = *std::exchange(held_, std::nullopt);
   const Line line = held.line();
   if (!table_ || !offer_row(line)) sink_.line(line);

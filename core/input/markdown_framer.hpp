@@ -12,12 +12,20 @@ class MarkdownFramer {
  public:
   explicit MarkdownFramer(PieceSink& sink) : sink_(sink) {}
 
-  void take(const Line& line);
+  void take(const Line& line) {
+    if (held_ || line.text.empty() || line.text.front() == '|' || line.text.back() == '|')
+      return consider(line);
+    sink_.line(line);
+  }
   /// Passes on the line that is held back because it may be a header.
-  void flush();
+  void flush() {
+    if (held_) release();
+  }
   void finish();
 
  private:
+  void consider(const Line& line);
+  void release();
   void begin_table(const HeldLine& header);
   bool offer_row(const Line& line);
 

@@ -6,48 +6,97 @@
 #include "input/json_framer.hpp"
 #include "input/lines.hpp"
 #include "input/markdown_framer.hpp"
+#include "input/read_ahead.hpp"
 #include "input/sql_framer.hpp"
 
 namespace tokgate {
+namespace {
 
 // Each framer keeps its own state, since a tool may print two layouts into one stream.
-std::uint64_t read_pieces(const std::string& name, const BlockSource& source, PieceSink& sink) {
-  MarkdownFramer markdown(sink);
-  CsvFramer csv(sink);
-  const LineSink to_tables = [&](const Line& line) {
-    if (csv.may_take(line.text)) {
-      markdown.flush();
-      if (csv.take(line)) return;
-    }
-    markdown.take(line);
-  };
-  SqlFramer sql(sink, to_tables);
-  JsonFramer json(name, sink);
-  ScriptFilter scripts([&](Line line) {
+class Framers {
+ public:
+  Framers(const std::string& name, PieceSink& sink)
+      : sink_(sink),
+        markdown_(sink),
+        csv_(sink),
+        sql_(sink, [this](const Line& line) { to_tables(line); }),
+        json_(name, sink),
+        scripts_([this](const Line& line) { frame(line); }) {}
+
+  void take(const Line& line) {
+    sink_.see(line);
+    scripts_.may_take(line.text) ? scripts_.take(line) : frame(line);
+  }
+
+  void finish() {
+    scripts_.finish();
+    sql_.finish();
+    csv_.finish();
+    markdown_.finish();
+    json_.finish();
+  }
+
+ private:
+  void frame(const Line& line) {
     if (const std::string_view reason = incompleteness(line.text); !reason.empty())
-      sink.incomplete(line.number, reason);
-    if (json.may_take(line.text)) {
-      markdown.flush();
-      const std::optional<std::string_view> rest = json.take(line);
-      if (!rest) return;
-      line.text = *rest;
+      sink_.incomplete(line.number, reason);
+    if (!json_.may_take(line.text)) return to_sql(line);
+    markdown_.flush();
+    if (const std::optional<std::string_view> rest = json_.take(line))
+      to_sql({*rest, line.number, line.unterminated});
+  }
+
+  void to_sql(const Line& line) {
+    if (!sql_.may_take(line.text)) return to_tables(line);
+    markdown_.flush();
+    sql_.take(line);
+  }
+
+  void to_tables(const Line& line) {
+    if (csv_.may_take(line.text)) {
+      markdown_.flush();
+      if (csv_.take(line)) return;
     }
-    if (!sql.may_take(line.text)) return to_tables(line);
-    markdown.flush();
-    sql.take(line);
-  });
-  LineReader lines(name, [&](const Line& line) {
-    sink.see(line);
-    scripts.take(line);
-  });
+    markdown_.take(line);
+  }
+
+  PieceSink& sink_;
+  MarkdownFramer markdown_;
+  CsvFramer csv_;
+  SqlFramer sql_;
+  JsonFramer json_;
+  ScriptFilter scripts_;
+};
+
+std::uint64_t read_lines(const std::string& name, const BlockSource& source, LineSink sink) {
+  LineReader lines(name, std::move(sink));
   source([&](std::string_view block) { lines.feed(block); });
   lines.finish();
-  scripts.finish();
-  sql.finish();
-  csv.finish();
-  markdown.finish();
-  json.finish();
   return lines.count();
+}
+
+}  // namespace
+
+std::uint64_t read_pieces(const std::string& name, const BlockSource& source, PieceSink& sink,
+                          Pace pace) {
+  Framers framers(name, sink);
+  std::uint64_t count = 0;
+  const auto produce = [&](LineBatches& batches) {
+    count = read_lines(name, source, [&](const Line& line) {
+      Line& copy = batches.add(line);
+      // A line of JSON is offered to nobody, so its marks would be work in vain.
+      copy.is_marked =
+          !line.text.starts_with('"') && !line.text.starts_with('{') && !line.text.starts_with('}');
+      if (copy.is_marked) copy.marks = sink.marks_in(line.text);
+    });
+  };
+  const auto consume = [&](std::span<const Line> lines) {
+    for (const Line& line : lines) framers.take(line);
+  };
+  if (pace == Pace::in_step || !read_ahead(produce, consume))
+    count = read_lines(name, source, [&](const Line& line) { framers.take(line); });
+  framers.finish();
+  return count;
 }
 
 }  // namespace tokgate

@@ -20,6 +20,8 @@ class PieceSink {
  public:
   virtual ~PieceSink() = default;
 
+  /// Work on a line that can be done ahead. It alone may be called from another thread.
+  virtual std::uint64_t marks_in(std::string_view /*text*/) const { return 0; }
   /// Every line, before it is framed.
   virtual void see(const Line& /*line*/) {}
   virtual void line(const Line& line) = 0;
@@ -35,7 +37,12 @@ class PieceSink {
 /// Hands an input's content to a sink, block by block.
 using BlockSource = std::function<void(const BlockSink&)>;
 
+/// Whether a second thread gets the bytes and cleans the lines. It pays for a large input. A source
+/// that may wait for ever, like a pipe, can't have one: an error would have to wait for it.
+enum class Pace { in_step, ahead };
+
 /// Returns the number of lines. `name` is for errors.
-std::uint64_t read_pieces(const std::string& name, const BlockSource& source, PieceSink& sink);
+std::uint64_t read_pieces(const std::string& name, const BlockSource& source, PieceSink& sink,
+                          Pace pace = Pace::in_step);
 
 }  // namespace tokgate

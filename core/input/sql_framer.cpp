@@ -8,8 +8,6 @@ namespace tokgate {
 namespace {
 
 constexpr std::size_t npos = std::string_view::npos;
-constexpr std::string_view create = "CREATE TABLE ";
-constexpr std::string_view insert = "INSERT INTO ";
 
 // The first word of each entry in the brackets of "name (a TEXT, b INTEGER)".
 Cells column_names(std::string_view statement) {
@@ -48,10 +46,6 @@ std::vector<std::string> values_of(std::string_view list) {
 }
 
 }  // namespace
-
-bool SqlFramer::may_take(std::string_view text) const {
-  return !definition_.empty() || text.starts_with(create) || text.starts_with(insert);
-}
 
 void SqlFramer::take(const Line& line) {
   constexpr std::size_t most_columns = 500;

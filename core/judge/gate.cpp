@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 #include <set>
 #include <utility>
 
@@ -53,6 +54,7 @@ class Gate {
   Report report() {
     const auto chancy = std::count_if(comparisons_.begin(), comparisons_.end(), is_chancy);
     strictness_.comparisons = std::max<std::size_t>(1, static_cast<std::size_t>(chancy));
+    findings_.reserve(findings_.size() + comparisons_.size());
     for (const Comparison& comparison : comparisons_)
       findings_.push_back(judge_metric(comparison, rules_, strictness_));
     Report report{.findings = std::move(findings_),
@@ -226,6 +228,20 @@ class Gate {
   bool compared_ = false;
 };
 
+// Findings are large, so each is moved only once.
+void put_worst_first(std::vector<Finding>& findings) {
+  std::vector<Finding*> order(findings.size());
+  std::iota(order.begin(), order.end(), findings.data());
+  std::stable_sort(order.begin(), order.end(), [](const Finding* a, const Finding* b) {
+    if (is_worse(*a, *b) || is_worse(*b, *a)) return is_worse(*a, *b);
+    return std::tie(a->source.file, a->source.line) < std::tie(b->source.file, b->source.line);
+  });
+  std::vector<Finding> sorted;
+  sorted.reserve(order.size());
+  for (Finding* finding : order) sorted.push_back(std::move(*finding));
+  findings = std::move(sorted);
+}
+
 // A fall back from GPU to CPU, or another build, is often the whole story.
 std::string environment_note(const Matching& matching) {
   Fields changes;
@@ -264,11 +280,7 @@ Report judge(const Matching& matching, const Rules& rules, const Setting& settin
     if (finding.in_baseline) cases.push_back(finding.id);
   }
   report.keys = telling_keys(std::move(cases));
-  std::stable_sort(
-      report.findings.begin(), report.findings.end(), [](const Finding& a, const Finding& b) {
-        if (is_worse(a, b) || is_worse(b, a)) return is_worse(a, b);
-        return std::tie(a.source.file, a.source.line) < std::tie(b.source.file, b.source.line);
-      });
+  put_worst_first(report.findings);
   advise_on_unpaired(report, matching, setting);
   if (setting.draws) report.sweeps = sweeps_of(matching.pairs, report.findings, rules);
   if (setting.draws && setting.mode == Mode::baseline)

@@ -77,6 +77,7 @@ const Point* newest_with(std::span<const Point* const> history, std::string_view
 }
 
 const Fields& hardware_of(const Point& point) {
+  if (point.runs.size() == 1) return point.runs.front()->environment;
   for (const Result* run : point.runs) {
     if (!hardware_text(run->environment).empty()) return run->environment;
   }

@@ -16,8 +16,14 @@ struct Rules {
   const Catalog& metrics;
 
   std::vector<AppliedLimit> limits(const Case& id, std::string_view metric) const {
-    return limits_for(policy, id, metric, info_of(metrics, metric).better);
+    auto found = by_metric.find(metric);
+    if (found == by_metric.end())
+      found = by_metric.emplace(metric, rules_naming(policy, metric)).first;
+    return limits_for(found->second, id, info_of(metrics, metric).better);
   }
+
+  /// Remembered, since every case asks about the same few metrics.
+  mutable std::map<std::string, std::vector<const Rule*>, std::less<>> by_metric{};
 };
 
 /// How far `value` is beyond `limit`, as a share of the bound or the baseline: positive if it

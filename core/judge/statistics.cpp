@@ -1,6 +1,7 @@
 #include "judge/statistics.hpp"
 
 #include <algorithm>
+#include <array>
 #include <boost/math/distributions/students_t.hpp>
 #include <cmath>
 
@@ -102,7 +103,11 @@ std::optional<Estimate> estimate(const Point& point, std::string_view metric) {
 double t_quantile(double freedom, double risk) {
   using NoLongDouble = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
   const boost::math::students_t_distribution<double, NoLongDouble> distribution(freedom);
-  return quantile(complement(distribution, risk));
+  // Each limit of a comparison asks the same, and the answer is a search.
+  thread_local std::array<double, 3> last{};
+  if (last[0] != freedom || last[1] != risk)
+    last = {freedom, risk, quantile(complement(distribution, risk))};
+  return last[2];
 }
 
 Change change_between(const Estimate& baseline, const Estimate& current, const Scatter& scatter,

@@ -30,6 +30,7 @@ Source source_of(const Result& result, std::string_view metric) {
 }
 
 bool same_hardware(const Fields& a, const Fields& b) {
+  if (a.empty() || b.empty()) return true;
   // Neither the order of the cards nor their number: falling back to one is a regression.
   const auto models = [](std::string_view list) {
     const std::vector<std::string_view> names = sdk::split(list, ",");

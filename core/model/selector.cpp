@@ -38,6 +38,13 @@ bool walk(std::string_view glob, std::string_view text, Mark mark) {
 }  // namespace
 
 bool glob_matches(std::string_view glob, std::string_view text) {
+  // Every rule is tried on every metric of every case, and most differ at one end.
+  const auto differs = [](char wanted, char given) {
+    return wanted != given && wanted != '*' && wanted != '?';
+  };
+  if (!glob.empty() && !text.empty() &&
+      (differs(glob.front(), text.front()) || differs(glob.back(), text.back())))
+    return false;
   return walk(glob, text, [](std::size_t, std::size_t) {});
 }
 

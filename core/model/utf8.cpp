@@ -67,7 +67,17 @@ void append_utf8(std::string& text, char32_t code) {
   }
 }
 
+bool is_utf8(std::string_view text) {
+  for (;;) {
+    text.remove_prefix(plain_length(text));
+    const std::size_t length = character_length(text);
+    if (length == 0) return text.empty();
+    text.remove_prefix(length);
+  }
+}
+
 std::string well_formed(std::string_view text) {
+  if (is_utf8(text)) return std::string(text);
   std::string clean;
   while (!text.empty()) {
     const std::string_view character = first_character(text);

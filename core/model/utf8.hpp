@@ -6,7 +6,23 @@
 #include <string_view>
 #include <utility>
 
+#include "tokgate/search.hpp"
+
 namespace tokgate {
+
+/// How many bytes at the start of `text` are ASCII, and no control character before the space.
+inline std::size_t plain_length(std::string_view text) {
+  using namespace sdk::detail;
+  std::size_t at = 0;
+  for (; at + lanes <= text.size(); at += lanes) {
+    if (const unsigned odd = bits_of(lanes_at(text.data() + at) < ' '))
+      return at + static_cast<std::size_t>(std::countr_zero(odd));
+  }
+  while (at < text.size() && static_cast<signed char>(text[at]) >= ' ') ++at;
+  return at;
+}
+
+bool is_utf8(std::string_view text);
 
 /// The length of the well-formed UTF-8 character that `text` starts with, or 0.
 std::size_t character_length(std::string_view text);

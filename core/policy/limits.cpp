@@ -78,11 +78,20 @@ bool applies_to(const Rule& rule, const Case& id, std::string_view metric) {
   return names_metric(rule, metric) && selects(rule.where, id);
 }
 
-std::vector<AppliedLimit> limits_for(const Policy& policy, const Case& id, std::string_view metric,
+std::vector<const Rule*> rules_naming(const Policy& policy, std::string_view metric) {
+  std::vector<const Rule*> rules;
+  for (const Rule& rule : policy.rules) {
+    if (names_metric(rule, metric)) rules.push_back(&rule);
+  }
+  return rules;
+}
+
+std::vector<AppliedLimit> limits_for(std::span<const Rule* const> rules, const Case& id,
                                      Better better) {
   std::vector<AppliedLimit> applied;
-  for (const Rule& rule : policy.rules) {
-    if (!applies_to(rule, id, metric)) continue;
+  for (const Rule* const naming : rules) {
+    const Rule& rule = *naming;
+    if (!selects(rule.where, id)) continue;
     if (rule.limits.empty()) {
       std::erase_if(applied,
                     [&](const AppliedLimit& earlier) { return can_replace(rule, *earlier.rule); });

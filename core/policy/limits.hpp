@@ -40,9 +40,12 @@ inline bool gates_change(const AppliedLimit& applied) {
   return needs_baseline(applied.limit.kind) && applied.rule->severity == Severity::fail;
 }
 
-/// For each kind of limit the last matching rule, and every `invalid` rule that no later rule of
-/// the same name replaces.
-std::vector<AppliedLimit> limits_for(const Policy& policy, const Case& id, std::string_view metric,
+/// The rules whose `metric` matches, in order.
+std::vector<const Rule*> rules_naming(const Policy& policy, std::string_view metric);
+
+/// Of those, for each kind of limit the last matching rule, and every `invalid` rule that no later
+/// rule of the same name replaces.
+std::vector<AppliedLimit> limits_for(std::span<const Rule* const> rules, const Case& id,
                                      Better better);
 
 /// Whether the rule's `metric` and `where` both match.

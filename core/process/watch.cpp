@@ -19,6 +19,7 @@
 #endif
 #ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/lsan_interface.h>
+#include <utility>
 #endif
 
 namespace tokgate {
@@ -39,6 +40,7 @@ struct Board {
   std::atomic<std::uint64_t> crossings;  ///< Odd inside a foreign call.
   bool completed;
   int code;
+  std::uint64_t series;
   std::uint64_t line;
   SharedText library;
   SharedText input;
@@ -127,16 +129,23 @@ Watched outcome_of(const Board& shared, Exit exit) {
 
 }  // namespace
 
-ForeignCall::ForeignCall(std::string_view library, const Source& input) {
+ForeignCall::ForeignCall(std::string_view library, const Source& input, std::uint64_t series) {
   if (board == nullptr) return;
-  board->library.assign(library);
-  board->input.assign(input.file);
+  if (std::exchange(board->series, series) != series || series == 0) {
+    board->library.assign(library);
+    board->input.assign(input.file);
+  }
   board->line = input.line;
   cross();
 }
 
 ForeignCall::~ForeignCall() {
   if (board != nullptr) cross();
+}
+
+std::uint64_t ForeignCall::new_series() {
+  static std::atomic<std::uint64_t> last = 0;
+  return ++last;
 }
 
 void name_suspects(std::string_view libraries) {

@@ -17,10 +17,13 @@ namespace tokgate {
 class ForeignCall {
  public:
   /// `input` has no file while the library is being loaded.
-  ForeignCall(std::string_view library, const Source& input);
+  /// The calls of one `series` have the same library and file, which are then noted only once.
+  ForeignCall(std::string_view library, const Source& input, std::uint64_t series = 0);
   ForeignCall(const ForeignCall&) = delete;
   ForeignCall& operator=(const ForeignCall&) = delete;
   ~ForeignCall();
+
+  static std::uint64_t new_series();
 };
 
 /// Whom to suspect if the work dies outside any ForeignCall, since memory may be spoiled earlier.

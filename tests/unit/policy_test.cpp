@@ -17,8 +17,8 @@ std::string with_rules(const std::string& rules, const std::string& head = "") {
 std::vector<std::string> limits(const Policy& policy, const std::string& metric,
                                 const Fields& dimensions = {}) {
   std::vector<std::string> texts;
-  for (const AppliedLimit& applied :
-       limits_for(policy, {"f", dimensions}, metric, info_of(plugins().metrics, metric).better)) {
+  for (const AppliedLimit& applied : limits_for(rules_naming(policy, metric), {"f", dimensions},
+                                                info_of(plugins().metrics, metric).better)) {
     texts.push_back(applied.rule->name + ": " + to_text(applied.limit));
   }
   return texts;

@@ -52,8 +52,8 @@ class RequestLog {
     sample_reply(current.result, tokens, rate, line);
     if (tokens == 0) return fail(line, "this request generated no token");
     if (std::isnan(tokens) && std::isnan(rate)) return;
-    ++current.succeeded;
-    publish(current);
+    // Until one fails, the ratio stays 1.
+    if (++current.succeeded == 1 || current.failed > 0) publish(current);
   }
 
   /// A request to the latest model failed. Before any result this may be another tool's error, so
@@ -86,7 +86,7 @@ class RequestLog {
         std::exchange(section_, section) != section)
       close();
     begun_ = true;
-    model_ = model;
+    if (model_ != model) model_ = model;
     if (const auto found = runs_.find(model); found != runs_.end()) return found->second;
     Run& begun =
         runs_.emplace(model, Run{out_.begin(line, model.empty() ? TOKGATE_RESULT_UNNAMED : 0)})

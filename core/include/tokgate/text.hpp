@@ -6,11 +6,13 @@
 #include <cstddef>
 #include <initializer_list>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "tokgate/plugin.h"
+#include "tokgate/search.hpp"
 
 namespace tokgate::sdk {
 
@@ -35,7 +37,7 @@ constexpr std::string_view trim(std::string_view text) {
 }
 
 constexpr bool contains(std::string_view text, std::string_view part) {
-  return text.find(part) != std::string_view::npos;
+  return position_of(text, part) != std::string_view::npos;
 }
 
 inline bool is_among(std::string_view word, std::initializer_list<std::string_view> words) {
@@ -52,12 +54,12 @@ inline std::string lowercase(std::string_view text) {
 
 /// What precedes the first `marker`, trimmed; everything if there is none.
 constexpr std::string_view before(std::string_view text, std::string_view marker) {
-  return trim(text.substr(0, text.find(marker)));
+  return trim(text.substr(0, position_of(text, marker)));
 }
 
 /// What follows the first `marker`, trimmed; nothing if there is none.
 constexpr std::string_view after(std::string_view text, std::string_view marker) {
-  const std::size_t at = text.find(marker);
+  const std::size_t at = position_of(text, marker);
   return at == std::string_view::npos ? std::string_view() : trim(text.substr(at + marker.size()));
 }
 
@@ -108,28 +110,53 @@ constexpr std::size_t figure_length(std::string_view text) {
 
 namespace detail {
 
-template <std::size_t N>
-bool scan_here(std::string_view text, std::string_view pattern,
-               std::array<std::string_view, N>& figures) {
+inline bool scan_here(std::string_view text, std::string_view pattern,
+                      std::span<std::string_view> figures) {
   std::size_t found = 0;
-  while (!pattern.empty()) {
-    std::size_t used = 0;
-    if (pattern.starts_with("{}")) {
-      used = figure_length(text);
-      if (used == 0 || found == N) return false;
-      figures[found++] = text.substr(0, used);
-      pattern.remove_prefix(1);
-    } else if (pattern.front() == ' ') {
-      while (used < text.size() && is_space(text[used])) ++used;
-    } else if (text.starts_with(pattern.front())) {
-      used = 1;
-    } else {
+  std::size_t at = 0;
+  for (std::size_t i = 0; i < pattern.size(); ++i) {
+    if (pattern[i] == ' ') {
+      while (at < text.size() && is_space(text[at])) ++at;
+    } else if (pattern[i] == '{' && i + 1 < pattern.size() && pattern[i + 1] == '}') {
+      const std::size_t length = figure_length(text.substr(at));
+      if (length == 0 || found == figures.size()) return false;
+      figures[found++] = text.substr(at, length);
+      at += length;
+      ++i;
+    } else if (at == text.size() || text[at++] != pattern[i]) {
       return false;
     }
-    text.remove_prefix(used);
-    pattern.remove_prefix(1);
   }
-  return found == N;
+  return found == figures.size();
+}
+
+/// What a pattern starts with, up to its first space or figure.
+constexpr std::string_view first_word(std::string_view pattern) {
+  std::size_t end = 0;
+  while (end < pattern.size() && pattern[end] != ' ' && pattern[end] != '{') ++end;
+  return pattern.substr(0, end);
+}
+
+// A pattern that starts with a figure can only start just before the word that follows it.
+inline bool scan_from_figure(std::string_view text, std::string_view pattern,
+                             std::span<std::string_view> figures) {
+  const auto joins = [](char c) { return is_alnum(c) || c == '.' || c == ','; };
+  const std::string_view word =
+      pattern.starts_with("{}") ? first_word(trim(pattern.substr(2))) : "";
+  for (std::size_t at = 0; at < text.size();) {
+    const std::size_t end = word.empty() ? text.size() : position_of(text, word, at + 1);
+    if (end == std::string_view::npos) return false;
+    std::size_t start = word.empty() ? at : end;
+    while (start > at && is_space(text[start - 1])) --start;
+    while (start > at &&
+           (joins(text[start - 1]) || text[start - 1] == '-' || text[start - 1] == '+'))
+      --start;
+    for (at = start; at < end; ++at) {
+      if (at > 0 && joins(text[at - 1])) continue;
+      if (scan_here(text.substr(at), pattern, figures)) return true;
+    }
+  }
+  return false;
 }
 
 }  // namespace detail
@@ -140,12 +167,14 @@ bool scan_here(std::string_view text, std::string_view pattern,
 template <std::size_t N>
 std::optional<std::array<std::string_view, N>> scan(std::string_view text,
                                                     std::string_view pattern) {
-  const std::string_view lead = pattern.substr(0, pattern.find_first_of(" {"));
+  const std::string_view lead = detail::first_word(pattern);
   std::array<std::string_view, N> figures;
-  for (std::size_t at = text.find(lead); at < text.size(); at = text.find(lead, at + 1)) {
-    const bool inside_figure =
-        at > 0 && (is_alnum(text[at - 1]) || text[at - 1] == '.' || text[at - 1] == ',');
-    if (lead.empty() && inside_figure) continue;
+  if (lead.empty()) {
+    if (detail::scan_from_figure(text, pattern, figures)) return figures;
+    return std::nullopt;
+  }
+  for (std::size_t at = position_of(text, lead); at < text.size();
+       at = position_of(text, lead, at + 1)) {
     if (detail::scan_here(text.substr(at), pattern, figures)) return figures;
   }
   return std::nullopt;

@@ -64,6 +64,7 @@ class Value {
 
   /// What a path such as "config.models.0.name" leads to.
   Value at(std::string_view path) const {
+    if (begin() == end()) return Value();
     const std::size_t dot = path.find('.');
     if (dot != std::string_view::npos && !(*this)[path].exists())
       return at(path.substr(0, dot)).at(path.substr(dot + 1));
@@ -93,7 +94,9 @@ template <typename Take>
 bool take_nested(Value value, const Take& take) {
   if (value.is_object() && take(value)) return true;
   bool taken = false;
-  for (const Value member : value) taken = take_nested(member, take) || taken;
+  for (const Value member : value) {
+    if (member.is_object() || member.is_array()) taken = take_nested(member, take) || taken;
+  }
   return taken;
 }
 

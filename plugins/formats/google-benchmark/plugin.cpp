@@ -25,8 +25,37 @@ double nanoseconds_per(std::string_view unit) {
 
 // Any other number in a row is a counter.
 bool is_bookkeeping(std::string_view key) {
-  return is_among(key, {"iterations", "repetitions", "repetition_index", "threads", "family_index",
-                        "per_family_instance_index", "cpu_coefficient", "real_coefficient", "rms"});
+  return key == "iterations" || key == "repetitions" || key == "repetition_index" ||
+         key == "threads" || key == "family_index" || key == "per_family_instance_index" ||
+         key == "cpu_coefficient" || key == "real_coefficient" || key == "rms";
+}
+
+// What a row says of itself, from one pass: a suite has tens of thousands.
+struct Row {
+  std::string_view name;
+  std::string_view aggregate;
+  std::string_view unit;
+  double repetitions = not_measured;
+  bool has_run_type = false;
+  bool has_time = false;
+  bool has_error = false;
+  bool is_skipped = false;
+};
+
+Row row_of(Value members) {
+  Row row;
+  for (const Value member : members) {
+    const std::string_view key = member.key();
+    if (key == "name") row.name = member.text();
+    if (key == "aggregate_name") row.aggregate = member.text();
+    if (key == "time_unit") row.unit = member.text();
+    if (key == "repetitions") row.repetitions = member.number();
+    if (key == "run_type") row.has_run_type = static_cast<bool>(member);
+    if (key == "real_time") row.has_time = true;
+    if (key == "error_occurred") row.has_error = member.is_true();
+    if (key == "skipped") row.is_skipped = member.is_true();
+  }
+  return row;
 }
 
 struct Series {
@@ -72,25 +101,30 @@ class GoogleBenchmark {
       return false;
     if (!rows.at("0"))
       out_.warn(rows.line(), "this report has no benchmark: its filter matched none");
-    std::set<std::string_view> names;
-    for (const Value row : rows) names.insert(row["name"].text());
-    std::map<std::string_view, Benchmark> benchmarks;
+    std::set<std::string_view> old_names;
     for (const Value row : rows) {
-      if (row["skipped"].is_true()) out_.warn(row.line(), "this benchmark was skipped");
-      if (row["skipped"].is_true() ||
-          !(row["real_time"].exists() || row["error_occurred"].is_true()))
-        continue;
-      const std::string_view aggregate = aggregate_of(row, names);
-      std::string_view name = row["name"].text();
+      if (!row["run_type"]) old_names.insert(row["name"].text());
+    }
+
+    std::map<std::string_view, Benchmark> benchmarks;
+    auto found = benchmarks.end();
+    for (const Value members : rows) {
+      const Row row = row_of(members);
+      if (row.is_skipped) out_.warn(members.line(), "this benchmark was skipped");
+      if (row.is_skipped || !(row.has_time || row.has_error)) continue;
+      const std::string_view aggregate =
+          row.has_run_type ? row.aggregate : old_aggregate_of(row.name, old_names);
+      std::string_view name = row.name;
       if (!aggregate.empty() && name.size() > aggregate.size() && name.ends_with(aggregate))
         name.remove_suffix(aggregate.size() + 1);
-      auto found = benchmarks.find(name);
+      // Repetitions mostly follow each other.
+      if (found == benchmarks.end() || found->first != name) found = benchmarks.find(name);
       if (found == benchmarks.end()) {
-        found = benchmarks.emplace(name, Benchmark{out_.begin(row.line())}).first;
+        found = benchmarks.emplace(name, Benchmark{out_.begin(members.line())}).first;
         found->second.result.dimension("name", name);
         fill(out_, found->second.result, report["context"], context_fields);
       }
-      add(found->second, row, aggregate);
+      add(found->second, members, row, aggregate);
     }
     for (const auto& entry : benchmarks) publish(entry.second);
     return true;
@@ -98,9 +132,8 @@ class GoogleBenchmark {
 
  private:
   // In 2018 only a suffix marked them. A benchmark's own name may end in _mean, but has no _stddev.
-  static std::string_view aggregate_of(Value row, const std::set<std::string_view>& names) {
-    if (row["run_type"]) return row["aggregate_name"].text();
-    const std::string_view name = row["name"].text();
+  static std::string_view old_aggregate_of(std::string_view name,
+                                           const std::set<std::string_view>& names) {
     const std::size_t mark = name.rfind('_');
     const bool found = mark != std::string_view::npos &&
                        is_among(name.substr(mark + 1), {"mean", "median", "stddev", "cv"}) &&
@@ -108,15 +141,14 @@ class GoogleBenchmark {
     return found ? name.substr(mark + 1) : "";
   }
 
-  void add(Benchmark& benchmark, Value row, std::string_view aggregate) const {
+  void add(Benchmark& benchmark, Value members, const Row& row, std::string_view aggregate) const {
     // Such a row still has times.
-    if (row["error_occurred"].is_true())
-      return benchmark.result.invalid("the benchmark reported an error");
-    const double scale = nanoseconds_per(row["time_unit"].text());
+    if (row.has_error) return benchmark.result.invalid("the benchmark reported an error");
+    const double scale = nanoseconds_per(row.unit);
     if (std::isnan(scale))
-      return out_.warn(row.line(), "this row's time_unit is unknown, so it was left out");
-    benchmark.repetitions = row["repetitions"].number();
-    for (const Value member : row) {
+      return out_.warn(members.line(), "this row's time_unit is unknown, so it was left out");
+    benchmark.repetitions = row.repetitions;
+    for (const Value member : members) {
       const std::string_view key = member.key();
       if (!member.is_number() || is_bookkeeping(key)) continue;
       const bool is_time = key == "real_time" || key == "cpu_time";

@@ -58,7 +58,19 @@ class Replies {
     bool is_last;
   };
 
+  // Every object of any JSON comes by here, and few have one of the keys below.
+  static bool may_matter(Value object) {
+    for (const Value member : object) {
+      const std::string_view key = member.key();
+      if (key == "model" || key == "choices" || key == "system_fingerprint" ||
+          key == "prompt_progress" || key == "stop" || key == "predicted_ms" || key == "code")
+        return true;
+    }
+    return false;
+  }
+
   bool search(Value value, Reply reply) {
+    if (!value.is_object() || !may_matter(value)) return search_inside(value, reply);
     if (value["model"].is_string()) reply.model = value["model"].text();
     if (value["id"] && value["choices"]) reply.id = value["id"].text();
     if (value["system_fingerprint"]) reply.build = after(value["system_fingerprint"].text(), "-");
@@ -77,6 +89,10 @@ class Replies {
       streaming_since_ = 0;
       requests_.fail(value.line(), "this request failed");
     }
+    return search_inside(value, reply);
+  }
+
+  bool search_inside(Value value, const Reply& reply) {
     bool found = false;
     for (const Value member : value) {
       if (member.is_object() || member.is_array()) found = search(member, reply) || found;

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <utility>
 
+#include "request_line.hpp"
 #include "side_timings.hpp"
 #include "slots.hpp"
 #include "tokgate/engines/llama_log.hpp"
@@ -16,6 +17,17 @@ constexpr std::array timing_markers{
     "eval time", "load time",   "total time", "sample time",    "sampling time", "draft acceptance",
     "listening", "[ Prompt:",   "coded ",     "accept ",        "draft:",        "target:",
     "n_draft",   "n_predict =", "n_accept",   "Final estimate", "Same top p:",   "second)"};
+
+struct Phase {
+  bool is_prompt;
+  bool from_library;
+  double ms;
+  double tokens;
+  double rate;
+};
+
+// A phase that never ran reads 0.00 ms / 1 runs.
+bool ran(double ms, double tokens) { return !std::isnan(ms + tokens) && (ms != 0 || tokens == 0); }
 
 class Timings {
  public:
@@ -37,7 +49,7 @@ class Timings {
   explicit Timings(Output out) : out_(out), log_(out), requests_(out), side_(out) {}
 
   Reply line(const Line& line) {
-    if (side_.takes(line)) return Reply::claimed;
+    if (side_.takes(line) || usual_request_line(line)) return Reply::claimed;
     const std::string_view text = line.text;
     if (contains(text, "Final estimate") || contains(text, "Same top p:"))
       side_.follow(line.number);
@@ -50,7 +62,7 @@ class Timings {
     const bool is_timing =
         scan<0>(text, "time =") && !contains(text, "total time") && !contains(text, "unaccounted");
     if (from_library && is_timing && (!in_block_ || block_has_decode_)) begin_block();
-    if (Slots::is_end(text)) slots_.end(text);
+    if (Slots::is_end(text)) slots_.end(Slots::task_of(text));
     if (scan<0>(text, "eval time =")) {
       phase(line, from_library);
     } else if (from_library && contains(text, "load time")) {
@@ -93,6 +105,34 @@ class Timings {
   }
 
  private:
+  // Any that is printed another way takes the long way to the same end.
+  bool usual_request_line(const Line& line) {
+    using Kind = RequestLine::Kind;
+    const RequestLine found = request_line(line.text);
+    if (found.kind == Kind::other) return false;
+    if (found.kind >= Kind::prompt) last_timing_ = line.number;
+    if (found.kind == Kind::launch) {
+      launch(line, found.task);
+    } else if (found.kind == Kind::total) {
+      decode_due_ = 0;
+      in_block_ = false;
+    } else {
+      slots_.end(found.task);
+    }
+    if (found.kind == Kind::prompt || found.kind == Kind::reply) {
+      begin_phase(found.kind == Kind::prompt);
+      book({found.kind == Kind::prompt, false, found.ms, found.tokens, found.rate}, line);
+    }
+    return true;
+  }
+
+  void launch(const Line& line, double task) {
+    slots_.launch(task, line.number);
+    if (request_line_ != 0) return;
+    out_.generated_text(0);
+    request_line_ = line.number;
+  }
+
   void end_request() {
     if (decode_due_ != 0) {
       out_.warn(decode_due_, "these timings are cut off: no line with the eval time follows");
@@ -139,16 +179,13 @@ class Timings {
   bool server_event(const Line& line) {
     const std::string_view text = line.text;
     if (contains(text, "launch_slot")) {
-      slots_.launch(line);
-      if (request_line_ != 0) return true;
-      out_.generated_text(0);
-      request_line_ = line.number;
+      launch(line, Slots::task_of(text));
     } else if (Slots::is_failure(text)) {
-      slots_.end(text);
+      slots_.end(Slots::task_of(text));
       request_result(line);
       requests_.fail(line.number, "this request failed");
     } else if (contains(text, "cancel task")) {
-      if (slots_.end(text))
+      if (slots_.end(Slots::task_of(text)))
         out_.warn(line.number, "the client gave up on this request, so it isn't timed");
     } else if (log_.is_fresh() &&
                (scan<0>(text, "listening on http") || contains(text, "server listening"))) {
@@ -232,29 +269,37 @@ class Timings {
     if (!prompt && !lead.empty() && is_lower(lead.back()) && !lead.ends_with("generation")) {
       return warn_of_damage(line);
     }
-    if (prompt) end_request();
-    if (request_line_ != 0) out_.generated_text(std::exchange(request_line_, 0));
-    block_has_decode_ = !prompt;
-    decode_due_ = 0;
+    begin_phase(prompt);
     auto spent = scan<2>(line.text, "= {} ms / {} tokens (");
     if (!spent) spent = scan<2>(line.text, "= {} ms / {} runs (");
     const auto printed = scan<1>(line.text, "{} tokens per second");
     // Builds before June 2023 print no rate, and a terminal may wrap the line before it.
-    const bool is_whole = contains(line.text, "per run)") ||
+    const bool is_whole = printed || contains(line.text, "per run)") ||
                           contains(line.text, line.unterminated ? "per token)" : "per token");
-    if (!spent || (!printed && !is_whole)) {
-      return warn_of_damage(line);
-    }
-    if (prompt) decode_due_ = line.number;
+    if (!spent || !is_whole) return warn_of_damage(line);
     const double ms = out_.number((*spent)[0], line.number);
     const double tokens = out_.count((*spent)[1], line.number);
-    // A phase that never ran reads 0.00 ms / 1 runs.
-    if (std::isnan(ms + tokens) || (ms == 0 && tokens != 0)) return;
-    const Result current = result(line, from_library);
-    const double rate = printed ? out_.number((*printed)[0], line.number) : 1000 * tokens / ms;
-    if (prompt || from_library)
-      return (prompt ? sample_prompt : sample_reply)(current, tokens, rate, line.number);
-    requests_.reply(line.number, log_.model(), tokens, rate);
+    const bool is_read = printed && ran(ms, tokens);
+    book({prompt, from_library, ms, tokens,
+          is_read ? out_.number((*printed)[0], line.number) : 1000 * tokens / ms},
+         line);
+  }
+
+  void begin_phase(bool prompt) {
+    if (prompt) end_request();
+    if (request_line_ != 0) out_.generated_text(std::exchange(request_line_, 0));
+    block_has_decode_ = !prompt;
+    decode_due_ = 0;
+  }
+
+  void book(const Phase& phase, const Line& line) {
+    if (phase.is_prompt) decode_due_ = line.number;
+    if (!ran(phase.ms, phase.tokens)) return;
+    const Result current = result(line, phase.from_library);
+    if (phase.is_prompt || phase.from_library)
+      return (phase.is_prompt ? sample_prompt : sample_reply)(current, phase.tokens, phase.rate,
+                                                              line.number);
+    requests_.reply(line.number, log_.model(), phase.tokens, phase.rate);
   }
 
   void warn_of_damage(const Line& line) {

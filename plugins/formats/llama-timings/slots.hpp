@@ -29,21 +29,7 @@ class Slots {
            (contains(text, "print_timing") && (text.ends_with('|') || contains(text, "eval time")));
   }
 
-  void launch(const Line& line) {
-    // A log may show launches and never their ends.
-    constexpr std::size_t most = 4096;
-    if (tasks_.size() == most) tasks_.erase(tasks_.begin());
-    if (const double task = task_of(line.text); task >= 0) tasks_.emplace(task, line.number);
-  }
-
-  /// The line ends a task. Returns whether that was under way.
-  bool end(std::string_view text) { return tasks_.erase(task_of(text)) > 0; }
-
-  /// The line of a request that is under way, or 0.
-  std::uint64_t busy_since() const { return tasks_.empty() ? 0 : tasks_.begin()->second; }
-  void clear() { tasks_.clear(); }
-
- private:
+  /// Negative if the line names none.
   static double task_of(std::string_view text) {
     for (const char* pattern : {"| task {} |", "id_task = {}", "task id = {}", "task_id={}"}) {
       if (const auto task = scan<1>(text, pattern)) return parse_plain((*task)[0]).value_or(-1);
@@ -51,6 +37,21 @@ class Slots {
     return -1;
   }
 
+  void launch(double task, std::uint64_t line) {
+    // A log may show launches and never their ends.
+    constexpr std::size_t most = 4096;
+    if (tasks_.size() == most) tasks_.erase(tasks_.begin());
+    if (task >= 0) tasks_.emplace(task, line);
+  }
+
+  /// Returns whether the task was under way.
+  bool end(double task) { return !tasks_.empty() && tasks_.erase(task) > 0; }
+
+  /// The line of a request that is under way, or 0.
+  std::uint64_t busy_since() const { return tasks_.empty() ? 0 : tasks_.begin()->second; }
+  void clear() { tasks_.clear(); }
+
+ private:
   std::map<double, std::uint64_t> tasks_;
 };
 

@@ -26,7 +26,7 @@ std::vector<Sample> samples_of(const std::vector<std::string>& paths) {
     File file = File::open(run.path);
     std::string content;
     read_blocks(file, [&](std::string_view block) {
-      require_at_most(most_sample_mib, content.append(block), file.name());
+      require_at_most(most_sample_mib, content.append(block).size(), file.name());
     });
     samples.push_back({file.name(), decoded(content)});
   }
