@@ -46,7 +46,9 @@ class RecordParser {
       for (const Value entry : member(root, "follows", &Value::is_array))
         record.follows->emplace_back(entry.text());
     }
-    for (const Value entry : member(root, kind == "run" ? "results" : "cases", &Value::is_array)) {
+    const Value entries = member(root, kind == "run" ? "results" : "cases", &Value::is_array);
+    record.results.reserve(entries.size());
+    for (const Value entry : entries) {
       record.results.push_back(result(entry, record.kind));
       if (record.kind == RecordKind::rename)
         record.new_names.push_back(id(member(entry, "to", &Value::is_object)));
@@ -148,12 +150,11 @@ std::uint64_t merge_marker_line(std::string_view content) {
 }  // namespace
 
 Record parse_record(std::string_view content, const std::string& path) {
-  const std::string text = decoded(content);
-  JsonText json = JsonText::of_file(text);
+  JsonText json = JsonText::of_file(decoded(content));
   JsonParser parser(path);
   const ParsedJson parsed = parser.parse(json);
   if (parsed.root != nullptr) return RecordParser(path).record(Value(parsed.root));
-  if (const std::uint64_t line = merge_marker_line(text)) {
+  if (const std::uint64_t line = merge_marker_line(json.text())) {
     throw Error({path, line}, "this baseline record holds merge markers",
                 "keep one side of the conflict");
   }

@@ -100,8 +100,7 @@ Finding finding_in(Value entry, const std::string& path) {
 }  // namespace
 
 std::optional<Report> parse_report(std::string_view content, const std::string& path) {
-  const std::string text = decoded(content);
-  JsonText json = JsonText::of_file(text);
+  JsonText json = JsonText::of_file(decoded(content));
   JsonParser parser(path);
   const ParsedJson parsed = parser.parse(json);
   if (parsed.root == nullptr)

@@ -64,6 +64,15 @@ std::size_t File::read(std::span<char> buffer) {
   return filled;
 }
 
+std::string File::peek(std::uint64_t offset, std::size_t size, std::size_t spare) const {
+  std::string bytes(size + spare, '\0');
+  const off_t start = ::lseek(descriptor_, 0, SEEK_CUR) + static_cast<off_t>(offset);
+  const ssize_t got = ::pread(descriptor_, bytes.data(), size, start);
+  if (got < 0) fail(name_, "read it");
+  bytes.resize(static_cast<std::size_t>(got));
+  return bytes;
+}
+
 void File::write(std::string_view bytes) {
   while (!bytes.empty()) {
     const ssize_t put = ::write(descriptor_, bytes.data(), bytes.size());

@@ -28,6 +28,9 @@ class File {
   std::uint64_t bytes_read() const { return bytes_read_; }
   /// Fills `buffer`, unless the file ends first. Returns the number of bytes.
   std::size_t read(std::span<char> buffer);
+  /// Bytes of a regular file, counted from where reading stands, which stays there. The text has
+  /// room for `spare` more.
+  std::string peek(std::uint64_t offset, std::size_t size, std::size_t spare = 0) const;
   void write(std::string_view bytes);
   void sync();
 

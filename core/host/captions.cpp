@@ -38,7 +38,7 @@ void add_bounded(std::vector<Item>& items, Item item) {
 
 }  // namespace
 
-bool Captions::take_command(const Line& line, bool hinted) {
+bool Captions::try_command(const Line& line, bool hinted) {
   constexpr std::size_t longest_command = 1 << 16;
   const bool continued = is_continued(line.text);
   const std::string_view text = line.text.substr(0, line.text.size() - (continued ? 1 : 0));
@@ -76,6 +76,12 @@ void Captions::take_output(std::uint64_t line) {
 }
 
 void Captions::take_text(const Line& line) {
+  // Most lines of a long log.
+  if (is_stamped_log(line.text)) {
+    after_blank_ = false;
+    previous_ = LineKind::log;
+    return;
+  }
   ClassifiedLine text = classify(line.text);
   // The tool's own name says no more than "Output:" does.
   if (!text.title.empty() &&

@@ -37,7 +37,10 @@ class Captions {
   explicit Captions(std::vector<std::string> programs) : programs_(std::move(programs)) {}
 
   /// Takes a line that is a command or continues one. `hinted`: it names a program.
-  bool take_command(const Line& line, bool hinted);
+  bool take_command(const Line& line, bool hinted) {
+    return (hinted || unfinished_line_ != 0 || is_continued(line.text)) &&
+           try_command(line, hinted);
+  }
   /// A line that a plugin claimed.
   void take_output(std::uint64_t line);
   /// Any other line.
@@ -60,6 +63,7 @@ class Captions {
   const std::vector<ShownCommand>& commands() const { return commands_; }
 
  private:
+  bool try_command(const Line& line, bool hinted);
   void add_title(const ClassifiedLine& text, std::uint64_t line);
   void withdraw_title();
   void end_command();

@@ -221,8 +221,4 @@ std::optional<CommandLine> parse_command(std::string_view text,
   return std::nullopt;
 }
 
-bool is_continued(std::string_view text) {
-  return text.ends_with('\\') || text.ends_with(" ^") || text.ends_with(" `");
-}
-
 }  // namespace tokgate

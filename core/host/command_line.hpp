@@ -20,6 +20,9 @@ std::optional<CommandLine> parse_command(std::string_view text,
                                          std::span<const std::string> programs);
 
 /// Whether the line ends with the continuation mark of sh, cmd or PowerShell.
-bool is_continued(std::string_view text);
+inline bool is_continued(std::string_view text) {
+  if (text.empty() || (text.back() != '^' && text.back() != '`')) return text.ends_with('\\');
+  return text.size() > 1 && text[text.size() - 2] == ' ';
+}
 
 }  // namespace tokgate

@@ -87,6 +87,25 @@ bool Dispatcher::offer(std::size_t position, const tokgate_piece& piece) {
   return claimed;
 }
 
+bool Dispatcher::offer_line(const Line& line, std::uint64_t due) {
+  constexpr std::size_t first_sharing = Markers::last_bit - first_plugin_list;
+  tokgate_piece piece =
+      piece_of(TOKGATE_PIECE_LINE, line.unterminated ? TOKGATE_PIECE_UNTERMINATED : 0, line.number);
+  piece.text = sdk::borrow(line.text);
+  bool claimed = false;
+  for (; due != 0; due &= due - 1) {
+    const auto first = static_cast<std::size_t>(std::countr_zero(due));
+    const bool is_shared = first == first_sharing;
+    for (std::size_t i = first; i < (is_shared ? readers_.size() : first + 1); ++i) {
+      const FormatReader& reader = *readers_[i];
+      if (is_shared && !reader.awake() && !has_marker(reader.plugin(), line.text)) continue;
+      if (trace_ != nullptr && reader.takes(piece.kind)) offered_to_.push_back(&reader.plugin());
+      claimed = offer(i, piece) || claimed;
+    }
+  }
+  return claimed;
+}
+
 void Dispatcher::line(const Line& line) {
   if (!line.text.empty()) last_line_ = line.number;
   const std::uint64_t marks = line.is_marked ? line.marks : marks_in(line.text);
@@ -102,27 +121,10 @@ void Dispatcher::line(const Line& line) {
       trace_->withheld(line, "it was typed at a shell, or is a CI runner's own");
     return captions_.take_text(line);
   }
-  tokgate_piece piece =
-      piece_of(TOKGATE_PIECE_LINE, line.unterminated ? TOKGATE_PIECE_UNTERMINATED : 0, line.number);
-  piece.text = sdk::borrow(line.text);
-  bool claimed = false;
-  std::vector<const Plugin*> offered_to;
-  const auto offer_line = [&](std::size_t i) {
-    if (trace_ != nullptr && readers_[i]->takes(piece.kind))
-      offered_to.push_back(&readers_[i]->plugin());
-    claimed = offer(i, piece) || claimed;
-  };
-  constexpr std::size_t first_sharing = Markers::last_bit - first_plugin_list;
-  for (std::uint64_t due = (marks | std::exchange(awake_, 0)) >> first_plugin_list; due != 0;
-       due &= due - 1) {
-    const auto first = static_cast<std::size_t>(std::countr_zero(due));
-    if (first < first_sharing) offer_line(first);
-    for (std::size_t i = first; first == first_sharing && i < readers_.size(); ++i) {
-      if (readers_[i]->awake() || has_marker(readers_[i]->plugin(), line.text)) offer_line(i);
-    }
-  }
-  if (claimed) return captions_.take_output(line.number);
-  if (trace_ != nullptr) trace_->unclaimed(line, offered_to);
+  const std::uint64_t due = (marks | std::exchange(awake_, 0)) >> first_plugin_list;
+  offered_to_.clear();
+  if (due != 0 && offer_line(line, due)) return captions_.take_output(line.number);
+  if (trace_ != nullptr) trace_->unclaimed(line, offered_to_);
   // Bundled plugins know all of their tools' lines. Others often read only a part of a summary.
   if (line.number == dropped_in_line_ + 1 && dropped_in_line_ != 0 && !line.text.starts_with('#') &&
       has_measurement(line.text)) {

@@ -50,7 +50,9 @@ class Dispatcher : public PieceSink {
   std::size_t results() const { return collector_.results(); }
 
  private:
+  /// Both return whether it was claimed. `due` has a bit for each reader, as far as they go.
   bool offer(std::size_t position, const tokgate_piece& piece);
+  bool offer_line(const Line& line, std::uint64_t due);
 
   const Markers& markers_;
   const Muted& muted_;
@@ -60,6 +62,7 @@ class Dispatcher : public PieceSink {
   std::vector<std::unique_ptr<FormatReader>> readers_;
   std::uint64_t awake_ = 0;  ///< As marks: the readers that want the next line.
 
+  std::vector<const Plugin*> offered_to_;  ///< The latest line, for the trace.
   std::map<std::uint64_t, const Plugin*> table_owners_;
   std::string incomplete_;
   std::size_t rowless_tables_ = 0;

@@ -61,22 +61,18 @@ bool has_tag(std::string_view text, std::string_view first) {
          first.find_first_of("/-") == npos;
 }
 
-bool is_stamp(std::string_view word) {
-  static constexpr Charset of_marks(".:,/-");
+// The length of a first word such as 12:30:05 or 0.05.047.678; else 0.
+std::size_t stamp_length(std::string_view text) {
+  static constexpr Charset of_stamps("0123456789.:,/-TZ");
+  const std::size_t length = of_stamps.run_in(text);
+  if (length < 8 || (length < text.size() && text[length] != ' ')) return 0;
   int marks = 0;
-  for (const char c : word) {
-    if (sdk::is_digit(c)) continue;
-    if (of_marks.has(c)) {
-      ++marks;
-    } else if (c != 'T' && c != 'Z') {
-      return false;
-    }
-  }
-  return marks >= 2 && word.size() >= 8;
+  for (std::size_t i = 0; i < length && marks < 2; ++i) marks += sdk::is_alnum(text[i]) ? 0 : 1;
+  return marks == 2 ? length : 0;
 }
 
 bool is_log(std::string_view text, std::string_view first) {
-  if (is_stamp(first)) return first != text;
+  if (stamp_length(first) > 0) return first != text;
   // "======== Repacked 663 tensors". A heading has its rule on both sides.
   if (first.starts_with("====") && !text.ends_with('=')) return true;
   // PowerShell puts the program's name before its standard error.
@@ -135,15 +131,18 @@ ClassifiedLine heading(std::string_view text) {
 
 }  // namespace
 
+bool is_stamped_log(std::string_view text) {
+  if (text.empty() || !sdk::is_digit(text.front())) return false;
+  const std::size_t stamp = stamp_length(text);
+  return stamp > 0 && stamp < text.size() && text.find('@') == npos;
+}
+
 ClassifiedLine classify(std::string_view text) {
   static constexpr Charset of_rules("-=*_~#. ");
   if (of_rules.covers(text) || text.starts_with("```") || text.starts_with("~~~")) {
     return {LineKind::gap};
   }
   const std::string_view first = text.substr(0, text.find(' '));
-  // Most lines of a long log, so they come first.
-  if (sdk::is_digit(text.front()) && first != text && is_stamp(first))
-    return {has_user_prompt(text) ? LineKind::shell : LineKind::log};
   if (is_shell(text, first)) return {LineKind::shell};
   if (is_log(text, first)) return {LineKind::log};
   if (text.size() > longest_title) return {has_tag(text, first) ? LineKind::log : LineKind::prose};

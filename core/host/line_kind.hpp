@@ -23,6 +23,8 @@ struct ClassifiedLine {
 };
 
 ClassifiedLine classify(std::string_view text);
+/// A quick way to know that a line is of the kind `log`. Not all of those show it.
+bool is_stamped_log(std::string_view text);
 
 /// Whether it has a number with a rate or a short time as its unit, before or behind it.
 bool has_figure(std::string_view text);

@@ -9,14 +9,13 @@ namespace tokgate {
 namespace {
 
 constexpr std::size_t window_size = 8;
-constexpr std::size_t table_size = 1 << 15;
+constexpr std::size_t table_size = 1 << 16;
 using Window = std::array<char, window_size>;
 
-// Each pair of ASCII characters has a slot of its own.
 std::size_t slot_of(const char* pair) {
   std::uint16_t both = 0;
   std::memcpy(&both, pair, sizeof both);
-  return both % table_size;
+  return both;
 }
 
 std::size_t hash_of(std::uint64_t window) { return window * 0x9E3779B97F4A7C15 >> 55; }
@@ -87,13 +86,14 @@ std::uint64_t Markers::add(const std::string& marker, std::ptrdiff_t start, std:
   return fit_anything;
 }
 
-std::uint64_t Markers::compare(std::string_view line, std::size_t window,
-                               std::uint64_t buckets) const {
+[[gnu::flatten, gnu::noinline]] std::uint64_t Markers::compare(std::string_view line,
+                                                               std::size_t window,
+                                                               std::uint64_t buckets,
+                                                               std::uint64_t found) const {
   const std::uint64_t bytes = window_at(line, window);
-  std::uint64_t found = 0;
   const auto try_all = [&](const std::vector<Entry>& entries) {
     for (const Entry& entry : entries) {
-      if ((bytes & entry.mask) != entry.bytes) continue;
+      if ((bytes & entry.mask) != entry.bytes || (entry.lists & ~found) == 0) continue;
       const std::ptrdiff_t start = static_cast<std::ptrdiff_t>(window) + entry.start;
       if (start >= 0 && start <= std::ssize(line) &&
           line.substr(static_cast<std::size_t>(start)).starts_with(entry.marker))
@@ -106,7 +106,7 @@ std::uint64_t Markers::compare(std::string_view line, std::size_t window,
   return found;
 }
 
-std::uint64_t Markers::find(std::string_view line) const {
+[[gnu::flatten]] std::uint64_t Markers::find(std::string_view line) const {
   constexpr unsigned last_pair = 3 * bucket_count;
   const std::uint64_t* const misfits = misfits_.data();
   std::uint64_t found = in_every_line_;
@@ -114,7 +114,7 @@ std::uint64_t Markers::find(std::string_view line) const {
   const auto step = [&](const char* pair, std::size_t at) {
     state = state << bucket_count | misfits[slot_of(pair)];
     if (state < ~std::uint64_t{0} << last_pair) [[unlikely]]
-      found |= compare(line, at + 2 - window_size, ~state >> last_pair);
+      found = compare(line, at + 2 - window_size, ~state >> last_pair, found);
   };
   const auto steps = [&](const char* window, std::size_t at) {
     step(window, at);

@@ -41,7 +41,9 @@ class Markers {
 
   /// Returns the bits of `misfits_` for the pairs that lie past its end.
   std::uint64_t add(const std::string& marker, std::ptrdiff_t start, std::uint64_t lists);
-  std::uint64_t compare(std::string_view line, std::size_t window, std::uint64_t buckets) const;
+  /// Returns `found`, and the lists of the markers in that window.
+  std::uint64_t compare(std::string_view line, std::size_t window, std::uint64_t buckets,
+                        std::uint64_t found) const;
 
   /// By pair of bytes: for each of a window's four pairs, the buckets that can't have it there.
   std::vector<std::uint64_t> misfits_;

@@ -9,6 +9,7 @@
 #include "host/dispatcher.hpp"
 #include "host/twins.hpp"
 #include "input/limits.hpp"
+#include "input/whole_json.hpp"
 #include "model/wording.hpp"
 #include "tokgate/text.hpp"
 
@@ -61,7 +62,10 @@ Reading read_run(const RunFile& run, const Formats& formats, const Plugins& plug
   const Pace pace = size.value_or(0) >= worth_a_thread ? Pace::ahead : Pace::in_step;
   Reading reading;
   try {
-    reading = dispatcher->finish(read_pieces(file.name(), source, *dispatcher, pace));
+    // An explanation quotes lines, so it needs them.
+    const std::uint64_t lines = trace ? 0 : read_whole_json(file, *dispatcher);
+    reading =
+        dispatcher->finish(lines > 0 ? lines : read_pieces(file.name(), source, *dispatcher, pace));
   } catch (const std::bad_alloc&) {
     const Source place{file.name(), dispatcher->last_line()};
     const std::size_t results = dispatcher->results();

@@ -29,14 +29,9 @@ Error too_many_values(Source place) {
           "leave out per-request details, or write one object per line"};
 }
 
-JsonText JsonText::of_file(std::string_view content) {
+JsonText JsonText::of_file(std::string content) {
   JsonText json;
-  json.text_.reserve(content.size() + content.size() / 8 + simdjson::SIMDJSON_PADDING);
-  for (std::uint64_t line = 1; !content.empty(); ++line) {
-    const std::size_t end = std::min(content.find('\n'), content.size() - 1);
-    json.append(content.substr(0, end + 1), line);
-    content.remove_prefix(end + 1);
-  }
+  json.text_ = std::move(content);
   return json;
 }
 
@@ -59,7 +54,9 @@ class JsonParser::Builder {
     if (sdk::trim(text).empty()) return {.problem = "it is empty"};
     text.reserve(text.size() + simdjson::SIMDJSON_PADDING);
     json_ = &json;
+    line_ = json.parts().empty() ? 1 : json.parts().front().line;
     part_ = 0;
+    counted_ = 0;
     used_ = 0;
     try {
       ondemand::document document = parser_.iterate(text.data(), text.size(), text.capacity());
@@ -69,9 +66,9 @@ class JsonParser::Builder {
       return {.root = root};
     } catch (const simdjson::simdjson_error& error) {
       if (error.error() == simdjson::MEMALLOC) throw std::bad_alloc();
-      return {.problem = "a bracket, comma or quote is missing or out of place", .line = line()};
+      return {.problem = "a bracket, comma or quote is missing or out of place", .line = line_};
     } catch (const Malformed& error) {
-      return {.problem = error.what(), .line = line()};
+      return {.problem = error.what(), .line = line_};
     }
   }
 
@@ -90,19 +87,31 @@ class JsonParser::Builder {
     return *end == '"' ? std::optional(std::string_view(start, end)) : std::nullopt;
   }
 
-  std::uint64_t line() const { return json_->parts()[part_].line; }
+  void move_to(std::size_t offset) {
+    const std::vector<JsonText::Part>& parts = json_->parts();
+    if (!parts.empty()) {
+      while (part_ + 1 < parts.size() && parts[part_ + 1].offset <= offset)
+        line_ = parts[++part_].line;
+      return;
+    }
+    using namespace sdk::detail;
+    for (; counted_ < offset; counted_ += std::min(lanes, offset - counted_)) {
+      unsigned ends = bits_of(lanes_at(json_->text().data() + counted_) == '\n');
+      if (offset - counted_ < lanes) ends %= 1U << (offset - counted_);
+      for (; ends != 0; ends &= ends - 1) ++line_;
+    }
+  }
 
   tokgate_value& add_node(std::string_view token, std::size_t depth) {
-    const auto offset = static_cast<std::size_t>(token.data() - json_->text().data());
-    while (part_ + 1 < json_->parts().size() && json_->parts()[part_ + 1].offset <= offset) ++part_;
-    if (depth > most_json_depth) throw too_deep({name_, line()});
-    if (used_ == most_json_values) throw too_many_values({name_, line()});
+    move_to(static_cast<std::size_t>(token.data() - json_->text().data()));
+    if (depth > most_json_depth) throw too_deep({name_, line_});
+    if (used_ == most_json_values) throw too_many_values({name_, line_});
     if (used_ == chunks_.size() * chunk_size)
       chunks_.push_back(std::make_unique_for_overwrite<Chunk>());
     tokgate_value& node = (*chunks_[used_ / chunk_size])[used_ % chunk_size] = {};
     ++used_;
     node.size = sizeof(tokgate_value);
-    node.line = line();
+    node.line = line_;
     return node;
   }
 
@@ -162,6 +171,8 @@ class JsonParser::Builder {
   std::size_t used_ = 0;
   JsonText* json_ = nullptr;
   std::size_t part_ = 0;
+  std::size_t counted_ = 0;  ///< The offset up to which `line_` is known.
+  std::uint64_t line_ = 1;
 };
 
 JsonParser::JsonParser(std::string name) : builder_(std::make_unique<Builder>(std::move(name))) {}

@@ -20,7 +20,8 @@ class JsonText {
     std::uint64_t line;
   };
 
-  static JsonText of_file(std::string_view content);
+  /// It has no parts: its own line ends count.
+  static JsonText of_file(std::string content);
 
   void append(std::string_view text, std::uint64_t line);
   void clear();
@@ -38,6 +39,9 @@ struct ParsedJson {
   std::string problem{};
   std::uint64_t line = 0;
 };
+
+/// The parser reads this far past the end, so a text with that much room is not copied.
+inline constexpr std::size_t json_padding = 64;
 
 /// For JSON beyond the limits.
 Error too_deep(Source place);

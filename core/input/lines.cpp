@@ -26,7 +26,9 @@ void LineReader::feed(std::string_view block) {
     const std::string_view text = block.substr(0, end);
     block.remove_prefix(end + 1);
     if (partial_.empty()) {
-      rejoin({text, ++number_}, plain);
+      const bool is_usual = ends_there && streams_.empty() && !may_be_stamped(text);
+      is_usual ? sink_({without_prefixes(text, false), ++number_})
+               : rejoin({text, ++number_}, plain);
       continue;
     }
     hold(partial_, text);

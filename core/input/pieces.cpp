@@ -23,7 +23,7 @@ class Framers {
         json_(name, sink),
         scripts_([this](const Line& line) { frame(line); }) {}
 
-  void take(const Line& line) {
+  [[gnu::flatten]] void take(const Line& line) {
     sink_.see(line);
     scripts_.may_take(line.text) ? scripts_.take(line) : frame(line);
   }

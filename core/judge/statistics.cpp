@@ -71,6 +71,10 @@ double margin_of(const Spread& spread, double risk) {
 }  // namespace
 
 std::optional<Estimate> estimate(const Point& point, std::string_view metric) {
+  if (point.runs.size() == 1) {
+    const Measurement* only = find_metric(*point.runs.front(), metric);
+    return only == nullptr ? std::nullopt : std::optional(of_run(*only));
+  }
   std::vector<Estimate> runs;
   for (const Result* run : point.runs) {
     if (const Measurement* measurement = find_metric(*run, metric))

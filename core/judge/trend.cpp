@@ -56,6 +56,7 @@ Trend trend_of(std::span<const Point* const> history, std::string_view metric) {
     return find_metric(*run_with(point, metric), metric)->unit;
   };
   const std::string& unit = unit_in(*newest);
+  trend.reserve(history.size());
   const Origin* accepted = nullptr;
   for (const Point* point : history) {
     if (is_accepted(*point)) accepted = point->origin;

@@ -46,7 +46,16 @@ struct Case {
 
   friend bool operator==(const Case&, const Case&) = default;
   friend bool operator<(const Case& a, const Case& b) {
-    return std::tie(a.format, a.dimensions) < std::tie(b.format, b.dimensions);
+    // Tuples and pairs would compare equal strings twice.
+    if (const int order = a.format.compare(b.format)) return order < 0;
+    auto theirs = b.dimensions.begin();
+    for (const auto& [key, value] : a.dimensions) {
+      if (theirs == b.dimensions.end()) return false;
+      if (const int order = key.compare(theirs->first)) return order < 0;
+      if (const int order = value.compare(theirs->second)) return order < 0;
+      ++theirs;
+    }
+    return theirs != b.dimensions.end();
   }
 };
 

@@ -6,6 +6,7 @@
 #ifdef __GLIBC__
 #include <malloc.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #endif
 
 namespace tokgate {
@@ -15,18 +16,22 @@ void tune_heap() {
   constexpr int mib = 1 << 20;
   // What one file freed serves the next.
   mallopt(M_MMAP_THRESHOLD, 32 * mib);
-  mallopt(M_TRIM_THRESHOLD, 256 * mib);
+  mallopt(M_TRIM_THRESHOLD, 512 * mib);
   // A second thread would reserve 64 MiB of its own, which counts under a cap on memory.
   mallopt(M_ARENA_MAX, 1);
 
   // The heap's next part comes in huge pages, where the kernel has any. Small runs stay below it.
-  constexpr std::size_t reserved = std::size_t{31} * mib;
+  // It is only reserved, but that too counts under a cap.
+  constexpr std::size_t reserved = std::size_t{384} * mib;
   constexpr std::size_t huge_page = std::size_t{2} * mib;
+  if (rlimit cap{}; ::getrlimit(RLIMIT_AS, &cap) != 0 || cap.rlim_cur != RLIM_INFINITY) return;
+  mallopt(M_MMAP_MAX, 0);
   if (char* start = static_cast<char*>(std::malloc(reserved))) {
     const std::size_t skipped = 2 * huge_page - reinterpret_cast<std::uintptr_t>(start) % huge_page;
     ::madvise(start + skipped, reserved - 2 * huge_page, MADV_HUGEPAGE);
     std::free(start);
   }
+  mallopt(M_MMAP_MAX, 1 << 16);
 #endif
 }
 

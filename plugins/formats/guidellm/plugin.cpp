@@ -46,7 +46,7 @@ class Guidellm {
   bool json(Value report) {
     int position = 0;
     for (const Value level : report["benchmarks"]) {
-      if (!level.at("metrics.requests_per_second.successful")) continue;
+      if (!level["metrics"].at("requests_per_second.successful")) continue;
       const Result result = summarise(out_, level.line(), level, fields);
       fill(out_, result, level["request_totals"].otherwise(level.at("metrics.request_totals")),
            totals);

@@ -2,10 +2,11 @@
 // all of a long log, and reading them from left to right spares a dozen searches for each.
 #pragma once
 
-#include <optional>
+#include <cstdint>
+#include <cstring>
 #include <string_view>
 
-#include "tokgate/number.hpp"
+#include "tokgate/text.hpp"
 
 namespace llama_timings {
 
@@ -29,23 +30,35 @@ class Cursor {
   template <std::size_t N>
   bool word(const char (&wanted)[N]) {
     skip_spaces();
-    if (!std::string_view(at_, end_).starts_with({wanted, N - 1})) return false;
+    if (end_ - at_ < std::ptrdiff_t{N - 1} || std::memcmp(at_, wanted, N - 1) != 0) return false;
     at_ += N - 1;
     return true;
   }
 
-  std::string_view figure() {
+  /// Digits and points, such as a time stamp.
+  bool skip_figure() {
     skip_spaces();
     const char* start = at_;
     while (at_ != end_ && (is_digit(*at_) || *at_ == '.')) ++at_;
-    return {start, at_};
+    return at_ != start;
   }
 
-  bool number(double& value) {
-    const std::string_view text = figure();
-    const auto parsed = text.empty() ? std::nullopt : detail::parse_short(text);
-    value = parsed.value_or(0);
-    return parsed.has_value();
+  bool count(double& value) {
+    skip_spaces();
+    std::uint64_t digits = 0;
+    const bool found = take_digits(digits) > 0;
+    value = static_cast<double>(static_cast<std::int64_t>(digits));
+    return found;
+  }
+
+  /// With two decimals.
+  bool decimal(double& value) {
+    skip_spaces();
+    std::uint64_t digits = 0;
+    const bool found =
+        take_digits(digits) > 0 && at_ != end_ && *at_++ == '.' && take_digits(digits) == 2;
+    value = static_cast<double>(static_cast<std::int64_t>(digits)) / 100;
+    return found;
   }
 
   bool is_done() const { return at_ == end_; }
@@ -55,41 +68,48 @@ class Cursor {
     while (at_ != end_ && *at_ == ' ') ++at_;
   }
 
+  // Returns how many; 0 for so many that the number might not be exact.
+  std::ptrdiff_t take_digits(std::uint64_t& digits) {
+    const char* start = at_;
+    for (; at_ != end_ && is_digit(*at_); ++at_)
+      digits = 10 * digits + static_cast<unsigned>(*at_ - '0');
+    return at_ - start <= 12 ? at_ - start : 0;
+  }
+
   const char* at_;
   const char* end_;
 };
 
-inline RequestLine timing_at(Cursor cursor, double task) {
+[[gnu::flatten]] inline RequestLine timing_at(Cursor cursor, double task) {
   using Kind = RequestLine::Kind;
   RequestLine line{cursor.word("prompt eval time =") ? Kind::prompt
                    : cursor.word("eval time =")      ? Kind::reply
                    : cursor.word("total time =")     ? Kind::total
                                                      : Kind::other,
                    task};
-  const bool is_timed = line.kind != Kind::other && cursor.number(line.ms) && cursor.word("ms /") &&
-                        cursor.number(line.tokens) && line.tokens == std::floor(line.tokens) &&
-                        cursor.word("tokens");
+  const bool is_timed = line.kind != Kind::other && cursor.decimal(line.ms) &&
+                        cursor.word("ms /") && cursor.count(line.tokens) && cursor.word("tokens");
   const bool is_whole =
       is_timed && (line.kind == Kind::total ||
-                   (cursor.word("(") && !cursor.figure().empty() && cursor.word("ms per token, ") &&
-                    cursor.number(line.rate) && cursor.word("tokens per second)")));
+                   (cursor.word("(") && cursor.skip_figure() && cursor.word("ms per token, ") &&
+                    cursor.decimal(line.rate) && cursor.word("tokens per second)")));
   return is_whole && cursor.is_done() ? line : RequestLine();
 }
 
 /// "0.05.281.783 I slot      release: id  3 | task 0 | stop processing", or timings, which may
 /// stand behind such a start.
-inline RequestLine request_line(std::string_view text) {
+[[gnu::flatten]] inline RequestLine request_line(std::string_view text) {
   using Kind = RequestLine::Kind;
   Cursor cursor(text);
-  if (!cursor.figure().empty() && !cursor.word("I ")) return {};
+  if (cursor.skip_figure() && !cursor.word("I ")) return {};
   if (!cursor.word("slot ")) return timing_at(Cursor(text), -1);
   const Kind kind = cursor.word("launch_slot_:")   ? Kind::launch
                     : cursor.word("release:")      ? Kind::end
                     : cursor.word("print_timing:") ? Kind::total
                                                    : Kind::other;
   double task = -1;
-  if (kind == Kind::other || !cursor.word("id") || cursor.figure().empty() ||
-      !cursor.word("| task") || !cursor.number(task) || !cursor.word("|"))
+  if (kind == Kind::other || !cursor.word("id") || !cursor.skip_figure() ||
+      !cursor.word("| task") || !cursor.count(task) || !cursor.word("|"))
     return {};
   if (kind == Kind::launch) return {cursor.word("processing task") ? kind : Kind::other, task};
   if (kind == Kind::end) return {cursor.word("stop processing") ? kind : Kind::other, task};

@@ -1,5 +1,6 @@
 // lm-evaluation-harness: its JSON, or the table that it prints. Each score is a result.
 #include <cmath>
+#include <map>
 #include <set>
 #include <string>
 #include <utility>
@@ -55,6 +56,41 @@ Model model_in(const Source& arguments) {
   }
   return model;
 }
+
+// A report's sections by task, of which it may have thousands.
+class Tasks {
+ public:
+  explicit Tasks(Value report) {
+    for (const char* section : {"results", "versions", "n-shot", "higher_is_better", "n-samples"}) {
+      for (const Value entry : report[section]) entries_.try_emplace({section, entry.key()}, entry);
+    }
+    for (const Value group : report["group_subtasks"]) {
+      for (const Value member : group) parents_[member.text()] = group.key();
+    }
+  }
+
+  Value in(std::string_view section, std::string_view task) const {
+    const auto found = entries_.find({section, task});
+    return found == entries_.end() ? Value() : found->second;
+  }
+
+  std::string alias_of(std::string_view task) const {
+    const Value alias = in("results", task)["alias"];
+    return std::string(alias ? without_dash(alias.text()) : task);
+  }
+
+  // The outermost one, since aliases such as "other" occur in several.
+  std::string group_of(std::string_view task) const {
+    constexpr int deepest = 8;
+    std::string_view top = task;
+    for (int depth = 0; depth < deepest && parents_.contains(top); ++depth) top = parents_.at(top);
+    return top == task ? "" : alias_of(top);
+  }
+
+ private:
+  std::map<std::pair<std::string_view, std::string_view>, Value> entries_;
+  std::map<std::string_view, std::string_view> parents_;
+};
 
 class LmEval {
  public:
@@ -122,25 +158,26 @@ class LmEval {
     const Value arguments = report.at("config.model_args");
     const Model model = arguments.is_object() ? model_in(arguments)
                                               : model_in(Settings{std::string(arguments.text())});
+    const Tasks tasks(report);
     for (const Value task : report["results"]) {
       for (const Value value : task) {
         const std::string_view measure = before(value.key(), ",");
         if (measure.ends_with("_stderr") || value.is_object() || value.is_array() ||
             is_not_run(value) || is_among(measure, {"", "alias", "name", "sample_len", "samples"}))
           continue;
-        const Score score{alias_of(report, task.key()),
-                          group_of(report, task.key()),
-                          std::string(report["versions"][task.key()].text()),
+        const Score score{tasks.alias_of(task.key()),
+                          tasks.group_of(task.key()),
+                          std::string(tasks.in("versions", task.key()).text()),
                           std::string(after(value.key(), ",")),
-                          std::string(report["n-shot"][task.key()].text()),
+                          std::string(tasks.in("n-shot", task.key()).text()),
                           std::string(measure)};
-        const Value higher = report["higher_is_better"][task.key()][measure];
+        const Value higher = tasks.in("higher_is_better", task.key())[measure];
         const Result result = emit(score, value, model, report.at("config.limit").text(),
                                    !higher            ? TOKGATE_BETTER_UNKNOWN
                                    : higher.is_true() ? TOKGATE_BETTER_HIGHER
                                                       : TOKGATE_BETTER_LOWER);
         if (!report["n-shot"]) result.dimension("n_shot", report.at("config.num_fewshot").text());
-        result.dimension("samples", report["n-samples"][task.key()]["effective"].spelling());
+        result.dimension("samples", tasks.in("n-samples", task.key())["effective"].spelling());
         result.environment("client", report["lm_eval_version"].text());
       }
     }
@@ -151,25 +188,6 @@ class LmEval {
   static bool is_table(Value row) {
     return is_among((*row.begin()).key(), {"Tasks", "Task", "Groups"}) && row["Version"].exists() &&
            row["Metric"].exists() && row["Value"].exists();
-  }
-
-  static std::string alias_of(Value report, std::string_view task) {
-    const Value alias = report["results"][task]["alias"];
-    return std::string(alias ? without_dash(alias.text()) : task);
-  }
-
-  // The outermost one, since aliases such as "other" occur in several.
-  static std::string group_of(Value report, std::string_view task) {
-    std::string_view top = task;
-    constexpr int deepest = 8;
-    for (int depth = 0; depth < deepest; ++depth) {
-      const std::string_view child = top;
-      for (const Value group : report["group_subtasks"]) {
-        for (const Value member : group) top = member.text() == child ? group.key() : top;
-      }
-      if (top == child) break;
-    }
-    return top == task ? "" : alias_of(report, top);
   }
 
   Result emit(const Score& score, Value figure, const Model& model, std::string_view limit,

@@ -27,7 +27,8 @@ class Replies {
  private:
   bool take(Value reply) {
     const std::uint64_t line = reply.line();
-    if (reply["error"].is_string() && ++reply.begin() == reply.end()) {
+    const Value first = *reply.begin();
+    if (first.key() == "error" && first.is_string() && ++reply.begin() == reply.end()) {
       if (std::exchange(stream_line_, 0) != 0) requests_.result(line, stream_model_);
       requests_.fail(line, "this request failed");
       return false;

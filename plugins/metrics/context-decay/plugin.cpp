@@ -66,16 +66,16 @@ void derive(const Results& results) {
   for (std::size_t i = 0; i < results.size(); ++i) {
     if (std::isnan(results.get(i, "decode_tps").value)) continue;
     from_curve(results, i);
-    std::string rest = std::string(results.file(i)).append(1, '\0').append(results.format(i));
-    std::optional<double> depth;
-    for (const auto& [key, value] : results.dimensions(i)) {
-      if (key == "depth") {
-        depth = parse_plain(value);
-      } else {
-        rest.append(1, '\0').append(key).append(1, '\0').append(value);
-      }
-    }
+    const auto dimensions = results.dimensions(i);
+    const auto is_depth = [](const auto& dimension) { return dimension.first == "depth"; };
+    const auto found = std::find_if(dimensions.begin(), dimensions.end(), is_depth);
+    const std::optional<double> depth =
+        found == dimensions.end() ? std::nullopt : parse_plain(found->second);
     if (!depth) continue;
+    std::string rest = std::string(results.file(i)).append(1, '\0').append(results.format(i));
+    for (const auto& [key, value] : dimensions) {
+      if (key != "depth") rest.append(1, '\0').append(key).append(1, '\0').append(value);
+    }
     Sweep& sweep = sweeps[rest];
     // A depth that comes again starts a second run of the sweep.
     if (sweep.contains(*depth)) from_sweep(results, std::exchange(sweep, {}));
