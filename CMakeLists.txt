@@ -4,6 +4,7 @@ project(tokgate VERSION 0.1.0 LANGUAGES C CXX)
 option(TOKGATE_TESTS "Build the tests and benchmarks" OFF)
 option(TOKGATE_WERROR "Treat warnings as errors" OFF)
 option(TOKGATE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(TOKGATE_FUZZ "With the tests, also build the libFuzzer program. It needs Clang" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -30,6 +31,9 @@ if(TOKGATE_SANITIZE)
   add_compile_options(${sanitizers} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
   add_link_options(${sanitizers})
+endif()
+if(TOKGATE_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 
 # The program finds these from its own place, so an installation can be moved. The build folder is

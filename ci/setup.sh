@@ -12,7 +12,7 @@ give_up() {
   exit 2
 }
 
-# Prints the packages for some of these purposes: product, package, tests, real, lint.
+# Prints the packages for some of these purposes: product, package, tests, fuzz, real, lint.
 debian_packages() {
   local purpose
   for purpose; do
@@ -22,6 +22,7 @@ debian_packages() {
           libyaml-cpp-dev libfmt-dev libsimdjson-dev libre2-dev zlib1g-dev libzstd-dev
         ;;
       tests) echo libgtest-dev libgmock-dev libbenchmark-dev librapidcheck-dev clang git procps ;;
+      fuzz) echo libclang-rt-dev llvm ;;
       package) echo dpkg-dev file ;;
       real) echo curl jq python3 rsync cmark-gfm libxml2-utils man-db zsh fish ;;
       browser) echo chromium fonts-dejavu-core ;;

@@ -14,6 +14,20 @@ target_compile_definitions(tokgate_test_support PUBLIC
   PLUGIN_DIR="${PROJECT_BINARY_DIR}/${TOKGATE_PLUGIN_DIR}"
   POLICY_DIR="${PROJECT_BINARY_DIR}/${TOKGATE_POLICY_DIR}")
 
+# The unit tests replay what the fuzzers found, with any compiler.
+add_library(tokgate_fuzz_targets STATIC fuzz/targets.cpp)
+add_library(tokgate_fuzz_main OBJECT fuzz/main.cpp)
+target_link_libraries(tokgate_fuzz_targets PUBLIC tokgate_test_support)
+target_link_libraries(tokgate_fuzz_main PUBLIC tokgate_fuzz_targets)
+if(TOKGATE_FUZZ)
+  add_executable(tokgate_fuzz)
+  target_link_libraries(tokgate_fuzz PRIVATE tokgate_fuzz_main)
+  target_link_options(tokgate_fuzz PRIVATE -fsanitize=fuzzer)
+  add_dependencies(tokgate_fuzz tokgate_plugins)
+else()
+  target_compile_options(tokgate_fuzz_targets PRIVATE -O0)
+endif()
+
 # test_plugin(FOLDER SOURCE [MACRO]) builds plugins/FOLDER/ID.so from plugins/ID.c or ID.cpp.
 function(test_plugin folder source)
   cmake_path(GET source STEM id)
@@ -73,6 +87,7 @@ endforeach()
 add_test(NAME MakePackages COMMAND ${PROJECT_SOURCE_DIR}/ci/package ${PROJECT_BINARY_DIR}/packages)
 set_tests_properties(MakePackages PROPERTIES LABELS real FIXTURES_SETUP packages
   ENVIRONMENT TOKGATE_BUILD_DIR=${PROJECT_BINARY_DIR})
+target_link_libraries(unit_tests PRIVATE tokgate_fuzz_targets)
 if(rapidcheck_FOUND)
   target_link_libraries(properties_tests PRIVATE rapidcheck)
 endif()

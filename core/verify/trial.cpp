@@ -107,7 +107,7 @@ std::vector<std::string> statements_of(const Trial& trial) {
 
 }  // namespace
 
-Trial run_trial(const Sample& sample, const Manner& manner, Formats& formats,
+Trial run_trial(const Sample& sample, const Manner& manner, const Formats& formats,
                 const Plugins& plugins) {
   try {
     Dispatcher dispatcher({sample.name, sample.name, {}}, formats, nullptr);

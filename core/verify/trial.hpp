@@ -25,7 +25,7 @@ struct Trial {
 };
 
 /// Throws only PluginFault.
-Trial run_trial(const Sample& sample, const Manner& manner, Formats& formats,
+Trial run_trial(const Sample& sample, const Manner& manner, const Formats& formats,
                 const Plugins& plugins);
 
 /// The first thing in which they differ, in words; empty if there is none.
