@@ -62,6 +62,8 @@ foreach(policy IN LISTS policies)
   configure_file(${policy} ${TOKGATE_POLICY_DIR}/${name} COPYONLY)
 endforeach()
 install(FILES ${policies} DESTINATION ${TOKGATE_POLICY_DIR})
+configure_file(policies/policy.schema.json share/tokgate/policy.schema.json COPYONLY)
+install(FILES policies/policy.schema.json DESTINATION share/tokgate)
 
 include(ci/packaging.cmake)
 

@@ -24,7 +24,7 @@ debian_packages() {
       tests) echo libgtest-dev libgmock-dev libbenchmark-dev librapidcheck-dev clang git procps ;;
       fuzz) echo libclang-rt-dev llvm ;;
       package) echo dpkg-dev file ;;
-      real) echo curl jq python3 rsync cmark-gfm libxml2-utils man-db zsh fish ;;
+      real) echo curl jq python3 python3-jsonschema python3-yaml rsync cmark-gfm libxml2-utils man-db zsh fish ;;
       browser) echo chromium fonts-dejavu-core ;;
       lint) echo clang-format shellcheck git python3 pyflakes3 ;;
       clang-tidy*) echo "$purpose" ;;

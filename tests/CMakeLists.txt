@@ -92,6 +92,10 @@ if(rapidcheck_FOUND)
   target_link_libraries(properties_tests PRIVATE rapidcheck)
 endif()
 
-add_executable(tokgate_bench bench/pipeline_bench.cpp)
+file(GLOB sources CONFIGURE_DEPENDS bench/*.cpp)
+add_executable(tokgate_bench ${sources})
 target_link_libraries(tokgate_bench PRIVATE tokgate_test_support benchmark::benchmark_main)
 add_dependencies(tokgate_bench tokgate)
+# Only that each still runs.
+add_test(NAME Benchmarks COMMAND tokgate_bench --benchmark_min_time=0)
+set_tests_properties(Benchmarks PROPERTIES LABELS bench)

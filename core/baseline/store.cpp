@@ -12,8 +12,10 @@
 #include <set>
 
 #include "baseline/order.hpp"
+#include "baseline/thinning.hpp"
 #include "disk/file.hpp"
 #include "disk/folder.hpp"
+#include "disk/writing.hpp"
 #include "model/wording.hpp"
 #include "tokgate/text.hpp"
 
@@ -56,6 +58,37 @@ std::string now() {
   gmtime_r(&seconds, &utc);
   std::array<char, 32> text{};
   return {text.data(), std::strftime(text.data(), text.size(), "%Y-%m-%dT%H:%M:%SZ", &utc)};
+}
+
+// One record that is beyond a limit would make the whole baseline unreadable.
+void require_readable(const std::string& content, const std::string& path) {
+  constexpr std::size_t surely_within_limits = 16 << 20;
+  if (content.size() <= surely_within_limits) return;
+  try {
+    require_at_most(most_record_mib, content.size(), path);
+    parse_record(content, path);
+  } catch (const Error& error) {
+    throw Error(
+        {path},
+        fmt::format("nothing was recorded, since it couldn't be read again: {}", error.what()),
+        "record it in parts, with --where");
+  }
+}
+
+Error no_baseline_in(const std::string& folder, const Tree& tree) {
+  const Source place{tree.name_of(folder)};
+  if (!tree.is_folder(folder) && tree.has(folder)) {
+    return {place, "this is a file, and a baseline is a folder",
+            is_in_baseline(folder)
+                ? "give the folder that holds this record"
+                : fmt::format("to hold a run against it, use `tokgate compare {} RUN`",
+                              shell_quoted(folder))};
+  }
+  return {place,
+          tree.is_folder(folder) ? "there is no baseline record directly in this folder"
+                                 : "there is no baseline folder here",
+          fmt::format("check the path, or start it with `tokgate record RUN --baseline {}`",
+                      shell_quoted(folder))};
 }
 
 // Retires or renames, in the runs before it, the cases that `decision` lists.
@@ -104,13 +137,7 @@ std::vector<Record> load_records(const std::string& folder, const Tree& tree) {
   std::vector<Record> records;
   for (const std::string& path : record_files(folder, tree))
     records.push_back(read_record(path, tree));
-  if (records.empty()) {
-    throw Error({tree.name_of(folder)},
-                tree.is_folder(folder) ? "this folder holds no baseline record"
-                                       : "there is no baseline folder here",
-                fmt::format("check the path, or start it with `tokgate record RUN --baseline {}`",
-                            shell_quoted(folder)));
-  }
+  if (records.empty()) throw no_baseline_in(folder, tree);
   put_in_order(records);
   return records;
 }
@@ -137,14 +164,18 @@ Stored add_record(const std::string& folder, Record record, const Tree& earlier)
                 "give --baseline a folder; it is made if need be");
   }
   record.digest = content_digest(record);
+  if (record.kind == RecordKind::run) thin_out(record.results);
   record.recorded_at = now();
   std::vector<std::string> follows;
   std::string repeated;
-  for (const std::string& path : record_files(folder, earlier)) {
+  const std::vector<std::string> files = record_files(folder, earlier);
+  Stored stored{.results = record.results.size(), .is_first = files.empty()};
+  for (const std::string& path : files) {
     // From the name where it can, so that recording needn't read a long history.
     const std::string_view name = sdk::file_name(path);
-    if (!may_be_decision(path) &&
-        (record.commit.empty() || !sdk::contains(name, record.digest.substr(0, 8)))) {
+    const bool looks_alike = sdk::contains(name, record.digest.substr(0, 8));
+    if (looks_alike && record.commit.empty()) stored.twin = path;
+    if (!may_be_decision(path) && (record.commit.empty() || !looks_alike)) {
       record.sequence = std::max(record.sequence, sequence_in_name(path).value_or(0));
       continue;
     }
@@ -154,15 +185,17 @@ Stored add_record(const std::string& folder, Record record, const Tree& earlier)
     if (other.kind == RecordKind::retire) repeated.clear();
     if (!record.commit.empty() && other.digest == record.digest) repeated = other.path;
   }
-  if (!repeated.empty()) return {repeated, true};
+  if (!repeated.empty()) return {.path = repeated, .results = stored.results, .is_repeat = true};
   record.follows = std::move(follows);
 
   // The random part keeps parallel jobs and branches from ever choosing one name.
   const std::string name = fmt::format("{:06}-{}-{:08x}.json", ++record.sequence, tag_of(record),
                                        std::random_device()());
-  const std::string path = std::filesystem::path(folder) / name;
-  replace_file(path, to_json(record));
-  return {path};
+  stored.path = std::filesystem::path(folder) / name;
+  const std::string content = to_json(record);
+  require_readable(content, stored.path);
+  replace_file(stored.path, content);
+  return stored;
 }
 
 }  // namespace tokgate

@@ -27,8 +27,11 @@ inline std::vector<Record> load_baseline(const std::string& folder, const Tree& 
 }
 
 struct Stored {
-  std::string path;
-  bool is_repeat = false;  ///< That file already held the same results of the same commit.
+  std::string path{};
+  std::size_t results = 0;  ///< Fewer than were given, if they were thinned out.
+  bool is_repeat = false;   ///< That file already held the same results of the same commit.
+  bool is_first = false;
+  std::string twin{};  ///< An earlier record with the same figures, where no commit was given.
 };
 
 /// Gives the record its sequence number, digest and time, and adds its file on disk, atomically.

@@ -7,6 +7,7 @@
 #include <boost/program_options/value_semantic.hpp>
 
 #include "cli/command.hpp"
+#include "cli/hints.hpp"
 #include "model/error.hpp"
 #include "model/wording.hpp"
 
@@ -15,17 +16,11 @@ namespace {
 
 namespace po = boost::program_options;
 
-std::string see_help(const Command& command) {
-  return fmt::format("see `tokgate {} --help`", command.name);
-}
-
 std::vector<po::option> tokens_of(const Command& command, const std::vector<std::string>& words) {
   po::options_description described;
-  std::vector<std::string> names;
-  for (const Option& option : command.options) {
-    names.push_back("--" + std::string(option.name));
-    described.add_options()(names.back().c_str() + 2, new po::untyped_value(option.value.empty()));
-  }
+  for (const Option& option : command.options)
+    described.add_options()(std::string(option.name).c_str(),
+                            new po::untyped_value(option.value.empty()));
   try {
     // With guessing, adding an option would break scripts that abbreviate another.
     const int style =
@@ -34,13 +29,17 @@ std::vector<po::option> tokens_of(const Command& command, const std::vector<std:
   } catch (const po::unknown_option& error) {
     const std::string given = error.get_option_name().substr(0, error.get_option_name().find('='));
     throw Error(fmt::format("`tokgate {}` has no option {}", command.name, given),
-                suggest(given, names));
+                advice_on_option(command, given));
   } catch (const po::error& error) {
     throw Error(error.what(), see_help(command));
   }
 }
 
 }  // namespace
+
+std::string see_help(const Command& command) {
+  return fmt::format("see `tokgate {} --help`", command.name);
+}
 
 Arguments parse_arguments(const Command& command, const std::vector<std::string>& words) {
   Arguments arguments;
@@ -68,12 +67,12 @@ Arguments parse_arguments(const Command& command, const std::vector<std::string>
   }
   if (arguments.operands.size() < command.fewest_operands) {
     throw Error(fmt::format("`tokgate {}` needs {}", command.name, command.operands),
-                see_help(command));
+                advice_on_lack(command, arguments));
   }
   if (arguments.operands.size() > command.most_operands) {
     throw Error(fmt::format("`tokgate {}` has no use for '{}'", command.name,
                             arguments.operands[command.most_operands]),
-                see_help(command));
+                advice_on_surplus(command, arguments.operands[command.most_operands]));
   }
   return arguments;
 }

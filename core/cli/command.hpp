@@ -85,6 +85,8 @@ std::vector<Command> all_commands();
 /// Strictly: no abbreviations, no stray operands, and no flag taken as a value.
 Arguments parse_arguments(const Command& command, const std::vector<std::string>& words);
 
+/// As the advice of an error.
+std::string see_help(const Command& command);
 std::string help_text(const Command& command);
 std::string overview_text(std::span<const Command> commands);
 

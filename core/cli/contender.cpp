@@ -9,7 +9,9 @@
 #include <fstream>
 #include <iterator>
 
+#include "cli/options.hpp"
 #include "disk/folder.hpp"
+#include "disk/tree.hpp"
 #include "process/shell_command.hpp"
 #include "report/page.hpp"
 #include "tokgate/text.hpp"
@@ -19,22 +21,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool is_there(const std::string& path) {
-  std::error_code ignored;
-  return fs::exists(fs::symlink_status(path, ignored));
-}
-
 bool is_empty_folder(const std::string& path) {
   std::error_code ignored;
   return fs::is_directory(fs::symlink_status(path, ignored)) && fs::is_empty(path, ignored);
-}
-
-void make_folder(const std::string& path) {
-  std::error_code error;
-  fs::create_directories(path, error);
-  if (error)
-    throw Error({path}, "can't make this folder: " + error.message(),
-                "check the path and its permissions");
 }
 
 std::string temporary_folder() {
@@ -67,7 +56,7 @@ Runner::Runner(RunSettings settings) : settings_(std::move(settings)), folder_(s
   settings_.output = fs::path(settings_.output).lexically_normal();
   while (settings_.output.size() > 1 && settings_.output.ends_with('/'))
     settings_.output.pop_back();
-  if (is_there(folder_) && !is_empty_folder(folder_)) {
+  if (disk().has(folder_) && !is_empty_folder(folder_)) {
     throw Error({folder_}, "--keep would mix new logs with what is here",
                 "name a new or an empty folder");
   }
@@ -75,7 +64,7 @@ Runner::Runner(RunSettings settings) : settings_(std::move(settings)), folder_(s
   // One that holds the working directory, or the logs, must never be moved.
   output_was_folder_ = is_empty_folder(settings_.output) && !is_same_file(settings_.output, ".") &&
                        !is_same_file(settings_.output, folder_);
-  if (is_there(settings_.output) && !output_was_folder_) {
+  if (disk().has(settings_.output) && !output_was_folder_) {
     throw Error({settings_.output},
                 "this is there already, and would be taken for a command's results",
                 "move it away, or give the commands and --output another name");
@@ -114,7 +103,7 @@ std::optional<std::string> Runner::run(const Contender& contender, const std::st
 
 // Moved away, so that no run can append to an earlier one's results, or pass them off as its own.
 std::string Runner::collect_output(const std::string& folder) const {
-  if (!is_there(settings_.output) || is_empty_folder(settings_.output)) return {};
+  if (!disk().has(settings_.output) || is_empty_folder(settings_.output)) return {};
   const fs::path target = folder / fs::path(settings_.output).filename();
   std::error_code error;
   fs::copy(settings_.output, target, fs::copy_options::recursive, error);
@@ -143,7 +132,7 @@ std::string Runner::last_words() const {
   const std::string end{std::istreambuf_iterator<char>(log), {}};
   std::vector<std::string_view> lines = sdk::split(end, "\n");
   std::erase(lines, "");
-  Page page(false);
+  Page page(style_of({}, STDERR_FILENO));
   for (const std::string_view line : std::span(lines).last(std::min(lines.size(), most_lines)))
     page.paragraph({"  |"}, 4, {std::string(line)});
   return page.text();

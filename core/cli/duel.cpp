@@ -86,19 +86,18 @@ class Duel {
 
   Points read(const std::string& path) {
     Run& run = runs_.emplace_back(session_.read({path}));
-    Session::narrow(run, session_.where(), option::where);
+    narrow(run, session_.where(), option::where);
     return session_.pooled(run.results);
   }
 
   // At once, since the other side may take long.
   bool is_valid(const Points& points, bool is_base) {
-    Report report{.verdict = Verdict::fail, .policy = session_.policy().name};
-    for (const auto& entry : points) {
-      for (Finding& finding : invalid_findings(entry.second, {}, session_.rules())) {
-        finding.in_baseline = is_base;
-        finding.message += is_base ? " This is a run of the base." : "";
-        report.findings.push_back(std::move(finding));
-      }
+    Report report{.verdict = Verdict::fail,
+                  .findings = invalid_findings(points, session_.rules()),
+                  .policy = session_.policy().name};
+    for (Finding& finding : report.findings) {
+      finding.in_baseline = is_base;
+      finding.message += is_base ? " This is a run of the base." : "";
     }
     if (report.findings.empty()) return true;
     report.keys = telling_keys(cases_of(points));
@@ -108,10 +107,13 @@ class Duel {
 
   void show_progress(const Report& report) {
     const Finding* finding = most_doubtful(report);
-    standing_ = finding == nullptr
-                    ? ""
-                    : fmt::format(": {} {}, {}", finding->metric, standing_of(*finding),
-                                  case_name(finding->id, report.keys));
+    // Two rounds give an interval so wide that it only alarms.
+    standing_ = finding == nullptr ? ""
+                                   : fmt::format(": {} {}, {}", finding->metric,
+                                                 rounds_.size() < fewest_rounds
+                                                     ? percent_text(finding->change.value_or(0))
+                                                     : standing_of(*finding),
+                                                 case_name(finding->id, report.keys));
     progress_.step(fmt::format("round {} of {}{}", rounds_.size(), plan_.most_rounds, standing_));
   }
 

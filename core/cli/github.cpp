@@ -7,6 +7,7 @@
 
 #include "cli/options.hpp"
 #include "disk/file.hpp"
+#include "disk/writing.hpp"
 #include "report/github.hpp"
 #include "report/page.hpp"
 #include "report/reports.hpp"
@@ -41,7 +42,7 @@ void append(const std::string& path, std::string_view text) {
   try {
     if (!path.empty()) append_to_file(path, text);
   } catch (const Error& error) {
-    Page page(false);
+    Page page(style_of({}, STDERR_FILENO));
     page.warnings({{{error.what(), error.source()}}}, 1);
     write_standard_error(page.text());
   }

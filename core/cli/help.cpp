@@ -1,6 +1,9 @@
 #include <fmt/format.h>
 
 #include "cli/command.hpp"
+#include "cli/options.hpp"
+#include "disk/folder.hpp"
+#include "host/plugins.hpp"
 #include "report/page.hpp"
 
 namespace tokgate {
@@ -18,7 +21,7 @@ void write_examples(Page& page, std::span<const Example> examples) {
 }  // namespace
 
 std::string help_text(const Command& command) {
-  Page page(false);
+  Page page(style_of({}, STDOUT_FILENO));
   page.paragraph({fmt::format("Usage: tokgate {} [OPTION...] {}", command.name, command.operands)});
   page.gap();
   page.paragraph({fmt::format("{}. {}", command.summary, command.description)});
@@ -36,7 +39,7 @@ std::string help_text(const Command& command) {
 }
 
 std::string overview_text(std::span<const Command> commands) {
-  Page page(false);
+  Page page(style_of({}, STDOUT_FILENO));
   page.paragraph({"Usage: tokgate COMMAND [OPTION...]"});
   page.gap();
   page.paragraph(
@@ -57,6 +60,9 @@ std::string overview_text(std::span<const Command> commands) {
   page.paragraph({"Exit codes: 0 passed, 1 the policy failed, 2 could not judge."});
   page.paragraph(
       {"`tokgate COMMAND --help` has a command's options, and `tokgate --version` the version."});
+  if (const std::string manual = installation_prefix() + "/share/doc/tokgate/docs";
+      is_folder(manual))
+    page.paragraph({"The manual is in " + manual});
   return page.text();
 }
 

@@ -5,6 +5,7 @@
 #include <new>
 
 #include "cli/command.hpp"
+#include "cli/hints.hpp"
 #include "cli/publish.hpp"
 #include "cli/supervise.hpp"
 #include "disk/file.hpp"
@@ -24,8 +25,12 @@ ExitCode print(const std::string& text) {
 
 ExitCode dispatch(Words words) {
   const std::vector<Command> commands = all_commands();
-  if (words.empty()) throw Error("no command is given", "see `tokgate --help`");
-  if (words.front() == "--version") return print("tokgate " TOKGATE_VERSION "\n");
+  if (words.empty()) {
+    write_standard_error(overview_text(commands) + "\n");
+    throw Error("no command is given", "start with `tokgate show LOG`");
+  }
+  if (sdk::is_among(words.front(), {"--version", "-V", "version"}))
+    return print("tokgate " TOKGATE_VERSION "\n");
   const auto options_end = std::find(words.begin(), words.end(), "--");
   bool wants_help = std::any_of(words.begin(), options_end, [](const std::string& word) {
     return word == "--help" || word == "-h";
@@ -37,7 +42,6 @@ ExitCode dispatch(Words words) {
   if (wants_help && (words.empty() || words.front().starts_with('-')))
     return print(overview_text(commands));
 
-  Words names;
   std::string family_help;
   for (const Command& command : commands) {
     const std::vector<std::string_view> name = sdk::split(command.name, " ");
@@ -45,14 +49,12 @@ ExitCode dispatch(Words words) {
       if (wants_help) return print(help_text(command));
       return command.run(parse_arguments(command, {words.begin() + std::ssize(name), words.end()}));
     }
-    names.emplace_back(command.name);
+
     if (name.front() == words.front())
       family_help += (family_help.empty() ? "" : "\n") + help_text(command);
   }
   if (wants_help && !family_help.empty()) return print(family_help);
-  const std::string given =
-      !family_help.empty() && words.size() > 1 ? words[0] + " " + words[1] : words[0];
-  throw Error(fmt::format("'{}' is no command", given), suggest(given, names));
+  throw no_such_command(words, commands);
 }
 
 ExitCode reporting_errors(const Words& words, const std::function<ExitCode()>& work) {

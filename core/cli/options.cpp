@@ -1,6 +1,7 @@
 #include "cli/options.hpp"
 
 #include <fmt/format.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -38,8 +39,8 @@ std::vector<Option> with_reading_options(std::vector<Option> own) {
 }
 
 std::vector<Option> with_verdict_options(std::vector<Option> own) {
-  own.insert(own.end(),
-             {option::report, option::verbose, option::warn_exit_code, option::no_github});
+  own.insert(own.end(), {option::report, option::json, option::verbose, option::warn_exit_code,
+                         option::no_github});
   return own;
 }
 
@@ -122,13 +123,23 @@ std::optional<std::chrono::nanoseconds> duration_of(const Arguments& arguments,
 
 bool is_terminal(int descriptor) { return isatty(descriptor) != 0 && variable("TERM") != "dumb"; }
 
+std::optional<std::size_t> terminal_width(int descriptor) {
+  winsize size{};
+  if (::ioctl(descriptor, TIOCGWINSZ, &size) != 0 || size.ws_col < 2) return std::nullopt;
+  return size.ws_col;
+}
+
 Style style_of(const Arguments& arguments, int descriptor) {
   const bool on_terminal = is_terminal(descriptor) && variable("NO_COLOR").empty();
   std::error_code ignored;
   const std::string here = std::filesystem::current_path(ignored);
   const std::array colour{on_terminal, true, false};
   return {colour.at(choice_of(arguments, option::color, {"auto", "always", "never"})),
-          arguments.has(option::verbose), false, top_above(here), here};
+          arguments.has(option::verbose),
+          false,
+          std::clamp(terminal_width(descriptor).value_or(page_width), narrowest_page, page_width),
+          top_above(here),
+          here};
 }
 
 }  // namespace tokgate

@@ -105,6 +105,8 @@ std::optional<std::chrono::nanoseconds> duration_of(const Arguments& arguments,
 /// Whether that file descriptor is a terminal that knows escape codes.
 bool is_terminal(int descriptor);
 
+/// In columns; nothing if it is no terminal.
+std::optional<std::size_t> terminal_width(int descriptor);
 /// For what goes to that file descriptor.
 Style style_of(const Arguments& arguments, int descriptor);
 

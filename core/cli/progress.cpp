@@ -1,7 +1,6 @@
 #include "cli/progress.hpp"
 
 #include <fmt/format.h>
-#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <utility>
@@ -15,13 +14,6 @@ namespace {
 
 constexpr const char* erase_line = "\r\x1b[K";
 
-// A line that wraps can't be written over.
-std::size_t terminal_width() {
-  winsize size{};
-  return ::ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 1 ? size.ws_col - 1U
-                                                                           : page_width;
-}
-
 }  // namespace
 
 Progress::Progress() : on_terminal_(is_terminal(STDERR_FILENO)) {}
@@ -33,7 +25,9 @@ void Progress::step(std::string_view text) {
 
 void Progress::hint(std::string_view text) {
   if (!on_terminal_) return;
-  write_standard_error(erase_line + wrap(text, terminal_width()).at(0));
+  // A line that wraps can't be written over.
+  write_standard_error(erase_line +
+                       wrap(text, terminal_width(STDERR_FILENO).value_or(page_width) - 1).at(0));
   shown_ = true;
 }
 

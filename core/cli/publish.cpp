@@ -12,6 +12,7 @@
 #include "cli/options.hpp"
 #include "disk/file.hpp"
 #include "disk/folder.hpp"
+#include "disk/writing.hpp"
 #include "model/wording.hpp"
 #include "report/page.hpp"
 #include "tokgate/text.hpp"
@@ -34,8 +35,19 @@ Target target_of(const std::string& text, const std::vector<std::string>& inputs
     if (known.name == name) kind = &known;
     names.emplace_back(known.name);
   }
-  if (kind == nullptr)
-    throw Error(fmt::format("there is no report of the kind '{}'", name), suggest(name, names));
+  if (kind == nullptr) {
+    const std::string extension = name.substr(name.rfind('.') + 1);
+    const std::string meant = extension == "md"    ? "markdown"
+                              : extension == "xml" ? "junit"
+                              : extension == "txt" ? "text"
+                                                   : extension;
+    const bool is_known = std::find(names.begin(), names.end(), meant) != names.end();
+    throw Error(fmt::format("there is no report of the kind '{}'", name),
+                !is_known ? suggest(name, names)
+                : extension == name
+                    ? fmt::format("did you mean '{}'?", meant)
+                    : fmt::format("did you mean --report {}?", shell_quoted(meant + "=" + name)));
+  }
   if (equals != std::string::npos && file.empty())
     throw Error(fmt::format("--report {} names no file", text),
                 "check for a variable that isn't set");
@@ -72,7 +84,7 @@ std::vector<Target> targets_of(const Arguments& arguments) {
 }
 
 void print_error(const Error& error) {
-  Page page(style_of({}, STDERR_FILENO).colour);
+  Page page(style_of({}, STDERR_FILENO));
   page.error(error);
   write_standard_error(page.text());
 }
@@ -81,8 +93,9 @@ void write(const Target& target, Style style,
            const std::function<std::string(const Style&)>& render) {
   style.beside_standard_error = target.file.empty();
   style.colour = style.colour && target.file.empty();
-  if (!target.file.empty()) return replace_file(target.file, render(style));
-  write_standard_output(render(style));
+  if (target.file.empty()) return write_standard_output(render(style));
+  style.width = page_width;
+  replace_file(target.file, render(style));
 }
 
 void write(const Report& report, const Target& target, const Style& style) {
@@ -91,6 +104,19 @@ void write(const Report& report, const Target& target, const Style& style) {
 
 bool is_data_on_standard_output(const Target& target) {
   return target.file.empty() && target.kind->name != "text";
+}
+
+bool is_view(const ReportKind& kind) { return sdk::is_among(kind.name, {"text", "json", "html"}); }
+
+// The values of --report in words that may not parse.
+std::vector<std::string> reports_among(const std::vector<std::string>& words, bool judges) {
+  std::vector<std::string> texts;
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    if (words[i].starts_with("--report=")) texts.push_back(words[i].substr(words[i].find('=') + 1));
+    if (words[i] == "--report" && i + 1 < words.size()) texts.push_back(words[i + 1]);
+    if (words[i] == "--json" && judges) texts.emplace_back("json");
+  }
+  return texts;
 }
 
 ExitCode warn_exit_code(const Arguments& arguments) {
@@ -136,7 +162,7 @@ ExitCode publish(const Report& report, const Arguments& arguments) {
 void publish(const Views& views, const Arguments& arguments) {
   const std::vector<Target> targets = targets_of(arguments);
   for (const Target& target : targets) {
-    if (sdk::is_among(target.kind->name, {"text", "json", "html"})) continue;
+    if (is_view(*target.kind)) continue;
     throw Error(
         fmt::format("a {} report needs a verdict, and this command gives none", target.kind->name),
         "use text, json or html, or run `tokgate check`");
@@ -154,24 +180,23 @@ void publish_error(const Error& error, const std::vector<std::string>& words) {
   print_error(error);
   const Report report{.verdict = Verdict::error, .error = error};
   bool has_data = false;
-  const std::string flag = "--report";
+  const bool judges =
+      !words.empty() && sdk::is_among(words.front(), {"check", "compare", "ab", "report"});
   std::vector<std::string> inputs{"tokgate.yaml"};
   for (const std::string& word : words)
     inputs.push_back(word.starts_with("--policy=") ? word.substr(word.find('=') + 1) : word);
-  for (std::size_t i = 0; i < words.size(); ++i) {
-    const bool joined = words[i].starts_with(flag + "=");
-    if (!joined && (words[i] != flag || i + 1 == words.size())) continue;
+  for (const std::string& text : reports_among(words, judges)) {
     try {
-      const Target target =
-          target_of(joined ? words[i].substr(flag.size() + 1) : words[i + 1], inputs);
+      const Target target = target_of(text, inputs);
+      // On a screen it would only bury the error.
+      if (target.file.empty() && (is_terminal(STDOUT_FILENO) || !(judges || is_view(*target.kind))))
+        continue;
       has_data = has_data || is_data_on_standard_output(target);
       write(report, target, style_of({}, STDOUT_FILENO));
     } catch (const Error& further) {
       if (std::string_view(further.what()) != error.what()) print_error(further);
     }
   }
-  const bool judges =
-      !words.empty() && sdk::is_among(words.front(), {"check", "compare", "ab", "report"});
   if (judges && std::find(words.begin(), words.end(), "--no-github") == words.end())
     tell_github(report, has_data);
 }

@@ -13,9 +13,12 @@ bool is_other_hardware(const Arguments& arguments, std::string_view hardware) {
 }
 
 Error nothing_recorded(const Arguments& arguments, const std::string& folder) {
+  if (!arguments.has(option::hardware))
+    return {{folder},
+            "every case is retired",
+            "`tokgate baseline list` tells when, and `tokgate record RUN` adds some"};
   return {{folder},
-          arguments.has(option::hardware) ? "no such case was recorded on that hardware"
-                                          : "every case is retired",
+          "no such case was recorded on that hardware",
           "`tokgate baseline show` and `tokgate baseline list` tell what there is"};
 }
 
@@ -29,7 +32,7 @@ Chronicle selected_chronicle(const Arguments& arguments, const Session& session,
   chronicle.baseline = folder;
   Run cases;
   for (const CaseHistory& entry : chronicle.cases) cases.results.push_back({entry.id});
-  Session::narrow(cases, session.where(), option::where);
+  narrow(cases, session.where(), option::where);
   std::erase_if(chronicle.cases, [&](const CaseHistory& entry) {
     return !selects(session.where(), entry.id) || is_other_hardware(arguments, entry.hardware);
   });

@@ -83,4 +83,10 @@ std::vector<Step> remedy_for(const Report& report, const Arguments& arguments,
   return steps;
 }
 
+std::vector<Step> local_remedy_for(const Report& report, const Arguments& arguments,
+                                   const std::vector<std::string>& flags) {
+  if (!needs_of(report).accepting || count_of(report, Status::invalid) > 0) return {};
+  return {accepting(arguments.operands, flags)};
+}
+
 }  // namespace tokgate

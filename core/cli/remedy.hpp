@@ -14,4 +14,8 @@ namespace tokgate {
 std::vector<Step> remedy_for(const Report& report, const Arguments& arguments,
                              const std::vector<std::string>& flags, bool gate_is_at_issue);
 
+/// The same where no target branch is involved: how to accept a new level, if that would help.
+std::vector<Step> local_remedy_for(const Report& report, const Arguments& arguments,
+                                   const std::vector<std::string>& flags);
+
 }  // namespace tokgate

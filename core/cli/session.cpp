@@ -16,21 +16,9 @@
 #include "model/utf8.hpp"
 #include "model/wording.hpp"
 #include "policy/dimensions.hpp"
-#include "policy/load.hpp"
-#include "tokgate/text.hpp"
 
 namespace tokgate {
 namespace {
-
-Policy policy_for(const Arguments& arguments, const Tree& tree) {
-  std::string name = arguments.value(option::policy);
-  if (name.empty()) name = tree.has(local_policy) ? local_policy : "default";
-  Policy policy = load_policy(name, installation_prefix() + "/" TOKGATE_POLICY_DIR, tree);
-  if (arguments.has(option::files))
-    policy.dimensions.files =
-        static_cast<Files>(choice_of(arguments, option::files, {"repeats", "cases"}));
-  return policy;
-}
 
 Fields set_dimensions(const Arguments& arguments) {
   Fields fields;
@@ -60,45 +48,7 @@ std::vector<std::string> chosen_formats(const Arguments& arguments, const Plugin
   return arguments.values(option::format);
 }
 
-Error nothing_selected(std::span<const Result> results, std::span<const Selector> where,
-                       const Option& option) {
-  const std::string cause = fmt::format("--{} {} matches no result", option.name, to_text(where));
-  for (const Selector& selector : where) {
-    std::set<std::string> keys{"format"};
-    std::set<std::string> values;
-    bool matched = false;
-    for (const Result& result : results) {
-      for (const auto& entry : result.id.dimensions) keys.insert(entry.first);
-      if (const std::string_view value = selected_value(result.id, selector.key); !value.empty())
-        values.insert(fmt::format("'{}'", value));
-      matched = matched || selects({&selector, 1}, result.id);
-    }
-    if (matched) continue;
-    if (values.empty()) {
-      return {fmt::format("{}: none has the dimension '{}'", cause, selector.key),
-              suggest(selector.key, std::vector(keys.begin(), keys.end()))};
-    }
-    return {cause,
-            fmt::format("match the whole value, using * for the rest. {} is {}", selector.key,
-                        some_of(std::vector(values.begin(), values.end()), 4))};
-  }
-  return {cause,
-          "all of them must hold for one case; `tokgate show --verbose` lists the dimensions"};
-}
-
 }  // namespace
-
-std::vector<PluginPlace> plugin_places(const Arguments& arguments) {
-  constexpr const char* path = "TOKGATE_PLUGIN_PATH";
-  std::vector<PluginPlace> places{{installation_prefix() + "/" TOKGATE_PLUGIN_DIR, bundled_origin}};
-  // An empty entry does not mean the working directory, as it does in PATH.
-  for (const std::string_view folder : sdk::split(variable(path), ":")) {
-    if (!folder.empty()) places.push_back({std::string(folder), path});
-  }
-  for (const std::string& folder : arguments.values(option::plugin_dir))
-    places.push_back({folder, "--plugin-dir"});
-  return places;
-}
 
 Session::Session(const Arguments& arguments, const Tree& tree)
     : arguments_(arguments),
@@ -113,7 +63,9 @@ Session::Session(const Arguments& arguments, const Tree& tree)
       formats_(chosen_formats(arguments, plugins_)),
       policy_(policy_for(arguments, tree)),
       metrics_(plugins_.metrics),
-      warnings_(plugins_.warnings) {}
+      warnings_(plugins_.warnings) {
+  warn(overlooked_policies(arguments, tree));
+}
 
 Run Session::read(const std::vector<std::string>& runs, bool keep_as_read) {
   ReadingProgress progress;
@@ -166,20 +118,6 @@ History Session::adopt(std::vector<Record> runs) {
     extend(history, baseline_[order].results, order, &origins_[order]);
   }
   return history;
-}
-
-void Session::narrow(Run& run, std::span<const Selector> where, const Option& option) {
-  const auto selected = [&](const Result& result) { return selects(where, result.id); };
-  if (where.empty() && !run.results.empty()) return;
-  if (std::none_of(run.results.begin(), run.results.end(), selected))
-    throw nothing_selected(run.results, where, option);
-  Run kept;
-  for (std::size_t i = 0; i < run.results.size(); ++i) {
-    if (!selected(run.results[i])) continue;
-    kept.results.push_back(std::move(run.results[i]));
-    if (!run.as_read.empty()) kept.as_read.push_back(std::move(run.as_read[i]));
-  }
-  run = std::move(kept);
 }
 
 bool Session::is_loaded(const std::string& id) const {
@@ -256,12 +194,12 @@ std::string Session::baseline_folder() const {
 
 std::string Session::required_baseline_folder() const {
   std::string folder = baseline_folder();
-  if (folder.empty())
-    throw Error("no baseline is named", "add `--baseline DIR`, or `baseline: DIR` to the policy");
+  if (folder.empty()) throw Error("no baseline is named", how_to_name_a_baseline(arguments_));
   return folder;
 }
 
 void Session::warn(const std::vector<Warning>& more) {
+  if (more.empty()) return;
   // Both sides of a comparison may give the same one.
   std::set<std::pair<std::string, std::string>> known;
   for (const Warning& warning : warnings_) known.emplace(to_text(warning.source), warning.message);

@@ -7,6 +7,8 @@
 
 #include "baseline/record.hpp"
 #include "cli/command.hpp"
+#include "cli/places.hpp"
+#include "cli/run.hpp"
 #include "disk/tree.hpp"
 #include "host/plugins.hpp"
 #include "judge/points.hpp"
@@ -15,16 +17,6 @@
 #include "model/finding.hpp"
 
 namespace tokgate {
-
-/// The installation's plugins, then those of TOKGATE_PLUGIN_PATH, then those of --plugin-dir.
-std::vector<PluginPlace> plugin_places(const Arguments& arguments);
-
-inline constexpr const char* local_policy = "tokgate.yaml";
-
-struct Run {
-  std::vector<Result> results;  ///< Split, derived, and with dimensions dropped.
-  std::vector<Result> as_read;  ///< The same ones as a record holds them; only if asked for.
-};
 
 /// The plugins and the policy of one command, and the way from files to results under them.
 class Session {
@@ -44,8 +36,6 @@ class Session {
   /// The same for runs that are already loaded.
   History adopt(std::vector<Record> runs);
 
-  /// Keeps what `where` selects, and throws if that is nothing.
-  static void narrow(Run& run, std::span<const Selector> where, const Option& option);
   /// Keeps the cases that --where, --set and --format select.
   History narrowed(History history) const;
   /// On the formats of the baseline that nothing could read.

@@ -7,21 +7,17 @@
 
 #include <cerrno>
 #include <cstdio>
-#include <filesystem>
-#include <random>
 #include <system_error>
 
 #include "model/error.hpp"
 
 namespace tokgate {
-namespace {
 
-namespace fs = std::filesystem;
-
-[[noreturn]] void fail(const std::string& name, std::string_view action) {
+void fail_on_file(const std::string& name, std::string_view action) {
   const int code = errno;
   const char* advice = "check the path and its permissions";
   if (code == ENOENT) advice = "check the path, and that the step which makes it has run";
+  if (code == EISDIR) advice = "name a file, not a folder";
   if (code == ENOSPC || code == EFBIG || code == EDQUOT)
     advice = "free some space and run it again";
   if (code == EPIPE) advice = "let the reading program take all of the output";
@@ -29,18 +25,10 @@ namespace fs = std::filesystem;
               advice);
 }
 
-File open_for_writing(const std::string& path, int flags, const std::string& name) {
-  const int descriptor = ::open(path.c_str(), O_WRONLY | O_CLOEXEC | flags, 0666);
-  if (descriptor < 0) fail(name, "write it");
-  return {descriptor, name};
-}
-
-}  // namespace
-
 File File::open(const std::string& path) {
   const int descriptor =
       path == "-" ? ::dup(STDIN_FILENO) : ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (descriptor < 0) fail(display_name(path), "read it");
+  if (descriptor < 0) fail_on_file(display_name(path), "read it");
   return {descriptor, display_name(path)};
 }
 
@@ -57,7 +45,7 @@ std::size_t File::read(std::span<char> buffer) {
   while (filled < buffer.size()) {
     const ssize_t got = ::read(descriptor_, buffer.data() + filled, buffer.size() - filled);
     if (got == 0) break;
-    if (got < 0 && errno != EINTR) fail(name_, "read it");
+    if (got < 0 && errno != EINTR) fail_on_file(name_, "read it");
     if (got > 0) filled += static_cast<std::size_t>(got);
   }
   bytes_read_ += filled;
@@ -68,7 +56,7 @@ std::string File::peek(std::uint64_t offset, std::size_t size, std::size_t spare
   std::string bytes(size + spare, '\0');
   const off_t start = ::lseek(descriptor_, 0, SEEK_CUR) + static_cast<off_t>(offset);
   const ssize_t got = ::pread(descriptor_, bytes.data(), size, start);
-  if (got < 0) fail(name_, "read it");
+  if (got < 0) fail_on_file(name_, "read it");
   bytes.resize(static_cast<std::size_t>(got));
   return bytes;
 }
@@ -76,14 +64,15 @@ std::string File::peek(std::uint64_t offset, std::size_t size, std::size_t spare
 void File::write(std::string_view bytes) {
   while (!bytes.empty()) {
     const ssize_t put = ::write(descriptor_, bytes.data(), bytes.size());
-    if (put < 0 && errno != EINTR) fail(name_, "write it");
+    if (put < 0 && errno != EINTR) fail_on_file(name_, "write it");
     if (put > 0) bytes.remove_prefix(static_cast<std::size_t>(put));
   }
 }
 
 void File::sync() {
   // Some file systems can't sync, which is no reason to give up.
-  if (::fsync(descriptor_) != 0 && errno != EINVAL && errno != ENOTSUP) fail(name_, "write it");
+  if (::fsync(descriptor_) != 0 && errno != EINVAL && errno != ENOTSUP)
+    fail_on_file(name_, "write it");
 }
 
 std::string display_name(const std::string& path) { return path == "-" ? "<stdin>" : path; }
@@ -108,45 +97,6 @@ std::string read_file(const std::string& path, std::size_t most_mib) {
     require_at_most(most_mib, content.size(), file.name());
     if (got < wanted) return content;
   }
-}
-
-void replace_file(const std::string& path, std::string_view content) {
-  std::error_code ignored;
-  const fs::file_status status = fs::symlink_status(path, ignored);
-  if (fs::exists(status) && !fs::is_regular_file(status)) {
-    open_for_writing(path, O_CREAT | O_TRUNC, path).write(content);
-    return;
-  }
-  const fs::path folder = fs::path(path).parent_path();
-  if (!folder.empty()) fs::create_directories(folder, ignored);
-  const std::string temporary = folder / fmt::format(".tokgate-{:08x}.tmp", std::random_device()());
-  File file = open_for_writing(temporary, O_CREAT | O_EXCL, path);
-  try {
-    file.write(content);
-    file.sync();
-    if (::rename(temporary.c_str(), path.c_str()) != 0) fail(path, "write it");
-  } catch (const Error&) {
-    ::unlink(temporary.c_str());
-    throw;
-  }
-}
-
-void append_to_file(const std::string& path, std::string_view content) {
-  open_for_writing(path, O_CREAT | O_APPEND, path).write(content);
-}
-
-void create_file(const std::string& path, std::string_view content) {
-  File file = open_for_writing(path, O_CREAT | O_EXCL, path);
-  try {
-    file.write(content);
-  } catch (const Error&) {
-    ::unlink(path.c_str());
-    throw;
-  }
-}
-
-void remove_file(const std::string& path) {
-  if (::unlink(path.c_str()) != 0 && errno != ENOENT) fail(path, "delete it");
 }
 
 void write_standard_output(std::string_view text) {

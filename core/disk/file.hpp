@@ -40,6 +40,9 @@ class File {
   std::uint64_t bytes_read_ = 0;
 };
 
+/// Throws what errno says. `action` is such as "read it".
+[[noreturn]] void fail_on_file(const std::string& name, std::string_view action);
+
 /// The name under which `path` appears in messages.
 std::string display_name(const std::string& path);
 
@@ -48,18 +51,6 @@ void require_at_most(std::size_t mib, std::uint64_t bytes, const std::string& na
 
 /// Refuses a file of more than `most_mib`.
 std::string read_file(const std::string& path, std::size_t most_mib);
-
-/// Readers see the old content or the new, never a part. Pipes and devices are simply written.
-void replace_file(const std::string& path, std::string_view content);
-
-/// Makes the file if need be.
-void append_to_file(const std::string& path, std::string_view content);
-
-/// Throws if there is anything at `path` already.
-void create_file(const std::string& path, std::string_view content);
-
-/// It is no error if the file is gone already.
-void remove_file(const std::string& path);
 
 void write_standard_output(std::string_view text);
 /// Never throws: there is nowhere left to report a failure to.

@@ -8,6 +8,8 @@ namespace tokgate {
 enum class Depth { flat, recursive };
 
 bool is_folder(const std::string& path);
+/// With the folders above it. It may be there already.
+void make_folder(const std::string& path);
 
 /// Whether both paths exist and name one file.
 bool is_same_file(const std::string& a, const std::string& b);

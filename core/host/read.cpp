@@ -18,7 +18,7 @@ namespace {
 
 constexpr std::uint64_t worth_a_thread = 1 << 20;
 
-Error no_result(const Reading& reading, const Source& end, const Plugins& plugins) {
+Error no_result(const Reading& reading, const Source& end, const Plugins& plugins, bool explains) {
   const char* ran =
       "check that the benchmark ran to its end, and that both its standard output and error were "
       "saved (2>&1)";
@@ -27,16 +27,19 @@ Error no_result(const Reading& reading, const Source& end, const Plugins& plugin
     return {first.source, "no benchmark result could be read: " + first.message, ran};
   }
   if (end.line == 0) return {{end.file}, "it is empty", ran};
-  const std::string cause =
-      "the input ends here, and no plugin recognises a benchmark result in it";
-  const char* more =
-      "`tokgate show --explain` tells what became of its lines, and `tokgate plugin list` which "
-      "plugins are loaded";
-  if (plugins.skipped.empty()) return {end, cause, fmt::format("{}. {}", ran, more)};
+  const std::string cause = "no plugin recognises a benchmark result in it, up to this last line";
+  if (end.file.ends_with(".yaml") || end.file.ends_with(".yml"))
+    return {{end.file},
+            "no plugin recognises a benchmark result in it",
+            "if it is a policy, put --policy before it"};
+  std::string advice =
+      fmt::format("{}. {}A format of your own needs --plugin-dir; `tokgate plugin new` starts one",
+                  ran, explains ? "" : "`tokgate show --explain` tells what became of its lines. ");
+  if (end.file.ends_with(".json")) advice += ". A saved report goes to `tokgate report`";
+  if (plugins.skipped.empty()) return {end, cause, advice};
   const Warning& skipped = plugins.skipped.front();
-  return {
-      end, cause,
-      fmt::format("look at {}. Also {}. {}", placed(skipped.source, skipped.message), ran, more)};
+  return {end, cause,
+          fmt::format("look at {}. Also {}", placed(skipped.source, skipped.message), advice)};
 }
 
 template <typename T>
@@ -76,7 +79,7 @@ Reading read_run(const RunFile& run, const Formats& formats, const Plugins& plug
                 "split the file, or raise the limit on memory");
   }
   if (run.folder.empty() && reading.results.empty() && !reading.has_muted_results)
-    throw no_result(reading, {file.name(), dispatcher->last_line()}, plugins);
+    throw no_result(reading, {file.name(), dispatcher->last_line()}, plugins, trace.has_value());
   return reading;
 }
 

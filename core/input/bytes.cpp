@@ -107,7 +107,9 @@ void unpack(File& file, const BlockSink& sink) {
 
 void read_blocks(File& file, const BlockSink& sink) {
   constexpr std::uint64_t harmless = 1 << 20;
-  bool can_look_ahead = file.size() && file.name() != display_name("-");
+  // Standard input, under any name, can't be opened anew.
+  bool can_look_ahead =
+      file.size() && file.name() != display_name("-") && !file.name().starts_with("/dev/");
   std::uint64_t passed = 0;
   unpack(file, [&](std::string_view block) {
     passed += block.size();

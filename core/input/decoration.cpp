@@ -86,7 +86,10 @@ std::string without_escapes(std::string_view line) {
     if (line.empty()) break;
     const char c = line.front();
     if (static_cast<unsigned char>(c) >= ' ' || c == '\t' || c == '\r') text += c;
-    line.remove_prefix(c == escape ? escape_length(line) : 1);
+    const std::size_t length = c == escape ? escape_length(line) : 1;
+    // A broken sequence must not take the first byte of a character along.
+    const bool ends_in_one = length > 1 && static_cast<unsigned char>(line[length - 1]) >= 0xC0;
+    line.remove_prefix(ends_in_one ? length - 1 : length);
   }
   return text;
 }

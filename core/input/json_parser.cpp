@@ -106,8 +106,7 @@ class JsonParser::Builder {
     move_to(static_cast<std::size_t>(token.data() - json_->text().data()));
     if (depth > most_json_depth) throw too_deep({name_, line_});
     if (used_ == most_json_values) throw too_many_values({name_, line_});
-    if (used_ == chunks_.size() * chunk_size)
-      chunks_.push_back(std::make_unique_for_overwrite<Chunk>());
+    if (used_ == chunks_.size() * chunk_size) chunks_.emplace_back(new Chunk);
     tokgate_value& node = (*chunks_[used_ / chunk_size])[used_ % chunk_size] = {};
     ++used_;
     node.size = sizeof(tokgate_value);

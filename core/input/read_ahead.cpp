@@ -15,7 +15,7 @@ namespace {
 using Batch = LineBatches::Batch;
 
 constexpr std::size_t batch_bytes = 1 << 17;
-constexpr std::size_t most_waiting = 8;
+constexpr std::size_t most_waiting_bytes = 8 * batch_bytes;
 
 struct Abandoned : std::exception {};
 
@@ -24,9 +24,10 @@ class Channel {
   void put(Batch& batch) {
     std::unique_lock lock(mutex_);
     // It wakes only when there is room for several, since waking costs as much as a small batch.
-    if (full_.size() == most_waiting)
-      changed_.wait(lock, [&] { return closed_ || full_.size() <= most_waiting / 2; });
+    if (waiting_bytes_ >= most_waiting_bytes)
+      changed_.wait(lock, [&] { return closed_ || has_room(); });
     if (closed_) throw Abandoned();
+    waiting_bytes_ += batch.text.size();
     full_.push_back(std::exchange(batch, {}));
     if (!spare_.empty()) {
       batch = std::move(spare_.back());
@@ -43,7 +44,8 @@ class Channel {
     if (full_.empty()) return false;
     batch = std::move(full_.front());
     full_.pop_front();
-    if (full_.size() == most_waiting / 2) changed_.notify_one();
+    waiting_bytes_ -= batch.text.size();
+    if (has_room()) changed_.notify_one();
     return true;
   }
 
@@ -54,10 +56,13 @@ class Channel {
   }
 
  private:
+  bool has_room() const { return waiting_bytes_ <= most_waiting_bytes / 2; }
+
   std::mutex mutex_;
   std::condition_variable changed_;
   std::deque<Batch> full_;
   std::vector<Batch> spare_;
+  std::size_t waiting_bytes_ = 0;
   bool closed_ = false;
 };
 

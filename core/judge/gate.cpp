@@ -196,7 +196,7 @@ class Gate {
   std::optional<Error> why_not_judged(const std::vector<std::string>& ungated) const {
     if (mode_ == Mode::lacks_baseline) {
       return Error(
-          "the rules that need no baseline hold, but there is no baseline to compare with",
+          "there is no baseline to compare with. The rules that need none hold",
           "add `--baseline DIR`, or `--no-baseline` if those rules are all that you want checked");
     }
     if (has_baseline() && !paired_) {

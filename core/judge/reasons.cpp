@@ -37,6 +37,18 @@ std::string basis_of(const Change& change, const Scatter& scatter, const Strictn
       shared ? fmt::format(", allowing for {} comparisons", strictness.comparisons) : "");
 }
 
+// Someone who gives `check` an old and a new log may not know that they are pooled.
+std::string runs_text(const Point& point, std::string_view metric) {
+  std::vector<double> values;
+  for (const Result* run : point.runs) {
+    if (const Measurement* found = find_metric(*run, metric)) values.push_back(found->value);
+  }
+  if (values.size() < 2) return {};
+  const auto [low, high] = std::minmax_element(values.begin(), values.end());
+  return fmt::format("The mean of {} runs, from {} to {}.", values.size(), figure_text(*low),
+                     figure_text(*high));
+}
+
 std::string place_of(const Figure& figure) {
   return figure.point->origin == nullptr ? "an earlier record" : to_text(*figure.point->origin);
 }
@@ -108,6 +120,8 @@ void give_reasons(Finding& finding, const Comparison& comparison, const AppliedL
   if (!level || !needs_baseline(applied.limit.kind)) return;
   const Change& change = verdict.contrast.change;
   if (applied.limit.is_drift) finding.message = accepted_level(*level);
+  if (finding.status < Status::improved && comparison.pair.rounds.empty())
+    append(finding.message, runs_text(*comparison.pair.run, comparison.metric));
   append(finding.message, basis_of(change, level->scatter, strictness));
   if (broken && !change.beyond_noise && !finding.inherited)
     append(finding.message, "Noise never excuses a halving or a doubling.");
@@ -118,12 +132,14 @@ std::string unknown_noise_note(std::span<const Comparison> comparisons, bool has
   std::size_t all = 0;
   std::size_t unknown = 0;
   std::size_t rough = 0;
+  std::size_t fewest = enough_records;
   for (const Comparison& comparison : comparisons) {
     const std::optional<Level>& level = comparison.evidence.level;
     if (!level || !comparison.pair.rounds.empty() ||
         std::none_of(comparison.limits.begin(), comparison.limits.end(), gates_change))
       continue;
     ++all;
+    fewest = std::min(fewest, comparison.evidence.trend.size());
     if (level->scatter.source == Noise::history) {
       rough += level->scatter.count < enough_records ? 1U : 0U;
     } else if (level->newest->estimate.runs < 2 && comparison.evidence.current.runs < 2) {
@@ -132,11 +148,12 @@ std::string unknown_noise_note(std::span<const Comparison> comparisons, bool has
   }
   if (unknown + rough == 0) return {};
   const std::size_t count = unknown > 0 ? unknown : rough;
-  return fmt::format("Noise between runs is {}{}. To measure it, {}, or use `tokgate ab`.",
-                     unknown > 0 ? "unknown" : "only roughly known",
+  return fmt::format("Noise between runs is {}{}: {}. `tokgate ab` measures it.",
+                     unknown > 0 ? "unknown" : "roughly known",
                      count == all ? "" : fmt::format(" for {} of {} comparisons", count, all),
-                     has_records ? fmt::format("record {} runs, one by one", enough_records)
-                                 : "give each side several");
+                     has_records ? fmt::format("{} of {} records so far",
+                                               std::min(fewest, enough_records - 1), enough_records)
+                                 : "each side is one run");
 }
 
 }  // namespace tokgate

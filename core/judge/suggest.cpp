@@ -81,14 +81,18 @@ Suggestion suggest_limits(const Chronicle& chronicle, const Rules& rules,
   const Case* previous = nullptr;
   for (const CaseHistory& entry : chronicle.cases) {
     if (previous == nullptr || *previous != entry.id) {
-      suggestion.cases.push_back({case_name(entry.id, chronicle.keys),
-                                  selectors_for(entry.id, chronicle.keys.at(entry.id), recorded)});
+      suggestion.cases.push_back({case_name(entry.id, chronicle.keys)});
     }
     previous = &entry.id;
     for (const Timeline& timeline : entry.timelines) {
       if (const auto limit = suggestion_for(entry, timeline, rules))
         add(suggestion.cases.back().limits, *limit, entry.hardware);
     }
+    // This looks at every other case, so it is done only for one that gets a rule.
+    SuggestedCase& latest = suggestion.cases.back();
+    if (std::any_of(latest.limits.begin(), latest.limits.end(),
+                    [](const SuggestedLimit& limit) { return limit.noise.has_value(); }))
+      latest.where = selectors_for(entry.id, chronicle.keys.at(entry.id), recorded);
   }
   std::erase_if(suggestion.cases, [](const SuggestedCase& entry) { return entry.limits.empty(); });
   return suggestion;

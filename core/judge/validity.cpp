@@ -99,6 +99,15 @@ std::vector<Finding> invalid_findings(const Point& point, std::span<const Point*
   return findings;
 }
 
+std::vector<Finding> invalid_findings(const Points& points, const Rules& rules) {
+  std::vector<Finding> findings;
+  for (const auto& entry : points) {
+    for (Finding& finding : invalid_findings(entry.second, {}, rules))
+      findings.push_back(std::move(finding));
+  }
+  return findings;
+}
+
 std::vector<const Point*> believable(std::span<const Point* const> history, const Rules& rules) {
   // Histories are long, so each metric's limits are looked up once.
   std::map<std::string_view, std::vector<AppliedLimit>> limits;

@@ -14,6 +14,9 @@ namespace tokgate {
 std::vector<Finding> invalid_findings(const Point& point, std::span<const Point* const> history,
                                       const Rules& rules);
 
+/// The same for every case, with no baseline.
+std::vector<Finding> invalid_findings(const Points& points, const Rules& rules);
+
 /// `history` without the points that break a fixed bound of validity. A looser policy let them in.
 std::vector<const Point*> believable(std::span<const Point* const> history, const Rules& rules);
 

@@ -16,6 +16,20 @@ namespace {
 
 using Names = std::vector<std::string>;
 
+std::string advice_on_key(const std::string& key, const Names& allowed) {
+  const auto is_in = [](const auto& names, std::string_view name) {
+    return std::find(names.begin(), names.end(), name) != names.end();
+  };
+  if (sdk::contains(key, ":")) return "put a space after the colon";
+  if (is_in(allowed, "rules") && (is_in(limit_names, key) || key == "metric"))
+    return fmt::format("'{}' belongs in a rule: rules: [{{metric: decode_tps, max_drop: 5%}}]",
+                       key);
+  std::string advice = suggest(key, allowed);
+  if (is_in(allowed, "where") && !advice.starts_with("did you mean"))
+    advice += fmt::format(". A dimension goes under 'where', as in where: {{{}: GLOB}}", key);
+  return advice;
+}
+
 class Parser {
  public:
   explicit Parser(std::string file) : file_(std::move(file)) {}
@@ -80,7 +94,8 @@ class Parser {
   void allow_keys(const Yaml& map, const Names& allowed) const {
     for (const Yaml& member : map.members) {
       if (std::find(allowed.begin(), allowed.end(), member.key) == allowed.end()) {
-        fail(member, fmt::format("unknown key '{}'", member.key), suggest(member.key, allowed));
+        fail(member, fmt::format("unknown key '{}'", member.key),
+             advice_on_key(member.key, allowed));
       }
     }
   }
@@ -131,7 +146,11 @@ class Parser {
   Limit limit(const Yaml& node, LimitKind kind) const {
     if (!needs_baseline(kind)) return {kind, number(node)};
     const std::string forms =
-        fmt::format("write '{0}: 5%', or '{0}: {{absolute: 0.1}}' in the metric's unit", node.key);
+        sdk::parse_plain(node.text) > 0.0
+            ? fmt::format("write '{0}: {1}%', or '{0}: {{absolute: {1}}}' in the metric's unit",
+                          node.key, node.text)
+            : fmt::format("write '{0}: 5%', or '{0}: {{absolute: 0.1}}' in the metric's unit",
+                          node.key);
     Limit parsed{kind};
     if (node.kind == Yaml::Kind::map) {
       allow_keys(node, {"absolute"});

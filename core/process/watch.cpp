@@ -13,13 +13,13 @@
 #include <cstdlib>
 #include <new>
 #include <system_error>
+#include <utility>
 
 #ifdef __linux__
 #include <sys/prctl.h>
 #endif
 #ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/lsan_interface.h>
-#include <utility>
 #endif
 
 namespace tokgate {

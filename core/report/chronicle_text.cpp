@@ -16,21 +16,34 @@ namespace {
 constexpr std::size_t most_shifts = 5;
 constexpr std::size_t most_records = 10;
 
-Row heading(std::initializer_list<const char*> titles) {
-  Row row;
-  for (const char* title : titles) row.push_back({title, Tone::dim});
-  return row;
-}
-
 std::string day_of(const Origin& origin) { return origin.recorded_at.substr(0, 10); }
 
-std::string title_of(const CaseHistory& entry, const Chronicle& chronicle) {
-  const bool one_hardware =
-      std::all_of(chronicle.cases.begin(), chronicle.cases.end(),
-                  [&](const CaseHistory& other) { return other.hardware == entry.hardware; });
-  const std::string name = case_name(entry.id, chronicle.keys);
-  return one_hardware || entry.hardware.empty() ? name
-                                                : fmt::format("{} on {}", name, entry.hardware);
+// With its hardware, where the cases differ in that.
+std::vector<std::string> titles_of(const Chronicle& chronicle) {
+  const bool one_hardware = std::all_of(
+      chronicle.cases.begin(), chronicle.cases.end(),
+      [&](const CaseHistory& entry) { return entry.hardware == chronicle.cases.front().hardware; });
+  std::vector<std::string> titles;
+  titles.reserve(chronicle.cases.size());
+  for (const CaseHistory& entry : chronicle.cases) {
+    const std::string name = case_name(entry.id, chronicle.keys);
+    titles.push_back(one_hardware || entry.hardware.empty()
+                         ? name
+                         : fmt::format("{} on {}", name, entry.hardware));
+  }
+  return titles;
+}
+
+// Names say only what tells cases apart, which seldom includes the model.
+void write_shared(Page& page, const Chronicle& chronicle) {
+  if (chronicle.cases.size() < 2) return;
+  Fields shared = chronicle.cases.front().id.dimensions;
+  for (const CaseHistory& entry : chronicle.cases)
+    std::erase_if(shared, [&](const auto& known) {
+      return field(entry.id.dimensions, known.first) != known.second;
+    });
+  if (!shared.empty())
+    page.paragraph({fmt::format("All cases have {}.", fields_text(shared)), Tone::dim});
 }
 
 std::string noise_text(const Timeline& timeline) {
@@ -50,12 +63,10 @@ std::string sparkline(std::span<const Mark> marks) {
   constexpr std::size_t widest = 40;
   const std::size_t width = std::min(marks.size(), widest);
   std::vector<double> heights;
+  heights.reserve(width);
   for (std::size_t i = 0; i < width; ++i) {
-    std::vector<double> values;
-    for (std::size_t j = i * marks.size() / width; j < (i + 1) * marks.size() / width; ++j)
-      values.push_back(marks[j].value);
-    std::sort(values.begin(), values.end());
-    heights.push_back(values[values.size() / 2]);
+    const std::size_t first = i * marks.size() / width;
+    heights.push_back(median_of(marks.subspan(first, (i + 1) * marks.size() / width - first)));
   }
   const auto [low, high] = std::minmax_element(heights.begin(), heights.end());
   const double middle = *low / 2 + *high / 2;
@@ -86,7 +97,8 @@ void write_shifts(Page& page, const Timeline& timeline, bool verbose) {
 }
 
 void write_record_table(Page& page, std::span<const RecordSummary> records, bool verbose) {
-  std::vector<Row> rows{heading({"record", "kind", "day", "commit", "results", "accepted"})};
+  std::vector<Row> rows{
+      heading({"record", "kind", "day", "commit", "results", "accepted because"})};
   for (std::size_t i = 0; i < records.size(); ++i) {
     const Origin& origin = records[i].origin;
     const bool is_decision = records[i].kind != "run" || !origin.accept.empty();
@@ -108,7 +120,10 @@ void write_record_table(Page& page, std::span<const RecordSummary> records, bool
 }  // namespace
 
 std::string history_text(const Chronicle& chronicle, const Style& style) {
-  Page page(style.colour);
+  Page page(style);
+  const std::vector<std::string> titles = titles_of(chronicle);
+  auto title = titles.begin();
+  write_shared(page, chronicle);
   std::size_t indent = 0;
   for (const CaseHistory& entry : chronicle.cases) {
     for (const Timeline& timeline : entry.timelines)
@@ -116,7 +131,7 @@ std::string history_text(const Chronicle& chronicle, const Style& style) {
   }
   for (const CaseHistory& entry : chronicle.cases) {
     page.gap();
-    page.paragraph({title_of(entry, chronicle), Tone::bold});
+    page.paragraph({*title++, Tone::bold});
     for (const Timeline& timeline : entry.timelines) {
       const std::string padding(indent - std::min(indent, width_of(timeline.metric)), ' ');
       page.paragraph({fmt::format("{}{}  {}  {}, noise {}, {}", timeline.metric, padding,
@@ -131,14 +146,17 @@ std::string history_text(const Chronicle& chronicle, const Style& style) {
 }
 
 std::string levels_text(const Chronicle& chronicle, const Style& style) {
-  Page page(style.colour);
+  Page page(style);
+  const std::vector<std::string> titles = titles_of(chronicle);
+  auto title = titles.begin();
   for (const CaseHistory& entry : chronicle.cases) {
     page.gap();
-    page.paragraph({title_of(entry, chronicle), Tone::bold});
-    std::vector<std::string> dimensions{"format=" + entry.id.format};
-    for (const auto& [key, value] : entry.id.dimensions)
-      dimensions.push_back(fmt::format("{}={}", key, value));
-    page.paragraph({sdk::join(dimensions, ", "), Tone::dim}, 2);
+    page.paragraph({*title++, Tone::bold});
+    const std::string dimensions = fields_text(entry.id.dimensions);
+    page.paragraph(
+        {fmt::format("format={}{}{}", entry.id.format, dimensions.empty() ? "" : ", ", dimensions),
+         Tone::dim},
+        2);
     page.paragraph({entry.hardware, Tone::dim}, 2);
     page.paragraph({fmt::format("{}; the newest is {}.", counted(entry.records, "record"),
                                 to_text(*entry.newest))},
@@ -147,7 +165,8 @@ std::string levels_text(const Chronicle& chronicle, const Style& style) {
       page.paragraph(
           {fmt::format("Accepted at {}: {}", to_text(*entry.accepted), entry.accepted->accept)}, 2);
     std::vector<Row> rows{
-        heading({"metric", "newest", "level", "accepted", "drift", "noise", "unit"})};
+        heading({"metric", "newest", "level", entry.accepted == nullptr ? "first" : "accepted",
+                 "drift", "noise", "unit"})};
     for (const Timeline& timeline : entry.timelines) {
       rows.push_back({{timeline.metric},
                       {figure_text(timeline.marks.back().value)},
@@ -164,14 +183,17 @@ std::string levels_text(const Chronicle& chronicle, const Style& style) {
 
 std::string inventory_text(const Chronicle& chronicle, std::span<const RecordSummary> records,
                            const Style& style) {
-  Page page(style.colour);
+  Page page(style);
+  const std::vector<std::string> titles = titles_of(chronicle);
+  auto title = titles.begin();
   page.paragraph({fmt::format("{} and {} in {}", counted(chronicle.cases.size(), "case"),
                               counted(records.size(), "record"), chronicle.baseline),
                   Tone::bold});
+  write_shared(page, chronicle);
   page.gap();
-  std::vector<Row> rows{heading({"case", "records", "newest", "accepted"})};
+  std::vector<Row> rows{heading({"case", "records", "newest", "last accepted"})};
   for (const CaseHistory& entry : chronicle.cases) {
-    rows.push_back({{title_of(entry, chronicle)},
+    rows.push_back({{*title++},
                     {std::to_string(entry.records)},
                     {to_text(*entry.newest)},
                     {entry.accepted == nullptr ? "" : to_text(*entry.accepted)}});

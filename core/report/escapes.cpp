@@ -135,6 +135,28 @@ std::string markdown_prose(std::string_view text) {
   return prose;
 }
 
+std::string yaml_text(std::string_view text) {
+  const bool is_word = !text.empty() && sdk::is_alnum(text.front()) &&
+                       sdk::lowercase(text) != "null" &&
+                       std::all_of(text.begin(), text.end(), [](char c) {
+                         return sdk::is_alnum(c) || sdk::contains("_-./", {&c, 1});
+                       });
+  if (is_word) return std::string(text);
+  std::string quoted = "\"";
+  while (!text.empty()) {
+    const std::string_view character = first_character(text);
+    const char32_t code = code_point(character);
+    if (code < 0x20 || (code >= 0x7F && code <= 0x9F) || code == 0x2028 || code == 0x2029 ||
+        code == 0xFEFF || text.starts_with("##[")) {
+      quoted += fmt::format("\\u{:04X}", static_cast<std::uint32_t>(code));
+    } else {
+      quoted.append(code == '"' || code == '\\' ? "\\" : "").append(character);
+    }
+    text.remove_prefix(character.size());
+  }
+  return quoted + "\"";
+}
+
 std::string csv_text(std::string_view text) {
   if (text.empty()) return {};
   std::string cell = "\"";

@@ -25,6 +25,8 @@ std::string markdown_code(std::string_view text);
 /// A sentence, with each word that could be markup, a link or a mention as inline code.
 std::string markdown_prose(std::string_view text);
 
+/// One scalar, whatever it holds.
+std::string yaml_text(std::string_view text);
 /// A quoted cell that no spreadsheet takes for a formula.
 std::string csv_text(std::string_view text);
 

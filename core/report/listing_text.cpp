@@ -16,8 +16,8 @@ namespace {
 
 constexpr std::size_t most_warnings = 20;
 
-std::string mean_text(double value, std::optional<double> stddev) {
-  return stddev > 0 ? figure_text(value) + " ± " + figure_text(*stddev) : figure_text(value);
+std::string spread_text(std::optional<double> stddev) {
+  return stddev > 0 ? "± " + figure_text(*stddev) : "";
 }
 
 // What tells how well it went comes before the size of the workload.
@@ -32,16 +32,11 @@ std::vector<std::string> figures_of(const Result& result, const Catalog& metrics
 void write_file(Page& page, const Listing& listing, std::span<const Result> results,
                 const CaseKeys& keys, const Style& style) {
   std::set<std::string> formats;
-  std::vector<Row> rows{{{"line", Tone::dim},
-                         {"case", Tone::dim},
-                         {"metric", Tone::dim},
-                         {"value", Tone::dim},
-                         {"", Tone::dim},
-                         {"n", Tone::dim}}};
+  std::vector<Row> rows{heading({"line", "case", "metric", "value", "", "unit", "n"})};
   // How tall the case's name will be is only known here, so its lines are dealt out to the rows.
   std::size_t others = 0;
   std::vector<std::vector<Row>> blocks;
-  std::array<std::size_t, 6> widths{4, 0, 6, 5, 0, 1};
+  std::array<std::size_t, 7> widths{4, 0, 6, 5, 0, 4, 1};
   for (const Result& result : results) {
     formats.insert(result.id.format);
     std::vector<Row>& block = blocks.emplace_back();
@@ -51,7 +46,8 @@ void write_file(Page& page, const Listing& listing, std::span<const Result> resu
       block.push_back({{},
                        {},
                        {name},
-                       {mean_text(measurement.value, measurement.stddev)},
+                       {figure_text(measurement.value)},
+                       {spread_text(measurement.stddev)},
                        {unit == "count" ? "" : unit},
                        {measurement.n > 1 ? std::to_string(measurement.n) : ""}});
     }
@@ -63,7 +59,7 @@ void write_file(Page& page, const Listing& listing, std::span<const Result> resu
     }
   }
   for (const std::size_t width : widths) others += width == 0 ? 0 : width + 2;
-  const std::size_t room = page_width - std::min(others, page_width - 24);
+  const std::size_t room = style.width - std::min(others, style.width - 16);
 
   for (std::size_t i = 0; i < results.size(); ++i) {
     std::size_t y = 0;
@@ -85,11 +81,14 @@ void write_file(Page& page, const Listing& listing, std::span<const Result> resu
     }
     rows.insert(rows.end(), blocks[i].begin(), blocks[i].end());
   }
+  if (std::all_of(rows.begin() + 1, rows.end(),
+                  [](const Row& row) { return row.back().text.empty(); }))
+    rows.front().back() = {};
   page.gap();
   page.paragraph({fmt::format("{}: {} ({})", results.front().source.file,
                               counted(results.size(), "result"), sdk::join(formats, ", ")),
                   Tone::bold});
-  page.table(rows, "rllrlr");
+  page.table(rows, "rllrllr");
 }
 
 void write_ranking(Page& page, const Ranking& ranking, const MetricInfo& info,
@@ -100,11 +99,8 @@ void write_ranking(Page& page, const Ranking& ranking, const MetricInfo& info,
   const bool one_file = std::all_of(
       ranking.places.begin(), ranking.places.end(),
       [&](const Place& place) { return place.source.file == ranking.places.front().source.file; });
-  std::vector<Row> rows{{{"rank", Tone::dim},
-                         {"value", Tone::dim},
-                         {"from best", Tone::dim},
-                         {"case", Tone::dim},
-                         {one_file ? "line" : "source", Tone::dim}}};
+  std::vector<Row> rows{
+      heading({"rank", "value", "", "from best", "case", one_file ? "line" : "source"})};
   bool any_tied = false;
   bool any_invalid = false;
   for (const Place& place : ranking.places) {
@@ -112,10 +108,12 @@ void write_ranking(Page& page, const Ranking& ranking, const MetricInfo& info,
     if (place.runs > 1) name += fmt::format(" ({} runs)", place.runs);
     const Cell source{one_file ? std::to_string(place.source.line) : to_text(place.source),
                       Tone::dim};
-    const std::string value = mean_text(place.value, place.stddev);
+    const std::string value = figure_text(place.value);
+    const std::string spread = spread_text(place.stddev);
     if (place.rank == 0) {
       rows.push_back({{"-"},
                       {value, Tone::dim},
+                      {spread, Tone::dim},
                       {"INVALID", Tone::red},
                       {name + ": " + place.invalid},
                       source});
@@ -125,6 +123,7 @@ void write_ranking(Page& page, const Ranking& ranking, const MetricInfo& info,
                                                      : "";
       rows.push_back({{fmt::format("{}{}", place.tied ? "=" : "", place.rank)},
                       {value},
+                      {spread},
                       {distance, place.rank == 1 ? Tone::green : Tone::plain},
                       {name},
                       source});
@@ -132,12 +131,17 @@ void write_ranking(Page& page, const Ranking& ranking, const MetricInfo& info,
     any_tied = any_tied || place.tied;
     any_invalid = any_invalid || place.rank == 0;
   }
-  page.table(rows, one_file ? "rrrlr" : "rrrll");
+  page.table(rows, one_file ? "rrlrlr" : "rrlrll");
   std::vector<std::string> notes;
-  if (any_tied) notes.emplace_back("= marks a tie: noise could explain the difference.");
+  if (any_tied)
+    notes.emplace_back(
+        "= marks a tie: noise could explain the difference from the first case of that rank.");
   if (any_invalid)
     notes.emplace_back(
         "An invalid run has no rank; `tokgate check` explains why its figure means nothing.");
+  if (ranking.places.size() == 1 && ranking.places.front().runs > 1)
+    notes.emplace_back(
+        "Runs of one case are pooled. To rank files against each other, add --files cases.");
   if (ranking.without_metric > 0)
     notes.push_back(fmt::format("Left out: {} without {}.", counted(ranking.without_metric, "case"),
                                 ranking.metric));
@@ -148,7 +152,7 @@ void write_ranking(Page& page, const Ranking& ranking, const MetricInfo& info,
 }  // namespace
 
 std::string text_listing(const Listing& listing, const Style& style) {
-  Page page(style.colour);
+  Page page(style);
   std::vector<Case> cases;
   if (listing.ranking) {
     for (const Place& place : listing.ranking->places) cases.push_back(place.id);

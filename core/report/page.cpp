@@ -79,6 +79,13 @@ std::vector<std::string> wrap(std::string_view text, std::size_t width) {
   return broken(text, width, false);
 }
 
+Row heading(std::initializer_list<std::string_view> titles) {
+  Row row;
+  row.reserve(titles.size());
+  for (const std::string_view title : titles) row.push_back({std::string(title), Tone::dim});
+  return row;
+}
+
 void Page::gap() {
   if (!text_.empty() && !text_.ends_with("\n\n")) text_ += '\n';
 }
@@ -86,7 +93,7 @@ void Page::gap() {
 void Page::paragraph(const Cell& lead, std::size_t indent, const Cell& text) {
   std::string start = painted(lead.text, lead.tone) +
                       std::string(indent - std::min(indent, width_of(lead.text)), ' ');
-  for (const std::string& line : wrap(text.text, page_width - indent)) {
+  for (const std::string& line : wrap(text.text, width_ - indent)) {
     add_line(start + painted(line, text.tone));
     start.assign(indent, ' ');
   }
@@ -96,14 +103,14 @@ void Page::table(std::span<const Row> rows, std::string_view alignment, std::siz
   std::vector<std::size_t> widths(alignment.size());
   for (const Row& row : rows) {
     for (std::size_t i = 0; i < row.size(); ++i)
-      widths[i] = std::max(widths[i], std::min(width_of(row[i].text), page_width));
+      widths[i] = std::max(widths[i], std::min(width_of(row[i].text), width_));
   }
   const auto total = [&] {
     return std::accumulate(
         widths.begin(), widths.end(), indent,
         [](std::size_t sum, std::size_t width) { return width == 0 ? sum : sum + width + 2; });
   };
-  while (total() > page_width + 2) --*std::max_element(widths.begin(), widths.end());
+  while (total() > width_ + 2) --*std::max_element(widths.begin(), widths.end());
 
   for (const Row& row : rows) {
     std::vector<std::vector<std::string>> cells;
@@ -126,7 +133,7 @@ void Page::table(std::span<const Row> rows, std::string_view alignment, std::siz
 }
 
 void Page::command(std::span<const std::string> words, std::size_t indent) {
-  constexpr std::size_t room = page_width - 2;
+  const std::size_t room = width_ - 2;
   std::string line(indent, ' ');
   for (std::size_t i = 0; i < words.size(); ++i) {
     // A flag stays with its value.
@@ -169,7 +176,7 @@ void Page::error(const Error& error) {
   constexpr std::size_t indent = 7;
   const auto add = [&](const Cell& lead, const std::string& text) {
     std::string start = painted(lead.text, lead.tone) + " ";
-    for (const std::string& line : broken(text, page_width - indent, true)) {
+    for (const std::string& line : broken(text, width_ - indent, true)) {
       add_line(start + line);
       start.assign(indent, ' ');
     }

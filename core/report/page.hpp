@@ -1,4 +1,4 @@
-// Text for a terminal or a CI log: 100 columns wide, and harmless whatever a log held.
+// Text for a terminal or a CI log: wrapped, and harmless whatever a log held.
 #pragma once
 
 #include <cstddef>
@@ -8,10 +8,9 @@
 #include <vector>
 
 #include "model/error.hpp"
+#include "report/style.hpp"
 
 namespace tokgate {
-
-inline constexpr std::size_t page_width = 100;
 
 enum class Tone { plain, bold, dim, red, yellow, green };
 
@@ -22,6 +21,9 @@ struct Cell {
 
 using Row = std::vector<Cell>;
 
+/// The first row of a table.
+Row heading(std::initializer_list<std::string_view> titles);
+
 /// In terminal columns.
 std::size_t width_of(std::string_view text);
 
@@ -31,7 +33,7 @@ std::vector<std::string> wrap(std::string_view text, std::size_t width);
 
 class Page {
  public:
-  explicit Page(bool colour) : colour_(colour) {}
+  explicit Page(const Style& style) : colour_(style.colour), width_(style.width) {}
 
   /// An empty line, unless there just was one.
   void gap();
@@ -53,6 +55,7 @@ class Page {
   void add_line(std::string line);
 
   bool colour_;
+  std::size_t width_;
   std::string text_;
 };
 

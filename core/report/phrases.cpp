@@ -79,13 +79,31 @@ std::string interval_text(const std::optional<Interval>& interval) {
 }
 
 std::string shift_text(const Shift& shift, const Timeline& timeline) {
-  const std::string previous = to_text(*timeline.marks[shift.position - 1].origin);
-  const std::string last = to_text(*timeline.marks[shift.last].origin);
-  const std::string when = shift.last == shift.position
-                               ? fmt::format("at {}, after {}", last, previous)
-                               : fmt::format("gradually, from {} to {}", previous, last);
+  // A change is often accepted only after it was recorded.
+  std::size_t first = shift.position;
+  const auto had_moved = [&](const Mark& mark) {
+    return 4 * std::abs(mark.value - shift.after) < std::abs(shift.before - shift.after);
+  };
+  const bool is_large = std::abs(share_of_change(shift.before, shift.after).value_or(0)) >= 0.01;
+  if (shift.accepted != nullptr && is_large && first > 1 && had_moved(timeline.marks[first - 1]) &&
+      !had_moved(timeline.marks[first - 2]))
+    --first;
+
+  const auto place = [&](std::size_t position) {
+    return to_text(*timeline.marks[position].origin);
+  };
+  const std::string when =
+      shift.last == shift.position
+          ? fmt::format("at {}, after {}", place(first), place(first - 1))
+          : fmt::format("gradually, from {} to {}", place(first - 1), place(shift.last));
+  const std::string accepted =
+      shift.accepted == nullptr
+          ? ""
+          : fmt::format("; accepted{}: {}",
+                        first == shift.position ? "" : " at " + place(shift.position),
+                        shift.accepted->accept);
   return fmt::format("{} -> {} {}{}", figure_text(shift.before), figure_text(shift.after), when,
-                     shift.accepted == nullptr ? "" : "; accepted: " + shift.accepted->accept);
+                     accepted);
 }
 
 Findings distinct(const Report& report) {

@@ -6,17 +6,9 @@
 #include <string_view>
 
 #include "model/finding.hpp"
+#include "report/style.hpp"
 
 namespace tokgate {
-
-struct Style {
-  bool colour = false;
-  bool verbose = false;                ///< List passes too, and cut no list short.
-  bool beside_standard_error = false;  ///< An error is shown there, and needn't be repeated.
-  /// CI platforms want paths from the top of the repository. Both of these are absolute.
-  std::string top{};
-  std::string working_directory{};
-};
 
 std::string text_report(const Report& report, const Style& style);
 std::string json_report(const Report& report, const Style& style);

@@ -2,19 +2,11 @@
 
 #include <fmt/format.h>
 
-#include "model/json_writer.hpp"
 #include "model/wording.hpp"
-#include "tokgate/text.hpp"
+#include "report/escapes.hpp"
 
 namespace tokgate {
 namespace {
-
-// JSON's strings are YAML's too.
-std::string yaml_text(std::string_view text) {
-  const bool plain = !text.empty() && sdk::is_letter(text.front()) && shell_quoted(text) == text &&
-                     !sdk::contains(text, ":") && sdk::lowercase(text) != "null";
-  return std::string(plain ? text : sdk::trim(JsonWriter().string(text).finish()));
-}
 
 std::string args_line(std::span<const std::string> flags) {
   return flags.empty() ? "" : fmt::format("      args: {}\n", yaml_text(shell_line(flags)));

@@ -5,37 +5,14 @@
 #include <algorithm>
 #include <set>
 
-#include "model/utf8.hpp"
 #include "model/wording.hpp"
+#include "report/escapes.hpp"
 #include "report/page.hpp"
 #include "report/phrases.hpp"
 #include "tokgate/text.hpp"
 
 namespace tokgate {
 namespace {
-
-// Text from a log stays one scalar, whatever it holds.
-std::string scalar(std::string_view text) {
-  const bool is_word = !text.empty() && sdk::is_alnum(text.front()) &&
-                       sdk::lowercase(text) != "null" &&
-                       std::all_of(text.begin(), text.end(), [](char c) {
-                         return sdk::is_alnum(c) || sdk::contains("_-./", {&c, 1});
-                       });
-  if (is_word) return std::string(text);
-  std::string quoted = "\"";
-  while (!text.empty()) {
-    const std::string_view character = first_character(text);
-    const char32_t code = code_point(character);
-    if (code < 0x20 || (code >= 0x7F && code <= 0x9F) || code == 0x2028 || code == 0x2029 ||
-        code == 0xFEFF || text.starts_with("##[")) {
-      quoted += fmt::format("\\u{:04X}", static_cast<std::uint32_t>(code));
-    } else {
-      quoted.append(code == '"' || code == '\\' ? "\\" : "").append(character);
-    }
-    text.remove_prefix(character.size());
-  }
-  return quoted + "\"";
-}
 
 std::string comment(std::string_view text, std::string_view indent) {
   std::string lines;
@@ -63,10 +40,11 @@ std::string rule_text(const SuggestedCase& entry, const SuggestedLimit& limit,
                       const std::string& name) {
   std::vector<std::string> where;
   for (const Selector& selector : entry.where.value())
-    where.push_back(fmt::format("{}: {}", scalar(selector.key), scalar(selector.globs.front())));
+    where.push_back(
+        fmt::format("{}: {}", yaml_text(selector.key), yaml_text(selector.globs.front())));
   return fmt::format(
       "  - name: {}\n    metric: {}\n    where: {{{}}}\n    {}: {:.6g}%\n    max_drift: {:.6g}%\n",
-      scalar(name), scalar(limit.metric), sdk::join(where, ", "),
+      yaml_text(name), yaml_text(limit.metric), sdk::join(where, ", "),
       limit.is_downward ? "max_drop" : "max_rise", 100 * limit.limit, 100 * limit.drift);
 }
 
@@ -97,8 +75,9 @@ std::string suggestion_yaml(const Suggestion& suggestion) {
       "reaches, and seldom under 3%. A tighter one would only give inconclusive findings. A case "
       "detects a regression if that fails four times in five; for smaller ones use `tokgate ab`.",
       "");
-  text += fmt::format("version: 1\nextends: {}\nbaseline: {}\nrules:", scalar(suggestion.extends),
-                      scalar(suggestion.baseline));
+  text +=
+      fmt::format("version: 1\nextends: {}\nbaseline: {}\nrules:", yaml_text(suggestion.extends),
+                  yaml_text(suggestion.baseline));
   std::set<std::string> names;
   for (const SuggestedCase& entry : suggestion.cases) {
     for (const SuggestedLimit& limit : entry.limits) {

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 #include "model/wording.hpp"
@@ -85,24 +86,43 @@ void write_findings(Page& page, const Report& report, Findings findings, const S
                               counted(groups.size() - shown, "more case"), tally(rest))});
 }
 
+// A pass with no figure doesn't say how close it was.
+void write_closest(Page& page, const Report& report, const Findings& findings) {
+  const Finding* closest = nullptr;
+  for (const Finding* finding : findings) {
+    if (finding->status != Status::pass) return;
+    if (finding->change &&
+        (closest == nullptr || std::abs(*finding->change) > std::abs(*closest->change)))
+      closest = finding;
+  }
+  if (closest == nullptr || *closest->change == 0) return;
+  page.gap();
+  page.paragraph(
+      {fmt::format("The largest change is in {}: {}.{}", case_name(closest->id, report.keys),
+                   headline(*closest), findings.size() > 1 ? " --verbose lists all." : "")});
+}
+
 void write_remedy(Page& page, std::span<const Step> remedy) {
   if (remedy.empty()) return;
   page.gap();
   page.paragraph({fmt::format("{}:", remedy_title), Tone::bold});
   for (std::size_t i = 0; i < remedy.size(); ++i) {
-    page.paragraph({fmt::format("  {}.", i + 1)}, 5, {remedy[i].text});
-    if (!remedy[i].command.empty()) page.command(remedy[i].command, 7);
+    const std::size_t indent = remedy.size() == 1 ? 2 : 5;
+    page.paragraph({remedy.size() == 1 ? "" : fmt::format("  {}.", i + 1)}, indent,
+                   {remedy[i].text});
+    if (!remedy[i].command.empty()) page.command(remedy[i].command, indent + 2);
   }
 }
 
 }  // namespace
 
 std::string text_report(const Report& report, const Style& style) {
-  Page page(style.colour);
+  Page page(style);
   if (!report.policy.empty() || report.shards) {
     const Findings findings = distinct(report);
     write_verdict(page, report, findings);
     write_findings(page, report, findings, style);
+    if (!style.verbose) write_closest(page, report, findings);
   }
   if (!report.warnings.empty() || !report.ungated.empty()) page.gap();
   page.warnings(report.warnings, style.verbose ? report.warnings.size() : most_warnings);

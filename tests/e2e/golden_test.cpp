@@ -1,14 +1,17 @@
 // Replays transcripts: each `$ command` must print what follows it. TOKGATE_UPDATE_GOLDEN=1 writes
 // the files in tests/golden anew; read the diff before you commit it.
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 #include <re2/re2.h>
 
+#include <array>
 #include <cstdlib>
 #include <filesystem>
 #include <sstream>
 
 #include "disk/file.hpp"
 #include "disk/folder.hpp"
+#include "disk/writing.hpp"
 #include "report/page.hpp"
 #include "support/shell.hpp"
 #include "tokgate/text.hpp"
@@ -62,6 +65,33 @@ TEST(Readme, ShowsWhatItsExamplePrints) {
   std::filesystem::copy(SOURCE_DIR "/baselines", shell.path("baselines"),
                         std::filesystem::copy_options::recursive);
   EXPECT_EQ(replay(shown, shell), shown + "[exit 1]\n");
+}
+
+TEST(Manual, GettingStartedShowsWhatItsCommandsPrint) {
+  const Shell shell;
+  const std::vector<std::array<std::string, 3>> logs{
+      {"run-1", "1204.6", "130.2"}, {"run-2", "1198.1", "129.5"}, {"run-3", "1211.9", "131.1"},
+      {"run-4", "1201.4", "130.6"}, {"run-5", "1193.7", "129.9"}, {"fine", "1207.3", "129.1"},
+      {"slow", "1199.8", "113.4"}};
+  for (const auto& [name, prefill, decode] : logs) {
+    shell.write(name + ".log", fmt::format(R"(| model | test | t/s |
+| --- | --- | --- |
+| llama 8B Q4_0 | pp512 | {} ± 6.2 |
+| llama 8B Q4_0 | tg128 | {} ± 0.4 |
+)",
+                                           prefill, decode));
+  }
+  const std::string path = SOURCE_DIR "/docs/getting-started.md";
+  const std::string wanted = read_file(path, 1);
+  const std::string opening = "```console\n";
+  std::string got = wanted;
+  for (std::size_t at = 0; (at = got.find(opening, at)) != std::string::npos;) {
+    at += opening.size();
+    const std::size_t length = got.find("```", at) - at;
+    got.replace(at, length, replay(got.substr(at, length), shell));
+  }
+  if (std::getenv("TOKGATE_UPDATE_GOLDEN") != nullptr) replace_file(path, got);
+  EXPECT_EQ(got, wanted);
 }
 
 }  // namespace

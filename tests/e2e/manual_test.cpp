@@ -1,10 +1,12 @@
 // The manual's examples work as they are printed.
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
+#include <re2/re2.h>
 
 #include <filesystem>
 
 #include "disk/file.hpp"
+#include "disk/folder.hpp"
 #include "model/wording.hpp"
 #include "support/shell.hpp"
 #include "tokgate/text.hpp"
@@ -29,6 +31,53 @@ TEST(Manual, ItsPoliciesWork) {
     const Outcome outcome = shell.run(
         "tokgate record tabbyapi.txt --baseline b && tokgate check tabbyapi.txt --baseline b");
     EXPECT_EQ(outcome.code, 0) << policy << outcome.err;
+  }
+}
+
+TEST(Manual, ItsCommandsWork) {
+  const Shell shell;
+  const std::string speeds = "LABELS='load/fifo/a load/batch/a' ./bench.sh";
+  shell.write(
+      "old.json",
+      R"({"schema": 1, "results": [{"dimensions": {"model": "llama 7B"}, "metrics": {"decode_tps": {"value": 9}}}]})");
+  ASSERT_EQ(
+      shell
+          .run("set -e; for log in run-1.log run-2.log run-3.log run.log bench.log runs.txt; do " +
+               speeds + R"( 50 50 >$log; done
+    mkdir main mine; printf '#!/bin/sh\ncat llama-bench.md' | tee main/llama-bench >mine/llama-bench; chmod +x */llama-bench
+    printf 'version: 1\nextends: default\nbaseline: baselines/main\n' >tokgate.yaml
+    tokgate record old.json; git init -q; git add .; git commit -qm Start)")
+          .code,
+      0);
+  for (const char* page : {"baselines.md", "commands.md", "policies.md", "reports.md"}) {
+    for (const std::string& commands : blocks(page, "sh")) {
+      // The tests of --bisect run that under git.
+      if (commands.starts_with("git bisect")) continue;
+      const Outcome outcome = shell.run("set -e\n" + commands);
+      EXPECT_EQ(outcome.code, 0) << commands << outcome.out << outcome.err;
+    }
+    if (page == std::string_view("baselines.md"))
+      shell.run("rm baselines/main/*; tokgate record bench.log");
+  }
+}
+
+TEST(Manual, ItsLinksLeadSomewhere) {
+  std::vector<std::string> pages = list_files(SOURCE_DIR "/docs", Depth::flat);
+  pages.emplace_back(SOURCE_DIR "/README.md");
+  const RE2 link(R"(\]\(([\w./-]*)(?:#([\w-]+))?\))");
+  for (const std::string& page : pages) {
+    const std::string text = read_file(page, 1);
+    re2::StringPiece rest(text);
+    for (std::string file, anchor; RE2::FindAndConsume(&rest, link, &file, &anchor);) {
+      const std::string target =
+          file.empty() ? page : (std::filesystem::path(page).parent_path() / file).string();
+      ASSERT_TRUE(std::filesystem::is_regular_file(target)) << page << ": " << file;
+      std::string headings = sdk::lowercase(read_file(target, 1));
+      RE2::GlobalReplace(&headings, R"([^\w\n #-])", "");
+      EXPECT_TRUE(anchor.empty() ||
+                  sdk::contains(replaced(headings, " ", "-"), "#-" + anchor + "\n"))
+          << page << ": " << file << "#" << anchor;
+    }
   }
 }
 

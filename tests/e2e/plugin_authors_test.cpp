@@ -183,5 +183,23 @@ TEST_F(Authors, ABundledIdIsReplacedAndEveryReportSaysSo) {
               Not(HasSubstr("replaces")));
 }
 
+class ManyFormats : public ProgramTest {};
+
+TEST_F(ManyFormats, EachGetsItsOwnLinesAlsoPastTheSixtyFourth) {
+  std::string log;
+  for (int i = 100; i < 170; ++i) {
+    const std::string id = "z" + std::to_string(i);
+    write("p/" + id + ".yaml", replaced(R"(tokgate_format: 1
+id: ID
+metrics: [decode_tps]
+lines: [{marker: "ID:", pattern: '(?P<decode_tps>\S+) tok/s'}])",
+                                        "ID", id));
+    log += id + ": 9 tok/s\n";
+  }
+  write("run.log", log);
+  EXPECT_THAT(expect(0, "tokgate show run.log --plugin-dir p"),
+              AllOf(HasSubstr("70 results"), Not(HasSubstr("warning"))));
+}
+
 }  // namespace
 }  // namespace tokgate::test

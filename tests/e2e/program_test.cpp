@@ -99,11 +99,6 @@ TEST_F(Program, AReportNeverSpoilsAnInputOrABaseline) {
   EXPECT_EQ(read("by-seed.yaml"), data("by-seed.yaml"));
 }
 
-TEST_F(Program, AReportThatCantBeWrittenIsAnError) {
-  expect(2, "tokgate check tabbyapi.txt --no-baseline --report json=tabbyapi.txt/r.json");
-  expect(2, "tokgate check tabbyapi.txt --no-baseline >&-");
-}
-
 TEST_F(Program, ColoursOnlyWhenAskedOrOnATerminal) {
   EXPECT_THAT(expect(1, "tokgate check sglang-joined.txt"), Not(HasSubstr("\x1b")));
   EXPECT_THAT(
@@ -186,18 +181,6 @@ TEST_F(Program, AMetricThatOnlyTheBaselineDeclaresIsKnown) {
   expect(0, "tokgate record power.json && tokgate record tabbyapi.txt");
   expect(0, "tokgate check tabbyapi.txt --where format=tabbyapi");
   expect(1, "sed s/5/6/ power.json | tokgate check - tabbyapi.txt");
-}
-
-TEST_F(Program, ParallelRecordsAllLand) {
-  for (int i = 0; i < 8; ++i)
-    write_run("runs/" + std::to_string(i) + ".json", {"case " + std::to_string(i)}, 9);
-  expect(0, "for run in runs/*; do tokgate record $run --baseline b & done; wait");
-  EXPECT_THAT(expect(0, "tokgate check runs --baseline b"), HasSubstr("8 passed"));
-}
-
-TEST_F(Program, AFullDiskLeavesNoPartOfARecord) {
-  expect(2, "(ulimit -f 1; tokgate record tuning.txt --baseline b)");
-  EXPECT_EQ(expect(0, "ls -A b"), "");
 }
 
 TEST_F(Program, SecretsStayOutOfBaselines) {

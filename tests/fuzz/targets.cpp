@@ -13,6 +13,7 @@
 #include "judge/gate.hpp"
 #include "judge/pruning.hpp"
 #include "judge/suggest.hpp"
+#include "model/digest.hpp"
 #include "model/utf8.hpp"
 #include "policy/dimensions.hpp"
 #include "policy/load.hpp"
@@ -126,7 +127,8 @@ void gate_against_itself(const std::vector<Result>& results, const Plugins& load
 
 void read_with(const Formats& formats, const Plugins& loaded, std::string_view bytes) {
   const Trial trial = run_trial({"run.log", std::string(bytes)}, {}, formats, loaded);
-  if (!trial.reading.results.empty())
+  // Judging and reporting take many times as long as reading, so only some inputs go on.
+  if (!trial.reading.results.empty() && digest(bytes) % 16 == 0)
     unless_refused([&] { gate_against_itself(trial.reading.results, loaded); });
 }
 

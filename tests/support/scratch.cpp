@@ -7,6 +7,7 @@
 #include <stdexcept>
 
 #include "disk/file.hpp"
+#include "disk/writing.hpp"
 
 namespace tokgate::test {
 

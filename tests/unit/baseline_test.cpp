@@ -1,6 +1,7 @@
 #include <filesystem>
 
 #include "baseline/store.hpp"
+#include "disk/file.hpp"
 #include "disk/folder.hpp"
 #include "unit/judging.hpp"
 
@@ -42,6 +43,17 @@ TEST(Baseline, TheFirstFormatStillOpensWhole) {
   EXPECT_EQ(records[1].accept, "a new kernel");
   EXPECT_EQ(records[1].results.at(0).metrics.at("prefill_tps").stddev, 21.4);
   EXPECT_EQ(field(records[1].results.at(0).environment, "gpu"), "NVIDIA GeForce RTX 4090");
+}
+
+TEST(Baseline, NoKeyOfTheFirstFormatIsLost) {
+  const std::string folder = SOURCE_DIR "/tests/data/baseline-format-1-every-key";
+  const std::vector<Record> records = load_records(folder);
+  ASSERT_EQ(records.size(), 5U);
+  for (const Record& record : records) {
+    EXPECT_EQ(to_json(record), read_file(record.path, 1));
+    EXPECT_EQ(content_digest(record), record.digest);
+  }
+  EXPECT_THAT(dimension({load_baseline(folder).at(1).results, {}}, "model"), ElementsAre("tiny"));
 }
 
 TEST(Baseline, SortsBySequenceWhateverTheFilesAreCalled) {

@@ -25,7 +25,7 @@ std::vector<std::string> limits(const Policy& policy, const std::string& metric,
 }
 
 TEST(Policy, EveryShippedOneLoadsAndKeepsValidity) {
-  const std::vector<std::string> files = list_files(SOURCE_DIR "/policies", Depth::flat);
+  const std::vector<std::string> files = list_files(POLICY_DIR, Depth::flat);
   ASSERT_GE(files.size(), 5U);
   for (const std::string& file : files) {
     const Policy shipped = load_policy(std::filesystem::path(file).stem(), POLICY_DIR);

@@ -6,6 +6,7 @@
 #include "cli/options.hpp"
 #include "cli/session.hpp"
 #include "disk/file.hpp"
+#include "disk/writing.hpp"
 #include "judge/pruning.hpp"
 #include "model/wording.hpp"
 #include "report/page.hpp"
@@ -38,7 +39,7 @@ ExitCode prune(const Arguments& arguments) {
     needed.insert(paths[order]);
   std::erase_if(doomed, [&](const std::string& path) { return needed.contains(path); });
 
-  Page page(false);
+  Page page(style_of({}, STDOUT_FILENO));
   const bool is_dry = arguments.has(dry_run_option);
   page.paragraph({fmt::format("{} {} of {} in {}.", is_dry ? "Would delete" : "Deleted",
                               doomed.size(), counted(all, "record"), folder)});

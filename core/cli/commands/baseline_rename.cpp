@@ -39,7 +39,9 @@ std::string new_value(const Selector& target, std::span<const Selector> where, c
     if (c == '*' && used == starred.size()) {
       throw Error(
           fmt::format("--to {} has more stars than --where {}", to_text({&target, 1}), target.key),
-          "each stands for what one matched there, so use at most as many");
+          starred.empty()
+              ? "each stands for what one matched there, so give both the same dimension"
+              : "each stands for what one matched there, so use at most as many");
     }
     value += c == '*' ? starred[used++] : std::string(1, c);
   }
@@ -89,13 +91,13 @@ void require_apart(const Run& before, std::span<const Result> after,
 
 ExitCode rename(const Arguments& arguments) {
   const std::vector<Selector> targets = selectors_of(arguments, to_option);
-  if (!arguments.has(option::where) || targets.empty())
-    throw Error("it takes the cases and their new name", "add --where K=GLOB and --to K=V");
+  if (!arguments.has(option::where)) throw Error("no case is named", "add --where K=GLOB");
+  if (targets.empty()) throw Error("no new name is given", "add --to K=V");
   Session session(arguments);
   std::vector<std::size_t> orders;
   const Run run = recorded_results(arguments, session, &orders);
   Run selected = run;
-  Session::narrow(selected, session.where(), option::where);
+  narrow(selected, session.where(), option::where);
 
   Record record{.kind = RecordKind::rename};
   std::set<std::tuple<Case, Fields, std::string>> listed;
@@ -123,7 +125,7 @@ ExitCode rename(const Arguments& arguments) {
   const Stored stored =
       add_record(session.required_baseline_folder(), std::move(record), session.baseline_tree());
 
-  Page page(false);
+  Page page(style_of({}, STDOUT_FILENO));
   page.paragraph({fmt::format("Renamed {} in {}", counted(changes.size(), "case"), stored.path)});
   const CaseKeys keys = telling_keys(cases_of(pool(run.results)));
   for (const auto& [from, to] : changes)

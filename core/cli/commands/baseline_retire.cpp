@@ -41,7 +41,7 @@ ExitCode retire(const Arguments& arguments) {
   Run run = recorded_results(arguments, session, &orders);
   const CaseKeys keys = telling_keys(cases_of(pool(run.results)));
   const std::vector<Result> older = older_forms(run, orders, session.where());
-  Session::narrow(run, session.where(), option::where);
+  narrow(run, session.where(), option::where);
   run.as_read.insert(run.as_read.end(), older.begin(), older.end());
 
   Record record{.kind = RecordKind::retire};
@@ -53,7 +53,7 @@ ExitCode retire(const Arguments& arguments) {
   }
   const Stored stored = add_record(folder, std::move(record), session.baseline_tree());
 
-  Page page(false);
+  Page page(style_of({}, STDOUT_FILENO));
   const Points retired = pool(run.results);
   page.paragraph({fmt::format("Retired {} in {}", counted(retired.size(), "case"), stored.path)});
   for (const auto& entry : retired) page.paragraph({case_name(entry.first, keys)}, 2);

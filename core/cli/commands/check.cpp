@@ -87,13 +87,14 @@ Report judged(const Arguments& arguments, Session& session) {
   Run run;
   std::optional<Error> error =
       error_in_run(arguments, [&] { run = session.read(arguments.operands); });
+  require_apart_from(run, folder);
   const History whole = folder.empty() ? History() : session.load(folder, arguments.value(commit));
   Report report;
   if (!error) {
     session.check_policy();
     session.note_idle_rules({&run});
     error = error_in_run(arguments, [&] {
-      Session::narrow(run, session.where(), option::where);
+      narrow(run, session.where(), option::where);
       const Points points = session.pooled(run.results);
       require_one_hardware(points);
       const History baseline = session.narrowed(whole);
@@ -101,7 +102,13 @@ Report judged(const Arguments& arguments, Session& session) {
                      setting_for(arguments, session, folder, whole));
     });
   }
-  if (error) report = {.verdict = Verdict::error, .error = error};
+  if (error) {
+    report = {.verdict = Verdict::error, .error = error};
+  } else if (report.error && folder.empty() && !arguments.has(no_baseline)) {
+    report.error =
+        Error(report.error->what(),
+              how_to_name_a_baseline(arguments) + ". With `--no-baseline`, those rules are enough");
+  }
   report.baseline = folder;
   for (std::string& note : session.notes_on_formats(whole, report))
     report.notes.push_back(std::move(note));
@@ -137,14 +144,14 @@ ExitCode check(const Arguments& arguments) {
     target_is_at_fault = error.source().file.starts_with(target->name() + ":");
   }
   const Edits edits = target ? edits_for(arguments, *target, session) : Edits();
+  const std::vector<std::string> flags = flags_among(
+      arguments, {option::baseline, option::baseline_ref, option::policy, option::plugin_dir,
+                  option::files, option::set, option::format, option::where});
+  if (!target && !arguments.has(bisect)) report.remedy = local_remedy_for(report, arguments, flags);
   if (target) {
     note_target(report, *target, edits, approved);
-    report.remedy =
-        remedy_for(report, arguments,
-                   flags_among(arguments, {option::baseline, option::baseline_ref, option::policy,
-                                           option::plugin_dir, option::files, option::set,
-                                           option::format, option::where}),
-                   !approved && (target_is_at_fault || !edits.changes.empty()));
+    report.remedy = remedy_for(report, arguments, flags,
+                               !approved && (target_is_at_fault || !edits.changes.empty()));
     const bool may_be_behind =
         !edits.lag.empty() ||
         (session && session->baseline_folder().empty() && edits.changes.empty());

@@ -41,14 +41,14 @@ ExitCode compare(const Arguments& arguments) {
   Run current = one_run ? base : session.read({new_path});
   session.check_policy();
   session.note_idle_rules({&base, &current});
-  Session::narrow(base, session.where(), option::where);
-  Session::narrow(current, session.where(), option::where);
+  narrow(base, session.where(), option::where);
+  narrow(current, session.where(), option::where);
   // Naming one file twice, with no selectors, is a deliberate test of the set-up.
   const bool selects_parts =
       arguments.operands.size() == 1 || (one_run && !base_where.empty() && !new_where.empty());
   if (selects_parts) require_disjoint(base, base_where, new_where);
-  Session::narrow(base, base_where, base_where_option);
-  Session::narrow(current, new_where, new_where_option);
+  narrow(base, base_where, base_where_option);
+  narrow(current, new_where, new_where_option);
 
   const Points base_points = session.pooled(base.results);
   const Points new_points = session.pooled(current.results);
@@ -71,7 +71,8 @@ Command compare_command() {
       .most_operands = 2,
       .summary = "Hold one run against another, or two parts of one file, with no set-up",
       .description =
-          "A dimension with one value on each side is the change under test: it is shown, not "
+          "A side may be a folder of several runs, which tells the noise. A dimension with one "
+          "value on each side is the change under test: it is shown, not "
           "matched on. Where a selected dimension has several, cases pair on what the wildcards "
           "matched. Exit codes are those of check.",
       .options = with_reading_options(with_verdict_options({base_where_option, new_where_option})),

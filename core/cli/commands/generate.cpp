@@ -6,6 +6,7 @@
 
 #include "cli/command.hpp"
 #include "disk/file.hpp"
+#include "host/plugins.hpp"
 #include "model/error.hpp"
 #include "model/wording.hpp"
 #include "report/reports.hpp"
@@ -165,11 +166,16 @@ end
   return text;
 }
 
+std::string policy_schema(Commands /*commands*/) {
+  return read_file(installation_prefix() + "/share/tokgate/policy.schema.json", 1);
+}
+
 ExitCode generate(const Arguments& arguments) {
   const std::map<std::string, std::string (*)(Commands)> makers{{"man", man_page},
                                                                 {"bash", bash_completion},
                                                                 {"zsh", zsh_completion},
-                                                                {"fish", fish_completion}};
+                                                                {"fish", fish_completion},
+                                                                {"schema", policy_schema}};
   const std::string& what = arguments.operands.front();
   const auto maker = makers.find(what);
   if (maker == makers.end())
@@ -182,13 +188,15 @@ ExitCode generate(const Arguments& arguments) {
 
 Command generate_command() {
   return {.name = "generate",
-          .operands = "man|bash|zsh|fish",
+          .operands = "man|bash|zsh|fish|schema",
           .fewest_operands = 1,
           .most_operands = 1,
-          .summary = "Print the man page, or completion for a shell",
+          .summary = "Print the man page, completion for a shell, or the JSON Schema of policies",
           .description = "An installation has them all already, in its share folder.",
           .options = {},
-          .examples = {{"Completion for bash", "tokgate generate bash >tokgate.bash"}},
+          .examples = {{"Completion for bash", "tokgate generate bash >tokgate.bash"},
+                       {"Completion for policies, in an editor",
+                        "tokgate generate schema >tokgate.schema.json"}},
           .run = generate};
 }
 

@@ -9,6 +9,7 @@
 #include "cli/repeats.hpp"
 #include "cli/session.hpp"
 #include "disk/file.hpp"
+#include "disk/writing.hpp"
 #include "judge/chronicler.hpp"
 #include "judge/level.hpp"
 #include "judge/validity.hpp"
@@ -60,7 +61,7 @@ Run read_each(const Arguments& arguments, Session& session, std::vector<Warning>
     std::move(run.results.begin(), run.results.end(), std::back_inserter(all.results));
     std::move(run.as_read.begin(), run.as_read.end(), std::back_inserter(all.as_read));
   }
-  Session::narrow(all, session.where(), option::where);
+  narrow(all, session.where(), option::where);
   return all;
 }
 
@@ -90,12 +91,16 @@ std::string noise_advice(const Chronicle& chronicle) {
       noisiest, size_text(most), enough_records);
 }
 
+std::vector<std::string> flags_for_checks(const Arguments& arguments) {
+  return flags_among(
+      arguments, {option::where, option::set, option::files, option::format, option::plugin_dir});
+}
+
 std::string snippets(const Arguments& arguments, std::size_t chosen) {
   const bool has_github = disk().has(".github/workflows");
   const bool has_gitlab = disk().has(".gitlab-ci.yml");
   const bool given = arguments.has(ci_option);
-  const std::vector<std::string> flags = flags_among(
-      arguments, {option::where, option::set, option::files, option::format, option::plugin_dir});
+  const std::vector<std::string> flags = flags_for_checks(arguments);
   std::string text;
   if (given ? chosen == 0 : has_github || !has_gitlab)
     text += "\n" + github_snippet(TOKGATE_VERSION, flags);
@@ -117,14 +122,11 @@ ExitCode init(const Arguments& arguments) {
   const Points points = pool(run.results);
   require_one_hardware(points);
 
-  Page page(style.colour);
-  Report invalid{.verdict = Verdict::fail,
-                 .keys = telling_keys(cases_of(points)),
-                 .policy = session.policy().name};
-  for (const auto& entry : points) {
-    for (Finding& finding : invalid_findings(entry.second, {}, session.rules()))
-      invalid.findings.push_back(std::move(finding));
-  }
+  Page page(style);
+  const Report invalid{.verdict = Verdict::fail,
+                       .findings = invalid_findings(points, session.rules()),
+                       .keys = telling_keys(cases_of(points)),
+                       .policy = session.policy().name};
   if (!invalid.findings.empty()) {
     page.paragraph(
         {"Nothing was written: a baseline takes only valid runs. --where leaves cases out.",
@@ -153,9 +155,13 @@ ExitCode init(const Arguments& arguments) {
   warnings.insert(warnings.end(), session.warnings().begin(), session.warnings().end());
   page.warnings(warnings, 8);
   page.gap();
+  std::vector<std::string> gate = flags_for_checks(arguments);
+  gate.insert(gate.begin(), {"tokgate", "check", "RUN"});
   page.paragraph(
-      {"`tokgate check RUN` is now the gate. For CI, commit the policy and the baseline with the "
-       "lines below. That change needs the label tokgate-accept."});
+      {fmt::format("`{}` is now the gate. For CI, commit the policy and the baseline with the "
+                   "lines below. A pull request is judged by its target's gate, so give this first "
+                   "one the label tokgate-accept, which lets it use its own.",
+                   shell_line(gate))});
   write_standard_output(page.text() + snippets(arguments, ci));
   return exit_passed;
 }

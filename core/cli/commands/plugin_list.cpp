@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "cli/options.hpp"
-#include "cli/session.hpp"
+#include "cli/places.hpp"
 #include "disk/file.hpp"
 #include "model/json_writer.hpp"
 #include "model/wording.hpp"
@@ -65,13 +65,9 @@ std::string as_text(const Plugins& plugins, const Style& style) {
   std::stable_sort(ordered.begin(), ordered.end(), [](const Plugin* a, const Plugin* b) {
     return std::pair(a->is_bundled(), a->is_format()) > std::pair(b->is_bundled(), b->is_format());
   });
-  std::vector<Row> rows{{{"id", Tone::dim},
-                         {"kind", Tone::dim},
-                         {"version", Tone::dim},
-                         {"origin", Tone::dim},
-                         {"what it is for", Tone::dim}}};
+  std::vector<Row> rows{heading({"id", "kind", "version", "origin", "what it is for"})};
   for (const Plugin* plugin : ordered) add_rows(rows, *plugin);
-  Page page(style.colour);
+  Page page(style);
   page.table(rows, "lllll");
   if (!ordered.empty() && (!ordered.back()->is_bundled() || !plugins.skipped.empty())) page.gap();
   for (const Plugin* plugin : ordered) {

@@ -8,6 +8,7 @@
 #include "cli/options.hpp"
 #include "disk/file.hpp"
 #include "disk/folder.hpp"
+#include "disk/writing.hpp"
 #include "host/plugins.hpp"
 #include "model/wording.hpp"
 #include "report/page.hpp"
@@ -83,11 +84,7 @@ Fields files_of(const Project& project) {
 }
 
 void write(const fs::path& folder, const Fields& files) {
-  std::error_code error;
-  fs::create_directories(folder, error);
-  if (error)
-    throw Error({folder}, "can't make this folder: " + error.message(),
-                "check the path and its permissions");
+  make_folder(folder);
   if (!list_files(folder, Depth::recursive).empty())
     throw Error({folder}, "this folder has files already, and `plugin new` overwrites nothing",
                 "name a new or an empty one");
@@ -126,7 +123,7 @@ ExitCode create(const Arguments& arguments) {
   const Fields files = files_of(project);
   write(project.folder, files);
 
-  Page page(style.colour);
+  Page page(style);
   page.paragraph({fmt::format("Wrote the {} plugin '{}' in {}: {}.", project.kind, project.id,
                               folder, sdk::join(keys_of(files), ", ")),
                   Tone::bold});

@@ -5,7 +5,7 @@
 #include <filesystem>
 
 #include "cli/options.hpp"
-#include "cli/session.hpp"
+#include "cli/places.hpp"
 #include "disk/folder.hpp"
 #include "input/bytes.hpp"
 #include "input/encoding.hpp"
@@ -65,7 +65,7 @@ Verified verified(const Arguments& arguments) {
 }
 
 ExitCode run(const Arguments& arguments) {
-  Page page(style_of(arguments, STDOUT_FILENO).colour);
+  Page page(style_of(arguments, STDOUT_FILENO));
   const auto [title, checks] = verified(arguments);
   const std::array<Cell, 4> grades{{{"ok", Tone::green},
                                     {"FAIL", Tone::red},

@@ -43,10 +43,20 @@ ExitCode check(const Arguments& given) {
   }
   const auto shipped = std::count_if(policy.rules.begin(), policy.rules.end(),
                                      [](const Rule& rule) { return rule.shipped; });
-  Page page(style_of(arguments, STDOUT_FILENO).colour);
+  Page page(style_of(arguments, STDOUT_FILENO));
   page.paragraph({"OK", Tone::green}, 4,
                  {fmt::format("{} has {}, {} of them shipped.", policy.name,
                               counted(policy.rules.size(), "rule"), shipped)});
+  const auto is_shipped_gate = [](const Rule& rule) {
+    return rule.shipped && rule.severity == Severity::fail;
+  };
+  if (!policy.shipped && std::none_of(policy.rules.begin(), policy.rules.end(), is_shipped_gate))
+    page.paragraph(
+        {"Only its own rules gate speed. `extends: default` would add the usual limits."}, 4);
+  if (policy.shipped)
+    page.paragraph({fmt::format("Its file is {}/{}.yaml in the installation.", TOKGATE_POLICY_DIR,
+                                policy.name)},
+                   4);
   page.warnings(warnings, warnings.size());
   write_standard_output(page.text());
   return exit_passed;

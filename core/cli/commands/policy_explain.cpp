@@ -57,7 +57,7 @@ std::string place_of(const Rule& rule) {
              : to_text(rule.source);
 }
 
-std::string table_of(const std::vector<Governance>& metrics, bool colour) {
+std::string table_of(const std::vector<Governance>& metrics, const Style& style) {
   std::vector<Row> rows;
   std::vector<std::string> ungated;
   for (const Governance& entry : metrics) {
@@ -76,7 +76,7 @@ std::string table_of(const std::vector<Governance>& metrics, bool colour) {
     for (const Rule* rule : entry.overruled) add(*rule, "", "overruled", Tone::dim);
     if (entry.limits.empty()) ungated.emplace_back(entry.metric);
   }
-  Page page(colour);
+  Page page(style);
   page.table(rows, "lllll", 2);
   if (!ungated.empty())
     page.paragraph({fmt::format("No rule gates {}.", sdk::join(ungated, ", ")), Tone::dim}, 2);
@@ -89,15 +89,15 @@ std::string as_text(const Points& points, const Session& session, const Style& s
   std::map<std::string, std::size_t> position;
   std::vector<std::pair<std::string, std::vector<std::string>>> groups;
   for (const auto& [id, point] : points) {
-    const auto [entry, fresh] = position.emplace(
-        table_of(governance_of(id, point, session.rules()), style.colour), groups.size());
+    const auto [entry, fresh] =
+        position.emplace(table_of(governance_of(id, point, session.rules()), style), groups.size());
     if (fresh) groups.emplace_back(entry->first, std::vector<std::string>());
     groups[entry->second].second.push_back(case_name(id, keys));
   }
   constexpr std::size_t most_names = 4;
   std::string text;
   for (const auto& [table, names] : groups) {
-    Page page(style.colour);
+    Page page(style);
     const std::size_t shown = style.verbose ? names.size() : std::min(names.size(), most_names);
     for (const std::string& name : std::span(names).first(shown))
       page.paragraph({name, Tone::bold});
@@ -106,7 +106,7 @@ std::string as_text(const Points& points, const Session& session, const Style& s
           {fmt::format("and {}", counted(names.size() - shown, "more case")), Tone::bold});
     text += fmt::format("{}{}{}", text.empty() ? "" : "\n", page.text(), table);
   }
-  Page page(style.colour);
+  Page page(style);
   page.warnings(session.warnings(), session.warnings().size());
   return page.text().empty() ? text : text + "\n" + page.text();
 }
@@ -153,7 +153,7 @@ ExitCode explain(const Arguments& arguments) {
   Run run = session.read(arguments.operands);
   session.check_policy();
   session.note_idle_rules({&run});
-  Session::narrow(run, session.where(), option::where);
+  narrow(run, session.where(), option::where);
   const Points points = pool(run.results);
   write_standard_output(arguments.has(option::json) ? as_json(points, session)
                                                     : as_text(points, session, style));

@@ -7,7 +7,9 @@
 #include "cli/recorded.hpp"
 #include "disk/file.hpp"
 #include "disk/folder.hpp"
+#include "disk/writing.hpp"
 #include "judge/suggest.hpp"
+#include "model/wording.hpp"
 #include "report/page.hpp"
 #include "report/suggestion_yaml.hpp"
 
@@ -60,9 +62,17 @@ ExitCode suggest_policy(const Arguments& given) {
     return exit_passed;
   }
   replace_file(output, text);
-  Page page(false);
-  page.paragraph({fmt::format(
-      "Wrote {}. Its comments say which cases it fits, and what they can detect.", output)});
+  Page page(style_of({}, STDOUT_FILENO));
+  const auto fitted =
+      std::count_if(suggestion.cases.begin(), suggestion.cases.end(),
+                    [](const SuggestedCase& entry) { return entry.where.has_value(); });
+  page.paragraph(
+      {fitted == 0
+           ? fmt::format("Wrote {}, but with no rule: a case needs {} records for one.", output,
+                         suggestion.enough_records)
+           : fmt::format("Wrote {0}, with limits for {1}. Its comments say what they can detect. "
+                         "Use it with --policy {0}, or move its rules into {2}.",
+                         output, counted(static_cast<std::size_t>(fitted), "case"), local_policy)});
   write_standard_output(page.text());
   return exit_passed;
 }

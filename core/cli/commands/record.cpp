@@ -4,9 +4,11 @@
 #include <algorithm>
 
 #include "baseline/store.hpp"
+#include "baseline/thinning.hpp"
 #include "cli/options.hpp"
 #include "cli/session.hpp"
 #include "disk/file.hpp"
+#include "disk/folder.hpp"
 #include "judge/matching.hpp"
 #include "judge/validity.hpp"
 #include "model/utf8.hpp"
@@ -44,6 +46,32 @@ std::map<const Result*, std::vector<Finding>> invalid_runs(const Points& points,
   return invalid;
 }
 
+// What someone who slipped would want to know at once.
+std::vector<std::string> remarks_on(const Stored& stored, std::size_t given,
+                                    const Arguments& arguments, const Session& session) {
+  std::vector<std::string> remarks;
+  const std::string& usual = session.policy().baseline;
+  if (stored.is_first) {
+    remarks.push_back(
+        usual.empty() || is_same_file(usual, session.baseline_folder())
+            ? "That starts a new baseline."
+            : fmt::format("That starts a new baseline. The policy's own is {}.", usual));
+  }
+  if (stored.results < given)
+    remarks.push_back(fmt::format("Past {} runs of a case in one file, neighbours are averaged.",
+                                  most_runs_kept));
+  if (!stored.twin.empty())
+    remarks.push_back(
+        fmt::format("It has the very figures of {}. If it is the same run, delete the new file: a "
+                    "copy passes for a run without noise.",
+                    stored.twin));
+  if (arguments.has(accept_option) && disk().has(arguments.value(accept_option)))
+    remarks.push_back(fmt::format(
+        "The reason, '{}', is the name of a file. If that was meant as a run, delete the new file.",
+        arguments.value(accept_option)));
+  return remarks;
+}
+
 ExitCode record(const Arguments& arguments) {
   const Style style =
       style_of(arguments, arguments.has(print_file_option) ? STDERR_FILENO : STDOUT_FILENO);
@@ -52,7 +80,8 @@ ExitCode record(const Arguments& arguments) {
   Session session(arguments);
   const std::string folder = session.required_baseline_folder();
   Run run = session.read(arguments.operands, true);
-  Session::narrow(run, session.where(), option::where);
+  require_apart_from(run, folder);
+  narrow(run, session.where(), option::where);
   const Points points = session.pooled(run.results);
   require_one_hardware(points);
   const Rules rules = session.rules();
@@ -83,9 +112,10 @@ ExitCode record(const Arguments& arguments) {
     }
   }
 
-  Page page(style.colour);
+  Page page(style);
   std::string added;
-  const std::string valid = counted(record.results.size(), "result");
+  const std::size_t given = record.results.size();
+  const std::string valid = counted(given, "result");
   if (record.results.empty()) {
     page.paragraph({"Nothing was recorded: no result is valid.", Tone::bold});
   } else if (!invalid.empty() && !arguments.has(skip_invalid_option)) {
@@ -98,8 +128,10 @@ ExitCode record(const Arguments& arguments) {
   } else {
     added = stored.path + "\n";
     page.paragraph(
-        {fmt::format("Recorded {}{} in {}", valid,
+        {fmt::format("Recorded {}{} in {}", counted(stored.results, "result"),
                      arguments.has(accept_option) ? " as a new level" : "", stored.path)});
+    for (const std::string& remark : remarks_on(stored, given, arguments, session))
+      page.paragraph({remark});
   }
   page.warnings(session.warnings(), style.verbose ? session.warnings().size() : 8);
   const std::string text = (invalid.empty() ? "" : text_report(report, style) + "\n") + page.text();

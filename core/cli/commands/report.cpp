@@ -72,7 +72,7 @@ ExitCode report(const Arguments& arguments) {
   const std::optional<std::uint64_t> expected = count_of(arguments, expect_option, 1);
   if (!expected)
     throw Error("without --expect, a dead shard would go unnoticed",
-                "add --expect N, the number of shards");
+                "add --expect N, the number of shards; for a single report, --expect 1");
   std::vector<Warning> absent;
   Report merged = merge(read_shards(report_files(arguments, absent)), *expected);
   add_warnings(merged, absent);

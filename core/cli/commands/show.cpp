@@ -23,13 +23,9 @@ constexpr Option verbose_option{"verbose", "",
 
 std::vector<Sweep> sweeps_in(const Points& points, const Rules& rules) {
   std::vector<Pairing> pairs;
-  std::vector<Finding> invalid;
-  for (const auto& [id, point] : points) {
-    pairs.push_back({&id, &point});
-    for (Finding& finding : invalid_findings(point, {}, rules))
-      invalid.push_back(std::move(finding));
-  }
-  return sweeps_of(pairs, invalid, rules);
+  pairs.reserve(points.size());
+  for (const auto& [id, point] : points) pairs.push_back({&id, &point});
+  return sweeps_of(pairs, invalid_findings(points, rules), rules);
 }
 
 // An input that can't be read needs its explanation most. A --report gets the error.
@@ -42,7 +38,7 @@ void explain_failure(const std::vector<Explanation>& explanations, const Argumen
   }
   const bool has_reports = arguments.has(option::view);
   const Style style = style_of(arguments, has_reports ? STDERR_FILENO : STDOUT_FILENO);
-  Page page(style.colour);
+  Page page(style);
   write_explanations(page, explanations, style.verbose);
   page.gap();
   has_reports ? write_standard_error(page.text()) : write_standard_output(page.text());
@@ -57,7 +53,7 @@ ExitCode show(const Arguments& arguments) {
   Points points;
   try {
     run = session.read(arguments.operands);
-    Session::narrow(run, session.where(), option::where);
+    narrow(run, session.where(), option::where);
     points = session.pooled(run.results);
   } catch (const Error&) {
     explain_failure(explanations, arguments);

@@ -1,0 +1,71 @@
+#include "cli/run.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <set>
+
+#include "disk/folder.hpp"
+#include "model/wording.hpp"
+
+namespace tokgate {
+namespace {
+
+Error nothing_selected(std::span<const Result> results, std::span<const Selector> where,
+                       const Option& option) {
+  const std::string cause = fmt::format("--{} {} matches no result", option.name, to_text(where));
+  for (const Selector& selector : where) {
+    std::set<std::string> keys{"format"};
+    std::set<std::string> values;
+    bool matched = false;
+    for (const Result& result : results) {
+      for (const auto& entry : result.id.dimensions) keys.insert(entry.first);
+      if (const std::string_view value = selected_value(result.id, selector.key); !value.empty())
+        values.insert(fmt::format("'{}'", value));
+      matched = matched || selects({&selector, 1}, result.id);
+    }
+    if (matched) continue;
+    if (values.empty()) {
+      return {fmt::format("{}: none has the dimension '{}'", cause, selector.key),
+              suggest(selector.key, std::vector(keys.begin(), keys.end()))};
+    }
+    return {cause,
+            fmt::format("match the whole value, using * for the rest. {} is {}", selector.key,
+                        some_of(std::vector(values.begin(), values.end()), 4))};
+  }
+  return {cause,
+          "all of them must hold for one case; `tokgate show --verbose` lists the dimensions"};
+}
+
+}  // namespace
+
+void narrow(Run& run, std::span<const Selector> where, const Option& option) {
+  const auto selected = [&](const Result& result) { return selects(where, result.id); };
+  if (where.empty() && !run.results.empty()) return;
+  if (std::none_of(run.results.begin(), run.results.end(), selected))
+    throw nothing_selected(run.results, where, option);
+  Run kept;
+  for (std::size_t i = 0; i < run.results.size(); ++i) {
+    if (!selected(run.results[i])) continue;
+    kept.results.push_back(std::move(run.results[i]));
+    if (!run.as_read.empty()) kept.as_read.push_back(std::move(run.as_read[i]));
+  }
+  run = std::move(kept);
+}
+
+void require_apart_from(const Run& run, const std::string& baseline) {
+  std::set<std::string> files;
+  for (const Result& result : run.results) files.insert(result.source.file);
+  const auto is_record = [&](const std::string& file) {
+    return file.ends_with(".json") &&
+           is_same_file(std::filesystem::absolute(file).parent_path(), baseline);
+  };
+  const auto record = std::find_if(files.begin(), files.end(), is_record);
+  if (record == files.end() || std::all_of(files.begin(), files.end(), is_record)) return;
+  throw Error({*record}, "this is a record of the baseline, and would be pooled with the run",
+              fmt::format("name only the benchmark's output, and the baseline as --baseline {}",
+                          shell_quoted(baseline)));
+}
+
+}  // namespace tokgate
