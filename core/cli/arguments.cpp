@@ -9,7 +9,6 @@
 #include "cli/command.hpp"
 #include "cli/hints.hpp"
 #include "model/error.hpp"
-#include "model/wording.hpp"
 
 namespace tokgate {
 namespace {

@@ -9,7 +9,6 @@
 #include "cli/publish.hpp"
 #include "cli/supervise.hpp"
 #include "disk/file.hpp"
-#include "model/wording.hpp"
 #include "process/heap.hpp"
 #include "tokgate/text.hpp"
 

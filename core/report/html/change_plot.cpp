@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "model/wording.hpp"
 #include "report/html/plots.hpp"
 #include "report/html/svg.hpp"
 #include "report/phrases.hpp"

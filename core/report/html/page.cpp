@@ -8,7 +8,6 @@
 #include "html_assets.hpp"
 #include "model/wording.hpp"
 #include "report/escapes.hpp"
-#include "report/phrases.hpp"
 
 namespace tokgate::html {
 

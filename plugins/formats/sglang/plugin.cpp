@@ -48,8 +48,7 @@ class Sglang {
     serving::fill_record(out_, result, record);
     // --output-details lists every request that was sent.
     if (record["errors"].is_array()) {
-      double sent = 0;
-      for (auto error = record["errors"].begin(); (*error).exists(); ++error) ++sent;
+      const auto sent = static_cast<double>(record["errors"].size());
       serving::measure_shortfall(result, sent, cell(record, "completed"));
     }
     return true;
