@@ -24,6 +24,14 @@ void put(Fields& fields, std::string_view key, std::string_view value) {
   if (!key.empty() && !value.empty()) fields.insert_or_assign(well_formed(key), well_formed(value));
 }
 
+void require_at_most(std::size_t most, const char* things, std::size_t count,
+                     const Result& result) {
+  if (count <= most) return;
+  throw Error(result.source,
+              fmt::format("this result has more than the limit of {} {}", most, things),
+              "split it into several results");
+}
+
 bool has_program(const Plugin& plugin, const std::string& program) {
   return std::find(plugin.programs.begin(), plugin.programs.end(), program) !=
          plugin.programs.end();
@@ -101,6 +109,7 @@ void Collector::set(std::uint64_t handle, std::uint32_t what, std::string_view k
     result.environment.erase("section");
   } else if (what == TOKGATE_SET_DIMENSION) {
     if (!is_secret(what, key)) put(result.id.dimensions, key, without_secrets(value));
+    require_at_most(most_dimensions, "dimensions", result.id.dimensions.size(), result);
   } else if (what == TOKGATE_SET_ENVIRONMENT) {
     if (!is_secret(what, key)) put(result.environment, key, without_secrets(value));
   } else if (what == TOKGATE_SET_FORMAT) {
@@ -120,12 +129,8 @@ void Collector::sample(std::uint64_t handle, std::string_view metric, double val
   const MetricInfo& info = found == sampled.end() ? info_of(metrics_, metric) : *found->info;
   if (!is_measured(info, value)) return note_unmeasured(open(handle), metric, value, line);
   if (found == sampled.end()) {
-    if (sampled.size() == most_sampled_metrics) {
-      throw Error({name_, line},
-                  fmt::format("this result has samples of more than the limit of {} metrics",
-                              most_sampled_metrics),
-                  "put what varies into a dimension, and not into the metric's name");
-    }
+    require_at_most(most_sampled_metrics, "metrics with samples", sampled.size() + 1,
+                    open(handle).result);
     found = sampled.insert(found, {std::string(metric), &info, {}, line});
   }
   found->samples.add(value);
@@ -163,6 +168,7 @@ void Collector::point(std::uint64_t handle, std::string_view metric, std::string
     return known.metric == metric && known.axis == axis;
   });
   if (curve == curves.end()) curve = curves.insert(curve, {std::string(metric), std::string(axis)});
+  require_at_most(most_curves, "curves", curves.size(), open(handle).result);
   if (curve->x.size() == most_points) return;
   curve->x.push_back(x);
   curve->y.push_back(y);

@@ -38,8 +38,11 @@ std::vector<std::string> values_of(std::string_view list) {
     }
     const std::size_t end = closing_quote(list);
     if (end == npos) return {};
-    std::string& value = values.emplace_back(list.substr(1, end - 1));
-    for (std::size_t at = 0; (at = value.find("''", at)) != npos; ++at) value.erase(at, 1);
+    std::string& value = values.emplace_back();
+    for (std::size_t at = 1; at < end; ++at) {
+      value += list[at];
+      if (at + 1 < end && list[at] == '\'' && list[at + 1] == '\'') ++at;
+    }
     list.remove_prefix(end);
   }
   return values;

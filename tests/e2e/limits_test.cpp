@@ -73,6 +73,19 @@ TEST_F(Limits, OnTheSizeOfJsonAndTheNumberOfResults) {
               "1000000");
 }
 
+TEST_F(Limits, OnOneResult) {
+  std::string dimensions;
+  std::string curves;
+  for (int i = 0; i < 1000; ++i) {
+    dimensions += fmt::format(R"("k{}": 1, )", i);
+    curves += fmt::format(R"({{"metric": "m{}", "axis": "a", "x": [1], "y": [1]}}, )", i);
+  }
+  const std::string start = R"({"schema": 1, "results": [{"metrics": {}, "dimensions": {)";
+  refuses_run(start + dimensions + R"("last": 1}}]})", "1000 dimensions");
+  refuses_run(start + R"(}, "curves": [)" + curves + R"({"metric": "m", "x": [1], "y": [1]}]}]})",
+              "1000 curves");
+}
+
 TEST_F(Limits, OnAPolicy) {
   refuses_policy("version: 1\n" + times(1 << 19, "#\n"), "1 MiB");
   refuses_policy("version: 1\nrules: " + times(21, "[") + times(21, "]"), "20 levels");
