@@ -7,6 +7,7 @@
 
 #include "disk/file.hpp"
 #include "disk/folder.hpp"
+#include "e2e/team.hpp"
 #include "model/wording.hpp"
 #include "support/shell.hpp"
 #include "tokgate/text.hpp"
@@ -59,6 +60,29 @@ TEST(Manual, ItsCommandsWork) {
     if (page == std::string_view("baselines.md"))
       shell.run("rm baselines/main/*; tokgate record bench.log");
   }
+}
+
+TEST(Manual, TheReadmesCommandsWork) {
+  const Shell shell;
+  // Each call gives slightly other figures.
+  shell.write("llama-bench", R"(#!/bin/sh
+echo >>calls
+printf '| model | test | t/s |\n|-|-|-|\n| m | tg128 | 100.%s |\n' $(($(wc -l <calls) % 9)))");
+  const std::string commands = blocks("../README.md", "sh").at(0);
+  ASSERT_TRUE(commands.starts_with("ci/install "));
+  const Outcome outcome = shell.run(
+      R"(set -e; chmod +x llama-bench; mkdir main mine; cp llama-bench main; cp llama-bench mine
+    PATH=$PWD:$PATH; llama-bench >main.log; llama-bench >new.log; cp tabbyapi.txt notes.txt)" +
+      commands.substr(commands.find('\n')));
+  EXPECT_EQ(outcome.code, 0) << outcome.out << outcome.err;
+}
+
+class ManualInCi : public TeamTest {};
+
+TEST_F(ManualInCi, ItsCommandsWork) {
+  work(0, "../bench.sh 101 50 >bench.log && git push -q origin HEAD:tokgate-data");
+  for (const std::string& commands : blocks("ci.md", "sh")) work(0, commands);
+  EXPECT_THAT(pushed("main"), HasSubstr("000002-"));
 }
 
 TEST(Manual, ItsLinksLeadSomewhere) {

@@ -278,6 +278,14 @@ TEST(GoogleBenchmark, RepetitionsAreSamplesAndErrorsAreNoTimes) {
   EXPECT_THAT(warnings(reading), ElementsAre(says("4", "skipped")));
 }
 
+TEST(GoogleBenchmark, TimesSavedAsTextAreStillTimes) {
+  const Reading reading = read(R"({"context": {}, "benchmarks": [
+      {"name": "a", "real_time": "2.5", "cpu_time": "2", "time_unit": "us", "label": "7"}]})");
+  EXPECT_THAT(means(reading, "real_time_ns"), ElementsAre(2500));
+  EXPECT_THAT(means(reading, "cpu_time_ns"), ElementsAre(2000));
+  EXPECT_EQ(reading.results.at(0).metrics.size(), 2U);
+}
+
 TEST(ActionBenchmark, OnlyAPolicyGivesItADirectionAndAnotherUnitIsAnotherCase) {
   const auto entry = [](const std::string& value, const std::string& unit) {
     return read(R"([{"name": "n", "unit": ")" + unit + R"(", "value": )" + value + "}]").results;

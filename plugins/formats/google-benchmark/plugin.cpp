@@ -150,8 +150,8 @@ class GoogleBenchmark {
     benchmark.repetitions = row.repetitions;
     for (const Value member : members) {
       const std::string_view key = member.key();
-      if (!member.is_number() || is_bookkeeping(key)) continue;
       const bool is_time = key == "real_time" || key == "cpu_time";
+      if (!is_time && (!member.is_number() || is_bookkeeping(key))) continue;
       Series& series = benchmark.metrics[!is_time             ? key
                                          : key == "real_time" ? "real_time_ns"
                                                               : "cpu_time_ns"];
