@@ -14,6 +14,7 @@ struct RecordSummary {
   Origin origin;
   std::string kind;
   std::size_t results = 0;
+  std::string decision;  ///< Why it was accepted, or what it retires or renames.
 };
 
 std::string history_text(const Chronicle& chronicle, const Style& style);

@@ -97,18 +97,16 @@ void write_shifts(Page& page, const Timeline& timeline, bool verbose) {
 }
 
 void write_record_table(Page& page, std::span<const RecordSummary> records, bool verbose) {
-  std::vector<Row> rows{
-      heading({"record", "kind", "day", "commit", "results", "accepted because"})};
+  std::vector<Row> rows{heading({"record", "kind", "day", "commit", "results", "decision"})};
   for (std::size_t i = 0; i < records.size(); ++i) {
     const Origin& origin = records[i].origin;
-    const bool is_decision = records[i].kind != "run" || !origin.accept.empty();
-    if (!verbose && !is_decision && i + most_records < records.size()) continue;
+    if (!verbose && records[i].decision.empty() && i + most_records < records.size()) continue;
     rows.push_back({{std::to_string(origin.sequence)},
                     {records[i].kind},
                     {day_of(origin)},
                     {short_commit(origin.commit)},
                     {std::to_string(records[i].results)},
-                    {origin.accept}});
+                    {records[i].decision}});
   }
   page.table(rows, "rlllrl");
   if (rows.size() <= records.size())

@@ -105,7 +105,8 @@ TEST_F(Ab, ReadsAFileThatTheCommandsWriteAndNeverAStaleOne) {
 }
 
 TEST_F(Ab, KeepsLogsThatCompareReadsAndOverwritesNone) {
-  ab(1, steady, "./bench.sh 80", "--keep logs");
+  EXPECT_THAT(ab(1, steady, "./bench.sh 80"), HasSubstr("are deleted; --keep"));
+  EXPECT_THAT(ab(1, steady, "./bench.sh 80", "--keep logs"), Not(HasSubstr("deleted")));
   expect(1, "tokgate compare logs/base logs/new");
   ab(2, steady, steady, "--keep logs");
   expect(1, "tokgate compare logs/base logs/new");

@@ -85,8 +85,9 @@ TEST_F(Upkeep, PruningKeepsDecisionsAndVerdicts) {
               HasSubstr("Deleted 11 of 98"));
   EXPECT_THAT(expect(0, "tokgate baseline prune --baseline b"), HasSubstr("Deleted 10 of 87"));
   EXPECT_EQ(reports(), before);
-  EXPECT_THAT(expect(0, "tokgate baseline list --baseline b"),
-              AllOf(HasSubstr("exact softmax"), HasSubstr("retire")));
+  EXPECT_THAT(
+      expect(0, "tokgate baseline list --baseline b"),
+      AllOf(HasSubstr("accepted: exact softmax"), testing::ContainsRegex("retire .* 1  b\n")));
 }
 
 TEST_F(Upkeep, ASuggestedPolicyGatesEachCaseByItsNoiseWhateverItIsCalled) {

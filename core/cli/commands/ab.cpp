@@ -61,6 +61,8 @@ ExitCode ab(const Arguments& arguments) {
                 runner.shortened(error.what()), error.advice());
   }
   shorten_paths(report, runner);
+  if (report.verdict == Verdict::fail && settings.keep.empty())
+    report.notes.emplace_back("The logs named below are deleted; --keep DIR keeps them.");
   return publish(report, arguments);
 }
 

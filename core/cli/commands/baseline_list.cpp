@@ -1,15 +1,36 @@
 #include <unistd.h>
 
+#include <set>
+
 #include "baseline/store.hpp"
 #include "cli/options.hpp"
 #include "cli/recorded.hpp"
 #include "disk/file.hpp"
+#include "model/case_names.hpp"
+#include "model/wording.hpp"
 #include "report/chronicle.hpp"
+#include "tokgate/text.hpp"
 
 namespace tokgate {
 namespace {
 
 constexpr Option verbose_option{"verbose", "", "List every record"};
+
+std::string decision_of(const Record& record) {
+  if (record.kind == RecordKind::run)
+    return record.accept.empty() ? "" : "accepted: " + record.accept;
+  std::vector<Case> cases;
+  cases.reserve(record.results.size());
+  for (const Result& result : record.results) cases.push_back(result.id);
+  const CaseKeys keys = telling_keys(cases);
+  std::set<std::string> changes;
+  for (std::size_t i = 0; i < cases.size(); ++i) {
+    changes.insert(record.kind == RecordKind::retire
+                       ? case_name(cases[i], keys)
+                       : sdk::join(differences(record.new_names.at(i), cases[i]), "; "));
+  }
+  return some_of(std::vector(changes.begin(), changes.end()), 3);
+}
 
 ExitCode list(const Arguments& arguments) {
   const Style style = style_of(arguments, STDOUT_FILENO);
@@ -19,8 +40,8 @@ ExitCode list(const Arguments& arguments) {
   std::vector<RecordSummary> summaries;
   summaries.reserve(records.size());
   for (const Record& record : records)
-    summaries.push_back(
-        {origin_of(record), std::string(to_text(record.kind)), record.results.size()});
+    summaries.push_back({origin_of(record), std::string(to_text(record.kind)),
+                         record.results.size(), decision_of(record)});
   const History baseline = session.adopt(replay(std::move(records)));
   const Chronicle chronicle = baseline.empty()
                                   ? Chronicle{folder}
