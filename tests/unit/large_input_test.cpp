@@ -57,9 +57,10 @@ TEST(WholeJson, ReadsAsItsLinesWould) {
                              "\n\t"
                              R"("metrics": {"decode_tps": {"value": 9.5}}})";
   const std::string whole = start + result + ",\n" + result + "\n  ]\n}\n";
+  const std::string with_title = whole + "# Title\n" + whole;
   for (const std::string& text :
        {whole, replaced(whole, "\n", "\r\n"), replaced(whole, "9.5", "9,5"),
-        replaced(whole, "c\\u00e9", "c\u00a0d"), whole + whole, whole + "# Title\n" + whole}) {
+        replaced(whole, "c\\u00e9", "c\u00a0d"), whole + whole, with_title}) {
     // A space before the first brace rules the short cut out.
     EXPECT_EQ(listed(read(text)), listed(read(" " + text))) << text;
   }

@@ -55,8 +55,7 @@ class Cursor {
   bool decimal(double& value) {
     skip_spaces();
     std::uint64_t digits = 0;
-    const bool found =
-        take_digits(digits) > 0 && at_ != end_ && *at_++ == '.' && take_digits(digits) == 2;
+    const bool found = take_digits(digits) > 0 && take_point() && take_digits(digits) == 2;
     value = static_cast<double>(static_cast<std::int64_t>(digits)) / 100;
     return found;
   }
@@ -66,6 +65,12 @@ class Cursor {
  private:
   void skip_spaces() {
     while (at_ != end_ && *at_ == ' ') ++at_;
+  }
+
+  bool take_point() {
+    if (at_ == end_ || *at_ != '.') return false;
+    ++at_;
+    return true;
   }
 
   // Returns how many; 0 for so many that the number might not be exact.
