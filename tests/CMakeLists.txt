@@ -42,8 +42,8 @@ test_plugin(newer_abi counter.c NEWER_ABI)
 test_plugin(no_entry counter.c NO_ENTRY)
 # There is no entry point to export.
 set_target_properties(test-plugin-no_entry PROPERTIES LINK_OPTIONS "")
-test_plugin(abi-1.0 counter.c)
-target_include_directories(test-plugin-abi-1.0 BEFORE PRIVATE plugins/abi-1.0)
+test_plugin(abi-1.1 counter.c)
+target_include_directories(test-plugin-abi-1.1 BEFORE PRIVATE plugins/abi-1.1)
 test_plugin(rogue rogue.cpp)
 
 # Only so that the compiler's warnings and the linter see them.

@@ -15,8 +15,9 @@ static_assert(TOKGATE_PIECE_LINE == 1 && TOKGATE_PIECE_HEADER == 2 && TOKGATE_PI
 static_assert(TOKGATE_PIECE_UNTERMINATED == 1 && TOKGATE_PIECE_IN_ARRAY == 2);
 static_assert(TOKGATE_RESULT_UNNAMED == 1 && TOKGATE_RESULT_COMPLETE == 2);
 static_assert(TOKGATE_SET_DIMENSION == 1 && TOKGATE_SET_ENVIRONMENT == 2 &&
-              TOKGATE_SET_FORMAT == 3 && TOKGATE_SET_INVALID == 4);
-static_assert(TOKGATE_METRIC_POSITIVE == 1);
+              TOKGATE_SET_FORMAT == 3 && TOKGATE_SET_INVALID == 4 && TOKGATE_SET_UNPRINTED == 5);
+static_assert(TOKGATE_METRIC_POSITIVE == 1 && TOKGATE_METRIC_WORK_SENT == 2 &&
+              TOKGATE_METRIC_WORK_RETURNED == 4);
 
 #if UINTPTR_MAX == UINT64_MAX
 #define AT(type, field, offset) static_assert(offsetof(type, field) == (offset))
@@ -84,6 +85,7 @@ AT(tokgate_format, read, 32);
 AT(tokgate_format, finish, 40);
 AT(tokgate_format, close, 48);
 AT(tokgate_format, metric_names, 56);
+AT(tokgate_format, engine_settings, 64);
 
 AT(tokgate_metric, size, 0);
 AT(tokgate_metric, better, 4);

@@ -116,6 +116,8 @@ void Collector::set(std::uint64_t handle, std::uint32_t what, std::string_view k
     result.id.format = well_formed(value);
   } else if (what == TOKGATE_SET_INVALID) {
     result.invalid = well_formed(value);
+  } else if (what == TOKGATE_SET_UNPRINTED) {
+    result.unprinted.emplace_back(value);
   }
 }
 

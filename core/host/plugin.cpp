@@ -39,8 +39,11 @@ Catalog declared_in(const tokgate_metric* const* entries, const std::string& pat
   Catalog metrics;
   for (; entries != nullptr && *entries != nullptr; ++entries) {
     const tokgate_metric metric = sized_copy(**entries);
+    const Work work = (metric.flags & TOKGATE_METRIC_WORK_SENT) != 0       ? Work::sent
+                      : (metric.flags & TOKGATE_METRIC_WORK_RETURNED) != 0 ? Work::returned
+                                                                           : Work::none;
     const MetricInfo info{text_of(metric.unit), better_of(metric.better),
-                          (metric.flags & TOKGATE_METRIC_POSITIVE) != 0};
+                          (metric.flags & TOKGATE_METRIC_POSITIVE) != 0, work};
     const std::string name = text_of(metric.name);
     if (name.empty()) refuse(path, "it declares a metric with no name, or with no size");
     if (!metrics.emplace(name, info).second)
@@ -76,6 +79,7 @@ Plugin described_by(const tokgate_plugin* given, const std::string& path) {
     plugin.markers = list_of(format.markers);
     plugin.programs = list_of(format.programs);
     plugin.metric_names = list_of(format.metric_names);
+    plugin.engine_settings = list_of(format.engine_settings);
   }
   if (plugin.definition_key.empty() != (plugin.define == nullptr))
     refuse(path, "it has only one of definition_key and define");

@@ -31,7 +31,8 @@ struct Plugin {
   std::vector<std::string> markers;
   std::vector<std::string> programs;
   std::vector<std::string> metric_names;  ///< Globs for what its format gives.
-  Catalog metrics;                        ///< Those that it declares.
+  std::vector<std::string> engine_settings;
+  Catalog metrics;  ///< Those that it declares.
   decltype(tokgate_plugin::derive) derive = nullptr;
   std::string definition_key;
   decltype(tokgate_plugin::define) define = nullptr;

@@ -9,10 +9,14 @@
 
 namespace tokgate {
 
+/// Whether a metric is the size of a request, and of which part.
+enum class Work { none, sent, returned };
+
 struct MetricInfo {
   std::string unit{};
   Better better = Better::unknown;
   bool positive = false;  ///< Zero or less means "not measured".
+  Work work = Work::none;
 };
 
 /// Every metric that a plugin or the input declares.

@@ -76,6 +76,7 @@ struct Result {
   std::string invalid{};  ///< Why its own tool says that it can't be believed.
   bool unnamed = false;   ///< Nothing in it says what was measured.
   std::string layout{};   ///< The syntax that it was read from, such as "csv". May be unknown.
+  std::vector<std::string> unprinted{};  ///< Globs for what its layout never has. Not stored.
   Source source{};
   std::string file_name{};  ///< What the dimension `file` would be.
   /// A digest of the text above it, with all that its dimensions leave out. It isn't stored,

@@ -111,7 +111,7 @@ TEST_F(Authors, NewNamesThePluginAfterItsFolderAndOverwritesNothing) {
 TEST_F(Authors, AnOlderAndALongerDescriptorBothWork) {
   write("a.log", "## Fast\ncounter: 12.5 tok/s\n{\"counter\": 30}\n");
   write("b.log", replaced(read("a.log"), "12.5", "10"));
-  for (const std::string name : {"abi-1.0", "longer"}) {
+  for (const std::string name : {"abi-1.1", "longer"}) {
     const std::string option = " --plugin-dir " + test_plugin(name);
     EXPECT_THAT(unwrapped(expect(0, "tokgate show a.log" + option)),
                 AllOf(HasSubstr("doubled 25 halves"),

@@ -106,7 +106,7 @@ TEST_F(Faults, APluginCantLeadTheGateAwayFromItsPolicy) {
 TEST_F(Faults, ADescriptorThatMakesNoSenseIsRefused) {
   for (const auto& [deed, words] : {std::pair("null", "no descriptor"),
                                     {"unsized", "size"},
-                                    {"minor", "needs plugin ABI 1.2"},
+                                    {"minor", "needs plugin ABI 1.3"},
                                     {"id", "its id"},
                                     {"empty", "neither"},
                                     {"unreadable", "open or read"}})

@@ -1,5 +1,5 @@
 /* A format in plain C, for lines such as "counter: 12.5 tok/s", with a metric derived from it. It
- * uses nothing that ABI 1.0 lacks, and all of that ABI's structs. Macros change its descriptor. */
+ * uses nothing that ABI 1.1 lacks, and all of that ABI's structs. Macros change its descriptor. */
 #include <math.h>
 #include <stdlib.h>
 
