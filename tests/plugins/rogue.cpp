@@ -151,7 +151,8 @@ const tokgate_plugin* tokgate_plugin_entry() {
                                read_line,
                                finish,
                                close_reader,
-                               names.data()};
+                               names.data(),
+                               nullptr};
   static tokgate_plugin plugin = detail::descriptor("rogue", "1.0", "misbehaves to order");
   plugin.format = &format;
   plugin.derive = derive;
