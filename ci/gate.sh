@@ -13,6 +13,7 @@ target=        # The branch or commit whose gate holds for a change. Empty if th
 approved=false # Whether it has the label.
 branch=        # What is being built, unless that is a request or a tag.
 commit=
+event=          # What started the pipeline. Both platforms call a push `push`.
 other_approval= # How to approve where there is no request.
 warn_exit_code=0
 
@@ -144,6 +145,11 @@ record() {
   local file code=0
   if [ -n "$request$target" ] || [ -z "$branch" ]; then
     echo "Nothing is recorded: this is no build of the default branch."
+    return 0
+  fi
+  # Recording the push of a record would push another, without end. A nightly there still records.
+  if [[ $event == push && $(git log -1 --format=%s 2>/dev/null) == 'Record benchmark results' ]]; then
+    echo "Nothing is recorded: this commit only adds a record."
     return 0
   fi
   file=$(tokgate record ${flags[@]+"${flags[@]}"} --print-file --skip-invalid ${commit:+"--commit=$commit"} \

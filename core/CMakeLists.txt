@@ -42,7 +42,7 @@ function(tokgate_layer folder)
   target_precompile_headers(tokgate_${folder} REUSE_FROM tokgate_headers)
 endfunction()
 
-tokgate_layer(model)
+tokgate_layer(model LINKS PkgConfig::re2)
 tokgate_layer(disk USES model)
 tokgate_layer(process USES model disk)
 tokgate_layer(git USES model disk process)
@@ -52,7 +52,7 @@ tokgate_layer(host USES model disk process input LINKS Boost::headers PkgConfig:
 target_compile_definitions(tokgate_host PRIVATE BOOST_DLL_USE_STD_FS)
 tokgate_layer(verify USES model disk process input host)
 tokgate_layer(policy USES model disk input LINKS PkgConfig::re2)
-tokgate_layer(baseline USES model disk input)
+tokgate_layer(baseline USES model disk git input)
 tokgate_layer(judge USES model policy LINKS Boost::headers)
 tokgate_layer(report USES model)
 

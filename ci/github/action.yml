@@ -17,7 +17,7 @@ inputs:
   from-ref:
     description: The revision whose policy and baseline hold. Default, the target branch. With none, the checkout's.
   label:
-    description: The label by which a maintainer lets a pull request use its own policy and baseline.
+    description: The label by which a maintainer lets a pull request use its own policy and baseline. If empty, none does.
     default: tokgate-accept
   data-branch:
     description: A branch for the records of runs, where the default branch is protected.
@@ -135,5 +135,5 @@ runs:
         GATE_REQUEST: ${{ github.event.pull_request.number }}
         GATE_HEAD: ${{ github.event.pull_request.head.sha }}
         GATE_DEFAULT_BRANCH: ${{ github.event.repository.default_branch }}
-        GATE_APPROVED: ${{ contains(github.event.pull_request.labels.*.name, inputs.label) }}
+        GATE_APPROVED: ${{ inputs.label != '' && contains(github.event.pull_request.labels.*.name, inputs.label) }}
         TOKGATE_TOKEN: ${{ inputs.token }}

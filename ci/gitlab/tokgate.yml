@@ -20,7 +20,7 @@ spec:
       regex: ^[^\s$]*$
       default: ""
     label:
-      description: The label by which a maintainer lets a merge request use its own policy and baseline.
+      description: The label by which a maintainer lets a merge request use its own policy and baseline. If empty, none does.
       regex: ^[^,$]*$
       default: tokgate-accept
     data-branch:
@@ -104,7 +104,7 @@ spec:
           "$CI_API_V4_URL"/*) curl -fsSL --retry 3 -H "JOB-TOKEN: $CI_JOB_TOKEN" -o "$work/package.deb" -- "$GATE_PACKAGE" ;;
           http*://*) curl -fsSL --retry 3 -o "$work/package.deb" -- "$GATE_PACKAGE" ;;
           *) cp -- "$GATE_PACKAGE" "$work/package.deb" ;;
-        esac || fail "can't get the input package. Give the path or URL of a .tar.gz or .deb."
+        esac || fail "can't get the input package. Give the path or URL of a .tar.gz or .deb. Another project's needs this one on its job token allowlist."
         prefix=$work
         if ! tar -xzf "$work/package.deb" -C "$work" --strip-components=1 2>/dev/null; then
           dpkg-deb --extract "$work/package.deb" "$work" || fail "the input package is neither a .tar.gz nor a .deb."
@@ -118,7 +118,7 @@ spec:
         git -c advice.detachedHead=false \
           -c "url.$CI_SERVER_PROTOCOL://gitlab-ci-token:$CI_JOB_TOKEN@${CI_SERVER_URL#*://}/.insteadOf=$CI_SERVER_URL/" \
           clone --quiet --depth=1 ${ref:+"--branch=$ref"} -- "${GATE_SOURCE%#*}" "$work/source" ||
-          fail "can't clone the input source. Give a git URL, perhaps with #TAG."
+          fail "can't clone the input source. Give a git URL, perhaps with #TAG. A private project needs this one on its job token allowlist."
         key=$({ git -C "$work/source" rev-parse HEAD; uname -m; cat /etc/os-release; } | git hash-object --stdin)
         prefix=$PWD/.tokgate-build/$key
         [ -z "$(git ls-files .tokgate-build)" ] || fail ".tokgate-build is committed, and would stand in for the gate. Remove it."

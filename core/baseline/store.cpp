@@ -11,11 +11,13 @@
 #include <random>
 #include <set>
 
+#include "baseline/cleaning.hpp"
 #include "baseline/order.hpp"
 #include "baseline/thinning.hpp"
 #include "disk/file.hpp"
 #include "disk/folder.hpp"
 #include "disk/writing.hpp"
+#include "git/sparse.hpp"
 #include "model/wording.hpp"
 #include "tokgate/text.hpp"
 
@@ -139,6 +141,7 @@ std::vector<Record> load_records(const std::string& folder, const Tree& tree) {
     records.push_back(read_record(path, tree));
   if (records.empty()) throw no_baseline_in(folder, tree);
   put_in_order(records);
+  clean_records(records);
   return records;
 }
 
@@ -163,6 +166,7 @@ Stored add_record(const std::string& folder, Record record, const Tree& earlier)
     throw Error({folder}, "this is a file, and a baseline is a folder",
                 "give --baseline a folder; it is made if need be");
   }
+  require_checked_out(folder);
   record.digest = content_digest(record);
   if (record.kind == RecordKind::run) thin_out(record.results);
   record.recorded_at = now();

@@ -12,6 +12,7 @@
 #include "cli/options.hpp"
 #include "disk/folder.hpp"
 #include "disk/tree.hpp"
+#include "model/secrets.hpp"
 #include "process/shell_command.hpp"
 #include "report/page.hpp"
 #include "tokgate/text.hpp"
@@ -128,13 +129,16 @@ std::string Runner::last_words() const {
   constexpr std::size_t most_lines = 6;
   std::ifstream log(last_log_, std::ios::binary | std::ios::ate);
   if (!log) return {};
+  const bool is_cut = log.tellg() > most_bytes;
   log.seekg(std::max<std::streamoff>(0, log.tellg() - most_bytes));
   const std::string end{std::istreambuf_iterator<char>(log), {}};
   std::vector<std::string_view> lines = sdk::split(end, "\n");
+  // The start of a line says whether its end is a secret.
+  if (is_cut && lines.size() > 2) lines.erase(lines.begin());
   std::erase(lines, "");
   Page page(style_of({}, STDERR_FILENO));
   for (const std::string_view line : std::span(lines).last(std::min(lines.size(), most_lines)))
-    page.paragraph({"  |"}, 4, {std::string(line)});
+    page.paragraph({"  |"}, 4, {without_secrets(line)});
   return page.text();
 }
 

@@ -46,7 +46,10 @@ ExitCode dispatch(Words words) {
     const std::vector<std::string_view> name = sdk::split(command.name, " ");
     if (name.size() <= words.size() && std::equal(name.begin(), name.end(), words.begin())) {
       if (wants_help) return print(help_text(command));
-      return command.run(parse_arguments(command, {words.begin() + std::ssize(name), words.end()}));
+      const Arguments arguments =
+          parse_arguments(command, {words.begin() + std::ssize(name), words.end()});
+      prepare_reports(command.name, arguments);
+      return command.run(arguments);
     }
 
     if (name.front() == words.front())

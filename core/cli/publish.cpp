@@ -10,6 +10,7 @@
 #include "baseline/store.hpp"
 #include "cli/github.hpp"
 #include "cli/options.hpp"
+#include "cli/overwriting.hpp"
 #include "disk/file.hpp"
 #include "disk/folder.hpp"
 #include "disk/writing.hpp"
@@ -52,7 +53,7 @@ Target target_of(const std::string& text, const std::vector<std::string>& inputs
     throw Error(fmt::format("--report {} names no file", text),
                 "check for a variable that isn't set");
   for (const std::string& input : inputs) {
-    if (is_same_file(input, file) && !is_folder(file))
+    if (is_same_file(input == "-" ? "/dev/stdin" : input, file) && !is_stream(file))
       throw Error({file}, "a report would overwrite this input", "give the report another name");
   }
   if (is_in_baseline(file))
@@ -108,6 +109,22 @@ bool is_data_on_standard_output(const Target& target) {
 
 bool is_view(const ReportKind& kind) { return sdk::is_among(kind.name, {"text", "json", "html"}); }
 
+bool gives_verdict(std::string_view command) {
+  return sdk::is_among(command, {"check", "compare", "ab", "report"});
+}
+
+// A new file there might be read as an input, or be in the way of `ab`, and it hides no old pass.
+bool is_better_left_unmade(const std::string& file, const Arguments& arguments) {
+  std::error_code ignored;
+  if (std::filesystem::exists(file, ignored)) return false;
+  std::vector<std::string> named = arguments.operands;
+  for (const auto& [name, values] : arguments.options)
+    named.insert(named.end(), values.begin(), values.end());
+  return !is_folder(std::filesystem::absolute(file).parent_path()) ||
+         std::any_of(named.begin(), named.end(),
+                     [&](const std::string& place) { return lies_in(file, place); });
+}
+
 // The values of --report in words that may not parse.
 std::vector<std::string> reports_among(const std::vector<std::string>& words, bool judges) {
   std::vector<std::string> texts;
@@ -134,6 +151,24 @@ void check_report_targets(const Arguments& arguments) {
   targets_of(arguments);
   style_of(arguments, STDOUT_FILENO);
   warn_exit_code(arguments);
+}
+
+void prepare_reports(std::string_view command, const Arguments& arguments) {
+  if (!arguments.has(option::report)) return;
+  std::vector<Target> targets = targets_of(arguments);
+  std::erase_if(targets,
+                [](const Target& target) { return target.file.empty() || is_stream(target.file); });
+  for (const Target& target : targets) require_no_input(target.file, arguments.operands, command);
+  if (!gives_verdict(command)) return;
+  const Report unfinished{
+      .verdict = Verdict::error,
+      .error = Error(
+          fmt::format("`tokgate {}` is still running, or was stopped before its verdict", command),
+          "see whether its job was cancelled or ran out of time, and run it again")};
+  for (const Target& target : targets) {
+    if (!is_better_left_unmade(target.file, arguments))
+      write(unfinished, target, style_of({}, STDOUT_FILENO));
+  }
 }
 
 bool is_report_target(const Arguments& arguments, const std::string& path) {
@@ -180,14 +215,15 @@ void publish_error(const Error& error, const std::vector<std::string>& words) {
   print_error(error);
   const Report report{.verdict = Verdict::error, .error = error};
   bool has_data = false;
-  const bool judges =
-      !words.empty() && sdk::is_among(words.front(), {"check", "compare", "ab", "report"});
+  const std::string command = words.empty() ? "" : words.front();
+  const bool judges = gives_verdict(command);
   std::vector<std::string> inputs{"tokgate.yaml"};
   for (const std::string& word : words)
     inputs.push_back(word.starts_with("--policy=") ? word.substr(word.find('=') + 1) : word);
   for (const std::string& text : reports_among(words, judges)) {
     try {
       const Target target = target_of(text, inputs);
+      if (!is_stream(target.file)) require_no_input(target.file, inputs, command);
       // On a screen it would only bury the error.
       if (target.file.empty() && (is_terminal(STDOUT_FILENO) || !(judges || is_view(*target.kind))))
         continue;

@@ -14,6 +14,11 @@ namespace tokgate {
 /// Throws if a --report is malformed, or would overwrite an input.
 void check_report_targets(const Arguments& arguments);
 
+/// Before `command` starts. Throws if a report would overwrite an input in a folder. A verdict's
+/// reports then say `error` until it is reached, so that a command that is killed leaves no old
+/// pass.
+void prepare_reports(std::string_view command, const Arguments& arguments);
+
 /// Whether a --report goes to that file.
 bool is_report_target(const Arguments& arguments, const std::string& path);
 

@@ -11,6 +11,7 @@
 #include "cli/progress.hpp"
 #include "disk/overlay.hpp"
 #include "git/revision.hpp"
+#include "git/sparse.hpp"
 #include "host/derive.hpp"
 #include "host/read.hpp"
 #include "model/utf8.hpp"
@@ -101,6 +102,7 @@ std::vector<Warning> Session::reshape(std::span<Result> results) {
 }
 
 History Session::load(const std::string& folder, const std::string& own_commit) {
+  if (&tree_ == &disk()) require_checked_out(folder);
   std::vector<Record> runs = load_baseline(folder, baseline_tree());
   std::erase_if(runs, [&](const Record& run) {
     return !own_commit.empty() && run.commit == own_commit && run.accept.empty();

@@ -109,6 +109,12 @@ void replace_file(const std::string& path, std::string_view content) {
   sync_folder(folder);
 }
 
+bool is_stream(const std::string& path) {
+  std::error_code ignored;
+  const fs::file_status status = fs::symlink_status(behind_links(path), ignored);
+  return fs::exists(status) && !fs::is_regular_file(status);
+}
+
 void create_file(const std::string& path, std::string_view content) {
   write_new(path, content, path);
 }

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "model/digest.hpp"
+#include "model/stable_fields.hpp"
 
 namespace tokgate {
 namespace {
@@ -59,7 +60,8 @@ bool Captions::try_command(const Line& line, bool hinted) {
 
 void Captions::end_command() {
   if (auto command = parse_command(unfinished_, programs_)) {
-    commands_.push_back({std::move(*command), unfinished_line_, 0, digest(unfinished_)});
+    commands_.push_back(
+        {std::move(*command), unfinished_line_, 0, digest(stable_arguments(unfinished_))});
     tentative_ = false;
   }
   previous_ = LineKind::log;

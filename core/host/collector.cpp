@@ -108,14 +108,14 @@ void Collector::set(std::uint64_t handle, std::uint32_t what, std::string_view k
     result.context = digest(value);
     result.environment.erase("section");
   } else if (what == TOKGATE_SET_DIMENSION) {
-    if (!is_secret(what, key)) put(result.id.dimensions, key, without_secrets(value));
+    if (!is_secret(what, key)) put(result.id.dimensions, key, stable_value(key, value));
     require_at_most(most_dimensions, "dimensions", result.id.dimensions.size(), result);
   } else if (what == TOKGATE_SET_ENVIRONMENT) {
-    if (!is_secret(what, key)) put(result.environment, key, without_secrets(value));
+    if (!is_secret(what, key)) put(result.environment, key, stable_value(key, value));
   } else if (what == TOKGATE_SET_FORMAT) {
     result.id.format = well_formed(value);
   } else if (what == TOKGATE_SET_INVALID) {
-    result.invalid = well_formed(value);
+    result.invalid = without_secrets(well_formed(value));
   } else if (what == TOKGATE_SET_UNPRINTED) {
     result.unprinted.emplace_back(value);
   }

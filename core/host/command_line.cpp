@@ -58,14 +58,51 @@ bool ends_command(const std::string& word) {
   return RE2::FullMatch(word, shell) && !sdk::contains(word, " ");
 }
 
-// Flags that say where things go or how they look, and change no measurement.
-bool is_incidental(const std::string& flag) {
-  static const RE2 incidental(
-      R"(-(o|oe|u|lv|co)|--(output([-_](err|file|format|details|json|dir|path))?|results?[-_]\w+)"
+bool is_number(const std::string& value) {
+  static const RE2 numbers(R"(\d+(,\d+)*)");
+  return RE2::FullMatch(value, numbers);
+}
+
+// "MODEL_PATH" and "--dataset-url" say what is measured, not only where it is.
+bool locates_work(const std::string& name) {
+  static const RE2 work(R"((?i)(^|[-_])(model|dataset|weights|checkpoint)[-_](path|dir|url)$)");
+  return RE2::PartialMatch(name, work);
+}
+
+// Flags that say where things go or how they look, and change no measurement. Some only sound so:
+// `--no-host 1`, `--output 128`, `--target cuda`. `value` is empty for a flag that has none.
+bool is_incidental(const std::string& flag, const std::string& value) {
+  static const RE2 always(
+      R"(-(oe|lv|co)|--(output[-_](err|file|format|details|json|dir|path)|results?[-_]\w+)"
       R"(|(save|append)[-_]\w+|log[-_].*|verbose.*|verbosity|color|report[-_]json)"
-      R"(|([\w-]+[-_])?artifact[-_]dir|profile[-_]export[-_]file|benchmark_(out.*|format)|target)"
-      R"(|(\w+[-_])?(host|port|url)))");
-  return RE2::FullMatch(flag, incidental);
+      R"(|([\w-]+[-_])?artifact[-_]dir|profile[-_]export[-_]file|benchmark_(out.*|format))"
+      R"(|host|port|url))");
+  static const RE2 place(R"(--\w+[-_](host|port|url))");
+  static const RE2 address(R"([:./$]|^localhost$)");
+  if (RE2::FullMatch(flag, always)) return true;
+  if (sdk::is_among(flag, {"-o", "--output", "-u"})) return !is_number(value);
+  if (flag == "--target") return RE2::PartialMatch(value, address);
+  if (!RE2::FullMatch(flag, place) || locates_work(flag)) return false;
+  return !value.empty() && (!is_switch_value(value) || (flag.ends_with("port") && value == "0"));
+}
+
+// The same for a variable: COMPILE_CACHE=/tmp/c is a place, and DISABLE_COMPILE_CACHE=1 a setting.
+bool is_incidental_variable(const std::string& name, const std::string& value) {
+  static const RE2 logging(R"((^|_)G?LOG(S|GING|GER|LEVEL|FILE|DIR)?(_|$))");
+  static const RE2 place(R"((PATH|DIR|HOME|HOST|URL|ENDPOINT|PROXY)$)");
+  static const RE2 path(R"(^$|^[~$%.]|[/\\])");
+  static const RE2 port(R"(^$|^\$|\d\d$)");
+  if (RE2::PartialMatch(name, logging)) return true;
+  if (name.ends_with("CACHE")) return RE2::PartialMatch(value, path);
+  if (name.ends_with("PORT")) return RE2::PartialMatch(value, port);
+  return RE2::PartialMatch(name, place) && !is_switch_value(value) && !locates_work(name);
+}
+
+// "--max-token 64" and "NUM_KEY_VALUE_HEADS=8" are quantities.
+bool holds_secret(const std::string& name, const std::string& value) {
+  static const RE2 quantity(R"((?i)(^|[-_])(max|min|num|n|per|size|len|count|bits|dim)([-_]|$))");
+  return names_secret(name) &&
+         !(is_number(value) && RE2::PartialMatch(name, quantity) && !surely_names_secret(name));
 }
 
 // Such a flag takes no value, so the word behind it is an argument of its own.
@@ -103,7 +140,7 @@ std::string text_digest(const std::string& text) {
 std::string clean_value(const std::string& flag, const std::string& value) {
   static const RE2 prompt_flag(R"(-p|-sys|--(system-)?prompt)");
   static const RE2 number_list(R"([\d,+*-]+)");
-  std::string clean = without_folders(without_secret_settings(without_secrets(value)));
+  std::string clean = without_folders(without_secret_settings(without_marked_secrets(value)));
   const bool is_prompt = RE2::FullMatch(flag, prompt_flag) && !RE2::FullMatch(value, number_list);
   if (!is_prompt && !sdk::contains(clean, " ") && !clean.starts_with('{')) return clean;
   return text_digest(value);
@@ -115,8 +152,10 @@ std::string clean_arguments(std::span<const std::string> words) {
   Words operands;
   constexpr std::size_t longest_short_flag = 6;
   bool awaits_secret = false;
+  bool is_kept = false;
   std::string flag;
-  for (const std::string& word : words) {
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    const std::string& word = words[i];
     if (ends_command(word)) break;
     // A key may start with a dash.
     if (std::exchange(awaits_secret, false) && !word.starts_with("--") &&
@@ -128,31 +167,39 @@ std::string clean_arguments(std::span<const std::string> words) {
     }
     if (is_flag(word)) flag = sdk::before(word, "=");
     const bool has_own_value = is_flag(word) && flag != word;
-    if (!names_secret(flag) && !is_incidental(flag) && !is_switch(flag)) {
-      if (is_flag(word)) kept.push_back(without_secrets(flag));
+    if (is_flag(word)) {
+      const bool has_next =
+          i + 1 < words.size() && !is_flag(words[i + 1]) && !ends_command(words[i + 1]);
+      const std::string value = has_own_value ? word.substr(flag.size() + 1)
+                                : has_next    ? words[i + 1]
+                                              : "";
+      is_kept = !holds_secret(flag, value) && !is_incidental(flag, value) && !is_switch(flag);
+    }
+    if (is_kept) {
+      if (is_flag(word)) kept.push_back(without_marked_secrets(flag));
       if (flag != word)
         kept.push_back(clean_value(flag, has_own_value ? word.substr(flag.size() + 1) : word));
     }
-    awaits_secret = flag == word && names_secret(flag);
+    awaits_secret = flag == word && !is_kept && names_secret(flag);
     if (has_own_value || is_switch(flag)) flag.clear();
   }
   if (!operands.empty()) kept.insert(kept.begin(), clean_value({}, operands.front()));
   if (operands.size() > 1)
     kept.push_back(text_digest(sdk::join(std::span(operands).subspan(1), " ")));
-  return sdk::join(kept, " ");
+  return stable_arguments(sdk::join(kept, " "));
 }
 
 std::string clean_variables(std::span<const std::string> words) {
-  static const RE2 incidental(
-      R"(PATH$|DIR$|HOME$|CACHE$|HOST$|PORT$|URL$|ENDPOINT$|(?i:proxy)$|LOG)");
   Words kept;
   for (const std::string& word : words) {
     const std::string name(sdk::before(word, "="));
-    if (!is_assignment(word) || names_secret(name) || RE2::PartialMatch(name, incidental)) continue;
-    kept.push_back(name + "=" + clean_value(name, word.substr(name.size() + 1)));
+    if (!is_assignment(word)) continue;
+    const std::string value = word.substr(name.size() + 1);
+    if (!holds_secret(name, value) && !is_incidental_variable(name, value))
+      kept.push_back(name + "=" + clean_value(name, value));
   }
   std::sort(kept.begin(), kept.end());
-  return sdk::join(kept, " ");
+  return stable_arguments(sdk::join(kept, " "));
 }
 
 // How many words at the start of `words` name `program`; 0 if they don't.

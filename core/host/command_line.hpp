@@ -11,7 +11,7 @@ namespace tokgate {
 struct CommandLine {
   /// The entry of `programs` that it runs; empty for a script with "bench" in its name.
   std::string program;
-  std::string args;  ///< Without folders, addresses, output flags, secrets and prompts.
+  std::string args;  ///< Without folders, addresses, output flags, seeds, secrets and prompts.
   std::string env;   ///< Variables set in front of it, cleaned likewise.
 };
 

@@ -45,39 +45,6 @@ std::string without_builds(const std::string& title) {
 
 }  // namespace
 
-bool names_secret(std::string_view name) {
-  // In the plural, or with more behind it, "token" is a unit: --max-tokens, --tokenizer.
-  static const RE2 secret(
-      R"((?i)(^|[-_])(key|pass|pwd|pat|auth|cookie|headers?|sig)([-_]|$))"
-      R"(|api-?key|secret|passw|credential|authorization|signature|(key|token)$|^--hordeconfig$)"
-      R"(|^-hft$|(?-i:^-H$))");
-  return matches(name, secret);
-}
-
-bool surely_names_secret(std::string_view name) {
-  static const RE2 secret(R"((?i)api[-_]?key|secret|password|(hf|auth|access|api)[-_]token$)");
-  return matches(name, secret);
-}
-
-std::string without_secrets(std::string_view text) {
-  // Most values are short names or numbers. A key is longer, and the rest need one of these signs.
-  constexpr std::size_t shortest_key = 19;
-  if (text.size() < shortest_key && text.find_first_of(" =:") == std::string_view::npos)
-    return std::string(text);
-  static const RE2 key(
-      R"(\b(sk-|hf_|gh[pousr]_|github_pat_|glpat-|nvapi-|xox[abp]-|AKIA)[\w-]{16,})"
-      R"(|(?i:bearer) +[\w.~+/=-]{6,})");
-  static const RE2 named(R"re((?i)(--[\w-]*(?:key|secret|password|token)[ =]+["']?)re"
-                         R"re(|(?:api[-_ ]?key|secret|password|[-_]token)"?\s*[=:]\s*"?|token=))re"
-                         R"re([^\s"',;&]+)re");
-  static const RE2 address(R"((://)(?:[^/@\s]+@)?([^?\s]*)(?:\?\S*)?)");
-  std::string clean(text);
-  RE2::GlobalReplace(&clean, key, "***");
-  RE2::GlobalReplace(&clean, named, "\\1***");
-  RE2::GlobalReplace(&clean, address, "\\1\\2");
-  return clean;
-}
-
 std::string stable_title(std::string_view title) {
   static const std::string month =
       "(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|"
@@ -93,12 +60,12 @@ std::string stable_title(std::string_view title) {
       R"(|\d\d?:\d\d:\d\d(?:\.\d+)?|at \d\d?:\d\d|in \d+\.\d+ ?m?s)\b)");
   static const RE2 spaces(R"(\s+([\s,)\]]))");
   static const RE2 leftovers(R"(\s*(\(\)|\[\])|[\s,:=@-]+$)");
-  std::string text = without_secrets(title);
+  std::string text = without_marked_secrets(title);
   RE2::GlobalReplace(&text, moment, "\\1");
   text = without_builds(text);
   RE2::GlobalReplace(&text, spaces, "\\1");
   RE2::GlobalReplace(&text, leftovers, "");
-  return std::string(sdk::trim(text));
+  return without_secrets(sdk::trim(text));
 }
 
 }  // namespace tokgate

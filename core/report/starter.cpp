@@ -46,6 +46,7 @@ std::string gitlab_snippet(std::string_view version, std::span<const std::string
   return fmt::format(
       R"(# GitLab CI: with bench.log as an artifact. GROUP holds your copy of tokgate.
 # `both` also records each run of the default branch, so the job must be allowed to push.
+# If that copy is private, add this project to its job token allowlist.
 # Run the benchmark in merge request pipelines: only those have labels.
 include:
   - project: GROUP/tokgate

@@ -152,6 +152,56 @@ TEST_F(Team, ARefusedPushIsAnErrorThatKeepsTheRecord) {
   work(0, "test -f baselines/main/000002-*");
 }
 
+TEST_F(Team, ASparseCheckoutStartsNoSecondBaseline) {
+  work(0, "git sparse-checkout set --cone other && test ! -e baselines");
+  for (const std::string command : {"record run.json", "check run.json", "baseline prune"})
+    EXPECT_THAT(unwrapped(work(2, "tokgate " + command)),
+                HasSubstr("git sparse-checkout add baselines/main"));
+  EXPECT_THAT(work(2, "rm tokgate.yaml && tokgate init run.json"), HasSubstr("sparse"));
+  work(0, "test ! -e baselines && test ! -e tokgate.yaml && git checkout -q tokgate.yaml");
+  work(1, "../bench.sh 80 50 | tokgate check - --from-ref main");
+  work(0, "tokgate record run.json --baseline elsewhere");
+  work(0, "git sparse-checkout add baselines/main && tokgate check run.json");
+}
+
+TEST_F(Team, APushElsewhereLeavesOriginsBranchAndSkipsOnlyItsOwnPipeline) {
+  expect(0, R"(git clone -q --bare origin.git other.git && cd other.git &&
+    printf '#!/bin/sh\necho "$GIT_PUSH_OPTION_0" >option' >hooks/pre-receive && chmod +x hooks/pre-receive)");
+  const std::string push =
+      R"sh(GITLAB_CI=true TOKGATE_REMOTE=../other.git tokgate-push main "$(tokgate record run.json --print-file)")sh";
+  const std::string before = work(0, "git rev-parse origin/main");
+  work(0, push);
+  work(0, "git -C ../other.git config receive.advertisePushOptions true && " + push);
+  EXPECT_EQ(read("other.git/option"), "ci.skip\n");
+  EXPECT_EQ(work(0, "git rev-parse origin/main"), before);
+  EXPECT_THAT(expect(0, "git -C other.git log --format=%B main"), Not(HasSubstr("skip")));
+}
+
+std::string gitlab_job(const std::string& variables) {
+  return "GATE_RUNS=run.json GATE_SWITCHES='true false false 0' CI_JOB_NAME_SLUG=gate "
+         "CI_DEFAULT_BRANCH=main " +
+         variables + " bash " + shell_quoted(SOURCE_DIR "/ci/gitlab/job");
+}
+
+TEST_F(Team, ThePushOfARecordRecordsNothingButANightlyThereDoes) {
+  const auto records_after = [&](const std::string& event) {
+    work(0, "git clean -qfd && git pull -q origin main && CI_COMMIT_SHA=$(git rev-parse HEAD) " +
+                gitlab_job("GATE_MODE=both CI_COMMIT_BRANCH=main CI_PIPELINE_SOURCE=" + event));
+    const std::string names = pushed("main");
+    return std::count(names.begin(), names.end(), '\n');
+  };
+  EXPECT_EQ(records_after("push"), 2);
+  EXPECT_EQ(records_after("push"), 2);
+  EXPECT_EQ(records_after("schedule"), 3);
+}
+
+TEST_F(Team, AnEmptyLabelApprovesNoMergeRequest) {
+  work(0, "../bench.sh 80 50 >run.json && tokgate record run.json --accept mine");
+  for (const std::string labels : {"", "bug"})
+    work(1, gitlab_job("CI_MERGE_REQUEST_IID=7 GATE_LABEL= CI_MERGE_REQUEST_LABELS=" + labels));
+  work(0, gitlab_job("CI_MERGE_REQUEST_IID=7 GATE_LABEL=ok CI_MERGE_REQUEST_LABELS=bug,ok"));
+}
+
 TEST_F(Team, ADecisionInTheTreeOutlastsALateRecordOnADataBranch) {
   const std::string data = "--baseline-ref origin/data";
   const auto record = [&](const std::string& speeds, const std::string& flags) {

@@ -32,6 +32,26 @@ TEST_F(Upkeep, ARenamedCaseKeepsItsHistoryAndJoinsTheNewOne) {
   EXPECT_THAT(check(1, renamed + "90 50"), HasSubstr("noise in 12 records"));
 }
 
+TEST_F(Upkeep, PruningUnderAnotherPolicyKeepsEveryHistory) {
+  write("files.yaml", "version: 1\nextends: default\ndimensions: {files: cases}\n");
+  write("joined.yaml", "version: 1\nextends: default\ndimensions: {drop: [label]}\n");
+  const std::string nightlies = R"(
+    for i in $(seq 10 {}); do
+      ./bench.sh 100.$i >run-$i-$$.json && tokgate record run-$i-$$.json --baseline b || exit
+    done)";
+  expect(0, replaced(nightlies, "{}", "17"));
+  expect(0, "./bench.sh 100 >weekly.json && tokgate record weekly.json --baseline b");
+  record(1, "100", "LABELS=rare");
+  expect(0, replaced(nightlies, "{}", "65"));
+  expect(0,
+         "tokgate baseline prune --baseline b --policy joined.yaml && test $(ls b | wc -l) -lt 55");
+  EXPECT_THAT(check(1, "LABELS=rare ./bench.sh 10", "--where label=rare"), HasSubstr("-90"));
+  EXPECT_THAT(expect(1,
+                     "./bench.sh 10 >weekly.json && tokgate check weekly.json --baseline b "
+                     "--policy files.yaml --where file=weekly.json"),
+              HasSubstr("-90"));
+}
+
 TEST_F(Upkeep, RenamingCanSpareOtherHardware) {
   record(1, "100", "GPU=A");
   record(1, "200", "GPU=B");

@@ -191,6 +191,29 @@ TEST(Commands, LoseFoldersAddressesAndOutputFlags) {
       "|-m m.gguf,n.gguf --output-len 9 -ts 1/1 -ngl -1 --model org/name");
 }
 
+TEST(Commands, KeepSettingsThatOnlySoundIncidental) {
+  for (const std::string args :
+       {"--no-host 1", "--no-host -t 4", "--pin-host off", "--output 128", "-u 16", "--target cuda",
+        "--max-token 64", "--model-url m.gguf", "--fixed-seed on", "--build release"})
+    EXPECT_EQ(args_of("llama-bench " + args), "|" + args);
+  for (const std::string variable :
+       {"DISABLE_COMPILE_CACHE=1", "KV_CACHE=fp8", "CUDA_NO_HOST=1", "FAST_PATH=0", "TRANSPORT=ucx",
+        "MAX_LOGPROBS=20", "TOPOLOGY=ring", "MODEL_PATH=m.gguf", "TOKEN_BUDGET=4096"})
+    EXPECT_EQ(args_of(variable + " llama-bench -t 4"), variable + "|-t 4");
+}
+
+TEST(Commands, LoseWhatDiffersAtEveryLaunch) {
+  EXPECT_EQ(args_of("SEED=3 PYTHONHASHSEED=0 BUILD_NUMBER=71 CI_JOB_ID=9 MASTER_PORT=29500 "
+                    "HF_CACHE=/c LD_LIBRARY_PATH=lib APP_LOG_LEVEL=2 llama-bench --seed 1 -t 4 "
+                    "--random-seed=-1 --dist-init-port 5000 --rpc-host h --build-id 7 --target "
+                    "http://h:80 --with a=1,seed=2 --server 10.0.0.1:8001 -m pebble:2507"),
+            "|-t 4 --with a=1 --server 10.0.0.1 -m pebble:2507");
+  const Reading seeds =
+      read("llama-bench -t 4 --seed 1\n" + table + "llama-bench -t 4 --seed 2\n" + table);
+  EXPECT_THAT(dimension(seeds, "args"), ElementsAre("-t 4", "-t 4"));
+  EXPECT_THAT(pooling_warnings(pool(seeds.results), plugins().metrics), IsEmpty());
+}
+
 TEST(Commands, LoseSecretsAndPrompts) {
   const std::string args = args_of(
       "HF_TOKEN=abc MY_API_KEY=def PGPASSWORD=ghi GH_PAT=jkl MYTOKEN=mno GGML_X=1 llama-bench "

@@ -1,15 +1,19 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "baseline/store.hpp"
 #include "cli/options.hpp"
 #include "cli/session.hpp"
 #include "disk/file.hpp"
 #include "disk/writing.hpp"
+#include "git/sparse.hpp"
 #include "judge/pruning.hpp"
+#include "model/charset.hpp"
 #include "model/wording.hpp"
 #include "report/page.hpp"
+#include "tokgate/text.hpp"
 
 namespace tokgate {
 namespace {
@@ -17,10 +21,63 @@ namespace {
 constexpr Option keep_option{"keep", "N", "Also keep each case's last N records, for `history`"};
 constexpr Option dry_run_option{"dry-run", "", "Only list the files that would go"};
 
+// A name without its words that hold at least that many digits, such as dates and hashes.
+std::string without_numbers(std::string_view name, std::size_t min_digits) {
+  static constexpr Charset of_words = Charset("").with_letters_and_digits();
+  static constexpr Charset of_numbers("0123456789-_.:T");
+  std::string rest;
+  while (!name.empty()) {
+    const std::size_t length =
+        std::max({of_words.run_in(name), of_numbers.run_in(name), std::size_t{1}});
+    const std::string_view word = name.substr(0, length);
+    if (std::cmp_less(std::count_if(word.begin(), word.end(), sdk::is_digit), min_digits))
+      rest += word;
+    name.remove_prefix(length);
+  }
+  return rest;
+}
+
+// A name that is new in every record starts no history under any policy. A few such may.
+void forget_passing_names(History& history) {
+  std::set<std::size_t> orders;
+  for (const auto& [id, series] : history) {
+    if (series.size() == 1) orders.insert(series.front().order);
+  }
+  if (orders.size() > level_records)
+    std::erase_if(history, [](const auto& entry) { return entry.second.size() == 1; });
+}
+
+// Another policy may tell apart what this one joins: the cases as they were read, and their files.
+std::set<std::size_t> needed_by_other_policies(std::vector<Record> runs, const Rules& rules,
+                                               std::size_t keep) {
+  constexpr std::size_t digits_of_a_date = 6;
+  std::vector<Origin> origins;
+  origins.reserve(runs.size());
+  for (const Record& run : runs) origins.push_back(origin_of(run));
+  std::set<std::size_t> needed;
+  const auto add_needed = [&] {
+    History history;
+    for (std::size_t order = 0; order < runs.size(); ++order)
+      extend(history, runs[order].results, order, &origins[order]);
+    forget_passing_names(history);
+    needed.merge(records_needed(history, rules, keep));
+  };
+  add_needed();
+  for (const std::size_t min_digits : {digits_of_a_date, std::size_t{1}}) {
+    for (Record& run : runs) {
+      for (Result& result : run.results)
+        result.id.dimensions["file"] = without_numbers(result.file_name, min_digits);
+    }
+    add_needed();
+  }
+  return needed;
+}
+
 ExitCode prune(const Arguments& arguments) {
   const std::size_t keep = count_of(arguments, keep_option, 0).value_or(0);
   Session session(arguments);
   const std::string folder = session.required_baseline_folder();
+  require_checked_out(folder);
   std::vector<Record> records = load_records(folder);
   const std::size_t all = records.size();
   std::vector<std::string> doomed;
@@ -33,9 +90,11 @@ ExitCode prune(const Arguments& arguments) {
   std::vector<std::string> paths;
   paths.reserve(runs.size());
   for (const Record& run : runs) paths.push_back(run.path);
-  const History baseline = session.adopt(std::move(runs));
+  const History baseline = session.adopt(runs);
   std::set<std::string> needed;
   for (const std::size_t order : records_needed(baseline, session.rules(), keep))
+    needed.insert(paths[order]);
+  for (const std::size_t order : needed_by_other_policies(std::move(runs), session.rules(), keep))
     needed.insert(paths[order]);
   std::erase_if(doomed, [&](const std::string& path) { return needed.contains(path); });
 
@@ -68,8 +127,8 @@ Command baseline_prune_command() {
           .most_operands = 0,
           .summary = "Delete the records that no verdict rests on",
           .description =
-              "It keeps every record that accepts, retires or renames. Use the policy that you "
-              "check with, since that says what a case is.",
+              "It keeps every record that accepts, retires or renames, and the history of each "
+              "case, under the policy and as it was read, with and without its file's name.",
           .options = {option::baseline, keep_option, dry_run_option, option::policy,
                       option::plugin_dir},
           .examples = {{"Keep about a year of nightly runs",

@@ -1,0 +1,90 @@
+#include "baseline/cleaning.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <span>
+#include <unordered_map>
+
+#include "model/secrets.hpp"
+#include "model/stable_fields.hpp"
+
+namespace tokgate {
+namespace {
+
+// A long history repeats a few values many times, so each is cleaned once.
+class Cleaner {
+ public:
+  void clean(Fields& fields) {
+    for (auto field = fields.begin(); field != fields.end();) {
+      auto& known = known_[field->first];
+      auto found = known.find(field->second);
+      if (found == known.end())
+        found = known.emplace(field->second, stable_value(field->first, field->second)).first;
+      const bool is_gone = found->second.empty() && !field->second.empty();
+      if (found->second != field->second) field->second = found->second;
+      field = is_gone ? fields.erase(field) : std::next(field);
+    }
+  }
+
+  Case cleaned(Case id) {
+    clean(id.dimensions);
+    return id;
+  }
+
+ private:
+  std::unordered_map<std::string, std::unordered_map<std::string, std::string>> known_;
+};
+
+// Whoever retired a case's name with last year's key, or one of its seeds, didn't mean the names
+// that now turn into the same one.
+void spare_surviving_cases(std::span<Record> records, Cleaner& cleaner) {
+  const auto is_outdated = [&](const Result& entry) {
+    return cleaner.cleaned(entry.id) != entry.id;
+  };
+  const auto retires_outdated = [&](const Record& record) {
+    return record.kind == RecordKind::retire &&
+           std::any_of(record.results.begin(), record.results.end(), is_outdated);
+  };
+  if (std::none_of(records.begin(), records.end(), retires_outdated)) return;
+  std::map<Case, std::set<Case>> live_names;
+  for (Record& record : records) {
+    for (const Result& result : record.results) {
+      std::set<Case>& names = live_names[cleaner.cleaned(result.id)];
+      if (record.kind == RecordKind::run) {
+        names.insert(result.id);
+      } else {
+        names.erase(result.id);
+      }
+    }
+    for (const Case& id : record.new_names) live_names[cleaner.cleaned(id)].insert(id);
+    if (record.kind != RecordKind::retire) continue;
+    std::erase_if(record.results, [&](const Result& entry) {
+      return is_outdated(entry) && !live_names[cleaner.cleaned(entry.id)].empty();
+    });
+  }
+}
+
+}  // namespace
+
+void clean_records(std::vector<Record>& records) {
+  Cleaner cleaner;
+  spare_surviving_cases(records, cleaner);
+  std::span<const Result> previous;
+  for (Record& record : records) {
+    for (std::size_t i = 0; i < record.results.size(); ++i) {
+      Result& result = record.results[i];
+      // Most are as in the record before, which is clean by now.
+      if (i >= previous.size() || result.id.dimensions != previous[i].id.dimensions)
+        cleaner.clean(result.id.dimensions);
+      if (i == 0 || result.environment != record.results[i - 1].environment)
+        cleaner.clean(result.environment);
+      if (!result.invalid.empty()) result.invalid = without_secrets(result.invalid);
+    }
+    for (Case& id : record.new_names) cleaner.clean(id.dimensions);
+    record.accept = without_secrets(record.accept);
+    previous = record.results;
+  }
+}
+
+}  // namespace tokgate

@@ -1,0 +1,16 @@
+// Takes out of a result's fields what is secret, and what differs at every launch. New readings
+// and stored records both pass through here, which is what keeps them matching.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace tokgate {
+
+/// Arguments or variables, between single spaces, without secrets, seeds, ports and build numbers.
+std::string stable_arguments(std::string_view arguments);
+
+/// The value of a dimension, or of a key of the environment. Cleaning it again changes nothing.
+std::string stable_value(std::string_view key, std::string_view value);
+
+}  // namespace tokgate
