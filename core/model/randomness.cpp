@@ -35,6 +35,8 @@ int step_score(char from, char to) {
 // "pp512tg128b2048" changes between letters and digits as often as a key does.
 bool lists_sizes(std::string_view word) {
   static constexpr Charset digits("0123456789");
+  // A long key holds such a number by chance more often.
+  const bool is_short = word.size() < 32;
   std::size_t sizes = 0;
   std::size_t others = 0;
   while (!word.empty()) {
@@ -43,6 +45,7 @@ bool lists_sizes(std::string_view word) {
     for (const char c : word.substr(0, length))
       number = 10 * number + static_cast<unsigned>(c - '0');
     const bool is_round = std::has_single_bit(number) || number % 128 == 0 || number % 100 == 0;
+    if (is_short && number >= 128 && std::has_single_bit(number)) return true;
     if (number >= 16 || !is_round) ++(is_round ? sizes : others);
     word.remove_prefix(std::max<std::size_t>(length, 1));
   }

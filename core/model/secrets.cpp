@@ -45,7 +45,7 @@ bool announces_content(std::string_view text) {
       R"((?i)(^|[^a-z])(rev(ision)?s?|commit|git|refs?|sha\d*|md5|blake\w*|hash|digest|checksum)"
       R"(|fingerprint|version|build|tag|branch|snapshots?|blobs?|resolve|tree|image|config|variant)"
       R"(|models?|pretrained|weights|checkpoint|ckpt|tokenizer|adapter|lora|draft|engine|dataset)"
-      R"(|file)([-_](id|name|path|dir|commit))?[-_ =:/"']*$|^-md?$|@$)");
+      R"(|file|devices?)([-_](id|name|path|dir|commit))?[-_ =:/"']*$|^(-md?|name|test|task)$|@$)");
   constexpr std::size_t max_context = 40;
   return matches(text.substr(text.size() - std::min(text.size(), max_context)), content);
 }

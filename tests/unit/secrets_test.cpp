@@ -66,7 +66,8 @@ TEST(Secrets, AreNotNamesOfModelsFilesOrSettings) {
         "pp512tg128b2048ub512fa1", "acme/Rock-3.1-70B-Instruct-W4A16-G128-FP8-KV",
         "pebble:8b-instruct-q4_K_M@main", "NVFP4_W4A8_AWQ_KV_CACHE_INT8", "tp8pp2ep4dp1_mtp3_fp8kv",
         "high_school_government_and_politics", "20260102T030405Z-nightly-h100x8",
-        "blk.(3|4).ffn_(up|down)_exps=CUDA0", "rock8x22binstructv01awq"})
+        "blk.(3|4).ffn_(up|down)_exps=CUDA0", "rock8x22binstructv01awq",
+        "AttnV3FwdHdim128Bf16Sm90"})
     EXPECT_EQ(without_secrets(name), name);
 }
 
