@@ -4,6 +4,7 @@
 #include <cmath>
 #include <map>
 #include <set>
+#include <tuple>
 #include <utility>
 
 namespace tokgate {
@@ -52,6 +53,9 @@ Source absorb(Result& kept, Result twin) {
     for (auto& entry : twin.metrics) entry.second.line = 0;
   }
   kept.metrics.merge(twin.metrics);
+  std::erase_if(kept.unprinted, [&](const std::string& glob) {
+    return std::find(twin.unprinted.begin(), twin.unprinted.end(), glob) == twin.unprinted.end();
+  });
   if (kept.invalid.empty()) kept.invalid = std::move(twin.invalid);
   kept.unnamed = kept.unnamed && twin.unnamed;
   return twin.source;
@@ -108,18 +112,42 @@ class Runs {
   std::set<std::pair<std::size_t, std::string>> layouts_;
 };
 
+// A sweep saves each run by itself, and again in a summary. A run that has the date and every digit
+// of one in another file is that run, if it has its number too or lies in the same folder.
+std::vector<Source> drop_copies(std::vector<Result>& results) {
+  using Run = std::tuple<Case, Fields, std::vector<std::pair<std::string, double>>, std::string>;
+  const auto is_dated = [](const Result& result) { return result.environment.contains("date"); };
+  const auto dated = std::find_if(results.begin(), results.end(), is_dated);
+  if (dated == results.end() || dated->source.file == results.back().source.file) return {};
+  std::map<Run, std::string> files;
+  std::vector<Source> copies;
+  std::erase_if(results, [&](const Result& result) {
+    if (!is_dated(result) || !result.invalid.empty()) return false;
+    const std::string& file = result.source.file;
+    std::vector<std::pair<std::string, double>> figures;
+    figures.reserve(result.metrics.size());
+    for (const auto& entry : result.metrics) figures.emplace_back(entry.first, entry.second.value);
+    Run run{result.id, result.environment, std::move(figures),
+            result.environment.contains("run_number") ? "" : file.substr(0, file.rfind('/') + 1)};
+    if (files.try_emplace(std::move(run), file).first->second == file) return false;
+    copies.push_back(result.source);
+    return true;
+  });
+  return copies;
+}
+
 }  // namespace
 
 std::vector<Source> merge_twins(std::vector<Result>& results) {
+  std::vector<Source> absorbed = drop_copies(results);
   std::map<std::string, std::set<std::string>> layouts;
   for (const Result& result : results) {
     if (!result.layout.empty()) layouts[result.id.format].insert(result.layout);
   }
   if (std::all_of(layouts.begin(), layouts.end(),
                   [](const auto& entry) { return entry.second.size() == 1; }))
-    return {};
+    return absorbed;
 
-  std::vector<Source> absorbed;
   std::vector<Result> kept;
   kept.reserve(results.size());
   std::map<std::string, Runs> runs;

@@ -135,13 +135,14 @@ TEST(Sglang, TheServersLogMayRunIntoTheBlock) {
   EXPECT_THAT(means(reading, "retokenized_ratio"), ElementsAre(0.75));
 }
 
-TEST(Sglang, PlaceholdersAndCutsAreWarnings) {
+TEST(Sglang, APlaceholderIsAWarningAndACutIsInvalid) {
   const Reading blanked = read(replaced(block, "250.00", "xxx"));
   EXPECT_THAT(means(blanked, "output_tps"), IsEmpty());
   EXPECT_THAT(warnings(blanked), ElementsAre(says("8", "'xxx'")));
   const Reading cut = read(block.substr(0, block.find("250.00") + 2));
   EXPECT_THAT(means(cut, "output_tps"), IsEmpty());
-  EXPECT_THAT(warnings(cut), ElementsAre(says("1", "no closing line"), says("8", "ends inside")));
+  EXPECT_THAT(blanked.results.at(0).invalid, IsEmpty());
+  EXPECT_THAT(cut.results.at(0).invalid, HasSubstr("at line 8 is cut off"));
 }
 
 TEST(Sglang, ARunWhoseCountsCantBeReadGivesNoSpeed) {
@@ -150,7 +151,7 @@ TEST(Sglang, ARunWhoseCountsCantBeReadGivesNoSpeed) {
   for (const std::string& damaged : {replaced(block, "3000", "3O00"), line + "|\n", line + "20"}) {
     const Reading reading = read(block + damaged);
     EXPECT_THAT(means(reading, "output_tps"), ElementsAre(250)) << damaged;
-    EXPECT_THAT(warnings(reading), ElementsAre(HasSubstr("whole result was left out"))) << damaged;
+    EXPECT_THAT(reading.results.at(1).invalid, HasSubstr("cut off or garbled")) << damaged;
   }
 }
 

@@ -119,7 +119,7 @@ TEST(Serving, AMetricThatALayoutLacksIsAWarningAndOneThatVanishedIsMissing) {
 
 TEST(Sglang, AnEmbeddingRunHasNoOutputToMiss) {
   const std::string record =
-      R"({"backend": "sglang-embedding", "completed": 9, "total_output_tokens": 0, "total_output_tokens_retokenized": 0})";
+      R"({"backend": "sglang-embedding", "completed": 9, "input_throughput": 80, "total_output_tokens": 0, "total_output_tokens_retokenized": 0})";
   EXPECT_FALSE(is_invalid(record));
   EXPECT_TRUE(is_invalid(replaced(record, "-embedding", "")));
 }
@@ -160,6 +160,7 @@ TEST(Vllm, ReadsItsOldestSummariesAndALastCountWithNoLineEnd) {
       "prompt tokens: 1280\nTotal num output tokens: 128";
   EXPECT_THAT(means(read(counts + "0"), "output_tokens"), ElementsAre(1280));
   EXPECT_THAT(means(read(counts), "output_tokens"), IsEmpty());
+  EXPECT_TRUE(is_invalid(counts));
 }
 
 std::string aiperf(const std::string& more) {
@@ -220,7 +221,7 @@ TEST(TrtllmBench, AMeasuredLengthIsNoDimensionAndACutOrEmptyReportIsInvalid) {
 
 const std::string mlperf =
     "MLPerf Results Summary\nScenario : Offline\nSamples per second: 100\nResult is : VALID\n  Min "
-    "duration satisfied : Yes\ntarget_qps : 93\n";
+    "duration satisfied : Yes\ntarget_qps : 93\nNo errors encountered during test.\n";
 
 TEST(Mlperf, OnlyTheWholeWordValidPasses) {
   EXPECT_FALSE(is_invalid(mlperf));

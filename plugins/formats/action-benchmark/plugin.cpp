@@ -1,4 +1,6 @@
 // The custom JSON of github-action-benchmark. It doesn't say which way is better, so a policy must.
+#include <cmath>
+
 #include "tokgate/format.hpp"
 
 namespace {
@@ -23,6 +25,7 @@ struct ActionBenchmark {
                              .stddev = parse_plain(stddev).value_or(not_measured),
                              .line = entry["value"].line(),
                              .unit = entry["unit"].text()});
+    if (!std::isfinite(entry["value"].number())) result.invalid("its value is not a number");
     return true;
   }
 

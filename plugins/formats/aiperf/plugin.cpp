@@ -35,14 +35,79 @@ constexpr std::array case_fields{
     field::option("input_config.input.prompt.output_tokens.mean", "output_len"),
     field::option("input_config.datasets.0.prompts.osl.mean", "output_len"),
     field::option("input_config.datasets.0.prompts.osl.value", "output_len"),
+    field::option("input_config.input.prompt.input_tokens.stddev", "input_stddev"),
+    field::option("input_config.datasets.0.prompts.isl.stddev", "input_stddev"),
+    field::option("input_config.input.prompt.output_tokens.stddev", "output_stddev"),
+    field::option("input_config.datasets.0.prompts.osl.stddev", "output_stddev"),
+    field::option("input_config.input.prompt.sequence_distribution", "lengths"),
+    field::option("input_config.prefix_prompt_length", "prefix_len"),
+    field::option("input_config.input.prefix_prompt.length", "prefix_len"),
+    field::option("input_config.input.prompt.prefix_prompt.length", "prefix_len"),
+    field::option("input_config.datasets.0.prefix_prompts.length", "prefix_len"),
+    field::option("input_config.num_prefix_prompts", "prefixes"),
+    field::option("input_config.input.prefix_prompt.num", "prefixes"),
+    field::option("input_config.input.prompt.prefix_prompt.pool_size", "prefixes"),
+    field::option("input_config.datasets.0.prefix_prompts.pool_size", "prefixes"),
+    field::option("input_config.input.conversation.turn.mean", "turns"),
+    field::option("input_config.datasets.0.turns.mean", "turns"),
+    field::option("input_config.input.prompt.batch_size", "batch"),
+    field::option("input_config.input.custom_dataset_type", "dataset_type"),
+    field::option("input_config.datasets.0.format", "dataset_type"),
+    field::option("input_config.input.fixed_schedule_start_offset", "window_start_ms"),
+    field::option("input_config.input.fixed_schedule_end_offset", "window_end_ms"),
+    field::environment("start_time", "date"),
     field::environment("aiperf_version", "client")};
 
-constexpr std::array phase_fields{field::option("concurrency", "concurrency"),
-                                  field::option("rate", "request_rate")};
+constexpr std::array phase_fields{
+    field::option("concurrency", "concurrency"), field::option("rate", "request_rate"),
+    field::option("start_offset", "window_start_ms"), field::option("end_offset", "window_end_ms")};
+
+// Empty for synthetic prompts.
+std::string dataset_of(Value config) {
+  for (const char* path : {"input_file", "input.file", "datasets.0.path"}) {
+    if (const Value file = config.at(path)) return std::string(file_name(model_name(file.text())));
+  }
+  for (const char* path : {"input_dataset", "input.public_dataset", "datasets.0.dataset"}) {
+    if (const Value name = config.at(path)) return std::string(name.text());
+  }
+  return {};
+}
+
+// Its count is that of the whole trace, of which it may send only a window, or what fits the model.
+bool replays_trace(Value config, Value phase) {
+  const Value input = config["input"];
+  return input["fixed_schedule"].is_true() || input["fixed_schedule_start_offset"] ||
+         input["fixed_schedule_end_offset"] || phase["type"].text() == "fixed_schedule" ||
+         contains(input["custom_dataset_type"].otherwise(config.at("datasets.0.format")).text(),
+                  "trace");
+}
+
+// The extra inputs of a request are an object, or a list of pairs or of "name:value".
+bool ignores_eos(Value config) {
+  for (const char* path : {"extra_inputs", "input.extra", "endpoint.extra"}) {
+    for (const Value extra : config.at(path)) {
+      if ((extra.key() == "ignore_eos" && extra.is_true()) || extra.text() == "ignore_eos:true" ||
+          (extra.at("0").text() == "ignore_eos" && extra.at("1").is_true()))
+        return true;
+    }
+  }
+  return false;
+}
+
+// not_measured unless every request asks for the same length, and must reach it.
+double fixed_output_length(Value config) {
+  if (!ignores_eos(config) || !dataset_of(config).empty()) return not_measured;
+  const Value length = config.at("input.prompt.output_tokens")
+                           .otherwise(config.at("input.output_tokens"))
+                           .otherwise(config.at("datasets.0.prompts.osl"));
+  if (length["stddev"].otherwise(config["output_tokens_stddev"]).number() > 0) return not_measured;
+  return length["mean"].otherwise(length["value"]).otherwise(config["output_tokens_mean"]).number();
+}
 
 // A run that ends after a time sends as many as it can.
 double requests_configured(Value config, Value phase) {
-  if (config.at("loadgen.benchmark_duration") || phase["duration"]) return not_measured;
+  if (config.at("loadgen.benchmark_duration") || phase["duration"] || replays_trace(config, phase))
+    return not_measured;
   const Value measurement = config.at("perf_analyzer.measurement");
   const double count = lowercase(measurement["mode"].text()) == "request_count"
                            ? measurement["num"].number()
@@ -97,7 +162,12 @@ class Aiperf {
     result.environment("gpu", join(gpus, ", "));
     Summary summary(out_, result);
     for (const Value metric : metrics) summary.take(metric.key(), metric["unit"].text(), metric);
-    summary.finish(requests_configured(report["input_config"], phase), listed_errors(report));
+    const Value config = report["input_config"];
+    const std::string dataset = dataset_of(config);
+    if (config) result.dimension("dataset", dataset.empty() ? "synthetic" : dataset);
+    serving::check_output_length(result, summary.output_length(), fixed_output_length(config),
+                                 serving::min_share_by_client);
+    summary.finish(requests_configured(config, phase), listed_errors(report));
     if (report.at("metadata.submission_valid").text() == "false")
       result.invalid("AIPerf calls it invalid");
     if (report["is_complete"].text() == "false") result.invalid("AIPerf calls it incomplete");

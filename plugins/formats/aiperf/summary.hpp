@@ -6,7 +6,7 @@
 #include <set>
 #include <string>
 
-#include "tokgate/fields.hpp"
+#include "tokgate/engines/serving_fields.hpp"
 
 namespace aiperf {
 
@@ -51,6 +51,10 @@ class Summary {
     seen_.emplace(key);
     if (key == "request_count") succeeded_ = mean.number();
     if (key == "error_request_count") failed_ = out_.number(mean);
+    if (key == "output_token_throughput") output_rate_ = mean.text();
+    if (key == "request_throughput") request_rate_ = mean.text();
+    if (key == "input_sequence_length" || key == "num_input_token") input_length_ = mean.number();
+    if (key == "total_osl" || key == "total_output_sequence_length") output_tokens_ = mean.number();
     if (key == "output_sequence_length" || key == "num_output_token")
       output_length_ = mean.number();
     const auto field = std::find_if(figure_fields.begin(), figure_fields.end(),
@@ -61,13 +65,15 @@ class Summary {
                          : key == "benchmark_duration" ? milliseconds_per(unit) / 1000
                                                        : 1;
     if (std::isnan(scale)) {
-      out_.warn(mean.line(), std::string(key) + " is in no known unit of time, and was left out");
+      result_.invalid("its " + std::string(key) + " is in no known unit of time");
     } else if (is_latency) {
       fill(out_, result_, statistics, std::array{field::latency("{}", field->name, scale)});
     } else {
       result_.measure(field->name, {.value = scale * out_.number(mean), .line = mean.line()});
     }
   }
+
+  double output_length() const { return std::fmax(output_length_, output_tokens_ / succeeded_); }
 
   /// `sent` is how many requests were configured, if that is known.
   void finish(double sent = not_measured, double listed_errors = not_measured) const {
@@ -78,6 +84,11 @@ class Summary {
     const double failed = std::fmax(std::fmax(failed_, counts_errors ? 0 : not_measured),
                                     std::fmax(listed_errors, sent - succeeded_));
     result_.measure("requests_failed", {.value = failed < 0 ? 0 : failed});
+    if (std::isnan(failed)) serving::declare_failures_unprinted(result_);
+    serving::check_rates(
+        result_, {std::fmax(output_tokens_, output_length_), {output_rate_}, {}, {request_rate_}});
+    if (!seen_.contains("total_isl") && !seen_.contains("total_input_sequence_length"))
+      result_.measure("input_tokens", {.value = std::round(input_length_ * succeeded_)});
     if (!seen_.contains("request_throughput") && !seen_.contains("request_count") &&
         (!seen_.contains("output_token_throughput") || counts_errors))
       result_.invalid("it has no totals: no request succeeded, or the file is cut off");
@@ -93,7 +104,11 @@ class Summary {
   std::set<std::string> seen_;
   double succeeded_ = not_measured;
   double failed_ = not_measured;
+  double input_length_ = not_measured;
   double output_length_ = not_measured;
+  double output_tokens_ = not_measured;
+  std::string output_rate_;
+  std::string request_rate_;
 };
 
 }  // namespace aiperf

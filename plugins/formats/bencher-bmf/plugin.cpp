@@ -1,5 +1,7 @@
 // The Bencher Metric Format. A benchmark is a result, and its measures are metrics with no unit or
 // direction. Its bounds need not bracket the value, so they aren't taken as noise.
+#include <cmath>
+
 #include "tokgate/format.hpp"
 
 namespace {
@@ -9,7 +11,8 @@ using namespace tokgate::sdk;
 // Nothing but its shape marks the format, so all of it must fit.
 bool is_benchmark(Value benchmark) {
   for (const Value measure : benchmark) {
-    if (!measure["value"].is_number()) return false;
+    const Value value = measure["value"];
+    if (!value.exists() || (value && !value.is_number())) return false;
     for (const Value figure : measure) {
       if (!is_among(figure.key(), {"value", "lower_value", "upper_value"})) return false;
     }
@@ -26,15 +29,19 @@ struct Bencher {
     bool has_measure = false;
     for (const Value benchmark : report) {
       if (!is_benchmark(benchmark)) return false;
-      has_measure = has_measure || benchmark.begin() != benchmark.end();
+      for (const Value measure : benchmark)
+        has_measure = has_measure || measure["value"].is_number();
     }
     if (!has_measure) return false;
     for (const Value benchmark : report) {
       const Result result = out.begin(benchmark.line());
       result.dimension("name", benchmark.key());
-      for (const Value measure : benchmark)
+      for (const Value measure : benchmark) {
+        if (!std::isfinite(measure["value"].number()))
+          result.invalid("its " + std::string(measure.key()) + " is not a number");
         result.measure(measure.key(),
                        {.value = measure["value"].number(), .line = measure["value"].line()});
+      }
     }
     return true;
   }

@@ -12,7 +12,8 @@ namespace {
 
 using namespace tokgate::sdk;
 
-constexpr std::array context_fields{field::environment("num_cpus", "cpus"),
+constexpr std::array context_fields{field::environment("date", "date"),
+                                    field::environment("num_cpus", "cpus"),
                                     field::environment("library_build_type", "library")};
 
 double nanoseconds_per(std::string_view unit) {
@@ -141,12 +142,11 @@ class GoogleBenchmark {
     return found ? name.substr(mark + 1) : "";
   }
 
-  void add(Benchmark& benchmark, Value members, const Row& row, std::string_view aggregate) const {
+  static void add(Benchmark& benchmark, Value members, const Row& row, std::string_view aggregate) {
     // Such a row still has times.
     if (row.has_error) return benchmark.result.invalid("the benchmark reported an error");
     const double scale = nanoseconds_per(row.unit);
-    if (std::isnan(scale))
-      return out_.warn(members.line(), "this row's time_unit is unknown, so it was left out");
+    if (std::isnan(scale)) return benchmark.result.invalid("its time_unit is unknown");
     benchmark.repetitions = row.repetitions;
     for (const Value member : members) {
       const std::string_view key = member.key();
@@ -156,6 +156,8 @@ class GoogleBenchmark {
                                          : key == "real_time" ? "real_time_ns"
                                                               : "cpu_time_ns"];
       const double value = member.number() * (is_time ? scale : 1);
+      if (is_time && !std::isfinite(value) && is_among(aggregate, {"", "mean", "median"}))
+        benchmark.result.invalid("its " + std::string(key) + " is not a number");
       if (aggregate.empty()) {
         series.samples.push_back(value);
       } else {

@@ -1,4 +1,8 @@
 // GuideLLM's JSON report. Each load level is a result.
+#include <string>
+#include <vector>
+
+#include "tokgate/engines/serving_checks.hpp"
 #include "tokgate/format.hpp"
 #include "tokgate/settings.hpp"
 
@@ -31,7 +35,36 @@ constexpr std::array totals{field::count("successful", "requests_ok"),
 constexpr std::array load{field::option("rate", "request_rate"),
                           field::option("streams", "concurrency")};
 constexpr std::array lengths{field::option("prompt_tokens", "input_len"),
-                             field::option("output_tokens", "output_len")};
+                             field::option("output_tokens", "output_len"),
+                             field::option("prompt_tokens_stdev", "input_stddev"),
+                             field::option("prompt_tokens_min", "min_input_len"),
+                             field::option("prompt_tokens_max", "max_input_len"),
+                             field::option("output_tokens_stdev", "output_stddev"),
+                             field::option("output_tokens_min", "min_output_len"),
+                             field::option("output_tokens_max", "max_output_len"),
+                             field::option("turns", "turns"),
+                             field::option("prefix_tokens", "prefix_len"),
+                             field::option("prefix_count", "prefixes")};
+
+// A fixed output length makes the client ignore EOS.
+template <typename Source>
+double fixed_output_length(const Source& data) {
+  for (const char* key : {"output_tokens_stdev", "output_tokens_min", "output_tokens_max"}) {
+    if (cell(data, key).number() > 0) return not_measured;
+  }
+  return cell(data, "output_tokens").number();
+}
+
+void name_prefixes(const Result& result, Value buckets) {
+  const auto listed = [&](const char* key) {
+    std::vector<std::string> values;
+    for (const Value bucket : buckets) values.push_back(bucket[key].spelling());
+    return join(values, ",");
+  };
+  result.dimension("prefix_len", listed("prefix_tokens"));
+  result.dimension("prefixes", listed("prefix_count"));
+  if (buckets.size() > 1) result.dimension("prefix_weights", listed("bucket_weight"));
+}
 
 class Guidellm {
  public:
@@ -46,16 +79,22 @@ class Guidellm {
   bool json(Value report) {
     int position = 0;
     for (const Value level : report["benchmarks"]) {
-      if (!level["metrics"].at("requests_per_second.successful")) continue;
+      const Value metrics = level["metrics"];
+      if (!metrics.at("requests_per_second.successful").exists()) continue;
       const Result result = summarise(out_, level.line(), level, fields);
       fill(out_, result, level["request_totals"].otherwise(level.at("metrics.request_totals")),
            totals);
       result.environment("client", report.at("metadata.guidellm_version").text());
       name_load(result, level, ++position);
-      name_data(result, report.at("config.spec.data.0")
-                            .otherwise(report.at("args.data.0"))
-                            .otherwise(level.at("request_loader.data"))
-                            .otherwise(level.at("config.requests.data")));
+      serving::check_rates(result, {metrics.at("output_token_count.successful.total_sum").number(),
+                                    cell(metrics, "output_tokens_per_second.successful.mean"),
+                                    cell(metrics, "tokens_per_second.successful.mean"),
+                                    cell(metrics, "requests_per_second.successful.mean")});
+      take_data(result, metrics.at("output_token_count.successful.mean").number(),
+                report.at("config.spec.data.0")
+                    .otherwise(report.at("args.data.0"))
+                    .otherwise(level.at("request_loader.data"))
+                    .otherwise(level.at("config.requests.data")));
     }
     return position > 0;
   }
@@ -77,11 +116,15 @@ class Guidellm {
     }
   }
 
-  void name_data(const Result& result, Value data) const {
+  void take_data(const Result& result, double output_length, Value data) const {
     const Settings text{std::string(data["source"].otherwise(data["path"]).otherwise(data).text()),
                         data.line()};
     fill(out_, result, data, lengths);
     fill(out_, result, text, lengths);
+    name_prefixes(result, data["prefix_buckets"]);
+    serving::check_output_length(result, output_length,
+                                 std::fmax(fixed_output_length(data), fixed_output_length(text)),
+                                 serving::min_share_by_server);
     if (text["prompt_tokens"].empty() && text.text.find_first_of(" {[") == std::string::npos)
       result.dimension("dataset", model_name(text.text));
   }

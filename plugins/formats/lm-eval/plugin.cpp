@@ -1,9 +1,10 @@
 // lm-evaluation-harness: its JSON, or the table that it prints. Each score is a result.
 #include <cmath>
+#include <ctime>
 #include <map>
-#include <set>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "tokgate/format.hpp"
 #include "tokgate/settings.hpp"
@@ -44,7 +45,39 @@ bool is_not_run(Value figure) { return figure.number() == -1; }
 struct Model {
   std::string name;
   std::string adapter;
+  std::vector<std::pair<const char*, std::string>> settings{};
 };
+
+// From model_args or gen_kwargs.
+template <typename Source>
+void add_settings(Model& model, const Source& arguments) {
+  for (const char* key : {"revision", "dtype", "quantization", "load_in_4bit", "load_in_8bit",
+                          "gguf_file", "kv_cache_dtype", "tensor_parallel_size", "enable_thinking",
+                          "temperature", "top_p", "max_gen_toks"}) {
+    if (const Cell found = cell(arguments, key))
+      model.settings.emplace_back(key, setting_text(model_name(found.text)));
+  }
+}
+
+// A template or an instruction goes by the start of its digest.
+void describe_prompting(const Result& result, Value report) {
+  for (const std::string key : {"chat_template", "system_instruction"}) {
+    const std::string_view digest = report[key + "_sha"].text().substr(0, 8);
+    if (report[key].exists() || !digest.empty())
+      result.dimension(key, !digest.empty() ? digest : report[key] ? "1" : "none");
+  }
+  if (const Value mode = report["fewshot_as_multiturn"]; mode.exists())
+    result.dimension(mode.key(), mode.is_true() ? "1" : "0");
+}
+
+std::string iso_date(double seconds) {
+  if (!(seconds > 0 && seconds < 1e11)) return {};
+  const auto time = static_cast<std::time_t>(seconds);
+  std::tm parts{};
+  std::array<char, 32> text{};
+  return {text.data(),
+          std::strftime(text.data(), text.size(), "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&time, &parts))};
+}
 
 // model_args may hold API keys.
 template <typename Source>
@@ -54,6 +87,7 @@ Model model_in(const Source& arguments) {
   for (const char* key : {"engine", "model_name", "model", "pretrained"}) {
     if (const Cell found = cell(arguments, key)) model.name = model_name(found.text);
   }
+  add_settings(model, arguments);
   return model;
 }
 
@@ -96,6 +130,8 @@ class LmEval {
  public:
   static constexpr std::array markers{", num_fewshot: "};
   static constexpr std::array programs{"lm_eval", "lm-eval", "lm_eval run", "lm-eval run"};
+  static constexpr std::array engine_settings{"kv_cache_dtype", "tensor_parallel_size",
+                                              "--batch?size"};
   static constexpr std::array metric_names{"accuracy", "perplexity", "score", "*"};
 
   explicit LmEval(Output out) : out_(out) {}
@@ -110,11 +146,14 @@ class LmEval {
   bool header(Value columns) {
     if (!is_table(columns)) return false;
     above_ = {};
-    // The table of groups belongs to that of tasks above it, if there is one.
+    group_.clear();
+    // Below a table of tasks, that of groups only repeats its rows, and may have none.
+    const std::uint64_t section = out_.section(columns.line());
     const bool follows_tasks = std::exchange(has_tasks_, !columns["Groups"].exists());
-    if (!has_tasks_ && follows_tasks && announced_.line == 0) return true;
+    if (std::exchange(section_, section) == section && !has_tasks_ && follows_tasks &&
+        announced_.line == 0)
+      return false;
     settings_ = std::exchange(announced_, {});
-    printed_.clear();
     return true;
   }
 
@@ -124,9 +163,10 @@ class LmEval {
     // Blank cells continue the row above.
     if (!name.empty()) {
       const bool is_subtask = name.starts_with("- ");
-      const std::string top = above_.group.empty() ? above_.task : above_.group;
+      // A group with no score of its own may have no row.
+      if (!is_subtask) group_ = name;
       above_ = {std::string(without_dash(name)),
-                is_subtask ? top : "",
+                is_subtask ? group_ : "",
                 std::string(row["Version"].text()),
                 "",
                 "",
@@ -136,18 +176,13 @@ class LmEval {
     if (!row["n-shot"].text().empty()) above_.shots = row["n-shot"].text();
     if (!row["n-shot"].exists()) above_.shots = settings_["num_fewshot"];
     above_.measure = row["Metric"].text();
-    if (is_not_run(row["Value"])) return true;
-    // The table of groups repeats rows.
-    const bool is_new =
-        printed_
-            .insert(join(std::array{above_.group, above_.task, above_.filter, above_.measure}, "|"))
-            .second;
-    if (!is_new && row["Groups"].exists()) return true;
+    if (above_.measure.empty() || is_not_run(row["Value"])) return true;
     const std::string_view arrow = row[""].text();
-    emit(above_, row["Value"], model_in(settings_), settings_["limit"],
-         arrow == "↑"   ? TOKGATE_BETTER_HIGHER
-         : arrow == "↓" ? TOKGATE_BETTER_LOWER
-                        : TOKGATE_BETTER_UNKNOWN);
+    const Result result = emit(above_, row["Value"], model_in(settings_), settings_["limit"],
+                               arrow == "↑"   ? TOKGATE_BETTER_HIGHER
+                               : arrow == "↓" ? TOKGATE_BETTER_LOWER
+                                              : TOKGATE_BETTER_UNKNOWN);
+    if (!parse_number(row["Value"].text())) result.invalid("its " + above_.measure + " is garbled");
     return true;
   }
 
@@ -156,8 +191,12 @@ class LmEval {
         !(report["versions"].is_object() || report["n-shot"].is_object()))
       return false;
     const Value arguments = report.at("config.model_args");
-    const Model model = arguments.is_object() ? model_in(arguments)
-                                              : model_in(Settings{std::string(arguments.text())});
+    Model model = arguments.is_object() ? model_in(arguments)
+                                        : model_in(Settings{std::string(arguments.text())});
+    const Value sampling = report.at("config.gen_kwargs");
+    add_settings(model, sampling);
+    add_settings(model, Settings{std::string(sampling.text())});
+    const std::string date = iso_date(report["date"].number());
     const Tasks tasks(report);
     for (const Value task : report["results"]) {
       for (const Value value : task) {
@@ -178,6 +217,8 @@ class LmEval {
                                                       : TOKGATE_BETTER_LOWER);
         if (!report["n-shot"]) result.dimension("n_shot", report.at("config.num_fewshot").text());
         result.dimension("samples", tasks.in("n-samples", task.key())["effective"].spelling());
+        describe_prompting(result, report);
+        result.environment("date", date);
         result.environment("client", report["lm_eval_version"].text());
       }
     }
@@ -200,6 +241,7 @@ class LmEval {
     };
     result.dimension("model", model.name);
     result.dimension("adapter", model.adapter);
+    for (const auto& setting : model.settings) result.dimension(setting.first, setting.second);
     result.dimension("task", score.task);
     result.dimension("group", score.group);
     result.dimension("filter", score.filter);
@@ -223,7 +265,8 @@ class LmEval {
   Settings settings_;
   bool has_tasks_ = false;
   Score above_;
-  std::set<std::string> printed_;
+  std::string group_;
+  std::uint64_t section_ = 0;
 };
 
 }  // namespace

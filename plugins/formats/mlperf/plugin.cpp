@@ -1,4 +1,5 @@
 // mlperf_log_summary.txt of MLPerf Inference's LoadGen. Only its path names the model and system.
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -36,7 +37,8 @@ constexpr std::array fields{field::dimension("scenario", "scenario"),
 class Mlperf {
  public:
   static constexpr std::array markers{"MLPerf Results Summary", "SUT name",
-                                      "errors encountered during test"};
+                                      "errors encountered during test", "ERROR encountered",
+                                      "ERRORS encountered"};
   static constexpr std::array metric_names{"request_rps", "output_tps", "ttft_ms.*",
                                            "tpot_ms.*",   "e2e_ms.*",   "output_tokens"};
 
@@ -49,17 +51,10 @@ class Mlperf {
       finish();
       block_.open(line.number);
     }
-    if (!block_.is_open()) {
-      if (text.starts_with("No errors") && out_.previous_result() == 0)
-        out_.warn(line.number, "this summary has no figures, as after a run in accuracy mode");
-      return Reply::ignored;
-    }
-    if (contains(text, " encountered") && contains(lowercase(text), "error")) {
-      if (!text.starts_with("No "))
-        out_.warn(line.number, "LoadGen reports errors here; see its detailed log");
-      finish();
-      return Reply::claimed;
-    }
+    if (contains(text, " encountered") && contains(lowercase(text), "error") &&
+        (text.starts_with("No errors") || scan<1>(text, "{} ERROR")))
+      return close(line);
+    if (!block_.is_open()) return Reply::ignored;
     if (is_banner || text.starts_with('*') || text.ends_with(':') ||
         contains(text, " encountered") ||
         is_among(text, {"Additional Stats", "Test Parameters Used"}))
@@ -67,11 +62,39 @@ class Mlperf {
     if (after(text, ":") == "NO")
       unmet_.push_back(lowercase(before(before(text, ":"), " satisfied")));
     const Reply reply = block_.take(line, 6);
-    if (reply == Reply::ignored) finish();
+    if (reply == Reply::ignored) end_block();
     return reply;
   }
 
   void finish() {
+    end_block();
+    if (unclosed_)
+      unclosed_->invalid("it is cut off before its last line, which counts LoadGen's errors");
+    unclosed_.reset();
+  }
+
+ private:
+  // "No errors encountered during test." or "3 ERRORS encountered. See detailed log."
+  Reply close(const Line& line) {
+    const bool has_figures = block_.is_open() || unclosed_;
+    end_block();
+    std::optional<Result> result = std::exchange(unclosed_, std::nullopt);
+    if (const auto errors = scan<1>(line.text, "{} ERROR");
+        errors && parse_count((*errors)[0]) > 0) {
+      if (!has_figures && !contains(line.text, "See detailed log")) return Reply::ignored;
+      if (!has_figures) result = out_.begin(line.number);
+      if (result)
+        result->invalid("LoadGen counts errors (" + std::string((*errors)[0]) +
+                        "); see its detailed log");
+    } else if (!has_figures) {
+      if (out_.previous_result() == 0)
+        out_.warn(line.number, "this summary has no figures, as after a run in accuracy mode");
+      return Reply::ignored;
+    }
+    return Reply::claimed;
+  }
+
+  void end_block() {
     const Block block = block_.release();
     const std::vector<std::string> unmet = std::exchange(unmet_, {});
     if (!block.is_open()) return;
@@ -84,21 +107,28 @@ class Mlperf {
     if (block["tokens per second"].number() == 0 ||
         block["completed tokens per second"].number() == 0)
       result.measure("output_tokens", {.value = 0});
-    if (!block["target_qps"])
-      out_.warn(block.first_line(), "this summary is cut off before its parameters");
+    for (const Field& field : fields) {
+      const Cell figure = block[field.source];
+      if (field.name == "output_tps" && figure && std::isnan(figure.number()))
+        result.invalid("its token rate is garbled or not a number");
+      if (field.name == "request_rps" && figure && !(figure.number() >= 0))
+        result.invalid("its sample rate is garbled or not a number");
+    }
     // An invalid run still prints every figure, below which a cut would hide the word.
     if (!block["result is"]) {
       result.invalid("it is cut off before the line that says whether it is valid");
     } else if (block["result is"].text != "VALID") {
       result.invalid("LoadGen calls it INVALID" +
                      (unmet.empty() ? "" : " (not satisfied: " + join(unmet, ", ") + ")"));
+    } else {
+      unclosed_ = result;
     }
   }
 
- private:
   Output out_;
   Block block_;
   std::vector<std::string> unmet_;
+  std::optional<Result> unclosed_;  ///< Valid, unless its last line says otherwise.
 };
 
 }  // namespace

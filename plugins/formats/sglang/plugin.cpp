@@ -1,5 +1,6 @@
 // SGLang's bench_serving, from its console or its JSONL, and bench_one_batch.
 #include "one_batch.hpp"
+#include "server_info.hpp"
 #include "tokgate/engines/serving_log.hpp"
 
 namespace {
@@ -28,6 +29,12 @@ class Sglang {
   static constexpr std::array programs{"sglang.bench_serving",       "sglang.benchmark.serving",
                                        "bench_serving.py",           "sglang.bench_one_batch",
                                        "sglang.benchmark.one_batch", "sglang.bench_latency"};
+  static constexpr auto engine_settings =
+      concat(server_settings,
+             std::array{"enable_*", "disable_*", "draft_model", "prefill.*_size",
+                        "prefill.*_backend", "prefill.max_*", "prefill.mem_*", "prefill.*able_*",
+                        "*_workers", "--tp", "--tp-size", "--dp", "--dp-size", "--ep-size",
+                        "--attention-backend", "--mem-fraction-static", "SGLANG_*"});
   static constexpr std::array metric_names{
       "output_tps",       "input_tps",    "total_tps",     "request_rps",        "ttft_ms.*",
       "tpot_ms.*",        "itl_ms.*",     "e2e_ms.*",      "duration_s",         "requests_ok",
@@ -44,13 +51,27 @@ class Sglang {
         !record["total_output_retokenized"].exists())
       return one_batch_.json(record);
     const Result result = summarise(out_, record.line(), record, record_fields);
+    describe_server(result, record["server_info"]);
     derive_rates(result, record);
     serving::fill_record(out_, result, record);
     // --output-details lists every request that was sent.
     if (record["errors"].is_array()) {
       const auto sent = static_cast<double>(record["errors"].size());
       serving::measure_shortfall(result, sent, cell(record, "completed"));
+    } else {
+      serving::declare_failures_unprinted(result);
     }
+    // The records of 2024 have only a few of the console's latencies.
+    if (!record["request_throughput"].exists()) {
+      for (const char* metric : {"ttft_ms.mean", "itl_ms.mean", "tpot_ms.*", "*_ms.p9*"})
+        result.unprinted(metric);
+    }
+    const bool is_early = record["total_output_retokenized"].exists();
+    serving::check_rates(
+        result, {record[is_early ? "total_output" : "total_output_tokens"].number(),
+                 cell(record, record["output_throughput"].exists() ? "output_throughput"
+                                                                   : "output_token_throughput"),
+                 cell(record, "input_throughput"), cell(record, "request_throughput")});
     return true;
   }
 

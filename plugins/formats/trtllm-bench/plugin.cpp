@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "tokgate/block.hpp"
+#include "tokgate/engines/serving_checks.hpp"
 
 namespace {
 
@@ -19,6 +20,7 @@ constexpr std::array printed{
     field::option("ep size", "ep_size"),
     field::option("max runtime batch size", "max_batch"),
     field::option("max runtime tokens", "max_tokens"),
+    field::option("scheduling policy", "scheduling_policy"),
     field::option("number of requests", "num_prompts"),
     field::environment("tensorrt-llm version", "build"),
     field::environment("tensorrt llm version", "build"),
@@ -52,6 +54,7 @@ constexpr std::array exported{
     field::option("world_info.ep_size", "ep_size"),
     field::option("world_info.max_batch_size", "max_batch"),
     field::option("world_info.max_num_tokens", "max_tokens"),
+    field::option("world_info.scheduling_policy", "scheduling_policy"),
     field::option("request_info.num_requests", "num_prompts"),
     field::environment("engine.version", "build"),
     field::environment("machine.name", "gpu"),
@@ -76,14 +79,20 @@ struct Averages {
   double concurrency;
 };
 
+// The report has the mean concurrency, which lies a little below the limit, and not the limit. Just
+// above a power of two a mean could fall on either side in the next run, so there it names nothing.
+void name_concurrency(const Result& result, double mean) {
+  const double bound = std::exp2(std::ceil(std::log2(std::fmax(mean / 1.02, 1))));
+  if (bound <= 2 || mean > 0.55 * bound) result.dimension("concurrency_up_to", spell(bound));
+  result.environment("concurrency_about", spell(std::exp2(std::round(std::log2(mean)))));
+}
+
 void put_averages(const Result& result, double requests, Averages averages) {
   const auto [input, output, concurrency] = averages;
   if (!std::isnan(input)) result.dimension("input_len", spell(std::round(input)));
   // Where the model may stop early, the average differs from run to run.
   if (output == std::round(output)) result.dimension("output_len", spell(output));
-  // Measured, so it names no case. It is enough to show that two runs are no repeats.
-  if (concurrency > 0)
-    result.environment("concurrency_about", spell(std::exp2(std::round(std::log2(concurrency)))));
+  if (concurrency > 0) name_concurrency(result, concurrency);
   result.measure("input_tokens", {.value = std::round(requests * input)});
   result.measure("output_tokens", {.value = std::round(requests * output)});
 }
@@ -95,6 +104,21 @@ class TrtllmBench {
       "= WORLD + RUNTIME", " OVERVIEW", "Throughput (req/sec)", "Throughput (tokens/sec)",
       "Seq. Length"};
   static constexpr std::array programs{"trtllm-bench"};
+  static constexpr std::array engine_settings{"kv_dtype",
+                                              "tp_size",
+                                              "pp_size",
+                                              "ep_size",
+                                              "max_batch",
+                                              "max_tokens",
+                                              "scheduling_policy",
+                                              "--tp",
+                                              "--pp",
+                                              "--ep",
+                                              "--max?batch?size",
+                                              "--max?num?tokens",
+                                              "--kv?cache?free?gpu?mem?fraction",
+                                              "TRTLLM_*",
+                                              "TLLM_*"};
   static constexpr std::array metric_names{
       "output_tps", "total_tps",     "request_rps",     "ttft_ms.*",    "tpot_ms.*",
       "e2e_ms.*",   "duration_s",    "requests_ok",     "input_tokens", "output_tokens",
@@ -111,6 +135,7 @@ class TrtllmBench {
         label.ends_with("throughput (req/sec)") || label.ends_with("throughput (tokens/sec)");
     if ((is_heading || is_rate || label == "model") && block_[label]) finish();
     if (is_heading || (is_rate && !block_.is_open())) block_.open(line.number);
+    is_cut_ = block_.is_open() && block_.is_cut(after(text, ":"), line.unterminated);
     if (is_heading) {
       block_.set(label, text, line.number);
     } else if (text.starts_with("Input ") && text.ends_with("Seq. Length")) {
@@ -131,8 +156,11 @@ class TrtllmBench {
   bool json(Value report) {
     if (!report.at("performance.system_output_throughput_tok_s").exists()) return false;
     const Value requests = report["request_info"];
-    put_averages(summarise(out_, report.line(), report, exported),
-                 requests["num_requests"].number(),
+    const Result result = summarise(out_, report.line(), report, exported);
+    serving::check_rates(
+        result, {.output_rate = cell(report, "performance.system_output_throughput_tok_s")});
+    result.unprinted("decode_tps");
+    put_averages(result, requests["num_requests"].number(),
                  {requests["avg_input_length"].number(), requests["avg_output_length"].number(),
                   requests["avg_num_concurrent_requests"].number()});
     return true;
@@ -154,6 +182,15 @@ class TrtllmBench {
         block["= throughput overview"] || block["generation token throughput (tokens/sec)"];
     fill(out_, result, block,
          std::array{field::figure(total, latency_mode ? "output_tps" : "total_tps")});
+    Cell rate = block[total];
+    for (const char* label :
+         {"token throughput (tokens/sec)", "total output throughput (tokens/sec)"}) {
+      if (block[label]) rate = block[label];
+    }
+    serving::check_rates(result, {.output_rate = rate});
+    if (is_cut_) result.invalid("its report is cut off inside a figure");
+    if (latency_mode || !block["total output throughput (tokens/sec)"])
+      result.unprinted("total_tps");
     put_averages(result, block["number of requests"].number(),
                  {block["average input length (tokens)"].number(),
                   block["average output length (tokens)"].number(),
@@ -164,6 +201,7 @@ class TrtllmBench {
   Output out_;
   Block block_;
   bool is_gap_ = false;
+  bool is_cut_ = false;
 };
 
 }  // namespace

@@ -11,6 +11,7 @@
 #include "tokgate/block.hpp"
 #include "tokgate/crash.hpp"
 #include "tokgate/engines/serving_fields.hpp"
+#include "tokgate/engines/serving_options.hpp"
 #include "tokgate/settings.hpp"
 
 namespace vllm {
@@ -44,11 +45,15 @@ class Offline {
     if (!begins && !block_.is_open()) return Reply::ignored;
     const std::string_view figures = after(text, ":");
     if (label == "throughput") {
-      for (const std::string_view rate : split(figures, ", "))
+      for (const std::string_view rate : split(figures, ", ")) {
         block_.set(std::string(after(rate, " ")), before(rate, " "), line.number);
+        is_damaged_ =
+            is_damaged_ || !contains(rate, "/s") || std::isnan(Cell{before(rate, " ")}.number());
+      }
     } else if (line.unterminated && !contains(figures, " ") && !fits_rates(label, figures)) {
-      out_.warn(line.number, "the input ends inside this figure, which was left out");
+      is_damaged_ = true;
     } else {
+      is_damaged_ = is_damaged_ || std::isnan(Cell{before(figures, " ")}.number());
       block_.set(label, before(figures, " "), line.number);
     }
     return Reply::continuing;
@@ -69,6 +74,10 @@ class Offline {
     for (const Value seconds : record["latencies"]) samples.push_back(1000 * seconds.number());
     result.measure("e2e_ms.mean",
                    {.value = 1000 * record["avg_latency"].number(), .samples = samples});
+    if (!(record[latency ? "avg_latency" : "tokens_per_second"].number() > 0))
+      result.invalid(latency ? "it has no measured latency" : "it has no measured token rate");
+    for (const char* metric : {"output_tps", "input_tokens", "output_tokens", "tokens_per_request"})
+      result.unprinted(metric);
     return true;
   }
 
@@ -79,12 +88,23 @@ class Offline {
 
  private:
   Result begin(std::uint64_t line) {
-    static constexpr std::array fields{field::model("model"), field::option("batch_size", "batch"),
-                                       field::option("num_prompts", "num_prompts")};
+    static constexpr std::array fields{field::model("model"),
+                                       field::option("batch_size", "batch"),
+                                       field::option("num_prompts", "num_prompts"),
+                                       field::option("prefix_len", "prefix_len"),
+                                       field::option("n", "n"),
+                                       field::option("dtype", "dtype"),
+                                       field::dimension("quantization", "quantization")};
     const Settings settings = std::exchange(settings_, {});
     crashed_ = false;
     const Result result = summarise(out_, line, settings, fields);
     serving::fill_workload(out_, result, settings);
+    for (const char* key :
+         {"tensor_parallel_size", "pipeline_parallel_size", "data_parallel_size", "max_num_seqs",
+          "max_num_batched_tokens", "max_model_len", "block_size", "gpu_memory_utilization",
+          "kv_cache_dtype", "enforce_eager", "enable_prefix_caching", "enable_chunked_prefill",
+          "enable_expert_parallel"})
+      result.dimension(key, setting_text(settings[key]));
     return result;
   }
 
@@ -98,9 +118,11 @@ class Offline {
                                         field::count("total num output tokens", "output_tokens"),
                                         field::latency("{} latency", "e2e_ms", 1000)};
     const Block block = block_.release();
+    const bool is_damaged = std::exchange(is_damaged_, false);
     if (!block["requests/s"] && !block["avg latency"]) return;
     // The engine's start-up lines hold no title.
     if (settings_.line != 0) out_.generated_text(settings_.line);
+    const Settings settings = settings_;
     const Result result = begin(block.first_line());
     // The serving benchmark of 2023 printed its summary in this way too.
     result.dimension("mode", block["total time"]    ? "serve"
@@ -108,6 +130,15 @@ class Offline {
                                                     : "throughput");
     fill(out_, result, block, figures);
     if (block["output tokens/s"].number() == 0) result.measure("output_tokens", {.value = 0});
+    for (const char* metric : {"requests_ok", "duration_s"}) result.unprinted(metric);
+    // The engine always ignores EOS here.
+    const serving::Options options(settings, out_.arguments(block.first_line()));
+    if (options["dataset_name"] == "random") {
+      serving::check_output(result, options, serving::Client::vllm,
+                            block["total num output tokens"].number(),
+                            options.number("num_prompts"));
+    }
+    if (is_damaged) result.invalid("one of its figures is cut off, garbled or not a number");
   }
 
   bool awaits_throughput() const { return block_["total time"] && !block_["requests/s"]; }
@@ -124,6 +155,7 @@ class Offline {
   Block block_;
   Settings settings_;
   bool crashed_ = false;
+  bool is_damaged_ = false;
 };
 
 }  // namespace vllm

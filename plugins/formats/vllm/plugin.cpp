@@ -1,4 +1,5 @@
 // vLLM's benchmarks serve, throughput and latency, from their console or their JSON.
+#include "metadata.hpp"
 #include "offline.hpp"
 #include "tokgate/engines/serving_log.hpp"
 
@@ -6,52 +7,50 @@ namespace {
 
 using namespace vllm;
 
-constexpr std::array namespace_fields{field::model("model"), field::option("label", "label"),
-                                      field::option("num_prompts", "num_prompts")};
+constexpr std::array namespace_fields{field::model("model"), field::option("label", "label")};
+
+constexpr std::array case_fields{field::model("model_id"), field::option("label", "label"),
+                                 field::option("num_prompts", "num_prompts")};
 
 constexpr std::array record_fields{
-    field::model("model_id"),
-    field::option("label", "label"),
-    field::option("num_prompts", "num_prompts"),
-    field::count("failed", "requests_failed"),
-    field::figure("total_token_throughput", "total_tps"),
+    field::count("failed", "requests_failed"), field::figure("total_token_throughput", "total_tps"),
     field::figure("spec_decode_acceptance_length", "accept_length"),
     field::figure("spec_decode_acceptance_rate", "draft_acceptance", 0.01),
     field::latency("{}_e2el_ms", "e2e_ms")};
 
-// The pairs of --metadata are the strings that vLLM didn't write itself.
-void describe_by_metadata(const Result& result, Value record) {
-  for (const Value member : record) {
-    const std::string key = lowercase(member.key());
-    if (!member.is_string() ||
-        is_among(key, {"date", "model_id", "tokenizer_id", "backend", "endpoint_type", "label",
-                       "request_rate", "burstiness", "max_concurrency"}))
-      continue;
-    bool varies = key == "gpu" || key == "cpu";
-    bool is_private = key.ends_with("token");
-    const std::string words = join(split(key, "-"), "_");
-    for (const std::string_view word : split(words, "_")) {
-      varies = varies || is_among(word, {"commit", "sha", "hash", "version", "build", "date",
-                                         "time", "timestamp", "run", "job", "branch", "image", "id",
-                                         "uuid", "pod", "pr"});
-      is_private = is_private ||
-                   is_among(word, {"key", "auth", "pass", "host", "url", "path", "dir", "user"});
-    }
-    if (is_private) continue;
-    if (varies) {
-      result.environment(member.key(), member.text());
-    } else {
-      result.dimension(member.key(), member.text());
-    }
-  }
+// "20260102-030405"
+std::string iso_date(std::string_view stamp) {
+  if (stamp.size() != 15 || stamp[8] != '-') return {};
+  std::string date(stamp);
+  date[8] = 'T';
+  return date.insert(13, ":").insert(11, ":").insert(6, "-").insert(4, "-");
+}
+
+// Prompts to embed may go in batches, whose size isn't saved. So any count of successes that whole
+// batches would give shows no failure.
+double requests_sent(Value record) {
+  if (record["errors"].size() > 0) return static_cast<double>(record["errors"].size());
+  const double prompts = record["num_prompts"].number();
+  const double succeeded = record["completed"].number();
+  if (record["total_output_tokens"].number() > 0 || record["output_throughput"].number() > 0 ||
+      succeeded >= prompts)
+    return prompts;
+  if (const double batch = record["random_batch_size"].number(); batch >= 1)
+    return std::ceil(prompts / batch);
+  return std::ceil(prompts / std::ceil(prompts / succeeded)) == succeeded ? not_measured : prompts;
 }
 
 class Vllm {
  public:
   static constexpr auto markers = concat(serving::ConsoleLog::markers, Offline::markers);
-  static constexpr std::array programs{"vllm bench serve",        "vllm bench throughput",
-                                       "vllm bench latency",      "benchmark_serving.py",
-                                       "benchmark_throughput.py", "benchmark_latency.py"};
+  static constexpr std::array programs{"vllm bench serve",
+                                       "vllm bench throughput",
+                                       "vllm bench latency",
+                                       "benchmark_serving.py",
+                                       "benchmark_throughput.py",
+                                       "benchmark_latency.py",
+                                       "vllm-bench"};
+  static constexpr auto engine_settings = vllm::engine_settings;
   static constexpr std::array metric_names{
       "output_tps",    "input_tps",          "total_tps",       "request_rps",
       "ttft_ms.*",     "tpot_ms.*",          "itl_ms.*",        "e2e_ms.*",
@@ -69,13 +68,14 @@ class Vllm {
         (record["output_throughput"].exists() || record["total_token_throughput"].exists()) &&
         !record["total_output_tokens_retokenized"].exists();
     if (!is_serve) return offline_.json(record);
-    const Result result =
-        out_.begin(record.line(), record["model_id"] ? 0 : TOKGATE_RESULT_UNNAMED);
-    result.dimension("mode", "serve");
-    describe_by_metadata(result, record);
-    serving::measure_shortfall(result, record["num_prompts"].number(), cell(record, "completed"));
-    serving::fill_record(out_, result, record);
-    fill(out_, result, record, record_fields);
+    const bool has_turns = record["mode"].text() == "multi_turn";
+    put(record, record, has_turns ? "all" : "");
+    for (const Value list : has_turns ? record : Value()) {
+      for (const Value turn : list) {
+        if (turn["turn_index"] && turn["completed"])
+          put(record, turn, spell(turn["turn_index"].number() + 1));
+      }
+    }
     return true;
   }
 
@@ -85,6 +85,27 @@ class Vllm {
   }
 
  private:
+  // `figures` are those of the whole record, or of one of its turns.
+  void put(Value record, Value figures, std::string_view turn) const {
+    const Result result =
+        out_.begin(figures.line(), record["model_id"] ? 0 : TOKGATE_RESULT_UNNAMED);
+    result.dimension("mode", "serve");
+    describe_by_metadata(result, record);
+    result.dimension("turn", turn);
+    result.environment("date", iso_date(record["date"].text()));
+    const double sent = requests_sent(figures);
+    serving::measure_shortfall(result, sent, cell(figures, "completed"));
+    if (std::isnan(sent) && !figures["failed"].exists())
+      serving::declare_failures_unprinted(result);
+    serving::fill_workload(out_, result, record);
+    fill(out_, result, record, case_fields);
+    serving::fill_record(out_, result, figures);
+    fill(out_, result, figures, record_fields);
+    serving::check_rates(
+        result, {figures["total_output_tokens"].number(), cell(figures, "output_throughput"),
+                 cell(figures, "total_token_throughput"), cell(figures, "request_throughput")});
+  }
+
   Output out_;
   serving::ConsoleLog console_;
   Offline offline_;
