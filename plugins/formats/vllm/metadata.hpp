@@ -67,10 +67,10 @@ inline bool is_measurement(std::string_view key) {
 }
 
 inline bool changes_every_launch(std::string_view key, Value value) {
-  return has_word(key, {"commit", "sha",       "hash",   "version",   "build",  "date",
-                        "time",   "timestamp", "run",    "job",       "branch", "id",
-                        "iid",    "uuid",      "pod",    "pr",        "seed",   "port",
-                        "pid",    "attempt",   "repeat", "repetition"}) ||
+  return has_word(key, {"commit",    "sha", "hash", "version", "build", "date",   "time",
+                        "timestamp", "run", "job",  "branch",  "id",    "iid",    "uuid",
+                        "pod",       "pr",  "seed", "port",    "pid",   "attempt"}) ||
+         is_among(lowercase(key), {"repeat", "repetition"}) ||
          (has_word(key, {"pipeline"}) && !has_word(key, {"parallel", "size", "stages"})) ||
          (value.is_string() &&
           (has_word(key, {"image"}) || is_among(lowercase(key), {"gpu", "cpu"})));
@@ -91,7 +91,7 @@ inline void put(const Result& result, const std::string& key, Value value) {
       value.is_string() ? std::string(value.text()) : setting_text(value ? value.text() : "none");
   if (has_word(key, {"path", "dir"})) {
     if (has_word(key, {"model", "dataset", "lora"})) result.dimension(key, model_name(text));
-  } else if (key.starts_with("prefix_repetition_") || !changes_every_launch(key, value)) {
+  } else if (!changes_every_launch(key, value)) {
     result.dimension(key, text);
   } else {
     result.environment(key, text);
@@ -110,7 +110,8 @@ inline void describe_by_metadata(const Result& result, Value record) {
   std::string_view last_figure;
   for (const Value member : record) {
     if (member.key() == "run_number") break;
-    if (metadata::is_statistic(member.key())) last_figure = member.key();
+    if (metadata::is_statistic(member.key()) && member.key().ends_with("_ms"))
+      last_figure = member.key();
   }
   bool among_figures = false;
   bool is_sorted = false;
