@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <set>
 
 #include "model/charset.hpp"
 #include "tokgate/text.hpp"
@@ -16,6 +17,8 @@ constexpr int min_score = 28;
 constexpr std::size_t min_length = 20;
 constexpr std::size_t min_stretch = 14;
 constexpr std::size_t max_usual_run = 10;
+// One of this length holds a round number or a word by chance too often for that to count.
+constexpr std::size_t long_key = 32;
 constexpr int separator_score = -8;
 
 int letter_score(char c) {
@@ -35,8 +38,7 @@ int step_score(char from, char to) {
 // "pp512tg128b2048" changes between letters and digits as often as a key does.
 bool lists_sizes(std::string_view word) {
   static constexpr Charset digits("0123456789");
-  // A long key holds such a number by chance more often.
-  const bool is_short = word.size() < 32;
+  const bool is_short = word.size() < long_key;
   std::size_t sizes = 0;
   std::size_t others = 0;
   while (!word.empty()) {
@@ -50,6 +52,26 @@ bool lists_sizes(std::string_view word) {
     word.remove_prefix(std::max<std::size_t>(length, 1));
   }
   return sizes >= 2 && sizes > others;
+}
+
+// Letters such as "instruct" or "lockwise", which a short key hardly ever has in a row.
+bool spells_a_word(std::string_view word) {
+  constexpr std::size_t min_letters = 7;
+  constexpr int max_score = -6;
+  std::size_t letters = 0;
+  int score = 0;
+  for (const char c : word) {
+    letters = sdk::is_lower(c) ? letters + 1 : 0;
+    score = letters == 0 ? 0 : score + letter_score(c);
+    if (letters >= min_letters && score <= max_score) return true;
+  }
+  return false;
+}
+
+bool is_explained_otherwise(std::string_view word) {
+  constexpr std::size_t min_different = 10;
+  return std::set(word.begin(), word.end()).size() < min_different || lists_sizes(word) ||
+         (word.size() < long_key && spells_a_word(word));
 }
 
 }  // namespace
@@ -73,7 +95,7 @@ bool looks_random(std::string_view word) {
     previous = c;
     stretch = score < 0 ? 0 : stretch + 1;
     score = std::max(score, 0);
-    if (score >= min_score && stretch >= min_stretch) return !lists_sizes(word);
+    if (score >= min_score && stretch >= min_stretch) return !is_explained_otherwise(word);
   }
   return false;
 }

@@ -88,12 +88,19 @@ std::string without_random_words(std::string_view text, std::string_view name) {
   static constexpr Charset of_words = Charset("-_+/").with_letters_and_digits();
   static constexpr Charset of_parts = Charset("-_+").with_letters_and_digits();
   constexpr std::size_t min_word_length = 15;
+  constexpr std::size_t max_key_length = 200;
   std::string clean;
   std::size_t path_end = 0;
   for (std::size_t at = 0; at < text.size();) {
     const auto place_of = [&](std::size_t length) {
       return Place{name, text.substr(0, at), text.substr(at + length)};
     };
+    // In an address, a key with slashes may be all the rest of the path.
+    if (at < path_end && path_end - at <= max_key_length && at > 0 && text[at - 1] == '/' &&
+        sdk::contains(text.substr(0, at), "://") &&
+        !is_path(text.substr(at, path_end - at), place_of(path_end - at)) &&
+        is_secret_word(text.substr(at, path_end - at), place_of(path_end - at)))
+      path_end = at;
     std::size_t length = (at < path_end ? of_parts : of_words).run_in(text.substr(at));
     if (at >= path_end && length >= min_word_length &&
         is_path(text.substr(at, length), place_of(length))) {
@@ -168,7 +175,7 @@ std::string without_secrets(std::string_view text, std::string_view name) {
       R"re([^\s"',;&-][^\s"',;&]{5,})re");
   static const RE2 cookies(R"re((?i)(\bcookie: *)[\w.-]+=[^"']*)re");
   // Unlike in name:tag@revision, a host follows.
-  static const RE2 login(R"((://)[^/\s]*@|(^|[\s=,"'(])[\w.%-]+:[^\s/]+@()"
+  static const RE2 login(R"((://)[^/\s]*@|(^|[\s=,"'(])[\w.%-]+:/?[^\s/@][^\s,]*@()"
                          R"([\w.-]+\.[a-z]{2,}\b|[\w.-]+:\d{2,5}\b|\d+(?:\.\d+){3}|localhost\b))");
   static const RE2 parts(R"(\*\*\*(?:\.[\w-]{1,27})?\.\*\*\*)");
   std::string clean = without_marked_secrets(text);

@@ -41,11 +41,10 @@ TEST_F(Keeping, NoSecretReachesARecordAReportOrAnEcho) {
     {{"dimensions": {{"label": "b"}}, "invalid": "{0} was refused", "metrics": {{}}}}]}})",
                                 key));
   write_log("took 5 ms with " + key + ".\n$ ./bench.sh -k " + key, 100);
-  const std::string all =
-      expect(1, "tokgate record run.json run.log --baseline b --skip-invalid") +
-      expect(1, "tokgate check run.json run.log --baseline b --json") +
-      expect(0, "cat b/*; tokgate show run.log --explain") +
-      expect(2, "tokgate ab --base 'cat run.log; exit 1' --new 'cat run.log; exit 1'");
+  std::string all = expect(1, "tokgate record run.json run.log --baseline b --skip-invalid");
+  all += expect(1, "tokgate check run.json run.log --baseline b --json") +
+         expect(0, "cat b/*; tokgate show run.log --explain") +
+         expect(2, "tokgate ab --base 'cat run.log; exit 1' --new 'cat run.log; exit 1'");
   EXPECT_THAT(all, AllOf(Not(HasSubstr(key.substr(0, 10))), HasSubstr("*** was refused")));
 }
 
@@ -54,7 +53,7 @@ TEST_F(Keeping, AnOlderRecordLosesItsSecretAndItsSeedAndStillMatches) {
   write_log("$ ./bench.sh -k " + keys.of(Keys::base62, 32) + " --seed 2 -t 4", 50);
   const std::string all = expect(1, "tokgate check run.log --baseline b --json") +
                           expect(0, "tokgate history --baseline b --json") +
-                          expect(0, "tokgate baseline show --baseline b --json 1");
+                          expect(0, "tokgate baseline show --baseline b --json");
   EXPECT_THAT(all, AllOf(Not(HasSubstr(key)), HasSubstr(R"("status": "fail")")));
 }
 

@@ -23,9 +23,6 @@ TEST(Secrets, OfEveryProviderAreKeptFromEveryPlaceAndRenameNoCase) {
         "$ ./bench.sh --notify https://h.invalid/hooks/{}", "$ ./bench.sh --via me:{}@h.invalid:80",
         "$ ./bench.sh --verbose {}", "## nightly with {} on top"}) {
     for (std::size_t i = 0; i < keys.size(); ++i) {
-      // A slash would be escaped there.
-      if (carrier.ends_with(":80") && (keys[i] + rotated[i]).find('/') != std::string::npos)
-        continue;
       const Fields dimensions = dimensions_under(carrier, keys[i]);
       EXPECT_EQ(dimensions, dimensions_under(carrier, rotated[i])) << carrier << " " << keys[i];
       for (const auto& [key, value] : dimensions) EXPECT_EQ(stable_value(key, value), value);
