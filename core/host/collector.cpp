@@ -60,6 +60,7 @@ std::uint64_t Collector::begin(const Plugin& plugin, std::uint64_t line, std::ui
                   .source = {name_, line},
                   .file_name = file_name_};
   entry.plugin = &plugin;
+  entry.last_line = line;
   entry.complete = (flags & TOKGATE_RESULT_COMPLETE) != 0;
   captions_.take_result(line);
   if (entry.complete) return open_.size();
@@ -123,16 +124,17 @@ void Collector::set(std::uint64_t handle, std::uint32_t what, std::string_view k
 
 void Collector::sample(std::uint64_t handle, std::string_view metric, double value,
                        std::uint64_t line) {
-  auto& sampled = open(handle).sampled;
+  Open& entry = open(handle);
+  auto& sampled = entry.sampled;
+  entry.last_line = std::max(entry.last_line, line);
   if (metric.empty()) return;
   // A result has few metrics, and comparing their lengths mostly settles it.
   auto found = std::find_if(sampled.begin(), sampled.end(),
                             [&](const Sampled& known) { return known.metric == metric; });
   const MetricInfo& info = found == sampled.end() ? info_of(metrics_, metric) : *found->info;
-  if (!is_measured(info, value)) return note_unmeasured(open(handle), metric, value, line);
+  if (!is_measured(info, value)) return note_unmeasured(entry, metric, value, line);
   if (found == sampled.end()) {
-    require_at_most(most_sampled_metrics, "metrics with samples", sampled.size() + 1,
-                    open(handle).result);
+    require_at_most(most_sampled_metrics, "metrics with samples", sampled.size() + 1, entry.result);
     found = sampled.insert(found, {std::string(metric), &info, {}, line});
   }
   found->samples.add(value);
@@ -140,6 +142,7 @@ void Collector::sample(std::uint64_t handle, std::string_view metric, double val
 
 void Collector::measure(std::uint64_t handle, const tokgate_measurement& figures) {
   Open& entry = open(handle);
+  entry.last_line = std::max(entry.last_line, figures.line);
   const std::string metric = well_formed(sdk::view(figures.metric));
   auto measurement = measurement_of(figures, info_of(metrics_, metric));
   if (metric.empty()) return;
@@ -208,6 +211,7 @@ void Collector::warn(std::uint64_t line, std::string_view message, const Plugin*
 }
 
 void Collector::generated_text(std::uint64_t first_line) {
+  crashes_.forget_generated(first_line);
   const std::uint64_t heading = captions_.forget_generated(first_line);
   if (heading == 0 || std::exchange(doubted_heading_, true)) return;
   warn(heading,
@@ -220,6 +224,34 @@ const CommandLine* Collector::command_for(const Plugin& plugin, std::uint64_t li
   if (command == nullptr) return nullptr;
   const std::string& program = command->text.program;
   return program.empty() || has_program(plugin, program) ? &command->text : nullptr;
+}
+
+std::uint64_t Collector::result_from(std::uint64_t line) const {
+  std::uint64_t first = 0;
+  for (const Open& entry : open_) {
+    const std::uint64_t start = std::max(entry.result.source.line, line);
+    if (entry.last_line >= line && (first == 0 || start < first)) first = start;
+  }
+  return first;
+}
+
+void Collector::blame(std::uint64_t line, const Plugin* plugin, std::string_view reason) {
+  const auto distance = [&](const Open& entry) {
+    const std::uint64_t start = entry.result.source.line;
+    return std::pair(start > line, start > line ? start - line : line - start);
+  };
+  Open* nearest = nullptr;
+  for (Open& entry : open_) {
+    if (plugin != nullptr && entry.plugin != plugin) continue;
+    if (nearest == nullptr || distance(entry) <= distance(*nearest)) nearest = &entry;
+  }
+  const auto is_same_run = [&](std::uint64_t start) {
+    return captions_.command_at(start) == captions_.command_at(line) &&
+           captions_.title_at(start) == captions_.title_at(line);
+  };
+  if (plugin != nullptr && (nearest == nullptr || !is_same_run(nearest->result.source.line)))
+    nearest = &open(begin(*plugin, line, 0));
+  if (nearest != nullptr && nearest->result.invalid.empty()) nearest->result.invalid = reason;
 }
 
 void Collector::warn_of_silent_commands() {

@@ -9,6 +9,7 @@
 
 #include "host/call.hpp"
 #include "host/captions.hpp"
+#include "host/crashes.hpp"
 #include "host/trace.hpp"
 #include "input/run_files.hpp"
 #include "model/samples.hpp"
@@ -18,6 +19,7 @@ namespace tokgate {
 struct Reading {
   std::vector<Result> results;
   std::vector<Warning> warnings;
+  std::uint64_t unowned_damage = 0;  ///< The line of a crash or a cut that no result answers for.
   bool has_muted_results = false;
   bool sets_formats = false;  ///< A plugin said itself which format a result has.
 };
@@ -36,6 +38,7 @@ class Collector {
   const std::string& name() const { return name_; }
   std::size_t results() const { return open_.size(); }
   Captions& captions() { return captions_; }
+  Crashes& crashes() { return crashes_; }
 
   /// For the results that begin from now on.
   void set_layout(const char* layout) { layout_ = layout; }
@@ -60,6 +63,13 @@ class Collector {
   /// The command above `line`, if it can have printed the format of `plugin`.
   const CommandLine* command_for(const Plugin& plugin, std::uint64_t line) const;
 
+  /// The first line at or below `line` that is inside a result; 0 if there is none.
+  std::uint64_t result_from(std::uint64_t line) const;
+  /// Makes the run invalid that the damage at `line` belongs to: the result above it, of `plugin`
+  /// unless that is null. Where there is none under the same command line and title, `plugin` gets
+  /// a new one, or else the nearest takes the blame.
+  void blame(std::uint64_t line, const Plugin* plugin, std::string_view reason);
+
   /// Results in the order of their lines.
   Reading finish();
 
@@ -75,6 +85,7 @@ class Collector {
     std::vector<Sampled> sampled;
     const Plugin* plugin = nullptr;
     bool complete = false;
+    std::uint64_t last_line = 0;  ///< Of its figures.
   };
 
   Open& open(std::uint64_t handle) { return open_.at(handle - 1); }
@@ -89,6 +100,7 @@ class Collector {
   const Catalog& metrics_;
   const Muted& muted_;
   Captions& captions_;
+  Crashes crashes_;
   Trace* trace_;
   const char* layout_ = "text";
   std::deque<Open> open_;

@@ -40,6 +40,9 @@ class Dispatcher : public PieceSink {
   void line(const Line& line) override;
   bool record(const Framing& framing, const tokgate_value& value) override;
   void rowless_table(std::uint64_t line) override;
+  void broken_row(std::uint64_t header_line, std::uint64_t line) override;
+  void broken_json(std::uint64_t line, const tokgate_value& remains) override;
+  void unclosed_array(std::uint64_t line) override;
   void incomplete(std::uint64_t line, std::string_view reason) override;
   void warn(std::uint64_t line, std::string message) override { collector_.warn(line, message); }
 
@@ -50,10 +53,28 @@ class Dispatcher : public PieceSink {
   std::size_t results() const { return collector_.results(); }
 
  private:
+  struct Damage {
+    std::uint64_t line = 0;
+    const Plugin* plugin = nullptr;  ///< Null while it isn't known to be a result's.
+    const char* what = "";
+    std::string keys{};  ///< Those that a broken JSON object starts with.
+  };
+
   /// Both return whether it was claimed. `due` has a bit for each reader, as far as they go.
   bool offer(std::size_t position, const tokgate_piece& piece);
   bool offer_line(const Line& line, std::uint64_t due);
+  void take_output(std::uint64_t line);
+  void take_text(const Line& line);
+  void take_json(const Plugin& plugin, const tokgate_value& value);
+  const Plugin* recognise(const tokgate_value& remains) const;
+  void add(Damage damage);
+  /// Both return a line that no result answers for, or 0.
+  std::uint64_t blame_damage();
+  std::uint64_t blame_crashes();
+  bool run_completes(std::uint64_t line) const;
+  const Plugin* plugin_run_at(std::uint64_t line) const;
 
+  const Catalog& metrics_;
   const Markers& markers_;
   const Muted& muted_;
   Trace* trace_;
@@ -65,9 +86,14 @@ class Dispatcher : public PieceSink {
   std::vector<const Plugin*> offered_to_;  ///< The latest line, for the trace.
   std::map<std::uint64_t, const Plugin*> table_owners_;
   std::string incomplete_;
-  std::size_t rowless_tables_ = 0;
+  std::vector<Damage> damage_;
+  std::map<std::string, const Plugin*>
+      json_owners_;                     ///< By the keys that their objects start with.
+  const Plugin* json_owner_ = nullptr;  ///< Of the latest object that was claimed.
+  bool after_json_ = false;             ///< The latest piece was that object.
+  bool after_broken_ = false;           ///< The latest piece was a broken object.
+  std::uint64_t first_line_ = 0;
   std::uint64_t last_line_ = 0;
-  std::uint64_t crash_line_ = 0;
   std::uint64_t dropped_in_line_ = 0;  ///< The last one of a tool whose plugin isn't bundled.
 };
 

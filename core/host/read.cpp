@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <iterator>
 #include <map>
 #include <optional>
@@ -23,7 +24,10 @@ Error no_result(const Reading& reading, const Source& end, const Plugins& plugin
       "check that the benchmark ran to its end, and that both its standard output and error were "
       "saved (2>&1)";
   if (!reading.warnings.empty()) {
-    const Warning& first = reading.warnings.front();
+    const auto damage = std::find_if(
+        reading.warnings.begin(), reading.warnings.end(),
+        [&](const Warning& warning) { return warning.source.line >= reading.unowned_damage; });
+    const Warning& first = damage == reading.warnings.end() ? reading.warnings.front() : *damage;
     return {first.source, "no benchmark result could be read: " + first.message, ran};
   }
   if (end.line == 0) return {{end.file}, "it is empty", ran};
@@ -78,7 +82,9 @@ Reading read_run(const RunFile& run, const Formats& formats, const Plugins& plug
                             counted(results, "result"), most_results),
                 "split the file, or raise the limit on memory");
   }
-  if (run.folder.empty() && reading.results.empty() && !reading.has_muted_results)
+  // A folder may hold other files, but its healthy runs must not cover for one that died.
+  const bool is_due = run.folder.empty() || reading.unowned_damage != 0;
+  if (is_due && reading.results.empty() && !reading.has_muted_results)
     throw no_result(reading, {file.name(), dispatcher->last_line()}, plugins, trace.has_value());
   return reading;
 }

@@ -18,6 +18,7 @@ struct ReadOptions {
 };
 
 /// Reads RUN arguments. A named file, or a whole folder, that holds no result is an error.
+/// So is a folder's file that holds no result, but a crash or the start of a broken JSON object.
 Reading read_runs(const std::vector<std::string>& runs, const Plugins& plugins,
                   const ReadOptions& options = {});
 

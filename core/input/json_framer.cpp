@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "input/json_remains.hpp"
 #include "input/limits.hpp"
 #include "model/charset.hpp"
 #include "model/error.hpp"
@@ -79,6 +80,7 @@ std::optional<std::string_view> JsonFramer::take(const Line& line) {
     }
     const std::size_t used = scan(rest, line.number);
     if (used == npos) {
+      object_.append(rest, line.number);
       abandon(line.number);
       return emitted ? rest : line.text;
     }
@@ -190,6 +192,7 @@ void JsonFramer::emit() {
       array_claimed_ = true;
   } else if (has_key_) {
     sink_.warn(parsed.line, "a JSON object is malformed, and was left out: " + parsed.problem);
+    report_broken();
   }
   reset();
 }
@@ -202,7 +205,16 @@ void JsonFramer::abandon(std::uint64_t line) {
     sink_.warn(line,
                fmt::format("a JSON object{} is cut off or garbled here, and was left out", start));
   }
+  report_broken();
   reset();
+}
+
+void JsonFramer::report_broken() {
+  JsonText remains;
+  remains.append(json_remains(object_.text()), first_line_);
+  const tokgate_value nothing{};
+  const tokgate_value* root = parser_.parse(remains).root;
+  sink_.broken_json(first_line_, root == nullptr ? nothing : *root);
 }
 
 void JsonFramer::reset() {
@@ -216,6 +228,7 @@ void JsonFramer::reset() {
 void JsonFramer::end_array() {
   if (array_claimed_) {
     sink_.warn(array_line_, "this JSON array is never closed, so the run may have been cut off");
+    sink_.unclosed_array(array_line_);
   }
   array_line_ = 0;
   array_claimed_ = false;

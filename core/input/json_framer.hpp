@@ -38,6 +38,7 @@ class JsonFramer {
   void emit();
   void reset();
   void abandon(std::uint64_t line);
+  void report_broken();
   void end_array();
 
   std::string name_;

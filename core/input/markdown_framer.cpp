@@ -68,6 +68,10 @@ bool MarkdownFramer::offer_row(const Line& line) {
     replace_table(table_);
     return false;
   }
+  // Other programs draw boxes with bars too.
+  const bool resembles_row =
+      2 * cells.size() > wanted || (!closed && (!after_gap_ || line.unterminated));
+  if (!resembles_row) return false;
   table_->refuse(closed ? cells.size() : 0, line.number);
   return true;
 }

@@ -31,6 +31,7 @@ bool Table::offer(const Cells& cells, std::uint64_t line) {
 }
 
 void Table::refuse(std::size_t cells, std::uint64_t line) const {
+  sink_->broken_row(line_, line);
   if (cells == 0) return sink_->warn(line, "this row is cut off, and was left out");
   sink_->warn(line,
               fmt::format("this row has {} cells, but its table has {} columns; it was left out",

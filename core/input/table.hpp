@@ -23,7 +23,7 @@ class Table {
   bool has_columns(const Cells& names) const;
   /// Offers a row, as ragged if it hasn't one cell for each column. Returns whether it was claimed.
   bool offer(const Cells& cells, std::uint64_t line);
-  /// Warns that a row was left out. `cells` is 0 for one that is cut off.
+  /// Reports a broken row. `cells` is 0 for one that is cut off.
   void refuse(std::size_t cells, std::uint64_t line) const;
   /// Reports a table that got no row.
   void close() const;

@@ -26,6 +26,13 @@ class BriefLender : public PieceSink {
     return claimed;
   }
   void rowless_table(std::uint64_t line) override { sink_.rowless_table(line); }
+  void broken_row(std::uint64_t header_line, std::uint64_t line) override {
+    sink_.broken_row(header_line, line);
+  }
+  void broken_json(std::uint64_t line, const tokgate_value& remains) override {
+    sink_.broken_json(line, remains);
+  }
+  void unclosed_array(std::uint64_t line) override { sink_.unclosed_array(line); }
   void incomplete(std::uint64_t line, std::string_view reason) override {
     sink_.incomplete(line, reason);
   }

@@ -44,6 +44,16 @@ inline Result benchmark_result(const Output& out, const Block& printed, std::str
   }
   const Result result = summarise(out, printed.first_line(), bare, benchmark_fields);
   describe_by_flags(result, flags);
+  for (const char* speed : {"processingspeed", "generationspeed"}) {
+    if (const Cell found = bare[speed]; found && !(found.number() > 0))
+      result.invalid("its summary has no usable speed at line " + std::to_string(found.line));
+  }
+  // Python prints a space where ISO 8601 has a T.
+  if (std::string date(printed["timestamp"].text);
+      date.size() > 10 && date[4] == '-' && date[10] == ' ')
+    result.environment("date", date.replace(10, 1, "T"));
+  for (const char* metric : {"*_tokens", "success_ratio", "requests_failed", "overhead_ratio"})
+    result.unprinted(metric);
   return result;
 }
 

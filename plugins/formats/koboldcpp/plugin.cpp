@@ -27,11 +27,24 @@ bool begins_summary(std::string_view text) {
 class Kobold {
  public:
   static constexpr auto markers =
-      concat(concat(LlamaLog::markers, LlamaLog::abort_markers), own_markers);
+      concat(concat(concat(LlamaLog::markers, LlamaLog::set_up_markers), LlamaLog::abort_markers),
+             own_markers);
   static constexpr std::array programs{"koboldcpp", "koboldcpp.py", "koboldcpp_cu12",
                                        "koboldcpp-linux-x64"};
   static constexpr std::array metric_names{"prefill_tps",   "decode_tps",      "input_tokens",
-                                           "output_tokens", "requests_failed", "success_ratio"};
+                                           "output_tokens", "requests_failed", "success_ratio",
+                                           "overhead_ratio"};
+  // clang-format off
+  static constexpr std::array engine_settings{
+      "ngl", "fa", "n_batch", "n_ubatch", "noavx2", "threads", "blasthreads", "highpriority", "noblas",
+      "blasbatchsize", "batchsize", "flashattention", "noflashattention", "kvcache", "quantkv",
+      "cublas_args", "cuda_args", "usecuda", "usevulkan", "usecpu", "tensor_split", "moecpu",
+      "lowvram", "overridetensors",
+      "--gpulayers", "--noavx2", "--threads", "--blasthreads", "--highpriority", "--noblas",
+      "--blasbatchsize", "--batchsize", "--flashattention", "--noflashattention", "--quantkv",
+      "--usecublas", "--usecuda", "--usevulkan", "--usecpu", "--tensor_split", "--moecpu", "--lowvram",
+      "--overridetensors", "--usemmap", "--nommap", "--usemlock", "GGML_*"};
+  // clang-format on
 
   explicit Kobold(Output out) : out_(out), log_(out), requests_(out), block_(out) {}
 
@@ -53,6 +66,9 @@ class Kobold {
       end_request();
       requests_.result(line.number, log_.model());
       requests_.fail(line.number, "this request failed");
+    } else if (LlamaLog::is_abort(text) && is_in_reply(line)) {
+      out_.generated_text(line.number);
+      return Reply::ignored;
     } else if (text.starts_with("Output:")) {
       replied_ = held_.has_value();
       return claimed_if(replied_ || ends_summary);
@@ -92,6 +108,12 @@ class Kobold {
     Request shown;  ///< The counts of its progress.
     std::uint64_t line;
   };
+
+  // Nothing marks the end of the model's text, but another run's start does.
+  bool is_in_reply(const Line& line) const {
+    return replied_ && held_ && out_.previous_result() <= held_->line &&
+           out_.arguments(line.number) == out_.arguments(held_->line);
+  }
 
   bool start_up(const Line& line) {
     if (held_ && LlamaLog(out_).read(line)) release();
@@ -139,7 +161,8 @@ class Kobold {
     if (const auto parsed = parse_request(line.text)) {
       held_ = {*parsed, shown, line.number};
     } else {
-      out_.warn(line.number, "a KoboldCpp request line is cut off or garbled, and was left out");
+      requests_.damage(line.number, log_.model(),
+                       "a KoboldCpp request line is cut off or garbled, and was left out");
     }
   }
 
@@ -149,12 +172,22 @@ class Kobold {
     if (!requests_.holds(held.line, log_.model())) log_.forget_foreign();
     const bool begins = !requests_.holds(held.line, log_.model());
     const Result result = requests_.result(held.line, log_.model());
-    if (begins) log_.describe(result);
+    if (begins) {
+      log_.describe(result);
+      log_.describe_set_up(result);
+    }
     const Phase prompt =
         completed(held.request.prompt, held.shown.prompt.tokens, fewest_prefill_tokens);
     const Phase reply = completed(held.request.reply, held.shown.reply.tokens, 1.5);
     sample_prompt(result, prompt.tokens, prompt.rate, held.line);
     requests_.reply(held.line, log_.model(), reply.tokens, reply.rate);
+    require_rate(result, reply.tokens, reply.rate, held.line);
+    // Earlier versions print no counts, and no time outside the two phases.
+    if (std::isnan(prompt.tokens)) result.unprinted("input_tokens");
+    if (std::isnan(reply.tokens)) result.unprinted("output_tokens");
+    if (std::isnan(held.request.init_seconds)) result.unprinted("overhead_ratio");
+    requests_.count_overhead(held.line, log_.model(), held.request.init_seconds,
+                             prompt.seconds + reply.seconds);
   }
 
   // It repeats the request above it, but takes for granted that all tokens were generated.
@@ -182,6 +215,9 @@ class Kobold {
     const Result result = benchmark_result(out_, printed, printed["flags"].text);
     log_.describe(result);
     if (generated_ == 0) result.measure("output_tokens", {.value = 0});
+    if (const double asked = printed["genamount"].number(); generated_ < 0.9 * asked)
+      result.invalid("its speed assumes " + spell(asked) + " tokens, but only " +
+                     spell(generated_) + " came");
     return true;
   }
 

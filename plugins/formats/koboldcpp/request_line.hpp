@@ -15,11 +15,13 @@ struct Phase {
   double tokens = not_measured;
   double seconds = not_measured;
   double rate = not_measured;
+  bool prints_rate = false;
 };
 
 struct Request {
   Phase prompt;
   Phase reply;
+  double init_seconds = not_measured;
 };
 
 // From behind its label: "1.2s (5.0ms/T = 200.00T/s)", or "240 in 1.2s (200.00T/s)".
@@ -28,7 +30,8 @@ inline Phase parse_phase(std::string_view text) {
     const auto found = scan<1>(text, pattern);
     return found ? parse_number((*found)[0]).value_or(not_measured) : not_measured;
   };
-  Phase phase{.seconds = figure("{}s"), .rate = figure("{}T/s")};
+  Phase phase{
+      .seconds = figure("{}s"), .rate = figure("{}T/s"), .prints_rate = contains(text, "T/s")};
   if (contains(text, " in "))
     phase.tokens = parse_count(before(before(text, " "), "/")).value_or(not_measured);
   if (!contains(text, "T/s")) phase.rate = 1000 / figure("{}ms/T");
@@ -39,7 +42,7 @@ inline Phase parse_phase(std::string_view text) {
 /// tell whether there were fewer tokens than the `fewest` that give a rate.
 inline Phase completed(Phase phase, double shown_tokens, double fewest) {
   if (std::isnan(phase.tokens)) phase.tokens = shown_tokens;
-  if (std::isnan(phase.rate)) phase.rate = phase.tokens / phase.seconds;
+  if (std::isnan(phase.rate) && !phase.prints_rate) phase.rate = phase.tokens / phase.seconds;
   if (std::isnan(phase.tokens) && phase.seconds * phase.rate < fewest) phase.rate = not_measured;
   return phase;
 }
@@ -59,6 +62,8 @@ inline std::optional<Request> parse_request(std::string_view text) {
   Request request{parse_phase(prompt), parse_phase(reply)};
   if (const auto amount = scan<1>(phases, "Amt: {}/"))
     request.reply.tokens = parse_count((*amount)[0]).value_or(not_measured);
+  if (const auto init = scan<1>(phases, "Init: {}s"))
+    request.init_seconds = parse_number((*init)[0]).value_or(not_measured);
   return request;
 }
 

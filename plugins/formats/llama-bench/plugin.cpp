@@ -28,20 +28,24 @@ class LlamaBench {
   static constexpr std::array programs{"llama-bench"};
   static constexpr std::array metric_names{"prefill_tps", "decode_tps", "mixed_tps", "ram_mib",
                                            "vram_mib"};
+  static constexpr auto engine_settings = llama_engine_settings;
 
   explicit LlamaBench(Output out) : out_(out), log_(out) {}
 
   Reply line(const Line& line) {
     if (contains(line.text, ": error: failed to ") && !rows_.empty() &&
         out_.section(line.number) == section_) {
-      out_.warn(line.number, "llama-bench gave up here, so its remaining tests are missing");
+      rows_.back().result.invalid("llama-bench gave up at line " + std::to_string(line.number));
       return Reply::claimed;
     }
     const std::string_view footer = after(line.text, "build: ");
     if (table_.empty() || !footer.ends_with(')') || contains(footer, " with ")) {
       return claimed_if(log_.read(line));
     }
-    for (const Result& result : table_) result.environment("build", before(footer, " "));
+    for (const Result& result : table_) {
+      result.environment("build", before(footer, " "));
+      result.environment("build_number", build_number(before(after(footer, "("), ")")));
+    }
     table_.clear();
     return Reply::claimed;
   }
@@ -112,6 +116,7 @@ class LlamaBench {
     if (row.metric == nullptr) {
       out_.warn(line,
                 "the test in this row is not of the form pp512 or tg128; the row was left out");
+      if (rate.value > 0) out_.begin(line).invalid("the test in its row is garbled or unknown");
       return std::nullopt;
     }
     const Result result = out_.begin(line);
@@ -122,6 +127,8 @@ class LlamaBench {
     // A single repetition prints 0.00 too, so that isn't "free of noise".
     if (!(rate.stddev > 0)) rate.stddev = not_measured;
     result.measure(row.metric, rate);
+    if (!(rate.value > 0 && std::isfinite(rate.value)))
+      result.invalid("its test ran, but its row has no usable rate");
     sample_llama_memory(result, source);
     section_ = out_.section(line);
     rows_.push_back({result, std::move(row), section_});

@@ -100,6 +100,12 @@ inline std::string_view backend_of(Value record) {
   return "CPU";
 }
 
+// A shallow clone counts 1, and a source archive 0.
+inline std::string build_number(std::string_view text) {
+  const double number = parse_count(text).value_or(0);
+  return number > 1 ? spell(number) : "";
+}
+
 inline Facts environment_of(Value record) {
   // A BLAS library is listed as a processor.
   std::vector<std::string_view> cpus = split(record["cpu_info"].text(), ",");
@@ -108,6 +114,8 @@ inline Facts environment_of(Value record) {
   });
   const double mib = record["model_size"].number() / (1 << 20);
   return {{"build", std::string(record["build_commit"].text())},
+          {"build_number", build_number(record["build_number"].text())},
+          {"date", std::string(record["test_time"].text())},
           {"cpu", join(cpus, ", ")},
           {"gpu", join(split(record["gpu_info"].text(), record["backends"] ? "," : "/"), ", ")},
           {"backend", std::string(backend_of(record))},

@@ -10,7 +10,9 @@ using namespace llama_metrics;
 struct Metrics {
   static constexpr std::array metric_names{"prefill_tps",      "decode_tps",      "input_tokens",
                                            "output_tokens",    "requests_failed", "success_ratio",
-                                           "draft_acceptance", "load_ms",         "vram_mib"};
+                                           "draft_acceptance", "load_ms",         "vram_mib",
+                                           "overhead_ratio",   "cache_hit_rate"};
+  static constexpr std::array engine_settings{"ngl", "n_ctx"};
 
   explicit Metrics(Output out) : snapshots(out), replies(out) {}
 

@@ -15,7 +15,7 @@ using namespace tokgate::sdk;
 
 class Replies {
  public:
-  explicit Replies(Output out) : out_(out), requests_(out) {}
+  explicit Replies(Output out) : out_(out), requests_(out, unprinted) {}
 
   bool json(Value document) {
     ++document_;
@@ -28,17 +28,21 @@ class Replies {
         std::any_of(open_.begin(), open_.end(), [](const Request& open) { return open.is_chunk; });
     end_open();
     if (streaming_since_ != 0 && !counted) requests_.fail(streaming_since_, broken_stream);
+    requests_.close();
   }
 
  private:
+  // Builds before September 2025 don't say what was cached.
+  static constexpr std::array unprinted{"load_ms",        "vram_mib",     "overhead_ratio",
+                                        "cache_hit_rate", "decode_tps.*", "decode_retention"};
   static constexpr const char* broken_stream = "this stream breaks off before its last chunk";
 
   /// What the objects around the timings say.
   struct Reply {
     std::string_view model{};
     std::string_view id{};
-    std::string_view build{};
-    bool is_chunk = false;  ///< More of its stream is to come.
+    std::string_view fingerprint{};  ///< "b4711-1a2b3c4"
+    bool is_chunk = false;           ///< More of its stream is to come.
     bool is_last = false;
   };
 
@@ -46,6 +50,7 @@ class Replies {
     std::string model;
     std::string id;
     double prompt_tokens;
+    double cached_tokens;
     double prompt_ms;
     double prefill;
     double tokens;
@@ -73,7 +78,7 @@ class Replies {
     if (!value.is_object() || !may_matter(value)) return search_inside(value, reply);
     if (value["model"].is_string()) reply.model = value["model"].text();
     if (value["id"] && value["choices"]) reply.id = value["id"].text();
-    if (value["system_fingerprint"]) reply.build = after(value["system_fingerprint"].text(), "-");
+    if (value["system_fingerprint"]) reply.fingerprint = value["system_fingerprint"].text();
     if (value["prompt_progress"]) return true;
     const Value end = value["choices"].at("0.finish_reason");
     if ((value["stop"] && value["content"].exists()) || end.exists()) {
@@ -113,6 +118,7 @@ class Replies {
     Request request{model_name(reply.model),
                     std::string(reply.id),
                     prompt_tokens,
+                    timings["cache_n"].number(),
                     prompt_ms,
                     rate(timings["prompt_per_second"], prompt_tokens, prompt_ms),
                     tokens,
@@ -126,8 +132,7 @@ class Replies {
     if (out_.section(request.line) != section_) end_open();
     section_ = out_.section(request.line);
     // The chunks of a native stream name no model, so theirs waits for the last one.
-    if (!reply.is_chunk)
-      requests_.result(request.line, request.model).environment("build", reply.build);
+    if (!reply.is_chunk) describe(requests_.result(request.line, request.model), reply.fingerprint);
     const auto earlier = std::find_if(open_.rbegin(), open_.rend(), [&](const Request& open) {
       return continues(open, request);
     });
@@ -139,6 +144,12 @@ class Replies {
     constexpr std::size_t most_streams = 256;
     if (open_.size() > most_streams) end_oldest();
     return true;
+  }
+
+  static void describe(const Result& result, std::string_view fingerprint) {
+    result.environment("build", after(fingerprint, "-"));
+    if (const auto number = scan<1>(fingerprint, "b{}-"); number && Cell{(*number)[0]}.number() > 1)
+      result.environment("build_number", (*number)[0]);
   }
 
   // With timings_per_token every chunk has a cumulative copy, and a harness may keep two.
@@ -164,6 +175,12 @@ class Replies {
     } else {
       const Result result = requests_.result(request.line, request.model);
       sample_prompt(result, request.prompt_tokens, request.prefill, request.line);
+      require_rate(result, request.tokens, request.decode, request.line);
+      // A harness may have kept only the figures of the reply.
+      if (!std::isnan(request.prompt_ms))
+        require_rate(result, request.prompt_tokens, request.prefill, request.line);
+      requests_.count_prompt(request.line, request.model,
+                             request.prompt_tokens + request.cached_tokens, request.cached_tokens);
       result.sample("draft_acceptance", request.acceptance, request.line);
       requests_.reply(request.line, request.model, request.tokens, request.decode);
     }

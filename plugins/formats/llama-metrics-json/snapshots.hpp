@@ -20,6 +20,7 @@ struct Snapshot {
   double tokens = 0;
   double ms = 0;
   std::uint64_t line = 0;
+  double sampling_ms = not_measured;
 };
 
 class Snapshots {
@@ -33,9 +34,13 @@ class Snapshots {
     const Snapshot now{timings["prompt_n"].otherwise(timings["prompt_count"]).number(),
                        timings["prompt_ms"].number(),
                        timings["predicted_n"].otherwise(timings["predicted_count"]).number(),
-                       timings["predicted_ms"].number(), object.line()};
+                       timings["predicted_ms"].number(),
+                       object.line(),
+                       timings["sample_time"].number()};
     if (!std::isfinite(now.prompt_tokens + now.prompt_ms + now.tokens + now.ms)) {
       out_.warn(now.line, "a snapshot lacks a token count or a time, and was left out");
+      (result_ ? *result_ : out_.begin(now.line))
+          .invalid("its snapshot at line " + std::to_string(now.line) + " is garbled");
       return true;
     }
 
@@ -50,6 +55,9 @@ class Snapshots {
       result_->dimension("ngl", system["offloaded"].spelling());
       result_->environment("backend", system["cuda_str"].text());
       result_->sample("load_ms", timings["load_time"].number(), now.line);
+      for (const char* metric :
+           {"success_ratio", "requests_failed", "draft_acceptance", "cache_hit_rate"})
+        result_->unprinted(metric);
       process_ = process;
     }
     result_->measure("vram_mib", {.value = system["vram_used"].number(), .line = now.line});
@@ -87,6 +95,8 @@ class Snapshots {
     if (last_.ms > 0) {
       result_->sample("output_tokens", last_.tokens, last_.line);
       result_->sample("decode_tps", 1000 * last_.tokens / last_.ms, last_.line);
+      result_->sample("overhead_ratio", last_.sampling_ms / (last_.prompt_ms + last_.ms),
+                      last_.line);
     } else if (last_.prompt_ms > 0) {
       out_.warn(last_.line, "a request ends here before it has generated anything");
     }

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "tokgate/engines/llama_log.hpp"
+#include "tokgate/engines/llama_settings.hpp"
 #include "tokgate/settings.hpp"
 
 namespace {
@@ -18,6 +19,7 @@ class Perplexity {
                         "Final estimate", "Mean PPL(Q)", "KLD:", "Same top p:", " minutes"});
   static constexpr std::array programs{"llama-perplexity", "./perplexity"};
   static constexpr std::array metric_names{"perplexity", "kl_divergence", "top_token_agreement"};
+  static constexpr auto engine_settings = llama_engine_settings;
 
   explicit Perplexity(Output out) : out_(out), log_(out) {}
 
@@ -111,6 +113,7 @@ class Perplexity {
     if (!last_estimate_.empty()) {
       result.measure("perplexity",
                      {.value = out_.number(last_estimate_, line.number), .line = line.number});
+      require_legible(result, {last_estimate_, line.number});
       if (is_unmeasured(last_estimate_)) fail(result);
       out_.generated_text(first_line_ + 1);
       open_.reset();
@@ -122,6 +125,8 @@ class Perplexity {
     const std::string_view figure =
         first_figure(line, after(line.text.substr(line.text.rfind(':')), ":"));
     divergent_->sample(metric, scale * out_.decimal(figure, line.number), line.number);
+    require_legible(*divergent_, {figure, line.number});
+    if (figure.empty()) divergent_->invalid("its statistics are cut off");
     if (is_unmeasured(figure))
       divergent_->invalid("its divergence is nan, so the model computes garbage");
   }

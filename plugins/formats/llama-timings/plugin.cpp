@@ -3,20 +3,48 @@
 #include <cmath>
 #include <utility>
 
+#include "prompt_cache.hpp"
 #include "request_line.hpp"
 #include "side_timings.hpp"
 #include "slots.hpp"
 #include "tokgate/engines/llama_log.hpp"
+#include "tokgate/engines/llama_settings.hpp"
 #include "tokgate/requests.hpp"
+#include "tokgate/settings.hpp"
 
 namespace {
 
 using namespace llama_timings;
 
 constexpr std::array timing_markers{
-    "eval time", "load time",   "total time", "sample time",    "sampling time", "draft acceptance",
-    "listening", "[ Prompt:",   "coded ",     "accept ",        "draft:",        "target:",
-    "n_draft",   "n_predict =", "n_accept",   "Final estimate", "Same top p:",   "second)"};
+    "eval time",        "load time",   "total time", "sample time",     "sampling time",
+    "draft acceptance", "listening",   "[ Prompt:",  "coded ",          "accept ",
+    "draft:",           "target:",     "n_draft",    "n_predict =",     "n_accept",
+    "Final estimate",   "Same top p:", "second)",    "generate: n_ctx", "interactive mode"};
+
+/// Who printed the figures. Each prints other metrics.
+enum class Printer { library, server, chat, speculation };
+
+void declare_unprinted(const Result& result, Printer printer) {
+  // These depend on the build and on the log level.
+  result.unprinted("cache_hit_rate");
+  if (printer != Printer::library) {
+    result.unprinted("load_ms");
+    result.unprinted("overhead_ratio");
+  }
+  if (printer == Printer::library || printer == Printer::speculation)
+    result.unprinted("success_ratio");
+  if (printer == Printer::library || printer == Printer::chat) result.unprinted("draft_acceptance");
+  if (printer == Printer::chat) result.unprinted("*_tokens");
+}
+
+/// The times of one block of the library's timings, in ms.
+struct Spent {
+  double sampling = not_measured;
+  double load = not_measured;
+  double inside = 0;
+  bool is_unattended = false;  ///< Its start-up shows that it never waited for a user.
+};
 
 struct Phase {
   bool is_prompt;
@@ -31,8 +59,9 @@ bool ran(double ms, double tokens) { return !std::isnan(ms + tokens) && (ms != 0
 
 class Timings {
  public:
-  static constexpr auto markers = concat(concat(LlamaLog::markers, LlamaLog::abort_markers),
-                                         concat(Slots::markers, timing_markers));
+  static constexpr auto markers =
+      concat(concat(concat(LlamaLog::markers, LlamaLog::set_up_markers), LlamaLog::abort_markers),
+             concat(Slots::markers, timing_markers));
   static constexpr std::array programs{"llama-cli",
                                        "llama-completion",
                                        "llama-server",
@@ -42,15 +71,21 @@ class Timings {
                                        "llama-speculative-simple",
                                        "./main",
                                        "./server"};
-  static constexpr std::array metric_names{"prefill_tps",      "decode_tps",      "input_tokens",
-                                           "output_tokens",    "requests_failed", "success_ratio",
-                                           "draft_acceptance", "load_ms"};
+  static constexpr std::array metric_names{
+      "prefill_tps",   "decode_tps",       "input_tokens", "output_tokens",  "requests_failed",
+      "success_ratio", "draft_acceptance", "load_ms",      "overhead_ratio", "cache_hit_rate"};
+  static constexpr auto engine_settings =
+      concat(llama_engine_settings,
+             std::array{"n_ctx", "n_seq_max", "-c", "--ctx-size", "-np", "--parallel"});
 
   explicit Timings(Output out) : out_(out), log_(out), requests_(out), side_(out) {}
 
   Reply line(const Line& line) {
     if (side_.takes(line) || usual_request_line(line)) return Reply::claimed;
     const std::string_view text = line.text;
+    if (contains(text, "| new prompt,")) return announce(line);
+    if (contains(text, "generate: n_ctx")) generating_ = line.number;
+    if (contains(text, "interactive mode")) interactive_ = line.number;
     if (contains(text, "Final estimate") || contains(text, "Same top p:"))
       side_.follow(line.number);
     // What PowerShell wrapped to the next line.
@@ -62,18 +97,22 @@ class Timings {
     const bool is_timing =
         scan<0>(text, "time =") && !contains(text, "total time") && !contains(text, "unaccounted");
     if (from_library && is_timing && (!in_block_ || block_has_decode_)) begin_block();
-    if (Slots::is_end(text)) slots_.end(Slots::task_of(text));
+    if (Slots::is_end(text)) end_task(line);
     if (scan<0>(text, "eval time =")) {
       phase(line, from_library);
     } else if (from_library && contains(text, "load time")) {
       load(line);
-    } else if (scan<1>(text, "total time = {} ms")) {
-      decode_due_ = 0;
+    } else if (const auto total = scan<1>(text, "total time = {} ms")) {
+      end_request();
+      if (from_library) overhead(line, Cell{(*total)[0]}.number());
+    } else if (from_library && (contains(text, "sample time") || contains(text, "sampling time"))) {
+      if (const auto time = scan<1>(text, "time = {} ms"))
+        spent_.sampling = Cell{(*time)[0]}.number();
     } else if (const auto draft =
                    scan<2>(after(text, "draft acceptance"), "( {} accepted / {} generated)")) {
       const double accepted = out_.count((*draft)[0], line.number);
       const double drafted = out_.count((*draft)[1], line.number);
-      result(line, false).sample("draft_acceptance", accepted / drafted, line.number);
+      result(line, Printer::server).sample("draft_acceptance", accepted / drafted, line.number);
     } else if (!from_library) {
       return claimed_if(server_event(line) || turn(line) || speculation(line) || start_up(line));
     }
@@ -102,6 +141,7 @@ class Timings {
   void finish() {
     end_request();
     end_process();
+    requests_.close();
   }
 
  private:
@@ -114,16 +154,63 @@ class Timings {
     if (found.kind == Kind::launch) {
       launch(line, found.task);
     } else if (found.kind == Kind::total) {
-      decode_due_ = 0;
+      end_request();
       in_block_ = false;
-    } else {
+    } else if (found.kind == Kind::release) {
       slots_.end(found.task);
+      count_prompt(line, cache_.release(found.task, found.tokens));
+    } else if (found.task >= 0) {
+      slots_.end(found.task);
+      cache_.time(found.task);
     }
     if (found.kind == Kind::prompt || found.kind == Kind::reply) {
       begin_phase(found.kind == Kind::prompt);
       book({found.kind == Kind::prompt, false, found.ms, found.tokens, found.rate}, line);
     }
     return true;
+  }
+
+  Reply announce(const Line& line) {
+    auto size = scan<1>(line.text, "n_prompt_tokens = {}");
+    if (!size) size = scan<1>(line.text, "task.n_tokens = {}");
+    if (size) cache_.announce(Slots::task_of(line.text), Cell{(*size)[0]}.number());
+    return Reply::claimed;
+  }
+
+  void end_task(const Line& line) {
+    const double task = Slots::task_of(line.text);
+    slots_.end(task);
+    if (contains(line.text, "print_timing")) return cache_.time(task);
+    auto held = scan<1>(line.text, "n_past = {}");
+    if (!held) held = scan<1>(line.text, "n_tokens = {},");
+    if (held && !line.unterminated)
+      count_prompt(line, cache_.release(task, Cell{(*held)[0]}.number()));
+  }
+
+  void count_prompt(const Line& line, const std::optional<PromptCache::Prompt>& prompt) {
+    if (prompt && requests_.holds(line.number, log_.model()))
+      requests_.count_prompt(line.number, log_.model(), prompt->tokens, prompt->cached);
+  }
+
+  // The total may include loading, and in a chat the wait for the user.
+  void overhead(const Line& line, double total) {
+    if (!requests_.holds(line.number, log_.model())) return;
+    const double rest = spent_.is_unattended ? total - spent_.inside - spent_.load : not_measured;
+    const double outside = std::fmax(spent_.sampling, rest);
+    if (std::isnan(outside)) result(line, Printer::library).unprinted("overhead_ratio");
+    requests_.count_overhead(line.number, log_.model(), outside, spent_.inside);
+  }
+
+  // With --ignore-eos nothing ends a reply early. A server's -n is only an upper limit.
+  void require_length(const Result& current, double tokens, const Line& line) const {
+    const std::string arguments = out_.arguments(line.number);
+    if (!contains(arguments, "--ignore-eos")) return;
+    for (const char* flag : {"-n", "--predict", "--n-predict"}) {
+      const double asked = Cell{flag_in(arguments, flag)}.number();
+      if (tokens + 1 < 0.9 * asked)
+        current.invalid("--ignore-eos asks for " + spell(asked) + " tokens, but only " +
+                        spell(tokens) + " came");
+    }
   }
 
   void launch(const Line& line, double task) {
@@ -135,7 +222,8 @@ class Timings {
 
   void end_request() {
     if (decode_due_ != 0) {
-      out_.warn(decode_due_, "these timings are cut off: no line with the eval time follows");
+      requests_.damage(decode_due_, log_.model(),
+                       "these timings are cut off: no line with the eval time follows");
     }
     decode_due_ = 0;
   }
@@ -144,11 +232,12 @@ class Timings {
     const std::uint64_t abort_line = std::exchange(abort_line_, 0);
     if (abort_line > out_.previous_result()) {
       out_.generated_text(log_.is_fresh() ? log_.start_line() : std::exchange(request_line_, 0));
-      result({"", abort_line}, false)
+      result({"", abort_line}, Printer::server)
           .invalid("it crashed at line " + std::to_string(abort_line) + ", before its timings");
     } else if (slots_.busy_since() != 0) {
-      out_.warn(slots_.busy_since(), "this request never ends in the log");
+      requests_.fail(slots_.busy_since(), "this request never ends in the log");
     }
+    cache_ = {};
     slots_.clear();
   }
 
@@ -156,6 +245,8 @@ class Timings {
     end_request();
     out_.generated_text(log_.is_fresh() ? log_.start_line() : 0);
     requests_.close();
+    spent_ = {.is_unattended = log_.is_fresh() && generating_ > log_.start_line() &&
+                               interactive_ < log_.start_line()};
     in_block_ = true;
     block_has_decode_ = false;
   }
@@ -186,7 +277,7 @@ class Timings {
       requests_.fail(line.number, "this request failed");
     } else if (contains(text, "cancel task")) {
       if (slots_.end(Slots::task_of(text)))
-        out_.warn(line.number, "the client gave up on this request, so it isn't timed");
+        requests_.fail(line.number, "the client gave up on this request");
     } else if (log_.is_fresh() &&
                (scan<0>(text, "listening on http") || contains(text, "server listening"))) {
       out_.generated_text(log_.start_line());
@@ -201,13 +292,16 @@ class Timings {
     if (!contains(line.text, "[ Prompt:")) return false;
     const auto rates = scan<2>(line.text, "[ Prompt: {} t/s | Generation: {} t/s");
     if (!rates) {
-      warn_of_damage(line);
+      if (line.text.starts_with("[ Prompt:")) damage(line, Printer::chat);
       return true;
     }
     out_.generated_text(log_.is_fresh() ? log_.start_line() : 0);
     const double prefill = out_.number((*rates)[0], line.number);
     const double decode = out_.number((*rates)[1], line.number);
-    sample_prompt(result(line, false), not_measured, prefill, line.number);
+    const Result current = result(line, Printer::chat);
+    sample_prompt(current, not_measured, prefill, line.number);
+    require_legible(current, {(*rates)[0], line.number});
+    require_legible(current, {(*rates)[1], line.number});
     if (decode == 0) {
       requests_.fail(line.number, "this request failed");
     } else {
@@ -218,7 +312,7 @@ class Timings {
 
   bool speculation(const Line& line) {
     if (const auto share = scan<1>(line.text, "accept = {}%"); share && speculated_) {
-      result(line, true)
+      result(line, Printer::speculation)
           .sample("draft_acceptance", out_.decimal((*share)[0], line.number) / 100, line.number);
       speculated_ = false;
     } else if (const auto phase =
@@ -228,9 +322,12 @@ class Timings {
       in_block_ = prompt;
       block_has_decode_ = false;
       speculated_ = !prompt;
-      (prompt ? sample_prompt : sample_reply)(result(line, true),
-                                              out_.count((*phase)[0], line.number),
-                                              out_.decimal((*phase)[2], line.number), line.number);
+      const Result current = result(line, Printer::speculation);
+      const double tokens = out_.count((*phase)[0], line.number);
+      const double rate = out_.decimal((*phase)[2], line.number);
+      (prompt ? sample_prompt : sample_reply)(current, tokens, rate, line.number);
+      require_rate(current, tokens, rate, line.number);
+      if (!prompt) require_length(current, tokens, line);
     } else {
       return false;
     }
@@ -238,36 +335,41 @@ class Timings {
     return true;
   }
 
-  Result result(const Line& line, bool from_library) {
+  Result result(const Line& line, Printer printer) {
     abort_line_ = 0;
     if (log_.is_fresh()) requests_.close();
     if (requests_.holds(line.number, log_.model()))
       return requests_.result(line.number, log_.model());
+    const bool from_library = printer == Printer::library || printer == Printer::speculation;
     // A server stays up under several titles; other programs are started anew.
     if (from_library || log_.start_line() != server_start_) log_.settle(line.number);
     server_start_ = from_library ? 0 : log_.start_line();
     const Result begun = requests_.result(line.number, log_.model());
     log_.describe(begun);
+    log_.describe_set_up(begun);
+    declare_unprinted(begun, printer);
     return begun;
   }
 
   Result request_result(const Line& line) {
     if (request_line_ != 0) out_.generated_text(std::exchange(request_line_, 0));
-    return result(line, false);
+    return result(line, Printer::server);
   }
 
   void load(const Line& line) {
     const auto time = scan<1>(line.text, "load time = {} ms");
-    if (!time) return warn_of_damage(line);
-    result(line, true).sample("load_ms", out_.number((*time)[0], line.number), line.number);
+    if (!time) return damage(line, Printer::library);
+    spent_.load = out_.number((*time)[0], line.number);
+    result(line, Printer::library).sample("load_ms", spent_.load, line.number);
   }
 
   void phase(const Line& line, bool from_library) {
+    const Printer printer = from_library ? Printer::library : Printer::server;
     const std::string_view lead = before(line.text, "eval time");
     const bool prompt = lead.ends_with("prompt");
     // What is left of a garbled "prompt" must not pass for generation.
     if (!prompt && !lead.empty() && is_lower(lead.back()) && !lead.ends_with("generation")) {
-      return warn_of_damage(line);
+      return damage(line, printer);
     }
     begin_phase(prompt);
     auto spent = scan<2>(line.text, "= {} ms / {} tokens (");
@@ -276,9 +378,10 @@ class Timings {
     // Builds before June 2023 print no rate, and a terminal may wrap the line before it.
     const bool is_whole = printed || contains(line.text, "per run)") ||
                           contains(line.text, line.unterminated ? "per token)" : "per token");
-    if (!spent || !is_whole) return warn_of_damage(line);
+    if (!spent || !is_whole) return damage(line, printer);
     const double ms = out_.number((*spent)[0], line.number);
     const double tokens = out_.count((*spent)[1], line.number);
+    if (std::isnan(ms + tokens) && tokens != 0) return damage(line, printer);
     const bool is_read = printed && ran(ms, tokens);
     book({prompt, from_library, ms, tokens,
           is_read ? out_.number((*printed)[0], line.number) : 1000 * tokens / ms},
@@ -294,16 +397,33 @@ class Timings {
 
   void book(const Phase& phase, const Line& line) {
     if (phase.is_prompt) decode_due_ = line.number;
+    const Printer printer = phase.from_library ? Printer::library : Printer::server;
+    if (phase.from_library && !phase.is_prompt &&
+        (phase.ms > 0 || requests_.holds(line.number, log_.model())))
+      require_length(result(line, printer), phase.tokens, line);
     if (!ran(phase.ms, phase.tokens)) return;
-    const Result current = result(line, phase.from_library);
-    if (phase.is_prompt || phase.from_library)
-      return (phase.is_prompt ? sample_prompt : sample_reply)(current, phase.tokens, phase.rate,
-                                                              line.number);
-    requests_.reply(line.number, log_.model(), phase.tokens, phase.rate);
+    const Result current = result(line, printer);
+    spent_.inside += phase.ms;
+    require_rate(current, phase.tokens, phase.rate, line.number);
+    if (phase.is_prompt) {
+      sample_prompt(current, phase.tokens, phase.rate, line.number);
+      count_prompt(line, cache_.prompt(phase.tokens));
+    } else if (phase.from_library) {
+      sample_reply(current, phase.tokens, phase.rate, line.number);
+    } else {
+      cache_.reply(phase.tokens);
+      requests_.reply(line.number, log_.model(), phase.tokens, phase.rate);
+    }
   }
 
-  void warn_of_damage(const Line& line) {
-    out_.warn(line.number, "a timing line is cut off or garbled, and was left out");
+  // Other programs print an "eval time" too.
+  void damage(const Line& line, Printer printer) {
+    const char* message = "a timing line is cut off or garbled, and was left out";
+    if (printer == Printer::server && !contains(line.text, "ms /") &&
+        !requests_.holds(line.number, log_.model()))
+      return out_.warn(line.number, message);
+    result(line, printer);
+    requests_.damage(line.number, log_.model(), message);
   }
 
   Output out_;
@@ -311,6 +431,10 @@ class Timings {
   RequestLog requests_;
   SideTimings side_;
   Slots slots_;
+  PromptCache cache_;
+  Spent spent_;
+  std::uint64_t generating_ = 0;
+  std::uint64_t interactive_ = 0;
   std::uint64_t last_timing_ = 0;
   std::uint64_t abort_line_ = 0;  ///< Since the last timings.
   std::uint64_t decode_due_ = 0;

@@ -6,19 +6,19 @@
 #include <cstring>
 #include <string_view>
 
-#include "tokgate/text.hpp"
+#include "tokgate/number.hpp"
 
 namespace llama_timings {
 
 using namespace tokgate::sdk;
 
 struct RequestLine {
-  enum class Kind { other, launch, end, prompt, reply, total };
+  enum class Kind { other, launch, release, timings, prompt, reply, total };
 
   Kind kind = Kind::other;
   double task = -1;  ///< Negative if it names none.
   double ms = 0;
-  double tokens = 0;
+  double tokens = not_measured;  ///< Of a release: those that the slot holds.
   double rate = 0;
 };
 
@@ -109,7 +109,7 @@ class Cursor {
   if (cursor.skip_figure() && !cursor.word("I ")) return {};
   if (!cursor.word("slot ")) return timing_at(Cursor(text), -1);
   const Kind kind = cursor.word("launch_slot_:")   ? Kind::launch
-                    : cursor.word("release:")      ? Kind::end
+                    : cursor.word("release:")      ? Kind::release
                     : cursor.word("print_timing:") ? Kind::total
                                                    : Kind::other;
   double task = -1;
@@ -117,8 +117,14 @@ class Cursor {
       !cursor.word("| task") || !cursor.count(task) || !cursor.word("|"))
     return {};
   if (kind == Kind::launch) return {cursor.word("processing task") ? kind : Kind::other, task};
-  if (kind == Kind::end) return {cursor.word("stop processing") ? kind : Kind::other, task};
-  return cursor.is_done() ? RequestLine{Kind::end, task} : timing_at(cursor, task);
+  if (kind == Kind::release) {
+    if (!cursor.word("stop processing")) return {};
+    double held = 0;
+    const bool is_counted = (cursor.word(": n_tokens =") || cursor.word(": n_past =")) &&
+                            cursor.count(held) && cursor.word(",");
+    return {kind, task, 0, is_counted ? held : not_measured};
+  }
+  return cursor.is_done() ? RequestLine{Kind::timings, task} : timing_at(cursor, task);
 }
 
 }  // namespace llama_timings

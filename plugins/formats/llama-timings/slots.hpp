@@ -16,7 +16,7 @@ class Slots {
  public:
   static constexpr std::array markers{"launch_slot",   "print_timing", "stop processing",
                                       "slot released", "cancel task",  "send_error",
-                                      "got exception"};
+                                      "got exception", "new prompt"};
 
   static bool is_failure(std::string_view text) {
     return contains(text, "send_error") ||

@@ -21,9 +21,11 @@ class Mlx {
                                        "mlx_lm benchmark"};
   static constexpr std::array metric_names{"prefill_tps",   "decode_tps",      "input_tokens",
                                            "output_tokens", "requests_failed", "success_ratio",
-                                           "vram_mib"};
+                                           "vram_mib",      "overhead_ratio"};
+  static constexpr std::array engine_settings{
+      "--kv-bits", "--kv-group-size", "--quantized-kv-start", "--prefill-step-size", "MLX_*"};
 
-  explicit Mlx(Output out) : out_(out), single_(out), batched_(out) {}
+  explicit Mlx(Output out) : out_(out), single_(out, unprinted), batched_(out, unprinted) {}
 
   Reply line(const Line& line) {
     // The text stands between two such lines.
@@ -38,13 +40,15 @@ class Mlx {
     if (shape_.line != 0 && !trials_) {
       begin_trials({"", shape_.line}).invalid("it prints no trial, so it crashed or was cut off");
     } else if (shape_.line != 0) {
-      out_.warn(shape_.line, "no averages follow these trials, so they may be cut off");
+      trials_->invalid("no averages follow its trials, so it crashed or was cut off");
     }
     trials_.reset();
     shape_ = {};
   }
 
  private:
+  static constexpr std::array unprinted{"overhead_ratio"};
+
   bool generation(const Line& line) {
     const std::string_view text = line.text;
     if (const auto peak = scan<1>(text, "Peak memory: {} GB");
@@ -73,6 +77,9 @@ class Mlx {
     const double speed = rate ? out_.decimal((*rate)[0], line.number) : not_measured;
     const Result current = result(line);
     if (contains(text, "[batch_generate]")) current.dimension("mode", "batch");
+    require_rate(current, tokens, speed, line.number);
+    // Versions before August 2024 print no counts.
+    if (!counted) current.unprinted("*_tokens");
     if (prompt) {
       sample_prompt(current, tokens, speed, line.number);
     } else {
@@ -107,17 +114,36 @@ class Mlx {
                                        field::dimension("batch_size", "batch")};
     const Result begun = summarise(out_, line.number, shape_, fields);
     begun.dimension("model", model(line));
+    for (const char* metric : {"*_tokens", "success_ratio", "requests_failed"})
+      begun.unprinted(metric);
     return begun;
   }
 
   void trial(const Line& line) {
     const auto figures = scan<3>(line.text, "prompt_tps={}, generation_tps={}, peak_memory={}");
-    if (!figures || decimals_of((*figures)[2]) < (line.unterminated ? 3 : 0))
-      return out_.warn(line.number, "this trial is cut off or garbled, and was left out");
     if (!trials_) trials_ = begin_trials(line);
-    trials_->sample("prefill_tps", out_.decimal((*figures)[0], line.number), line.number);
-    trials_->sample("decode_tps", out_.decimal((*figures)[1], line.number), line.number);
+    if (!figures || decimals_of((*figures)[2]) < (line.unterminated ? 3 : 0))
+      return trials_->invalid("its trial at line " + std::to_string(line.number) +
+                              " is cut off or garbled");
+    const double prefill = out_.decimal((*figures)[0], line.number);
+    const double decode = out_.decimal((*figures)[1], line.number);
+    if (!(prefill > 0 && decode > 0))
+      trials_->invalid("its trial at line " + std::to_string(line.number) + " has no usable rate");
+    trials_->sample("prefill_tps", prefill, line.number);
+    trials_->sample("decode_tps", decode, line.number);
+    overhead(line, prefill, decode);
     trials_->sample("vram_mib", mib_per_gb * out_.decimal((*figures)[2], line.number), line.number);
+  }
+
+  // The rates are totals over the batch.
+  void overhead(const Line& line, double prefill, double decode) const {
+    const auto total = scan<1>(line.text, "total_time={}");
+    if (!total || line.unterminated) return trials_->unprinted("overhead_ratio");
+    const auto size = [&](const char* key) { return cell(shape_, key).number(); };
+    const double inside =
+        size("batch_size") * (size("prompt_tokens") / prefill + size("generation_tokens") / decode);
+    const double outside = out_.decimal((*total)[0], line.number) - inside;
+    trials_->sample("overhead_ratio", std::max(outside, 0.0) / inside, line.number);
   }
 
   std::string model(const Line& line) const {

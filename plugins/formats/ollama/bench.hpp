@@ -3,10 +3,13 @@
 
 #include <array>
 #include <cmath>
+#include <optional>
 #include <string>
+#include <utility>
 
+#include "requests.hpp"
+#include "tokgate/fields.hpp"
 #include "tokgate/format.hpp"
-#include "tokgate/requests.hpp"
 
 namespace ollama {
 
@@ -14,21 +17,22 @@ using namespace tokgate::sdk;
 
 class Bench {
  public:
-  static constexpr std::array markers{"BenchmarkModel/name=", "# Model: "};
+  static constexpr std::array markers{"BenchmarkModel/name=", "# Model: ", " model '"};
 
-  explicit Bench(Output out) : out_(out), requests_(out) {}
+  explicit Bench(Output out) : out_(out), requests_(out, unprinted) {}
 
   bool line(const Line& line) {
     // This comment holds the memory in use, so it is no title.
     if (line.text.starts_with("# Model: ") && contains(line.text, "| Params: ")) return true;
     const std::string_view rest = after(line.text, "BenchmarkModel/name=");
-    if (rest.empty()) return false;
+    if (rest.empty()) return failure(line);
     const std::string_view name = before(rest, " ");
     const auto rate = scan<3>(after(rest, " "), "{} {} ns/token {} token/sec");
     auto time = scan<1>(rest, "{} ns/op");
     if (!time) time = scan<1>(rest, "{} ns/request");
     if (!rate && !time) {
-      out_.warn(line.number, "this benchmark line is cut off or garbled, and was left out");
+      requests_.damage(line.number, before(name, "/step="),
+                       "this benchmark line is cut off or garbled, and was left out");
       return true;
     }
     // Later versions print 1 in place of the count.
@@ -61,22 +65,70 @@ class Bench {
     return true;
   }
 
+  void finish() { release_prefill(not_measured); }
+
  private:
+  // Later versions print no counts in their Go layout.
+  static constexpr std::array unprinted{"cache_hit_rate", "overhead_ratio", "*_tokens"};
+
   struct Step {
     double tokens;
     double figure;  ///< Tokens per second, or nanoseconds for a step with no tokens.
   };
 
+  struct Prefill {
+    Result result;
+    Step step;
+    std::uint64_t line;
+  };
+
+  // The epoch that failed prints no figures, and the tool goes on.
+  bool failure(const Line& line) {
+    const std::string_view what = before(after(line.text, "ERROR: "), " model '");
+    if (!what.starts_with("Couldn't ") && !what.ends_with("timed out with") &&
+        what != "No metrics received for")
+      return false;
+    requests_.result(line.number, before(after(line.text, " model '"), "'"));
+    requests_.fail(line.number, "this request failed");
+    return true;
+  }
+
+  // A prompt's rate waits for the reply's, which shows whether it can be believed.
+  void release_prefill(double decode) {
+    const std::optional<Prefill> held = std::exchange(prefill_, std::nullopt);
+    if (!held) return;
+    const bool absurd = is_absurd(held->step.figure, decode, not_measured);
+    if (absurd) held->result.note(held->line, absurd_prefill);
+    sample_prompt(held->result, held->step.tokens, absurd ? not_measured : held->step.figure,
+                  held->line);
+  }
+
   void step(std::string_view model, std::string_view name, Step step, std::uint64_t line) {
     const Result result = requests_.result(line, model);
-    if (name == "prefill") sample_prompt(result, step.tokens, step.figure, line);
+    release_prefill(name == "generate" ? step.figure : not_measured);
+    if (name == "prefill" || name == "generate") {
+      if (step.tokens != 0 && std::isnan(step.figure))
+        result.invalid("its step at line " + std::to_string(line) + " has no usable rate");
+      inside_ms_ = (name == "prefill" ? 0 : inside_ms_) +
+                   (step.tokens == 0 ? 0 : 1000 * step.tokens / step.figure);
+    }
+    if (name == "prefill") prefill_ = {result, step, line};
     if (name == "generate") requests_.reply(line, model, step.tokens, step.figure);
+    if (name == "load") load_ms_ = step.figure / 1e6;
+    if (name == "total") {
+      const double inside = std::exchange(inside_ms_, not_measured);
+      const double load = std::exchange(load_ms_, not_measured);
+      requests_.count_overhead(line, model, step.figure / 1e6 - load - inside, inside);
+    }
     if (name == "load") result.sample("load_ms", step.figure / 1e6, line);
     if (name == "ttft") result.sample("ttft_ms.mean", step.figure / 1e6, line);
   }
 
   Output out_;
   RequestLog requests_;
+  std::optional<Prefill> prefill_;
+  double inside_ms_ = not_measured;
+  double load_ms_ = not_measured;
 };
 
 }  // namespace ollama

@@ -39,9 +39,16 @@ class Ollama {
       concat(Bench::markers, std::array{"total duration:", "load duration:", "eval count:",
                                         "eval duration:", "eval rate:", "Error: "});
   static constexpr std::array programs{"ollama run"};
-  static constexpr std::array metric_names{"prefill_tps",   "decode_tps",      "input_tokens",
-                                           "output_tokens", "requests_failed", "success_ratio",
-                                           "load_ms",       "ttft_ms.mean"};
+  static constexpr std::array metric_names{
+      "prefill_tps",   "decode_tps", "input_tokens", "output_tokens",  "requests_failed",
+      "success_ratio", "load_ms",    "ttft_ms.mean", "overhead_ratio", "cache_hit_rate"};
+  static constexpr std::array engine_settings{"OLLAMA_FLASH_ATTENTION",
+                                              "OLLAMA_KV_CACHE_TYPE",
+                                              "OLLAMA_NEW_ENGINE",
+                                              "OLLAMA_SCHED_SPREAD",
+                                              "OLLAMA_VULKAN",
+                                              "GGML_*",
+                                              "--keepalive"};
 
   explicit Ollama(Output out)
       : out_(out), requests_(out), replies_(out), bench_(out), block_(out) {}
@@ -57,6 +64,7 @@ class Ollama {
     // Every figure has a unit, which shows that it is whole.
     const bool whole = label.ends_with("duration") ? value.ends_with('s') : contains(value, " ");
     if (!whole) out_.warn(line.number, "this figure is cut off or garbled, and was left out");
+    garbled_ = garbled_ || !whole;
     block_.set(label, whole ? before(value, " ") : "none", line.number);
     return Reply::continuing;
   }
@@ -68,7 +76,9 @@ class Ollama {
 
   void finish() {
     end_block();
+    requests_.close();
     replies_.finish();
+    bench_.finish();
   }
 
  private:
@@ -102,6 +112,7 @@ class Ollama {
 
   void end_block() {
     const Block block = block_.release();
+    const bool is_garbled = std::exchange(garbled_, false);
     if (!block.is_open()) return;
     const auto figure = [&](std::string_view label) {
       return block[label] ? out_.number(block[label].text, block[label].line) : not_measured;
@@ -113,12 +124,29 @@ class Ollama {
       return;
     // Lines whose figure is zero are left out.
     const double tokens = replied || !block["total duration"] ? figure("eval count") : 0;
-    if (replied && !block["eval rate"])
-      out_.warn(block.first_line(), "these statistics are cut off before the eval rate");
-    requests_.add(
-        {milliseconds(block["load duration"].text), figure("prompt eval count"),
-         figure("prompt eval cached"), figure("prompt eval rate"), tokens, figure("eval rate")},
-        model_at(block.first_line()), block.first_line());
+    const double prompt_ms =
+        block["prompt eval duration"] ? milliseconds(block["prompt eval duration"].text) : 0;
+    const Request request{milliseconds(block["load duration"].text),
+                          figure("prompt eval count"),
+                          figure("prompt eval cached"),
+                          figure("prompt eval rate"),
+                          tokens,
+                          figure("eval rate"),
+                          milliseconds(block["total duration"].text),
+                          prompt_ms + milliseconds(block["eval duration"].text)};
+    const std::uint64_t line = block.first_line();
+    const std::string model = model_at(line);
+    requests_.add(request, model, line);
+    // A model that runs in the cloud has counts, and no duration but the total.
+    const bool is_timed =
+        block["load duration"] || block["prompt eval rate"] || block["eval duration"];
+    if (replied && is_timed && !block["eval rate"])
+      return requests_.damage(line, model, "these statistics are cut off before the eval rate");
+    const Result result = requests_.result(line, model);
+    if (is_garbled) result.invalid("a figure in its statistics is cut off or garbled");
+    if (block["eval rate"]) require_rate(result, tokens, request.decode, block["eval rate"].line);
+    if (const Cell rate = block["prompt eval rate"]; rate && !(request.cached_tokens > 0))
+      require_rate(result, request.prompt_tokens, request.prefill, rate.line);
   }
 
   Output out_;
@@ -126,6 +154,7 @@ class Ollama {
   Replies replies_;
   Bench bench_;
   Block block_;
+  bool garbled_ = false;
 };
 
 }  // namespace

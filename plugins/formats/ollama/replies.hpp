@@ -19,12 +19,17 @@ class Replies {
   }
 
   void finish() {
+    end_stream();
+    requests_.close();
+  }
+
+ private:
+  void end_stream() {
     if (stream_line_ == 0) return;
     requests_.result(stream_line_, stream_model_);
     requests_.fail(std::exchange(stream_line_, 0), "this stream breaks off before its last chunk");
   }
 
- private:
   bool take(Value reply) {
     const std::uint64_t line = reply.line();
     const Value first = *reply.begin();
@@ -36,7 +41,7 @@ class Replies {
     const bool is_chunk = reply["done"].exists() && reply["created_at"];
     if (!is_chunk && !reply["eval_duration"]) return false;
     const std::string model = model_name(reply["model"].text());
-    if (model != stream_model_ || out_.section(line) != out_.section(stream_line_)) finish();
+    if (model != stream_model_ || out_.section(line) != out_.section(stream_line_)) end_stream();
     if (is_chunk && !reply["done"].is_true()) {
       stream_line_ = line;
       stream_model_ = model;
@@ -50,13 +55,20 @@ class Replies {
     // Fields that are zero are absent.
     const auto count = [&](const char* key) { return reply[key] ? reply[key].number() : 0; };
     const double uncached = count("prompt_eval_count") - count("prompt_eval_cached_count");
-    requests_.add({.load_ms = reply["load_duration"].number() / 1e6,
-                   .prompt_tokens = reply["prompt_eval_count"].number(),
-                   .cached_tokens = reply["prompt_eval_cached_count"].number(),
-                   .prefill = 1e9 * uncached / reply["prompt_eval_duration"].number(),
-                   .tokens = count("eval_count"),
-                   .decode = 1e9 * count("eval_count") / reply["eval_duration"].number()},
-                  model, line);
+    const Request request{
+        .load_ms = reply["load_duration"].number() / 1e6,
+        .prompt_tokens = reply["prompt_eval_count"].number(),
+        .cached_tokens = reply["prompt_eval_cached_count"].number(),
+        .prefill = 1e9 * uncached / reply["prompt_eval_duration"].number(),
+        .tokens = count("eval_count"),
+        .decode = 1e9 * count("eval_count") / reply["eval_duration"].number(),
+        .total_ms = reply["total_duration"].number() / 1e6,
+        .inside_ms = (count("prompt_eval_duration") + reply["eval_duration"].number()) / 1e6};
+    requests_.add(request, model, line);
+    const Result result = requests_.result(line, model);
+    result.environment("date", reply["created_at"].text());
+    // A model that runs in the cloud has no such key.
+    if (reply["eval_duration"].exists()) require_rate(result, request.tokens, request.decode, line);
     return true;
   }
 

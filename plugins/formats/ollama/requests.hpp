@@ -18,23 +18,43 @@ struct Request {
   double prefill;
   double tokens;
   double decode;
+  double total_ms = not_measured;
+  double inside_ms = not_measured;  ///< In prefill and decode.
 };
+
+/// Some builds stop the prompt's clock before the GPU is done, and book the rest nowhere.
+/// `outside_share` is the part of the time after loading that is in neither phase, if known.
+inline bool is_absurd(double prefill, double decode, double outside_share) {
+  return decode > 0 && prefill > (outside_share > 0.5 ? 300 : 1000) * decode;
+}
+
+inline constexpr const char* absurd_prefill =
+    "no hardware reads a prompt this much faster than it decodes, so it gives no prefill_tps";
 
 class Requests : public RequestLog {
  public:
-  using RequestLog::RequestLog;
+  explicit Requests(Output out) : RequestLog(out, unprinted) {}
 
   void add(const Request& request, const std::string& model, std::uint64_t line) {
     if (!holds(line, model)) first_prefill_.clear();
     const Result current = result(line, model);
     current.sample("load_ms", request.load_ms, line);
     const bool knows_cache = !std::isnan(request.cached_tokens);
+    const double outside = request.total_ms - request.load_ms - request.inside_ms;
+    const bool absurd =
+        is_absurd(request.prefill, request.decode, outside / (outside + request.inside_ms));
+    if (absurd) current.note(line, absurd_prefill);
+    const bool is_repeat = !knows_cache && repeats_prompt(request);
     sample_prompt(current, request.prompt_tokens - (knows_cache ? request.cached_tokens : 0),
-                  !knows_cache && repeats_prompt(request) ? not_measured : request.prefill, line);
+                  absurd || is_repeat ? not_measured : request.prefill, line);
+    count_prompt(line, model, request.prompt_tokens, request.cached_tokens);
+    count_overhead(line, model, outside, request.inside_ms);
     reply(line, model, request.tokens, request.decode);
   }
 
  private:
+  static constexpr std::array unprinted{"ttft_ms.*"};
+
   // Some versions count a cached prompt whole, but time only its last token. It then takes about
   // one decoding step, and is much faster than the same length was before, or than any hardware is.
   bool repeats_prompt(const Request& request) {

@@ -53,6 +53,8 @@ class Reader {
     if (missed == nullptr || line.text.starts_with('#')) return false;
     out_.warn(line.number, "this line has the marker '" + missed->marker +
                                "' but fits no pattern of " + definition_.id + ", and was left out");
+    if (line.unterminated && !results_.empty())
+      result(line.number).invalid("the input ends inside line " + std::to_string(line.number));
     return true;
   }
 
@@ -116,6 +118,8 @@ class Reader {
       out_.warn(
           line.number,
           "the input ends inside this figure, which was left out. If it is whole, add a line end");
+      result(line.number)
+          .invalid("the input ends inside its figure at line " + std::to_string(line.number));
       return not_measured;
     }
     previous_[&role] = text;
@@ -125,10 +129,16 @@ class Reader {
     if (scale == metric.scales.end()) {
       out_.warn(line.number, std::string("'").append(text.substr(0, 24)) +
                                  "' is in no unit that has a scale, and was left out");
+      require_legible(result(line.number), {text, line.number});
       return not_measured;
     }
-    return scale->second *
-           (role.whole ? out_.count(number, line.number) : out_.number(number, line.number));
+    const double value =
+        role.whole ? out_.count(number, line.number) : out_.number(number, line.number);
+    if (std::isnan(value)) require_legible(result(line.number), {number, line.number});
+    // A YAML file can't say which counts belong to a rate, so any rate that is printed is due.
+    if (&role == &metric && role.name.ends_with("_tps") && lowercase(number).ends_with("nan"))
+      result(line.number).invalid("its rate at line " + std::to_string(line.number) + " is nan");
+    return scale->second * value;
   }
 
   // Many a whole file lacks its last line end, so only the figure above can tell.

@@ -16,11 +16,12 @@ class TabbyApi {
   static constexpr std::array markers{
       "tokens generated", "Metrics (ID", "Metrics:",         "/s average",    "T/s, Context",
       "Prompt",           "Response",    "Sent to request:", "Loading model:"};
-  static constexpr std::array metric_names{"prefill_tps",   "decode_tps",      "input_tokens",
-                                           "output_tokens", "requests_failed", "success_ratio",
-                                           "output_tps",    "draft_acceptance"};
+  static constexpr std::array metric_names{"prefill_tps",   "decode_tps",       "input_tokens",
+                                           "output_tokens", "requests_failed",  "success_ratio",
+                                           "output_tps",    "draft_acceptance", "cache_hit_rate"};
 
-  explicit TabbyApi(Output out) : out_(out), requests_(out) {}
+  explicit TabbyApi(Output out)
+      : out_(out), requests_(out, console_lacks), replies_(out, reply_lacks) {}
 
   Reply line(const Line& line) {
     const bool starts = scan<0>(line.text, "Metrics (ID") ||
@@ -29,7 +30,7 @@ class TabbyApi {
                         (contains(line.text, "tokens generated in") && !awaits_count());
     // The ID may be wrapped too, and is no word of the request.
     const bool is_id = awaits_count() && before(line.text, " ").ends_with("):");
-    if (starts || !(is_id || continues(line.text))) finish();
+    if (starts || !(is_id || continues(line.text))) end_request();
     if (starts) {
       if (text_line_ != 0) out_.generated_text(std::exchange(text_line_, 0));
       first_line_ = line.number;
@@ -43,7 +44,7 @@ class TabbyApi {
     if (!contains(after(request_, "seconds"), ")") && request_.size() < longest_request) {
       return Reply::continuing;
     }
-    finish();
+    end_request();
     return Reply::claimed;
   }
 
@@ -54,27 +55,47 @@ class TabbyApi {
       if (!usage["completion_tokens_per_sec"].exists()) return false;
       const std::uint64_t line = usage.line();
       const std::string model = model_name(reply["model"].text());
-      const Result result = requests_.result(line, model);
+      const Result result = replies_.result(line, model);
       const double prefill = out_.number(usage["prompt_tokens_per_sec"]);
       result.sample("input_tokens", usage["prompt_tokens"].number(), line);
       // The count includes cached tokens, and the time doesn't.
       const double uncached =
           std::fmin(usage["prompt_tokens"].number(), prefill * usage["prompt_time"].number() + 0.5);
       if (!std::isnan(uncached)) sample_prefill(result, uncached, prefill, line);
-      requests_.reply(line, model, usage["completion_tokens"].number(),
-                      out_.number(usage["completion_tokens_per_sec"]));
+      replies_.count_prompt(line, model, usage["prompt_tokens"].number(),
+                            cached_tokens(usage, prefill));
+      const double tokens = usage["completion_tokens"].number();
+      const double decode = out_.number(usage["completion_tokens_per_sec"]);
+      require_rate(result, tokens, decode, line);
+      replies_.reply(line, model, tokens, decode);
       return true;
     });
   }
 
   void finish() {
-    if (first_line_ != 0 && !read_request()) warn_of_damage(first_line_);
+    end_request();
+    requests_.close();
+    replies_.close();
+  }
+
+ private:
+  // Lines from before June 2024 don't say what was cached, and the oldest have one rate.
+  static constexpr std::array console_lacks{"cache_hit_rate"};
+  static constexpr std::array reply_lacks{"cache_hit_rate", "draft_acceptance", "output_tps"};
+  static constexpr std::size_t longest_request = 1000;
+
+  void end_request() {
+    if (first_line_ != 0 && !read_request()) damage(first_line_, contains(request_, "Metrics"));
     request_.clear();
     first_line_ = 0;
   }
 
- private:
-  static constexpr std::size_t longest_request = 1000;
+  // The rate is the uncached tokens over the time as printed.
+  static double cached_tokens(Value usage, double prefill) {
+    const Value told = usage.at("prompt_tokens_details.cached_tokens");
+    if (told) return told.number();
+    return usage["prompt_tokens"].number() - std::round(prefill * usage["prompt_time"].number());
+  }
 
   // A request that was cut off must not swallow the title below it, or borrow another's figures.
   static bool continues(std::string_view text) {
@@ -108,19 +129,26 @@ class TabbyApi {
     if (!requests_.holds(line, model_)) typed_ = {};
     const Result result = requests_.result(line, model_);
     const double rate = out_.number((decode ? *decode : *overall)[0], line);
-    requests_.reply(line, model_, head ? out_.count((*head)[0], line) : not_measured,
-                    decode ? rate : not_measured);
+    const double tokens = head ? out_.count((*head)[0], line) : not_measured;
+    requests_.reply(line, model_, tokens, decode ? rate : not_measured);
+    require_rate(result, tokens, rate, line);
     // The oldest lines have one rate, which covers the prompt's time too.
     if (!decode) result.sample("output_tps", rate, line);
     if (rate > 0) typed_ = {typed_.sum + rate, typed_.count + 1};
 
     if (const auto prompt =
             scan<3>(request_, "Process: {} cached tokens and {} new tokens at {} T/s")) {
-      if (const double uncached = out_.count((*prompt)[1], line); !std::isnan(uncached))
-        sample_prefill(result, uncached, out_.number((*prompt)[2], line), line);
+      const double cached = out_.count((*prompt)[0], line);
+      const double uncached = out_.count((*prompt)[1], line);
+      const double prefill = out_.number((*prompt)[2], line);
+      if (!std::isnan(uncached)) sample_prefill(result, uncached, prefill, line);
+      // A prompt that took under 5 ms has no rate.
+      if ((*prompt)[2] != "Indeterminate") require_rate(result, uncached, prefill, line);
+      requests_.count_prompt(line, model_, cached + uncached, cached);
     } else if (decode && !scan<1>(request_, "Process: {} T/s")) {
       // That older form counts cached tokens as processed, so it gives no prefill rate either.
-      out_.warn(line, "the prompt's part of this request line is garbled, and was left out");
+      requests_.damage(line, model_,
+                       "the prompt's part of this request line is garbled, and was left out");
     }
     auto context = scan<1>(request_, "Context: {} tokens");
     if (!context) context = scan<1>(request_, "context {} tokens");
@@ -189,12 +217,15 @@ class TabbyApi {
 
   bool stray_end(const Line& line) {
     if (!scan<1>(line.text, "{} T/s, Context")) return false;
-    warn_of_damage(line.number);
+    damage(line.number, true);
     return true;
   }
 
-  void warn_of_damage(std::uint64_t line) {
-    out_.warn(line, "a TabbyAPI request line is cut off or garbled, and was left out");
+  // Other programs speak of generated tokens too.
+  void damage(std::uint64_t line, bool is_own) {
+    const char* message = "a TabbyAPI request line is cut off or garbled, and was left out";
+    if (!is_own && !requests_.holds(line, model_)) return out_.warn(line, message);
+    requests_.damage(line, model_, message);
   }
 
   struct Rates {
@@ -204,6 +235,7 @@ class TabbyApi {
 
   Output out_;
   RequestLog requests_;
+  RequestLog replies_;
   Rates typed_;
   std::string model_;
   std::string request_;

@@ -2,6 +2,7 @@
 #include <string>
 #include <vector>
 
+#include "tokgate/fields.hpp"
 #include "tokgate/format.hpp"
 
 namespace {
@@ -94,6 +95,15 @@ class Native {
     if (better == "higher") figures.better = TOKGATE_BETTER_HIGHER;
     if (better == "lower") figures.better = TOKGATE_BETTER_LOWER;
     result.measure(metric.key(), figures);
+    require_figure(result, metric, metric["value"]);
+    for (const Value sample : metric["samples"]) require_figure(result, metric, sample);
+  }
+
+  // A script says "not measured" with null. NaN is what a rate that went wrong looks like.
+  static void require_figure(const Result& result, Value metric, Value value) {
+    if (value.is_string()) require_legible(result, {value.text(), value.line()});
+    if (value.is_number() && std::isnan(value.number()) && metric.key().ends_with("_tps"))
+      result.invalid("its " + std::string(metric.key()) + " is nan");
   }
 
   double figure(Value value) const {
