@@ -118,7 +118,9 @@ void Collector::set(std::uint64_t handle, std::uint32_t what, std::string_view k
   } else if (what == TOKGATE_SET_INVALID) {
     result.invalid = without_secrets(well_formed(value));
   } else if (what == TOKGATE_SET_UNPRINTED) {
-    result.unprinted.emplace_back(value);
+    if (std::find(result.unprinted.begin(), result.unprinted.end(), value) ==
+        result.unprinted.end())
+      result.unprinted.emplace_back(value);
   }
 }
 

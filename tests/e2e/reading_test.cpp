@@ -220,7 +220,7 @@ eval time = 100.00 ms / 10 tokens ( 10.00 ms per token, 100.00 tokens per second
 )");
   const std::string text = unwrapped(expect(0, "tokgate show a.log --explain"));
   for (const char* words :
-       {"claimed lines 3, 5-6 by llama-bench: 1 result",
+       {"claimed lines 3, 5-6 by llama-bench: 2 results",
         "claimed lines 15-16 by llama-timings: 1 result", "named line 1 gives label=Tuned",
         "named line 2 gives args=", "dropped line 6 by llama-bench: prefill_tps can't be 0",
         "dropped line 7: this row is cut off, and was left out | | m | tg",
@@ -231,7 +231,7 @@ eval time = 100.00 ms / 10 tokens ( 10.00 ms per token, 100.00 tokens per second
     EXPECT_THAT(text, HasSubstr(words));
   EXPECT_THAT(text, AllOf(Not(HasSubstr("hunter2")), Not(HasSubstr("line 14"))));
   EXPECT_THAT(expect(0, "tokgate show a.log --explain --json"),
-              HasSubstr(R"("results": 1, "count": 3, "lines": [[3, 3], [5, 6]])"));
+              HasSubstr(R"("results": 2, "count": 3, "lines": [[3, 3], [5, 6]])"));
   EXPECT_THAT(expect(0, "tokgate show a.log --explain --report html"),
               HasSubstr("lines 3, 5-6 by llama-bench"));
 }

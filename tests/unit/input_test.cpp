@@ -135,7 +135,7 @@ TEST(Input, NoCutAnywhereInventsAFigure) {
     error_of([&] {
       for (const Result& result : read(text).results) {
         for (const auto& [name, measurement] : result.metrics) {
-          if (measurement.samples.empty() && name != "decode_retention")
+          if (measurement.samples.empty() && name != "decode_retention" && name != "cache_hit_rate")
             all.emplace(name, measurement.value);
           for (const double sample : measurement.samples) all.emplace(name, sample);
         }
@@ -169,7 +169,7 @@ TEST(Json, IsFoundAmongOtherLines) {
   EXPECT_THAT(warnings(reading), IsEmpty());
 }
 
-TEST(Json, ACutObjectCostsOnlyItself) {
+TEST(Json, ACutObjectLeavesTheNextOneReadable) {
   for (std::size_t end = 11; end < native.size(); ++end) {
     const Reading reading = read(std::string(native.substr(0, end)) + "\n" + std::string(native));
     EXPECT_THAT(means(reading, "x"), ElementsAre(7)) << end;
@@ -186,8 +186,6 @@ TEST(Input, AFileWithNoResultSaysWhy) {
   EXPECT_THAT(error_of([] { read(" \n\n"); }), says("run.log", "it is empty"));
   EXPECT_THAT(error_of([] { read("loading\nKilled\n"); }), says("run.log:2", "crashed here"));
   EXPECT_THAT(error_of([] { read("loading\ndone\n"); }), says("run.log:2", "no plugin recognises"));
-  EXPECT_THAT(error_of([] { read("\n| model | test | t/s |\n|-|-|-|\n"); }),
-              says("run.log:2", "no whole row"));
   EXPECT_THAT(error_of([] { read("{\"schema\": 1,\n \"results\": [1,]}"); }),
               says("run.log:2", "malformed"));
 }

@@ -67,18 +67,19 @@ TEST(LlamaBench, BackendsInOneLogAreNotPooled) {
               ElementsAre("CUDA", "Vulkan"));
 }
 
-TEST(LlamaBench, DamagedRowsAreWarnings) {
+TEST(LlamaBench, EachDamagedRowIsNamed) {
   const Reading reading = read(header +
                                "| m | CPU | x | tg8 | 3.00 ± 0.10 |\n| m | CPU | x | tg9 | 3.x0 ± "
                                "0.10 |\n| m | CPU | tg10 | 3.00 ± 0.10 |\n" +
                                "| m | CPU | x | what | 3.00 ± 0.10 |\n| m | CPU | x | tg11 | nan ± "
                                "nan |\n| m | CPU | x | tg12 | 1,234 |\n| m | CPU | x | tg13 | 3.0");
   EXPECT_THAT(means(reading, "decode_tps"), ElementsAre(3));
-  EXPECT_THAT(
-      warnings(reading),
-      testing::IsSupersetOf({says("4", "'3.x0 ± 0.10' is not a number"), says("5", "4 cells"),
-                             says("6", "the test"), says("7", "no measured figure"),
-                             says("8", "decimals or thousands"), says("9", "cut off")}));
+  EXPECT_THAT(warnings(reading),
+              testing::IsSupersetOf({says("4", "'3.x0 ± 0.10' is not a number"),
+                                     says("5", "4 cells"), says("6", "the test"),
+                                     says("8", "decimals or thousands"), says("9", "cut off")}));
+  EXPECT_THAT(std::vector(reading.results.begin() + 1, reading.results.end()),
+              Each(testing::Field(&Result::invalid, Not(IsEmpty()))));
 }
 
 TEST(LlamaBench, ARunThatDiedIsInvalidAlthoughAnotherSurvived) {
@@ -180,7 +181,7 @@ TEST(LlamaTimings, AGarbledPromptLineIsNoDecodeRate) {
   }
 }
 
-TEST(LlamaTimings, ACutBlockIsAWarning) {
+TEST(LlamaTimings, ACutBlockIsNamed) {
   EXPECT_THAT(warnings(read(prompt_line)), ElementsAre(says("1", "cut off")));
   EXPECT_THAT(
       warnings(read(

@@ -59,8 +59,10 @@ TEST(LlamaTimings, ARequestThatFailsMakesTheServersRunInvalid) {
   }
 }
 
-TEST(LlamaTimings, ACrashInAPromptIsNoneAndAnUnfinishedRequestIsAWarning) {
+TEST(LlamaTimings, ACrashInAPromptIsNoneAndAnUnfinishedRequestHasFailed) {
   EXPECT_FALSE(is_invalid(replaced(served, launch, launch + "Segmentation fault\n")));
+  EXPECT_TRUE(is_invalid(served + launch));
+  EXPECT_TRUE(is_invalid(served + launch + "srv stop: cancel task, id_task = 5\n"));
   EXPECT_THAT(warnings(read(served + launch)), ElementsAre(says("5", "never ends")));
   EXPECT_THAT(warnings(read(served + launch + "srv stop: cancel task, id_task = 5\n")),
               ElementsAre(says("6", "gave up")));

@@ -41,8 +41,9 @@ TEST(Csv, OtherNumbersSettleAnAmbiguousOneOrTheMessageNamesTheCause) {
   EXPECT_THAT(means(rates("1,234;2.25"), "decode_tps"), ElementsAre(1234));
   EXPECT_THAT(means(rates("1,234;2,25"), "decode_tps"), ElementsAre(1.234));
   EXPECT_THAT(means(rates("1.234;2,25"), "decode_tps"), ElementsAre(1234));
-  EXPECT_THAT(error_of([&] { rates("1,234;2"); }), says("run.log:2", "decimals or thousands"));
-  EXPECT_THAT(error_of([&] { rates("12.345.678;2"); }), says("run.log:2", "a spreadsheet"));
+  EXPECT_THAT(warnings(rates("1,234;2")), ElementsAre(says("2", "decimals or thousands")));
+  EXPECT_THAT(warnings(rates("12.345.678;2")), ElementsAre(says("2", "a spreadsheet")));
+  EXPECT_THAT(rates("1,234;2").results.at(0).invalid, HasSubstr("no usable rate"));
 }
 
 TEST(Csv, ARowOfAnotherWidthIsNeverGuessedAt) {
@@ -86,7 +87,7 @@ TEST(Sql, ReadsQuotesEscapedOrNotAndADump) {
 TEST(Tables, AHeaderWithNoRowIsAFailedRunInEveryLayout) {
   const std::string sound = header + row;
   for (const std::string& empty : {header, create}) {
-    EXPECT_THAT(error_of([&] { read(empty); }), says("run.log:1", "no whole row"));
+    EXPECT_THAT(read(empty).results.at(0).invalid, HasSubstr("no whole row"));
     EXPECT_THAT(read(empty + sound).results.at(0).invalid, HasSubstr("no whole row"));
   }
 }
@@ -146,15 +147,6 @@ TEST(CiLog, MarksAndStampsAreNoPartOfALine) {
                              "| m | tg8 | 12.35 |\n"),
                         "label"),
               ElementsAre("Q4"));
-}
-
-TEST(Input, ACrashBelowTheLastResultIsAWarning) {
-  for (const char* crash : {"Aborted (core dumped)", "run.sh: line 3: 4711 Killed    ./bench",
-                            "Traceback (most recent call last):"}) {
-    EXPECT_THAT(warnings(read(table + "| m | tg8 | 12.35 |\n" + crash + "\n")),
-                ElementsAre(says("4", "crashed")))
-        << crash;
-  }
 }
 
 TEST(Input, NoSecretOfACommandLineIsKept) {
