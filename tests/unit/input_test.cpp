@@ -186,7 +186,7 @@ TEST(Input, AFileWithNoResultSaysWhy) {
   EXPECT_THAT(error_of([] { read(" \n\n"); }), says("run.log", "it is empty"));
   EXPECT_THAT(error_of([] { read("loading\nKilled\n"); }), says("run.log:2", "crashed here"));
   EXPECT_THAT(error_of([] { read("loading\ndone\n"); }), says("run.log:2", "no plugin recognises"));
-  EXPECT_THAT(error_of([] { read("{\"schema\": 1,\n \"results\": [1,]}"); }),
+  EXPECT_THAT(error_of([] { read("{\"fruit\": 1,\n \"picked\": [1,]}"); }),
               says("run.log:2", "malformed"));
 }
 

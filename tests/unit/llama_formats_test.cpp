@@ -137,7 +137,7 @@ TEST(LlamaTimings, ARealServersRequestsAreSamplesAndCacheHitsGiveNoPrefill) {
   for (const Result& result : reading.results) {
     EXPECT_THAT(result.metrics.at("decode_tps").samples, ElementsAre(410.00, 421.29, 395.07));
     EXPECT_THAT(result.metrics.at("prefill_tps").samples, ElementsAre(1140.94, 2201.30));
-    EXPECT_EQ(result.id.dimensions, (Fields{{"model", "tiny.gguf"}}));
+    EXPECT_EQ(result.id.dimensions, (Fields{{"model", "tiny.gguf"}, {"threads", "1"}}));
     EXPECT_EQ(field(result.environment, "cpu"), "AMD EPYC");
   }
 }

@@ -411,6 +411,7 @@ class Timings {
     } else if (phase.from_library) {
       sample_reply(current, phase.tokens, phase.rate, line.number);
     } else {
+      slots_.reply();
       cache_.reply(phase.tokens);
       requests_.reply(line.number, log_.model(), phase.tokens, phase.rate);
     }

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <map>
 #include <string>
+#include <utility>
 
 #include "tokgate/format.hpp"
 
@@ -45,7 +46,16 @@ class Slots {
   }
 
   /// Returns whether the task was under way.
-  bool end(double task) { return !tasks_.empty() && tasks_.erase(task) > 0; }
+  bool end(double task) {
+    const bool was_busy = !tasks_.empty() && tasks_.erase(task) > 0;
+    has_ended_ = has_ended_ || was_busy;
+    return was_busy;
+  }
+
+  /// A reply was timed. Where no line named its task, it is the oldest one's.
+  void reply() {
+    if (!std::exchange(has_ended_, false) && !tasks_.empty()) tasks_.erase(tasks_.begin());
+  }
 
   /// The line of a request that is under way, or 0.
   std::uint64_t busy_since() const { return tasks_.empty() ? 0 : tasks_.begin()->second; }
@@ -53,6 +63,7 @@ class Slots {
 
  private:
   std::map<double, std::uint64_t> tasks_;
+  bool has_ended_ = false;  ///< Since the last reply.
 };
 
 }  // namespace llama_timings

@@ -37,6 +37,7 @@ class Mlx {
   }
 
   void finish() {
+    end_generation();
     if (shape_.line != 0 && !trials_) {
       begin_trials({"", shape_.line}).invalid("it prints no trial, so it crashed or was cut off");
     } else if (shape_.line != 0) {
@@ -48,6 +49,12 @@ class Mlx {
 
  private:
   static constexpr std::array unprinted{"overhead_ratio"};
+
+  void end_generation() {
+    if (unanswered_)
+      unanswered_->invalid("its statistics are cut off before the generation's rate");
+    unanswered_.reset();
+  }
 
   bool generation(const Line& line) {
     const std::string_view text = line.text;
@@ -81,8 +88,11 @@ class Mlx {
     // Versions before August 2024 print no counts.
     if (!counted) current.unprinted("*_tokens");
     if (prompt) {
+      end_generation();
       sample_prompt(current, tokens, speed, line.number);
+      unanswered_ = current;
     } else {
+      unanswered_.reset();
       requests(line).reply(line.number, model(line), tokens, speed);
     }
     return true;
@@ -160,6 +170,7 @@ class Mlx {
   std::uint64_t opening_ = 0;
   std::uint64_t closing_ = 0;
   std::uint64_t last_line_ = 0;
+  std::optional<Result> unanswered_;  ///< Between the prompt's line and the generation's.
   Settings shape_;
   std::optional<Result> trials_;
 };
