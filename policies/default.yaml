@@ -49,7 +49,53 @@ rules:
     max_drop: 5%
     max_drift: 7.5%
 
-  # The rest only warn: these figures are too noisy, or too ambiguous, to stop a merge.
+  # Tails are noisy, so they fail only at about four times their level. A rule below warns sooner.
+  - name: tail-latency
+    metric: ["*_ms.p90", "*_ms.p95", "*_ms.p99"]
+    max_rise: 290%
+    max_drift: 290%
+
+  # Both rates can stay as they were while the whole request takes twice as long.
+  - name: overhead
+    metric: overhead_ratio
+    max_rise: {absolute: 0.1}
+    max_drift: {absolute: 0.15}
+    explain: More time goes into sampling, or other work outside prefill and decode.
+
+  - name: prompt-cache
+    metric: cache_hit_rate
+    max_drop: {absolute: 0.2}
+    max_drift: {absolute: 0.2}
+    explain: Prompts that came from the cache are now processed again, whatever their rate says.
+
+  - name: speculation
+    metric: accept_length
+    max_drop: 5%
+    max_drift: 7.5%
+
+  # About half or double the work in a serving run makes its speed another benchmark's.
+  - name: same-workload
+    metric: &work [requests_ok, prompt_tokens_per_request, tokens_per_request]
+    if_measured: requests_ok
+    max_drop: 45%
+    max_drift: 45%
+    explain: &other-work The two sides did different work, so their speeds may not be comparable.
+
+  - name: same-workload
+    metric: *work
+    if_measured: requests_ok
+    max_rise: 90%
+    max_drift: 90%
+    explain: *other-work
+
+  # With no count of successes, validity can't tell what share of the requests failed.
+  - name: requests-failed
+    metric: requests_failed
+    unless_measured: [requests_ok, success_ratio]
+    max_rise: {absolute: 0}
+    max_drift: {absolute: 0}
+
+  # These only warn: the figures are too noisy, or too ambiguous, to stop a merge.
   - name: tail-latency
     metric: ["*_ms.p90", "*_ms.p95", "*_ms.p99"]
     max_rise: 25%
@@ -71,7 +117,7 @@ rules:
     max_drop: 10%
     max_rise: 10%
     severity: warn
-    explain: The two sides did different work, so their speeds may not be comparable.
+    explain: *other-work
 
   - name: too-good
     metric: "*_tps"
@@ -85,9 +131,10 @@ rules:
     severity: warn
     explain: *too-good
 
-  # SGLang prints no count of failures. They show only as fewer successes.
+  # Where a tool prints no count of failures, they show only as fewer successes.
   - name: requests-completed
     metric: requests_ok
-    where: {format: sglang}
+    unless_measured: requests_failed
     max_drop: 1%
+    max_drift: 1.5%
     explain: Unless fewer requests were sent on purpose, the others failed.

@@ -29,8 +29,8 @@ struct Record {
   std::string recorded_at{};
   std::string commit{};
   std::string accept{};
-  /// As they were read. In other kinds of record, just cases, with hardware and a file name
-  /// where only those are meant.
+  /// As they were read. In other kinds of record, just cases, with hardware, a file name and
+  /// token counts where only those are meant.
   std::vector<Result> results{};
   std::vector<Case> new_names{};  ///< In a `rename` record: one for each of `results`.
   /// The decisions that its folder held when it was made. Older files don't say.

@@ -124,7 +124,7 @@ class RecordParser {
                   .source = {path_, entry.line()},
                   .file_name = std::string(entry["file"].text())};
     parsed.environment = fields(entry, "environment");
-    if (kind != RecordKind::run) return parsed;
+    if (kind != RecordKind::run && !entry["metrics"]) return parsed;
     for (const Value metric : member(entry, "metrics", &Value::is_object))
       parsed.metrics.emplace(metric.key(), measurement(metric));
     for (const Value curve : entry["curves"]) {

@@ -56,7 +56,7 @@ std::string to_json(const Record& record) {
   for (std::size_t i = 0; i < record.results.size(); ++i) {
     const Result& result = record.results[i];
     json.begin_object();
-    if (is_run) {
+    if (is_run || !result.metrics.empty()) {
       write_figures(json, result);
       if (!result.layout.empty()) json.key("layout").string(result.layout);
     } else {

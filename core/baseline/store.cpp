@@ -93,6 +93,13 @@ Error no_baseline_in(const std::string& folder, const Tree& tree) {
                       shell_quoted(folder))};
 }
 
+bool has_figures_of(const Result& entry, const Result& result) {
+  return std::all_of(entry.metrics.begin(), entry.metrics.end(), [&](const auto& wanted) {
+    const Measurement* found = find_metric(result, wanted.first);
+    return found != nullptr && found->value == wanted.second.value;
+  });
+}
+
 // Retires or renames, in the runs before it, the cases that `decision` lists.
 void carry_out(const Record& decision, std::vector<Record>& runs) {
   std::multimap<Case, std::size_t> listed;
@@ -102,7 +109,7 @@ void carry_out(const Record& decision, std::vector<Record>& runs) {
     for (auto [next, last] = listed.equal_range(result.id); next != last; ++next) {
       const Result& entry = decision.results[next->second];
       if ((entry.file_name.empty() || entry.file_name == result.file_name) &&
-          same_hardware(entry.environment, result.environment))
+          same_hardware(entry.environment, result.environment) && has_figures_of(entry, result))
         return next->second;
     }
     return std::nullopt;

@@ -86,8 +86,13 @@ class Duel {
 
   Points read(const std::string& path) {
     Run& run = runs_.emplace_back(session_.read({path}));
+    // The first run names the workloads of all.
+    std::vector<Result> first = runs_.front().results;
+    session_.separate({first, run.results});
     narrow(run, session_.where(), option::where);
-    return session_.pooled(run.results);
+    Points points = session_.pooled(run.results);
+    session_.require_repeats(points);
+    return points;
   }
 
   // At once, since the other side may take long.

@@ -45,24 +45,36 @@ Run recorded_results(const Arguments& arguments, Session& session,
   const std::string folder = session.required_baseline_folder();
   Run run;
   std::size_t order = 0;
-  for (Record& record : load_baseline(folder, session.baseline_tree())) {
+  std::vector<Record> records = load_baseline(folder, session.baseline_tree());
+  std::vector<Batch> batches;
+  for (Record& record : records) {
     std::erase_if(record.results, [&](const Result& result) {
       return is_other_hardware(arguments, hardware_text(result.environment));
     });
     run.as_read.insert(run.as_read.end(), record.results.begin(), record.results.end());
-    session.reshape(record.results);
-    run.results.insert(run.results.end(), record.results.begin(), record.results.end());
+    session.reshape(batches.emplace_back(record.results));
+  }
+  session.separate(batches);
+  for (const Batch batch : batches) {
+    run.results.insert(run.results.end(), batch.begin(), batch.end());
     if (orders != nullptr) orders->resize(run.results.size(), order++);
   }
   if (run.results.empty()) throw nothing_recorded(arguments, folder);
   return run;
 }
 
-Result entry_for(const Result& as_read, const Arguments& arguments, const Session& session) {
-  return {
+Result entry_for(const Result& as_read, const Case& seen, const Arguments& arguments,
+                 const Session& session) {
+  Result entry{
       .id = as_read.id,
       .environment = arguments.has(option::hardware) ? hardware_in(as_read.environment) : Fields(),
       .file_name = uses_file(session.policy().dimensions) ? as_read.file_name : ""};
+  const Catalog& metrics = session.rules().metrics;
+  if (!is_separated(seen, metrics)) return entry;
+  for (const auto& [name, measurement] : as_read.metrics) {
+    if (info_of(metrics, name).unit == "count") entry.metrics[name].value = measurement.value;
+  }
+  return entry;
 }
 
 }  // namespace tokgate

@@ -16,7 +16,14 @@ Run recorded_results(const Arguments& arguments, Session& session,
                      std::vector<std::size_t>* orders = nullptr);
 
 /// How a record that retires or renames lists a result's case. It is as it was read, so that no
-/// later edit of the policy undoes that.
-Result entry_for(const Result& as_read, const Arguments& arguments, const Session& session);
+/// later edit of the policy undoes that. A workload that only its counts tell apart is listed with
+/// them.
+Result entry_for(const Result& as_read, const Case& seen, const Arguments& arguments,
+                 const Session& session);
+
+/// Equal for equal entries.
+inline std::string key_of(const Result& entry) {
+  return content_digest({.results = {entry}}) + entry.file_name;
+}
 
 }  // namespace tokgate

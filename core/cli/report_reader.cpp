@@ -50,13 +50,28 @@ std::optional<Enum> named(Value name, Enum last) {
   return std::nullopt;
 }
 
+Case case_in(Value entry) {
+  Case id{text_of(entry["format"])};
+  for (const Value dimension : entry["dimensions"])
+    id.dimensions.emplace(dimension.key(), dimension.text());
+  return id;
+}
+
+Scope scope_in(Value entry) {
+  Scope scope{.blocking = entry["blocking"].is_true()};
+  for (const Value selector : entry["selectors"])
+    scope.selectors.push_back({text_of(selector["key"]), texts_of(selector["globs"])});
+  for (const Value id : entry["left_out"]) scope.left_out.push_back(case_in(id));
+  return scope;
+}
+
 Finding finding_in(Value entry, const std::string& path) {
   const std::optional<Status> status = named(entry["status"], Status::pass);
   if (!status) throw damaged(path, entry, "status");
   Finding finding{
       .status = *status,
       .blocking = entry["blocking"] ? entry["blocking"].is_true() : *status <= Status::fail,
-      .id = {text_of(entry["format"])},
+      .id = case_in(entry),
       .metric = text_of(entry["metric"]),
       .unit = text_of(entry["unit"]),
       .rule = text_of(entry["rule"]),
@@ -76,8 +91,6 @@ Finding finding_in(Value entry, const std::string& path) {
       .in_baseline = entry["in_baseline"].is_true(),
       .whole_case = entry["whole_case"].is_true(),
       .inherited = entry["inherited"].is_true()};
-  for (const Value dimension : entry["dimensions"])
-    finding.id.dimensions.emplace(dimension.key(), dimension.text());
   const std::optional<double> low = number_of(entry.at("interval.0"));
   const std::optional<double> high = number_of(entry.at("interval.1"));
   if (low && high) finding.interval = {*low, *high};
@@ -123,6 +136,7 @@ std::optional<Report> parse_report(std::string_view content, const std::string& 
                 .policy = text_of(root["policy"]),
                 .baseline = text_of(root["baseline"])};
   if (root["shards"]) report.shards = whole_number_of(root["shards"]);
+  if (root["scope"]) report.scope = scope_in(root["scope"]);
   for (const Value entry : root["findings"]) {
     if (report.findings.emplace_back(finding_in(entry, path)).blocking && *verdict < Verdict::fail)
       throw damaged(path, root["verdict"], "verdict");

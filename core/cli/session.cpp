@@ -14,6 +14,8 @@
 #include "git/sparse.hpp"
 #include "host/derive.hpp"
 #include "host/read.hpp"
+#include "judge/pooling.hpp"
+#include "judge/tracks.hpp"
 #include "model/utf8.hpp"
 #include "model/wording.hpp"
 #include "policy/dimensions.hpp"
@@ -89,6 +91,7 @@ Run Session::read(const std::vector<std::string>& runs, bool keep_as_read) {
   Run run{std::move(reading.results), {}};
   if (keep_as_read) run.as_read = run.results;
   warn(reshape(run.results));
+  separate({run.results});
   return run;
 }
 
@@ -101,25 +104,31 @@ std::vector<Warning> Session::reshape(std::span<Result> results) {
   return warnings;
 }
 
-History Session::load(const std::string& folder, const std::string& own_commit) {
+History Session::load(const std::string& folder, const std::string& own_commit, Run* run) {
   if (&tree_ == &disk()) require_checked_out(folder);
   std::vector<Record> runs = load_baseline(folder, baseline_tree());
-  std::erase_if(runs, [&](const Record& run) {
-    return !own_commit.empty() && run.commit == own_commit && run.accept.empty();
+  std::erase_if(runs, [&](const Record& record) {
+    return !own_commit.empty() && record.commit == own_commit && record.accept.empty();
   });
-  return adopt(std::move(runs));
+  return adopt(std::move(runs), run);
 }
 
-History Session::adopt(std::vector<Record> runs) {
+History Session::adopt(std::vector<Record> runs, Run* run) {
   baseline_ = std::move(runs);
   origins_.clear();
   for (const Record& record : baseline_) origins_.push_back(origin_of(record));
+  std::vector<Batch> batches;
+  for (Record& record : baseline_) reshape(batches.emplace_back(record.results));
+  if (run != nullptr) batches.emplace_back(run->results);
+  separate(batches);
   History history;
-  for (std::size_t order = 0; order < baseline_.size(); ++order) {
-    reshape(baseline_[order].results);
+  for (std::size_t order = 0; order < baseline_.size(); ++order)
     extend(history, baseline_[order].results, order, &origins_[order]);
-  }
   return history;
+}
+
+void Session::separate(const std::vector<Batch>& batches) const {
+  separate_workloads(batches, metrics_, policy_.dimensions.drop);
 }
 
 bool Session::is_loaded(const std::string& id) const {
@@ -155,21 +164,50 @@ std::vector<std::string> Session::notes_on_formats(const History& whole,
   return notes;
 }
 
-History Session::narrowed(History history) const {
-  // The policy may split or drop what --set adds, so the dimensions are taken as it leaves them.
+// The policy may split or drop what --set adds, so the dimensions are taken as it leaves them.
+Fields Session::dimensions_from_set() const {
   Result probe{.id = {{}, set_}};
   Dimensions dimensions = policy_.dimensions;
   dimensions.files.reset();
   dimensions.split.erase("file");
   split_dimensions({&probe, 1}, dimensions);
   drop_dimensions({&probe, 1}, dimensions);
-  const Fields& wanted = probe.id.dimensions;
+  return probe.id.dimensions;
+}
+
+History Session::narrowed(History history) const {
+  const Fields wanted = dimensions_from_set();
   std::erase_if(history, [&](const auto& entry) {
     const Fields& has = entry.first.dimensions;
     return !selects(where_, entry.first) || is_left_unread(entry.first.format) ||
            !std::includes(has.begin(), has.end(), wanted.begin(), wanted.end());
   });
   return history;
+}
+
+std::optional<Scope> Session::scope_of(const History& whole, const Points& run) const {
+  Scope scope{.selectors = where_, .blocking = policy_.on_missing == Reaction::fail};
+  if (!formats_.empty() && formats_are_ids_) scope.selectors.push_back({"format", formats_});
+  const bool leaves_some_out = !scope.selectors.empty() && policy_.on_missing != Reaction::ignore;
+  std::vector<Selector> machine;
+  for (const auto& [key, value] : dimensions_from_set()) machine.push_back({key, {value}});
+  std::set<Fields> hardware;
+  for (const auto& entry : run) hardware.insert(hardware_in(hardware_of(entry.second)));
+  if (hardware.size() > 1) hardware.erase(Fields());
+  for (const Pairing& track :
+       leaves_some_out ? tracks_of(whole, plugins_.engine_settings) : std::vector<Pairing>()) {
+    const bool is_here = std::any_of(hardware.begin(), hardware.end(), [&](const Fields& here) {
+      return same_hardware(here, hardware_of(*track.history.back()));
+    });
+    if (is_here && selects(machine, *track.id) && !selects(scope.selectors, *track.id))
+      scope.left_out.push_back(*track.id);
+  }
+  scope.selectors.insert(scope.selectors.end(), machine.begin(), machine.end());
+  return scope.selectors.empty() ? std::nullopt : std::optional(scope);
+}
+
+void Session::require_repeats(const Points& points) const {
+  if (!policy_.dimensions.files) require_one_set_up(points, rules());
 }
 
 Points Session::pooled(std::span<const Result> results) {

@@ -13,6 +13,7 @@
 #include "host/plugins.hpp"
 #include "judge/points.hpp"
 #include "judge/rules.hpp"
+#include "judge/workloads.hpp"
 #include "model/explanation.hpp"
 #include "model/finding.hpp"
 
@@ -31,19 +32,26 @@ class Session {
   /// Splits, derives and drops. The warnings are about the policy's `dimensions`.
   std::vector<Warning> reshape(std::span<Result> results);
   /// Loads a baseline, which stays alive with the session. The runs that were recorded for
-  /// `own_commit` are left out, unless they were accepted.
-  History load(const std::string& folder, const std::string& own_commit = "");
+  /// `own_commit` are left out, unless they were accepted. The workloads of `run` get the names
+  /// that they have in the baseline.
+  History load(const std::string& folder, const std::string& own_commit = "", Run* run = nullptr);
   /// The same for runs that are already loaded.
-  History adopt(std::vector<Record> runs);
+  History adopt(std::vector<Record> runs, Run* run = nullptr);
+  /// Tells workloads apart across these batches, oldest first.
+  void separate(const std::vector<Batch>& batches) const;
 
   /// Keeps the cases that --where, --set and --format select.
   History narrowed(History history) const;
+  /// What a check of `run` leaves to other shards; nothing unless it is narrowed.
+  std::optional<Scope> scope_of(const History& whole, const Points& run) const;
   /// On the formats of the baseline that nothing could read.
   std::vector<std::string> notes_on_formats(const History& whole, const Report& report) const;
   /// Pools runs by case, with the checks that go with it.
   Points pooled(std::span<const Result> results);
+  /// Throws if runs that are far apart were pooled, and the user hasn't called them repeats.
+  void require_repeats(const Points& points) const;
 
-  Rules rules() const { return {policy_, metrics_}; }
+  Rules rules() const { return {policy_, metrics_, plugins_.engine_settings}; }
   /// Call when everything is read: the input may declare metrics that the policy names.
   void check_policy() const { check_metrics(policy_, metrics_); }
   /// Warns of rules that govern nothing in these results or in the baseline.
@@ -61,6 +69,7 @@ class Session {
 
  private:
   void warn(const std::vector<Warning>& more);
+  Fields dimensions_from_set() const;
   bool is_loaded(const std::string& id) const;
   bool is_left_unread(const std::string& format) const;
 

@@ -127,7 +127,10 @@ Plugins load_plugins(const std::vector<PluginPlace>& places) {
   }
   for (auto& entry : by_id) plugins.all.push_back(std::move(entry.second));
   plugins.metrics = catalog_of(plugins.all);
-  for (const Plugin& plugin : plugins.all) require_known_metrics(plugin, plugins.metrics);
+  for (const Plugin& plugin : plugins.all) {
+    require_known_metrics(plugin, plugins.metrics);
+    plugins.engine_settings.emplace(plugin.id, plugin.engine_settings);
+  }
   return plugins;
 }
 

@@ -16,6 +16,7 @@ struct PluginPlace {
 struct Plugins {
   std::vector<Plugin> all;  ///< By id.
   Catalog metrics;
+  EngineSettings engine_settings;
   std::vector<Warning> warnings;
   std::vector<Warning> skipped;  ///< Folders and YAML files that hold no plugin.
 };

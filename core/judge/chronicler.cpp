@@ -13,7 +13,8 @@ namespace {
 
 Timeline timeline_of(const Case& id, std::string_view metric, const Trend& trend,
                      const Level& level, const Rules& rules) {
-  const std::vector<AppliedLimit> limits = rules.limits(id, metric);
+  const std::vector<AppliedLimit> limits =
+      rules.limits(id, metric, run_with(*trend.back().point, metric));
   const Better better = info_of(rules.metrics, metric).better;
   Timeline timeline{.metric = std::string(metric),
                     .unit = unit_of(rules.metrics, metric,
@@ -83,7 +84,7 @@ Chronicle chronicle_along(std::span<const Pairing> tracks, const Rules& rules, S
 }  // namespace
 
 Chronicle chronicle_of(const History& baseline, const Rules& rules, Shifts shifts) {
-  return chronicle_along(tracks_of(baseline), rules, shifts);
+  return chronicle_along(tracks_of(baseline, rules.engine_settings), rules, shifts);
 }
 
 Chronicle chronicle_for(std::span<const Finding> findings, std::span<const Pairing> pairs,

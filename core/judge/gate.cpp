@@ -9,6 +9,7 @@
 
 #include "judge/chronicler.hpp"
 #include "judge/metric_verdict.hpp"
+#include "judge/pooling.hpp"
 #include "judge/reasons.hpp"
 #include "judge/sweeps.hpp"
 #include "judge/unpaired.hpp"
@@ -18,10 +19,30 @@
 namespace tokgate {
 namespace {
 
+// A metric is due until a run without it is accepted.
+std::set<std::string_view> due_metrics(std::span<const Point* const> history) {
+  std::set<std::string_view> due;
+  for (auto point = history.rbegin(); point != history.rend(); ++point) {
+    for (const Result* run : (*point)->runs) {
+      for (const auto& entry : run->metrics) due.insert(entry.first);
+    }
+    if (is_accepted(**point)) break;
+  }
+  return due;
+}
+
+bool is_unprinted(const Point& point, std::string_view metric) {
+  return std::all_of(point.runs.begin(), point.runs.end(), [&](const Result* run) {
+    return std::any_of(run->unprinted.begin(), run->unprinted.end(),
+                       [&](const std::string& glob) { return glob_matches(glob, metric); });
+  });
+}
+
 class Gate {
  public:
-  Gate(const Rules& rules, const Setting& setting)
-      : rules_(rules),
+  Gate(const Matching& matching, const Rules& rules, const Setting& setting)
+      : matching_(matching),
+        rules_(rules),
         mode_(setting.mode),
         strictness_{.looks = setting.looks, .blames_inherited = setting.blames_inherited} {}
 
@@ -31,13 +52,15 @@ class Gate {
     if (!is_valid(pair)) return;
     const std::size_t before = comparisons_.size();
     const std::vector<const Point*> history = believable(pair.history, rules_);
-    for (const std::string_view metric : metrics_of(*pair.run)) take_metric(pair, history, metric);
+    for (const std::string_view metric : metrics_of(*pair.run))
+      take_metric(pair, pair.history.empty() ? sibling_history(pair, metric) : std::span(history),
+                  metric);
     if (!pair.history.empty()) {
-      for (const std::string_view metric : metrics_of(*pair.history.back())) {
+      for (const std::string_view metric : due_metrics(pair.history)) {
         if (run_with(*pair.run, metric) != nullptr) continue;
-        if (!is_unprinted(pair, metric)) {
+        if (!is_unprinted(*pair.run, metric)) {
           missing_metric(pair, metric);
-        } else if (!rules_.limits(*pair.id, metric).empty()) {
+        } else if (!recorded_limits(pair, metric).empty()) {
           if (unprinted_.empty()) unprinted_at_ = pair.run->runs.front()->source;
           unprinted_.emplace(metric);
         }
@@ -55,8 +78,13 @@ class Gate {
     const auto chancy = std::count_if(comparisons_.begin(), comparisons_.end(), is_chancy);
     strictness_.comparisons = std::max<std::size_t>(1, static_cast<std::size_t>(chancy));
     findings_.reserve(findings_.size() + comparisons_.size());
-    for (const Comparison& comparison : comparisons_)
-      findings_.push_back(judge_metric(comparison, rules_, strictness_));
+    for (auto first = comparisons_.begin(); first != comparisons_.end();) {
+      const auto last = std::find_if(first, comparisons_.end(), [&](const Comparison& other) {
+        return &other.pair != &first->pair;
+      });
+      judge_case({first, last});
+      first = last;
+    }
     Report report{.findings = std::move(findings_),
                   .ungated = {ungated_.begin(), ungated_.end()},
                   .policy = rules_.policy.name};
@@ -87,6 +115,60 @@ class Gate {
  private:
   bool has_baseline() const { return mode_ == Mode::baseline || mode_ == Mode::sides; }
 
+  void judge_case(std::span<const Comparison> comparisons) {
+    const Pairing& pair = comparisons.front().pair;
+    const std::vector<Point> newest =
+        pair.rounds.empty() ? newest_runs(*pair.run) : std::vector<Point>();
+    bool other_work = false;
+    for (const Comparison& comparison : comparisons) {
+      Finding& finding = findings_.emplace_back(judge_metric(comparison, rules_, strictness_));
+      for (const Point& point : newest) judge_alone(point, comparison, finding);
+      other_work = other_work || (finding.status <= Status::warn && finding.change &&
+                                  describes_work(comparison.metric));
+    }
+    // A rate that rose because the work changed is no gain.
+    for (Finding& finding : std::span(findings_).last(comparisons.size())) {
+      if (other_work && finding.status == Status::improved) finding.status = Status::pass;
+    }
+  }
+
+  bool describes_work(std::string_view metric) const {
+    const MetricInfo& info = info_of(rules_.metrics, metric);
+    return info.better == Better::unknown && (info.unit == "count" || info.work != Work::none);
+  }
+
+  // Older runs must not outvote the newest, so it takes the place of `pooled` if it fails alone.
+  void judge_alone(const Point& newest, const Comparison& all, Finding& pooled) const {
+    if (pooled.status == Status::fail || run_with(newest, all.metric) == nullptr) return;
+    const Pairing pair{all.pair.id, &newest, all.pair.history};
+    Finding alone = judge_metric({pair, all.metric, all.limits,
+                                  evidence_for(pair, believable(pair.history, rules_), all.metric)},
+                                 rules_, strictness_);
+    if (alone.status != Status::fail) return;
+    alone.message = fmt::format("This is the newest of {} runs, whose mean is {}. {}",
+                                all.pair.run->runs.size(), figure_text(all.evidence.current.value),
+                                alone.message);
+    pooled = std::move(alone);
+  }
+
+  // A repeat whose answers came back short must not pass as a new workload, so their size is held
+  // against the recorded case that differs in nothing else.
+  std::span<const Point* const> sibling_history(const Pairing& pair,
+                                                std::string_view metric) const {
+    if (info_of(rules_.metrics, metric).work != Work::returned ||
+        !pair.id->dimensions.contains(metric))
+      return {};
+    const auto without_size = [&](Case id) {
+      id.dimensions.erase(std::string(metric));
+      return id;
+    };
+    const Case wanted = without_size(*pair.id);
+    for (const Pairing& other : matching_.pairs) {
+      if (!other.history.empty() && without_size(*other.id) == wanted) return other.history;
+    }
+    return {};
+  }
+
   // An invalid base is no yardstick, so the new run is then judged for validity alone.
   bool is_valid(const Pairing& pair) {
     std::vector<Finding> base;
@@ -110,10 +192,11 @@ class Gate {
 
   void take_metric(const Pairing& pair, std::span<const Point* const> history,
                    std::string_view metric) {
-    std::vector<AppliedLimit> limits = rules_.limits(*pair.id, metric);
+    std::vector<AppliedLimit> limits = rules_.limits(*pair.id, metric, run_with(*pair.run, metric));
     if (mode_ == Mode::sides)
       std::erase_if(limits, [](const AppliedLimit& applied) { return applied.limit.is_drift; });
-    if (limits.empty()) ungated_.emplace(metric);
+    if (limits.empty() && info_of(rules_.metrics, metric).work != Work::sent)
+      ungated_.emplace(metric);
     if (!has_baseline()) {
       std::erase_if(limits,
                     [](const AppliedLimit& applied) { return needs_baseline(applied.limit.kind); });
@@ -131,20 +214,8 @@ class Gate {
     comparisons_.push_back({pair, metric, std::move(limits), std::move(evidence)});
   }
 
-  // Whether the run lacks the metric only because it was saved another way. One that leaves out
-  // the tool's settings has the same figures, but not what a fixed validity bound needs from those.
-  bool is_unprinted(const Pairing& pair, std::string_view metric) const {
-    const Result& run = *pair.run->runs.front();
-    const Result& recorded = *run_with(*pair.history.back(), metric);
-    if (run.layout.empty() || recorded.layout.empty()) return false;
-    if (run.layout != recorded.layout)
-      return !(run.layout.starts_with("json") && recorded.layout.starts_with("json"));
-    const std::vector<AppliedLimit> limits = rules_.limits(*pair.id, metric);
-    return run.id.dimensions.size() < recorded.id.dimensions.size() &&
-           std::all_of(limits.begin(), limits.end(), [](const AppliedLimit& applied) {
-             return applied.rule->severity == Severity::invalid &&
-                    !needs_baseline(applied.limit.kind);
-           });
+  std::vector<AppliedLimit> recorded_limits(const Pairing& pair, std::string_view metric) const {
+    return rules_.limits(*pair.id, metric, run_with(*newest_with(pair.history, metric), metric));
   }
 
   void missing_case(const Pairing& pair) {
@@ -160,7 +231,7 @@ class Gate {
   }
 
   void missing_metric(const Pairing& pair, std::string_view metric) {
-    const std::vector<AppliedLimit> limits = rules_.limits(*pair.id, metric);
+    const std::vector<AppliedLimit> limits = recorded_limits(pair, metric);
     if (limits.empty()) return;
     const auto strict = std::find_if(limits.begin(), limits.end(), [](const AppliedLimit& applied) {
       return applied.rule->severity != Severity::warn;
@@ -173,7 +244,7 @@ class Gate {
 
   Finding* add_missing(const Pairing& pair, std::string_view metric, bool strict) {
     if (rules_.policy.on_missing == Reaction::ignore) return nullptr;
-    const Point& level = *pair.history.back();
+    const Point& level = metric.empty() ? *pair.history.back() : *newest_with(pair.history, metric);
     const Result& recorded = metric.empty() ? *level.runs.front() : *run_with(level, metric);
     Finding& finding = findings_.emplace_back(finding_for(*pair.id, recorded, metric, rules_));
     finding.status = Status::missing;
@@ -199,6 +270,16 @@ class Gate {
           "there is no baseline to compare with. The rules that need none hold",
           "add `--baseline DIR`, or `--no-baseline` if those rules are all that you want checked");
     }
+    if (!matching_.recorded_elsewhere.empty()) {
+      const Point& run = *matching_.recorded_elsewhere.front();
+      return Error(
+          run.runs.front()->source,
+          fmt::format(
+              "nothing was compared for {}, which the baseline has only from other hardware",
+              counted(matching_.recorded_elsewhere.size(), "case")),
+          fmt::format("start a history for {} with `tokgate record`, from a build that you trust",
+                      hardware_text(hardware_of(run))));
+    }
     if (has_baseline() && !paired_) {
       return Error(
           fmt::format("nothing was compared: {} have no case in common",
@@ -216,6 +297,7 @@ class Gate {
                      : "add `extends: default`, or a rule for one of: " + some_of(ungated, 8));
   }
 
+  const Matching& matching_;
   const Rules& rules_;
   Mode mode_;
   Strictness strictness_;
@@ -249,7 +331,7 @@ std::string environment_note(const Matching& matching) {
     if (pair.run == nullptr || pair.history.empty()) continue;
     for (const auto& [key, value] : pair.run->runs.front()->environment) {
       const std::string_view before = field(pair.history.back()->runs.front()->environment, key);
-      if (!before.empty() && before != value && !changes.contains(key))
+      if (!before.empty() && before != value && !is_timestamp(key) && !changes.contains(key))
         changes.emplace(key, transition_text(key, before, value));
     }
   }
@@ -261,7 +343,7 @@ std::string environment_note(const Matching& matching) {
 }  // namespace
 
 Report judge(const Matching& matching, const Rules& rules, const Setting& setting) {
-  Gate gate(rules, setting);
+  Gate gate(matching, rules, setting);
   for (const Pairing& pair : matching.pairs) gate.take(pair);
   Report report = gate.report();
   std::vector<std::string> last_notes = std::exchange(report.notes, matching.notes);

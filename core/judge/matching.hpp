@@ -23,11 +23,14 @@ struct Matching {
   std::vector<Pairing> pairs;
   std::vector<std::string> notes;
   std::vector<Warning> warnings;
+  /// Runs whose cases were recorded, but only on other hardware.
+  std::vector<const Point*> recorded_elsewhere{};
 };
 
-/// For `check`: equal cases, then those that agree on all the dimensions that they share, using
-/// only what was recorded on the run's hardware.
-Matching match_baseline(const Points& run, const History& baseline);
+/// For `check`: equal cases, then those that agree on all the dimensions that they share, then
+/// those in which only engine settings moved. It uses only what was recorded on the run's hardware.
+Matching match_baseline(const Points& run, const History& baseline,
+                        const EngineSettings& settings = {});
 
 /// For `compare`: what has one value on each side is the change under test, and where the
 /// selectors have wildcards, cases pair on what those matched.

@@ -31,6 +31,47 @@ std::string names_of(const std::vector<Shard>& shards, std::string Report::*name
   return some_of(std::vector(names.begin(), names.end()), 3);
 }
 
+std::span<const Selector> selectors_of(const Shard& shard) {
+  return shard.report.scope ? std::span<const Selector>(shard.report.scope->selectors)
+                            : std::span<const Selector>();
+}
+
+// What all shards of a baseline select alike narrows the whole job, so only the cases within that
+// are due.
+bool is_uncovered(const Case& id, const Shard& own, const std::vector<Shard>& shards) {
+  std::vector<Selector> common(selectors_of(own).begin(), selectors_of(own).end());
+  for (const Shard& shard : shards) {
+    if (shard.report.baseline != own.report.baseline) continue;
+    const std::span<const Selector> selectors = selectors_of(shard);
+    if (selects(selectors, id)) return false;
+    std::erase_if(common, [&](const Selector& selector) {
+      return std::find(selectors.begin(), selectors.end(), selector) == selectors.end();
+    });
+  }
+  return selects(common, id);
+}
+
+void add_uncovered_cases(std::vector<Shard>& shards) {
+  std::set<std::pair<std::string, Case>> seen;
+  for (Shard& shard : shards) {
+    Report& report = shard.report;
+    if (!report.scope) continue;
+    for (const Case& id : report.scope->left_out) {
+      if (!seen.emplace(report.baseline, id).second || !is_uncovered(id, shard, shards)) continue;
+      report.findings.push_back(
+          {.status = Status::missing,
+           .blocking = report.scope->blocking,
+           .id = id,
+           .message = "The baseline has this case, and no shard selects it.",
+           .advice = "Widen a shard's --where, or retire it with `tokgate baseline retire`.",
+           .source = {report.baseline},
+           .whole_case = true});
+      report.verdict =
+          std::max(report.verdict, report.scope->blocking ? Verdict::fail : Verdict::warn);
+    }
+  }
+}
+
 void take_findings(Report& merged, std::vector<Shard>& shards) {
   std::map<Case, std::set<const Shard*>> owners;
   for (const Shard& shard : shards) {
@@ -72,6 +113,9 @@ std::vector<Error> errors_in(const std::vector<Shard>& shards, std::uint64_t exp
 }  // namespace
 
 Report merge(std::vector<Shard> shards, std::uint64_t expected) {
+  const std::vector<Error> errors = errors_in(shards, expected);
+  // A dead shard doesn't say what it would have covered.
+  if (errors.empty()) add_uncovered_cases(shards);
   const auto itself = [](const std::string& text) { return text; };
   Report merged{.warnings = each_once(shards, &Report::warnings,
                                       [](const Warning& warning) {
@@ -96,7 +140,7 @@ Report merge(std::vector<Shard> shards, std::uint64_t expected) {
                      "there are {} reports, and --expect is {}, so a dead shard would go unnoticed",
                      shards.size(), expected)}});
   }
-  for (const Error& error : errors_in(shards, expected)) {
+  for (const Error& error : errors) {
     merged.verdict = Verdict::error;
     if (merged.error) merged.warnings.push_back({error.what(), error.source()});
     if (!merged.error) merged.error = error;

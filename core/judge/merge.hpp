@@ -15,7 +15,7 @@ struct Shard {
 };
 
 /// The worst verdict, with every finding. It is `error` if fewer than `expected` shards reported.
-/// A case that several shards have gets the dimension `shard`.
+/// A case that no shard selects is missing, and one that several have gets the dimension `shard`.
 Report merge(std::vector<Shard> shards, std::uint64_t expected);
 
 }  // namespace tokgate

@@ -45,12 +45,4 @@ inline bool is_accepted(const Point& point) {
 /// The environment of the first run that names its hardware.
 const Fields& hardware_of(const Point& point);
 
-/// Throws if a case that doesn't say what it measured comes from several files.
-void require_named(const Points& points);
-/// Throws if the runs of one case come from different hardware.
-void require_one_hardware(const Points& points);
-
-/// For each case whose pooled runs differ in environment or workload.
-std::vector<Warning> pooling_warnings(const Points& points, const Catalog& metrics);
-
 }  // namespace tokgate

@@ -12,8 +12,8 @@ namespace {
 using Orders = std::set<std::size_t>;
 
 // What some run may get as its history: a case with its older forms, or from any mix of machines.
-std::vector<Pairing> views_of(const History& baseline) {
-  std::vector<Pairing> views = tracks_of(baseline);
+std::vector<Pairing> views_of(const History& baseline, const Rules& rules) {
+  std::vector<Pairing> views = tracks_of(baseline, rules.engine_settings);
   for (const auto& [id, series] : baseline) {
     std::map<Fields, Pairing> by_hardware;
     Pairing all{&id};
@@ -87,7 +87,7 @@ void add_lasting_steps(const Trend& trend, const Limit& limit, Orders& needed) {
 
 std::set<std::size_t> records_needed(const History& baseline, const Rules& rules,
                                      std::size_t keep) {
-  const std::vector<Pairing> views = views_of(baseline);
+  const std::vector<Pairing> views = views_of(baseline, rules);
   Orders needed;
   Orders starts{0};
   for (const Pairing& view : views) {

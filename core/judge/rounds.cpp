@@ -25,7 +25,7 @@ void require_all_of(const Points& wanted, const Points& given, const Rules& rule
     if (found == given.end()) lacking = "";
     for (const std::string_view metric : metrics_of(point)) {
       if (found == given.end() || run_with(found->second, metric) != nullptr) continue;
-      const std::vector<AppliedLimit> limits = rules.limits(id, metric);
+      const std::vector<AppliedLimit> limits = rules.limits(id, metric, run_with(point, metric));
       if (std::any_of(limits.begin(), limits.end(), [](const AppliedLimit& applied) {
             return applied.rule->severity == Severity::fail;
           }))

@@ -11,15 +11,19 @@
 
 namespace tokgate {
 
+inline const EngineSettings no_engine_settings;
+
 struct Rules {
   const Policy& policy;
   const Catalog& metrics;
+  const EngineSettings& engine_settings = no_engine_settings;
 
-  std::vector<AppliedLimit> limits(const Case& id, std::string_view metric) const {
+  std::vector<AppliedLimit> limits(const Case& id, std::string_view metric,
+                                   const Result* run = nullptr) const {
     auto found = by_metric.find(metric);
     if (found == by_metric.end())
       found = by_metric.emplace(metric, rules_naming(policy, metric)).first;
-    return limits_for(found->second, id, info_of(metrics, metric).better);
+    return limits_for(found->second, id, info_of(metrics, metric).better, run);
   }
 
   /// Remembered, since every case asks about the same few metrics.

@@ -7,7 +7,7 @@
 namespace tokgate {
 
 // Each record that holds the last word on some case is matched as if it were a new run.
-std::vector<Pairing> tracks_of(const History& baseline) {
+std::vector<Pairing> tracks_of(const History& baseline, const EngineSettings& settings) {
   using Entry = std::pair<const Case*, const Point*>;
   std::map<std::size_t, std::vector<Entry>, std::greater<>> by_record;
   for (const auto& [id, series] : baseline) {
@@ -23,7 +23,7 @@ std::vector<Pairing> tracks_of(const History& baseline) {
       for (const auto& [id, point] : open) {
         if (run.emplace(*id, *point).second) claimed.insert(point);
       }
-      for (Pairing& pair : match_baseline(run, baseline).pairs) {
+      for (Pairing& pair : match_baseline(run, baseline, settings).pairs) {
         if (pair.run == nullptr || pair.history.empty()) continue;
         claimed.insert(pair.history.begin(), pair.history.end());
         tracks.push_back({&baseline.find(*pair.id)->first, nullptr, std::move(pair.history)});

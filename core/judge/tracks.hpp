@@ -9,6 +9,6 @@ namespace tokgate {
 
 /// One for each case and hardware, under its newest name, with the history of its older forms.
 /// None has a `run`.
-std::vector<Pairing> tracks_of(const History& baseline);
+std::vector<Pairing> tracks_of(const History& baseline, const EngineSettings& settings);
 
 }  // namespace tokgate

@@ -105,6 +105,7 @@ Words settling_command(const Finding& finding, const Report& report, const Match
   words.insert(words.end(), setting.baseline_flags.begin(), setting.baseline_flags.end());
   if (!retires) {
     words.insert(words.end(), setting.reading_flags.begin(), setting.reading_flags.end());
+    if (finding.status == Status::missing) words.insert(words.end(), {"--accept", "REASON"});
     return words;
   }
   const auto selectors = selectors_for(finding.id, report.keys.at(finding.id),

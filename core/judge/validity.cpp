@@ -11,9 +11,9 @@
 namespace tokgate {
 namespace {
 
-std::vector<AppliedLimit> validity_limits(const Case& id, std::string_view metric,
+std::vector<AppliedLimit> validity_limits(const Result& run, std::string_view metric,
                                           const Rules& rules) {
-  std::vector<AppliedLimit> limits = rules.limits(id, metric);
+  std::vector<AppliedLimit> limits = rules.limits(run.id, metric, &run);
   std::erase_if(limits, [](const AppliedLimit& applied) {
     return applied.rule->severity != Severity::invalid;
   });
@@ -77,7 +77,7 @@ std::vector<Finding> invalid_findings(const Point& point, std::span<const Point*
   std::vector<std::string_view> subjects = metrics_of(point);
   subjects.emplace_back();  // The run as a whole.
   for (const std::string_view metric : subjects) {
-    const std::vector<AppliedLimit> limits = validity_limits(point.runs.front()->id, metric, rules);
+    const std::vector<AppliedLimit> limits = validity_limits(*point.runs.front(), metric, rules);
     if (limits.empty() && !metric.empty()) continue;
     const Point* level = newest_with(history, metric);
     const std::optional<Estimate> before =
@@ -114,7 +114,7 @@ std::vector<const Point*> believable(std::span<const Point* const> history, cons
   const auto is_invalid = [&](const Result* run) {
     for (const auto& [metric, measurement] : run->metrics) {
       const auto [entry, fresh] = limits.try_emplace(metric);
-      if (fresh) entry->second = validity_limits(history.back()->runs.front()->id, metric, rules);
+      if (fresh) entry->second = validity_limits(*history.back()->runs.front(), metric, rules);
       for (const AppliedLimit& applied : entry->second) {
         if (excess_over(applied.limit, measurement.value, std::nullopt).value_or(0) > 0)
           return true;
@@ -132,7 +132,7 @@ std::vector<const Point*> believable(std::span<const Point* const> history, cons
 bool validity_needs_baseline(std::span<const Result> results, const Rules& rules) {
   for (const Result& result : results) {
     for (const auto& entry : result.metrics) {
-      for (const AppliedLimit& applied : validity_limits(result.id, entry.first, rules)) {
+      for (const AppliedLimit& applied : validity_limits(result, entry.first, rules)) {
         if (needs_baseline(applied.limit.kind)) return true;
       }
     }

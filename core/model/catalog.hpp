@@ -22,6 +22,9 @@ struct MetricInfo {
 /// Every metric that a plugin or the input declares.
 using Catalog = std::map<std::string, MetricInfo, std::less<>>;
 
+/// By format: globs for the dimensions, flags and variables that only set up the engine.
+using EngineSettings = std::map<std::string, std::vector<std::string>, std::less<>>;
+
 const MetricInfo& info_of(const Catalog& catalog, std::string_view metric);
 
 /// A metric that no plugin declares may have another unit in each result.

@@ -9,6 +9,7 @@
 #include "model/case_names.hpp"
 #include "model/chronicle.hpp"
 #include "model/result.hpp"
+#include "model/selector.hpp"
 #include "model/sweep.hpp"
 
 namespace tokgate {
@@ -72,6 +73,13 @@ struct Step {
   bool closes = false;  ///< It comes after every shard's other steps.
 };
 
+/// The part of a baseline that a check was narrowed to. Some other shard must cover the rest.
+struct Scope {
+  std::vector<Selector> selectors{};
+  std::vector<Case> left_out{};
+  bool blocking = true;  ///< A missing case fails.
+};
+
 /// The outcome of `check`, `compare`, `ab` or `report`: all that any report shows.
 struct Report {
   Verdict verdict = Verdict::pass;
@@ -84,6 +92,7 @@ struct Report {
   std::string baseline{};
   std::optional<std::uint64_t> rounds{};  ///< How many `ab` completed.
   std::optional<std::uint64_t> shards{};  ///< How many reports were merged into it.
+  std::optional<Scope> scope{};
   std::optional<Error> error{};
   std::vector<Step> remedy{};
   /// Only where a report draws them.

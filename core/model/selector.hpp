@@ -20,6 +20,8 @@ std::optional<std::vector<std::string>> glob_captures(std::string_view glob, std
 struct Selector {
   std::string key;
   std::vector<std::string> globs;
+
+  friend bool operator==(const Selector&, const Selector&) = default;
 };
 
 /// A dimension, or the format under the key `format`.

@@ -15,6 +15,18 @@ bool names_metric(const Rule& rule, std::string_view metric) {
                      [&](const MetricGlob& entry) { return glob_matches(entry.glob, metric); });
 }
 
+bool is_declared(const MetricGlob& entry, const Catalog& metrics) {
+  return std::any_of(metrics.begin(), metrics.end(),
+                     [&](const auto& metric) { return glob_matches(entry.glob, metric.first); });
+}
+
+std::vector<MetricGlob> metrics_named_by(const Rule& rule) {
+  std::vector<MetricGlob> globs = rule.metrics;
+  globs.insert(globs.end(), rule.if_measured.begin(), rule.if_measured.end());
+  globs.insert(globs.end(), rule.unless_measured.begin(), rule.unless_measured.end());
+  return globs;
+}
+
 bool can_replace(const Rule& later, const Rule& earlier) {
   return earlier.severity != Severity::invalid || earlier.name == later.name;
 }
@@ -33,36 +45,59 @@ std::optional<LimitKind> worse_way(const Rule& rule, Better better) {
   return drop ? LimitKind::max_drop : LimitKind::max_rise;
 }
 
-bool is_same_kind(const Limit& a, const Limit& b) {
-  return a.is_drift || b.is_drift ? a.is_drift == b.is_drift : a.kind == b.kind;
+bool is_same_kind(const Limit& earlier, const Limit& later) {
+  return earlier.is_drift == later.is_drift &&
+         (earlier.kind == later.kind || later.kind == LimitKind::max_drift);
+}
+
+// A share and an amount can't be compared, so there the failing limit stays too.
+bool is_early_warning(const AppliedLimit& later, const AppliedLimit& earlier) {
+  if (later.rule->severity != Severity::warn || earlier.rule->severity != Severity::fail)
+    return false;
+  if (later.limit.is_share != earlier.limit.is_share) return true;
+  return later.limit.kind == LimitKind::min ? later.limit.amount > earlier.limit.amount
+                                            : later.limit.amount < earlier.limit.amount;
+}
+
+bool conditions_hold(const Rule& rule, const Result& run) {
+  const auto is_measured = [&](const MetricGlob& entry) {
+    return std::any_of(run.metrics.begin(), run.metrics.end(),
+                       [&](const auto& metric) { return glob_matches(entry.glob, metric.first); });
+  };
+  return std::all_of(rule.if_measured.begin(), rule.if_measured.end(), is_measured) &&
+         std::none_of(rule.unless_measured.begin(), rule.unless_measured.end(), is_measured);
 }
 
 // Whoever loosens the limit on one change doesn't expect a shipped limit on drift to fail it.
-void relax_shipped_drift(std::vector<AppliedLimit>& applied) {
-  const auto drift = std::find_if(applied.begin(), applied.end(), [](const AppliedLimit& entry) {
-    return entry.limit.is_drift && entry.rule->shipped;
-  });
-  if (drift == applied.end()) return;
+// Returns false if no such limit is left, and the one on drift goes with it.
+bool follow_step_limit(AppliedLimit& drift, std::span<const AppliedLimit> applied) {
+  // A failing limit comes before the warning that adds to it.
   const auto step = std::find_if(applied.begin(), applied.end(), [&](const AppliedLimit& entry) {
-    return entry.limit.kind == drift->limit.kind && !entry.limit.is_drift &&
+    return entry.limit.kind == drift.limit.kind && !entry.limit.is_drift &&
            entry.rule->severity != Severity::invalid;
   });
-  if (step == applied.end()) {
-    applied.erase(drift);
-    return;
-  }
-  if (step->rule->shipped) return;
-  const std::vector<Limit>& own = drift->rule->limits;
+  if (step == applied.end()) return false;
+  if (step->rule->shipped) return true;
+  const std::vector<Limit>& own = drift.rule->limits;
   const auto replaced = std::find_if(own.begin(), own.end(), [&](const Limit& limit) {
     return limit.kind == step->limit.kind && limit.is_share == step->limit.is_share;
   });
   const bool loosens = replaced == own.end() || step->limit.amount > replaced->amount;
   if (loosens) {
-    const double ratio =
-        replaced == own.end() ? drift_allowance : drift->limit.amount / replaced->amount;
-    drift->limit = {step->limit.kind, ratio * step->limit.amount, step->limit.is_share, true};
+    const double ratio = replaced == own.end() || replaced->amount == 0
+                             ? drift_allowance
+                             : drift.limit.amount / replaced->amount;
+    drift.limit = {step->limit.kind, ratio * step->limit.amount, step->limit.is_share, true};
   }
-  if (loosens || step->rule->severity == Severity::warn) drift->rule = step->rule;
+  if (loosens || step->rule->severity == Severity::warn) drift.rule = step->rule;
+  return true;
+}
+
+void require_declared(const MetricGlob& entry, const Catalog& metrics) {
+  if (is_declared(entry, metrics)) return;
+  throw Error(entry.source,
+              fmt::format("neither a plugin nor the input declares a metric '{}'", entry.glob),
+              suggest(entry.glob, keys_of(metrics)));
 }
 
 }  // namespace
@@ -74,8 +109,8 @@ std::string to_text(const Limit& limit) {
                         : fmt::format("{} {:.12g}", name, limit.amount);
 }
 
-bool applies_to(const Rule& rule, const Case& id, std::string_view metric) {
-  return names_metric(rule, metric) && selects(rule.where, id);
+bool applies_to(const Rule& rule, const Result& run, std::string_view metric) {
+  return names_metric(rule, metric) && selects(rule.where, run.id) && conditions_hold(rule, run);
 }
 
 std::vector<const Rule*> rules_naming(const Policy& policy, std::string_view metric) {
@@ -87,11 +122,11 @@ std::vector<const Rule*> rules_naming(const Policy& policy, std::string_view met
 }
 
 std::vector<AppliedLimit> limits_for(std::span<const Rule* const> rules, const Case& id,
-                                     Better better) {
+                                     Better better, const Result* run) {
   std::vector<AppliedLimit> applied;
   for (const Rule* const naming : rules) {
     const Rule& rule = *naming;
-    if (!selects(rule.where, id)) continue;
+    if (!selects(rule.where, id) || (run != nullptr && !conditions_hold(rule, *run))) continue;
     if (rule.limits.empty()) {
       std::erase_if(applied,
                     [&](const AppliedLimit& earlier) { return can_replace(rule, *earlier.rule); });
@@ -105,25 +140,28 @@ std::vector<AppliedLimit> limits_for(std::span<const Rule* const> rules, const C
       }
       const Rule* failing = nullptr;
       std::erase_if(applied, [&](const AppliedLimit& earlier) {
-        const bool replaced =
-            is_same_kind(earlier.limit, limit) && can_replace(rule, *earlier.rule);
+        const bool replaced = is_same_kind(earlier.limit, limit) &&
+                              can_replace(rule, *earlier.rule) &&
+                              !is_early_warning({&rule, limit}, earlier);
         if (replaced && earlier.rule->severity == Severity::fail) failing = earlier.rule;
         return replaced;
       });
       if (rule.severity != Severity::off) applied.push_back({&rule, limit, failing});
     }
   }
-  relax_shipped_drift(applied);
+  for (auto entry = applied.begin(); entry != applied.end();) {
+    const bool stays =
+        !entry->limit.is_drift || !entry->rule->shipped || follow_step_limit(*entry, applied);
+    entry = stays ? std::next(entry) : applied.erase(entry);
+  }
   return applied;
 }
 
 bool declares_all(const Catalog& metrics, const Policy& policy) {
   return std::all_of(policy.rules.begin(), policy.rules.end(), [&](const Rule& rule) {
-    return std::all_of(rule.metrics.begin(), rule.metrics.end(), [&](const MetricGlob& entry) {
-      return std::any_of(metrics.begin(), metrics.end(), [&](const auto& metric) {
-        return glob_matches(entry.glob, metric.first);
-      });
-    });
+    const std::vector<MetricGlob> named = metrics_named_by(rule);
+    return std::all_of(named.begin(), named.end(),
+                       [&](const MetricGlob& entry) { return is_declared(entry, metrics); });
   });
 }
 
@@ -132,20 +170,11 @@ void check_metrics(const Policy& policy, const Catalog& metrics) {
     const bool asks_worse = has_limit(rule, LimitKind::max_worse);
     const bool asks_drift = has_limit(rule, LimitKind::max_drift) &&
                             rule.severity != Severity::off && !worse_way(rule, Better::unknown);
+    for (const MetricGlob& entry : metrics_named_by(rule)) require_declared(entry, metrics);
     for (const MetricGlob& entry : rule.metrics) {
-      bool known = false;
-      bool directed = false;
-      for (const auto& [name, info] : metrics) {
-        if (!glob_matches(entry.glob, name)) continue;
-        known = true;
-        directed = directed || info.better != Better::unknown;
-      }
-      if (!known) {
-        throw Error(
-            entry.source,
-            fmt::format("neither a plugin nor the input declares a metric '{}'", entry.glob),
-            suggest(entry.glob, keys_of(metrics)));
-      }
+      const bool directed = std::any_of(metrics.begin(), metrics.end(), [&](const auto& metric) {
+        return metric.second.better != Better::unknown && glob_matches(entry.glob, metric.first);
+      });
       if ((asks_worse || asks_drift) && !directed) {
         throw Error(entry.source,
                     fmt::format("'{}' needs to know which way is better for '{}', and nothing says",

@@ -44,12 +44,13 @@ inline bool gates_change(const AppliedLimit& applied) {
 std::vector<const Rule*> rules_naming(const Policy& policy, std::string_view metric);
 
 /// Of those, for each kind of limit the last matching rule, and every `invalid` rule that no later
-/// rule of the same name replaces.
+/// rule of the same name replaces. A tighter `warn` rule leaves a failing limit in place. Without
+/// `run`, the conditions on what was measured are taken to hold.
 std::vector<AppliedLimit> limits_for(std::span<const Rule* const> rules, const Case& id,
-                                     Better better);
+                                     Better better, const Result* run = nullptr);
 
-/// Whether the rule's `metric` and `where` both match.
-bool applies_to(const Rule& rule, const Case& id, std::string_view metric);
+/// Whether the rule's `metric`, `where` and conditions all match.
+bool applies_to(const Rule& rule, const Result& run, std::string_view metric);
 
 /// Whether every metric that the policy names is declared.
 bool declares_all(const Catalog& metrics, const Policy& policy);

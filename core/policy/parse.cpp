@@ -125,6 +125,12 @@ class Parser {
     return all;
   }
 
+  std::vector<MetricGlob> metric_globs(const Yaml& node) const {
+    std::vector<MetricGlob> globs;
+    for (const Yaml* glob : each(node)) globs.push_back({text(*glob), at(*glob)});
+    return globs;
+  }
+
   // `names` are in the order of the enumeration.
   template <typename Enum>
   Enum choice(const Yaml& node, const Names& names) const {
@@ -181,7 +187,8 @@ class Parser {
   Rule rule(const Yaml& node) const {
     require_map(node, "{name: speed, metric: decode_tps, max_drop: 5%}");
     Names keys(limit_names.begin(), limit_names.end());
-    keys.insert(keys.end(), {"name", "metric", "where", "severity", "explain"});
+    keys.insert(keys.end(), {"name", "metric", "where", "if_measured", "unless_measured",
+                             "severity", "explain"});
     allow_keys(node, keys);
     Rule rule{.name = to_text(Source{std::string(sdk::file_name(file_)), node.line}),
               .source = at(node)};
@@ -193,7 +200,11 @@ class Parser {
       } else if (entry.key == "severity") {
         rule.severity = choice<Severity>(entry, {severity_names.begin(), severity_names.end()});
       } else if (entry.key == "metric") {
-        for (const Yaml* glob : each(entry)) rule.metrics.push_back({text(*glob), at(*glob)});
+        rule.metrics = metric_globs(entry);
+      } else if (entry.key == "if_measured") {
+        rule.if_measured = metric_globs(entry);
+      } else if (entry.key == "unless_measured") {
+        rule.unless_measured = metric_globs(entry);
       } else if (entry.key == "where") {
         require_map(entry, R"({model: "llama 8B*"})");
         for (const Yaml& selector : entry.members)

@@ -36,6 +36,9 @@ struct Rule {
   std::string name;
   std::vector<MetricGlob> metrics{};
   std::vector<Selector> where{};
+  /// Metrics that a run must have, or must lack, for the rule to apply to it.
+  std::vector<MetricGlob> if_measured{};
+  std::vector<MetricGlob> unless_measured{};
   std::vector<Limit> limits{};  ///< Empty only if the rule is off.
   Severity severity = Severity::fail;
   std::string explain{};

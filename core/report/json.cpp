@@ -1,5 +1,3 @@
-
-
 #include "model/result_json.hpp"
 #include "model/wording.hpp"
 #include "report/json_parts.hpp"
@@ -40,6 +38,18 @@ void write_finding(JsonWriter& json, const Finding& finding, const CaseKeys& key
       .end();
 }
 
+void write_scope(JsonWriter& json, const Scope& scope) {
+  json.key("scope").begin_object().key("selectors").begin_array();
+  for (const Selector& selector : scope.selectors)
+    json.begin_object().key("key").string(selector.key).key("globs").strings(selector.globs).end();
+  json.end().key("blocking").boolean(scope.blocking).key("left_out").begin_array();
+  for (const Case& id : scope.left_out) {
+    write_case(json.begin_object(), id);
+    json.end();
+  }
+  json.end().end();
+}
+
 }  // namespace
 
 std::string json_report(const Report& report, const Style& /*style*/) {
@@ -71,6 +81,7 @@ std::string json_report(const Report& report, const Style& /*style*/) {
   json.end();
   write_warnings(json, report.warnings);
   json.key("notes").strings(report.notes).key("ungated").strings(report.ungated);
+  if (report.scope) write_scope(json, *report.scope);
   json.key("remedy").begin_array();
   for (const Step& step : report.remedy) {
     json.begin_object().key("text").string(step.text);

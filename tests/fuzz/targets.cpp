@@ -11,6 +11,7 @@
 #include "input/whole_json.hpp"
 #include "judge/chronicler.hpp"
 #include "judge/gate.hpp"
+#include "judge/pooling.hpp"
 #include "judge/pruning.hpp"
 #include "judge/suggest.hpp"
 #include "model/digest.hpp"

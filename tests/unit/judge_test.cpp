@@ -116,7 +116,7 @@ TEST(Judge, FiguresInOtherUnitsAreNotCompared) {
 TEST(Judge, AWarningSaysWhichFailingRuleItReplaced) {
   EXPECT_THAT(
       finding({100}, {20},
-              "extends: default\nrules: [{metric: decode_tps, max_drop: 2%, severity: warn}]")
+              "extends: default\nrules: [{metric: decode_tps, max_drop: 5%, severity: warn}]")
           .advice,
       HasSubstr("'token-rates'"));
 }

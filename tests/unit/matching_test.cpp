@@ -1,3 +1,4 @@
+#include "judge/pooling.hpp"
 #include "unit/judging.hpp"
 
 namespace tokgate::test {

@@ -100,19 +100,25 @@ ExitCode rename(const Arguments& arguments) {
   narrow(selected, session.where(), option::where);
 
   Record record{.kind = RecordKind::rename};
-  std::set<std::tuple<Case, Fields, std::string>> listed;
+  std::set<std::string> listed;
   std::vector<Result> after = run.as_read;
   for (std::size_t i = 0; i < after.size(); ++i) {
     if (!selects(session.where(), run.results[i].id)) continue;
     after[i].id = renamed(run.as_read[i], run.results[i].id, targets, session.where());
-    const Result entry = entry_for(run.as_read[i], arguments, session);
-    if (after[i].id == entry.id ||
-        !listed.emplace(entry.id, entry.environment, entry.file_name).second)
-      continue;
+    const Result entry = entry_for(run.as_read[i], run.results[i].id, arguments, session);
+    if (after[i].id == entry.id || !listed.insert(key_of(entry)).second) continue;
     record.results.push_back(entry);
     record.new_names.push_back(after[i].id);
   }
   session.reshape(after);
+  std::vector<Batch> batches;
+  for (auto first = orders.begin(); first != orders.end();) {
+    const auto last = std::upper_bound(first, orders.end(), *first);
+    batches.emplace_back(after.begin() + (first - orders.begin()),
+                         after.begin() + (last - orders.begin()));
+    first = last;
+  }
+  session.separate(batches);
   require_apart(run, after, orders);
   std::map<Case, Case> changes;
   for (std::size_t i = 0; i < after.size(); ++i) {

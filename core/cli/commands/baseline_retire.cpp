@@ -13,22 +13,22 @@
 namespace tokgate {
 namespace {
 
-// As they were read. Without their heir they would be missed in its place.
-std::vector<Result> older_forms(const Run& run, std::span<const std::size_t> orders,
-                                std::span<const Selector> where) {
+// Those that are selected, and their older forms, which would be missed in their place.
+std::set<Case> cases_to_retire(const Run& run, std::span<const std::size_t> orders,
+                               const Session& session) {
   History history;
   for (std::size_t i = 0; i < orders.size(); ++i) extend(history, {&run.results[i], 1}, orders[i]);
-  std::map<Case, bool> goes;
-  const std::vector<Pairing> tracks = tracks_of(history);
-  for (const Pairing& track : tracks) {
+  std::map<Case, bool> heirs_go;
+  for (const Pairing& track : tracks_of(history, session.rules().engine_settings)) {
     for (const Point* point : track.history)
-      goes.try_emplace(point->runs.front()->id, true).first->second &= selects(where, *track.id);
+      heirs_go.try_emplace(point->runs.front()->id, true).first->second &=
+          selects(session.where(), *track.id);
   }
-  std::vector<Result> older;
-  for (std::size_t i = 0; i < orders.size(); ++i) {
-    if (goes[run.results[i].id]) older.push_back(run.as_read[i]);
+  std::set<Case> cases;
+  for (const auto& entry : history) {
+    if (heirs_go[entry.first] || selects(session.where(), entry.first)) cases.insert(entry.first);
   }
-  return older;
+  return cases;
 }
 
 ExitCode retire(const Arguments& arguments) {
@@ -40,17 +40,16 @@ ExitCode retire(const Arguments& arguments) {
   std::vector<std::size_t> orders;
   Run run = recorded_results(arguments, session, &orders);
   const CaseKeys keys = telling_keys(cases_of(pool(run.results)));
-  const std::vector<Result> older = older_forms(run, orders, session.where());
-  narrow(run, session.where(), option::where);
-  run.as_read.insert(run.as_read.end(), older.begin(), older.end());
+  const std::set<Case> going = cases_to_retire(run, orders, session);
 
   Record record{.kind = RecordKind::retire};
-  std::set<std::tuple<Case, Fields, std::string>> listed;
-  for (const Result& result : run.as_read) {
-    Result entry = entry_for(result, arguments, session);
-    if (listed.emplace(entry.id, entry.environment, entry.file_name).second)
-      record.results.push_back(std::move(entry));
+  std::set<std::string> listed;
+  for (std::size_t i = 0; i < run.results.size(); ++i) {
+    if (!going.contains(run.results[i].id)) continue;
+    Result entry = entry_for(run.as_read[i], run.results[i].id, arguments, session);
+    if (listed.insert(key_of(entry)).second) record.results.push_back(std::move(entry));
   }
+  narrow(run, session.where(), option::where);
   const Stored stored = add_record(folder, std::move(record), session.baseline_tree());
 
   Page page(style_of({}, STDOUT_FILENO));

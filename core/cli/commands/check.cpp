@@ -7,6 +7,7 @@
 #include "cli/target_branch.hpp"
 #include "host/fault.hpp"
 #include "judge/gate.hpp"
+#include "judge/pooling.hpp"
 
 namespace tokgate {
 namespace {
@@ -88,7 +89,8 @@ Report judged(const Arguments& arguments, Session& session) {
   std::optional<Error> error =
       error_in_run(arguments, [&] { run = session.read(arguments.operands); });
   require_apart_from(run, folder);
-  const History whole = folder.empty() ? History() : session.load(folder, arguments.value(commit));
+  const History whole =
+      folder.empty() ? History() : session.load(folder, arguments.value(commit), &run);
   Report report;
   if (!error) {
     session.check_policy();
@@ -97,9 +99,12 @@ Report judged(const Arguments& arguments, Session& session) {
       narrow(run, session.where(), option::where);
       const Points points = session.pooled(run.results);
       require_one_hardware(points);
+      session.require_repeats(points);
       const History baseline = session.narrowed(whole);
-      report = judge(match_baseline(points, baseline), session.rules(),
+      const Rules rules = session.rules();
+      report = judge(match_baseline(points, baseline, rules.engine_settings), rules,
                      setting_for(arguments, session, folder, whole));
+      if (!folder.empty()) report.scope = session.scope_of(whole, points);
     });
   }
   if (error) {

@@ -39,6 +39,7 @@ ExitCode compare(const Arguments& arguments) {
   Session session(arguments);
   Run base = session.read({base_path});
   Run current = one_run ? base : session.read({new_path});
+  session.separate({base.results, current.results});
   session.check_policy();
   session.note_idle_rules({&base, &current});
   narrow(base, session.where(), option::where);
@@ -52,6 +53,8 @@ ExitCode compare(const Arguments& arguments) {
 
   const Points base_points = session.pooled(base.results);
   const Points new_points = session.pooled(current.results);
+  session.require_repeats(base_points);
+  session.require_repeats(new_points);
   Report report = judge(match_sides(base_points, new_points, base_where, new_where),
                         session.rules(), {.mode = Mode::sides, .draws = wants_plots(arguments)});
   if (!one_run) report.baseline = display_name(base_path);

@@ -12,6 +12,7 @@
 #include "disk/writing.hpp"
 #include "judge/chronicler.hpp"
 #include "judge/level.hpp"
+#include "judge/pooling.hpp"
 #include "judge/validity.hpp"
 #include "model/utf8.hpp"
 #include "model/wording.hpp"
@@ -61,6 +62,7 @@ Run read_each(const Arguments& arguments, Session& session, std::vector<Warning>
     std::move(run.results.begin(), run.results.end(), std::back_inserter(all.results));
     std::move(run.as_read.begin(), run.as_read.end(), std::back_inserter(all.as_read));
   }
+  session.separate({all.results});
   narrow(all, session.where(), option::where);
   return all;
 }
@@ -121,6 +123,7 @@ ExitCode init(const Arguments& arguments) {
   session.check_policy();
   const Points points = pool(run.results);
   require_one_hardware(points);
+  session.require_repeats(points);
 
   Page page(style);
   const Report invalid{.verdict = Verdict::fail,

@@ -27,13 +27,14 @@ struct Governance {
 std::vector<Governance> governance_of(const Case& id, const Point& point, const Rules& rules) {
   std::vector<Governance> all;
   for (const std::string_view metric : metrics_of(point)) {
-    Governance& entry = all.emplace_back(Governance{metric, rules.limits(id, metric)});
+    const Result& run = *run_with(point, metric);
+    Governance& entry = all.emplace_back(Governance{metric, rules.limits(id, metric, &run)});
     std::stable_partition(
         entry.limits.begin(), entry.limits.end(),
         [](const AppliedLimit& applied) { return applied.rule->severity != Severity::warn; });
     for (const Rule& rule : rules.policy.rules) {
       const auto is_from_rule = [&](const AppliedLimit& applied) { return applied.rule == &rule; };
-      if (!applies_to(rule, id, metric) ||
+      if (!applies_to(rule, run, metric) ||
           std::any_of(entry.limits.begin(), entry.limits.end(), is_from_rule))
         continue;
       if (rule.severity == Severity::off) {

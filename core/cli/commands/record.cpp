@@ -10,6 +10,7 @@
 #include "disk/file.hpp"
 #include "disk/folder.hpp"
 #include "judge/matching.hpp"
+#include "judge/pooling.hpp"
 #include "judge/validity.hpp"
 #include "model/utf8.hpp"
 #include "model/wording.hpp"
@@ -34,7 +35,7 @@ std::map<const Result*, std::vector<Finding>> invalid_runs(const Points& points,
                                                            const History& baseline,
                                                            const Rules& rules) {
   std::map<const Result*, std::vector<Finding>> invalid;
-  for (Pairing& pair : match_baseline(points, baseline).pairs) {
+  for (Pairing& pair : match_baseline(points, baseline, rules.engine_settings).pairs) {
     if (pair.run == nullptr) continue;
     if (!pair.history.empty() && !invalid_findings(*pair.history.back(), {}, rules).empty())
       pair.history.clear();
@@ -82,8 +83,6 @@ ExitCode record(const Arguments& arguments) {
   Run run = session.read(arguments.operands, true);
   require_apart_from(run, folder);
   narrow(run, session.where(), option::where);
-  const Points points = session.pooled(run.results);
-  require_one_hardware(points);
   const Rules rules = session.rules();
   // A long history is read only if it can matter: to validity, or to declare a policy's metric.
   const bool as_yardstick =
@@ -91,10 +90,13 @@ ExitCode record(const Arguments& arguments) {
   History baseline;
   if ((as_yardstick || !declares_all(rules.metrics, rules.policy)) &&
       !record_files(folder, session.baseline_tree()).empty()) {
-    baseline = session.narrowed(session.load(folder));
+    baseline = session.narrowed(session.load(folder, "", &run));
   }
   if (!as_yardstick) baseline.clear();
   session.check_policy();
+  const Points points = session.pooled(run.results);
+  require_one_hardware(points);
+  session.require_repeats(points);
   const auto invalid = invalid_runs(points, baseline, rules);
 
   Record record{.commit = well_formed(arguments.value(option::commit)),

@@ -1,4 +1,6 @@
 // Whether the output that a run was timed on is really there.
+#include <cmath>
+
 #include "tokgate/metric.hpp"
 
 namespace {
@@ -10,8 +12,8 @@ constexpr std::array metrics{
             "tokens in the text that came back, over the tokens counted"),
     declare("success_ratio", "", Better::higher, Zero::is_a_value,
             "share of requests that succeeded"),
-    declare("tokens_per_request", "", Better::unknown, Zero::is_a_value,
-            "generated tokens per successful request"),
+    declare("prompt_tokens_per_request", "", Work::sent, "prompt tokens per successful request"),
+    declare("tokens_per_request", "", Work::returned, "generated tokens per successful request"),
 };
 
 void derive(const Results& results) {
@@ -24,7 +26,20 @@ void derive(const Results& results) {
     put_ratio("retokenized_ratio", results.get(i, "retokenized_tokens"), counted.value);
     put_ratio("success_ratio", succeeded,
               succeeded.value + results.get(i, "requests_failed").value);
-    put_ratio("tokens_per_request", counted, succeeded.value);
+    const auto put_mean = [&](std::string_view name, const Figures& total) {
+      if (!(succeeded.value >= 1 && succeeded.value < 1e18)) return;
+      results.put(i, name,
+                  {.value = total.value / succeeded.value,
+                   .n = static_cast<std::uint64_t>(succeeded.value),
+                   .line = total.line});
+    };
+    const Figures prompt = results.get(i, "input_tokens");
+    put_mean("tokens_per_request", counted);
+    put_mean("prompt_tokens_per_request", prompt);
+    // A log of single requests has the mean already.
+    if (std::isnan(succeeded.value) && prompt.n > 0)
+      results.put(i, "prompt_tokens_per_request",
+                  {.value = prompt.value, .n = prompt.n, .line = prompt.line});
   }
 }
 
