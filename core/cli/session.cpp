@@ -16,6 +16,7 @@
 #include "host/read.hpp"
 #include "judge/pooling.hpp"
 #include "judge/tracks.hpp"
+#include "model/stable_fields.hpp"
 #include "model/utf8.hpp"
 #include "model/wording.hpp"
 #include "policy/dimensions.hpp"
@@ -27,7 +28,10 @@ Fields set_dimensions(const Arguments& arguments) {
   Fields fields;
   for (const Selector& entry : selectors_of(arguments, option::set)) {
     if (entry.globs.front().empty() ||
-        !fields.emplace(well_formed(entry.key), well_formed(entry.globs.front())).second) {
+        !fields
+             .emplace(well_formed(entry.key),
+                      stable_value(entry.key, well_formed(entry.globs.front())))
+             .second) {
       throw Error(fmt::format("--set {} is empty, or given twice", entry.key),
                   "give it one value, and check for a variable that isn't set");
     }

@@ -14,6 +14,7 @@
 #include "judge/sweeps.hpp"
 #include "judge/unpaired.hpp"
 #include "judge/validity.hpp"
+#include "model/stable_fields.hpp"
 #include "model/wording.hpp"
 
 namespace tokgate {
@@ -331,7 +332,8 @@ std::string environment_note(const Matching& matching) {
     if (pair.run == nullptr || pair.history.empty()) continue;
     for (const auto& [key, value] : pair.run->runs.front()->environment) {
       const std::string_view before = field(pair.history.back()->runs.front()->environment, key);
-      if (!before.empty() && before != value && !is_timestamp(key) && !changes.contains(key))
+      if (!before.empty() && before != value && !changes.contains(key) &&
+          !differs_at_every_launch(key, value))
         changes.emplace(key, transition_text(key, before, value));
     }
   }

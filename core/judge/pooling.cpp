@@ -8,6 +8,7 @@
 
 #include "judge/statistics.hpp"
 #include "judge/validity.hpp"
+#include "model/stable_fields.hpp"
 #include "model/wording.hpp"
 #include "tokgate/number.hpp"
 
@@ -19,7 +20,7 @@ std::string contrast(const Result& run, const Result& first, const Catalog& metr
   constexpr double tolerated = 0.1;
   for (const auto& [key, value] : run.environment) {
     const std::string_view other = field(first.environment, key);
-    if (!other.empty() && other != value && !is_timestamp(key))
+    if (!other.empty() && other != value && !differs_at_every_launch(key, value))
       return fmt::format("{} ({} against {})", key, value, other);
   }
   // Between files such text differs anyway, in times and the names of outputs.

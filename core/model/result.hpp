@@ -87,9 +87,6 @@ struct Result {
 const Measurement* find_metric(const Result& result, std::string_view metric);
 Source source_of(const Result& result, std::string_view metric);
 
-/// Whether that key of an environment only puts runs in order, and differs for each of them.
-inline bool is_timestamp(std::string_view key) { return key == "date" || key == "build_number"; }
-
 /// Whether the model names in `cpu` and `gpu` agree, where both environments give them.
 bool same_hardware(const Fields& a, const Fields& b);
 Fields hardware_in(const Fields& environment);

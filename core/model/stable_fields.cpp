@@ -18,20 +18,6 @@ bool is_flag(std::string_view word) {
   return word.size() > 1 && word.front() == '-' && !sdk::is_digit(word[1]);
 }
 
-// By the value too: --fixed-seed on and --build release are settings.
-bool differs_at_every_launch(std::string_view name, std::string_view value) {
-  static const RE2 seed(R"((?i)(^|[-_]|hash)seed$)");
-  static const RE2 counter(
-      R"((?i)(^|[-_])(build|pipeline|job|run)[-_]?(id|iid|number|num|no|attempt)$)");
-  static const RE2 large_counter(R"((?i)(^|[-_])(port|build)$)");
-  static const RE2 negated(R"((?i)(^|[-_])(no|use|enable|disable)[-_])");
-  static const RE2 numbers(R"(^(-?\d+(,(-?\d+|None))*|\$.+)$)");
-  constexpr std::size_t min_large_digits = 3;
-  return matches(value, numbers) && !matches(name, negated) &&
-         (matches(name, seed) || matches(name, counter) ||
-          (value.size() >= min_large_digits && matches(name, large_counter)));
-}
-
 // A word may be a variable, or a list such as "model=m,seed=1".
 std::string stable_word(std::string_view word, std::string_view flag) {
   static const RE2 port(R"((://[\w.-]+|\blocalhost|\b\d+(?:\.\d+){3}):\d{2,5}\b)");
@@ -54,6 +40,21 @@ std::string stable_word(std::string_view word, std::string_view flag) {
 }
 
 }  // namespace
+
+// By the value too: --fixed-seed on and --build release are settings.
+bool differs_at_every_launch(std::string_view name, std::string_view value) {
+  static const RE2 seed(R"((?i)(^|[-_]|hash)seed$)");
+  static const RE2 counter(
+      R"((?i)(^|[-_])(build|pipeline|job|run)[-_]?(id|iid|number|num|no|attempt)$)");
+  static const RE2 large_counter(R"((?i)(^|[-_])(port|build|pipeline)$)");
+  static const RE2 negated(R"((?i)(^|[-_])(no|use|enable|disable)[-_])");
+  static const RE2 numbers(R"(^(-?\d+(,(-?\d+|None))*|\$.+)$)");
+  constexpr std::size_t min_large_digits = 3;
+  if (name == "date") return true;
+  return matches(value, numbers) && !matches(name, negated) &&
+         (matches(name, seed) || matches(name, counter) ||
+          (value.size() >= min_large_digits && matches(name, large_counter)));
+}
 
 std::string stable_arguments(std::string_view arguments) {
   const std::vector<std::string_view> words = sdk::split(arguments, " ");

@@ -7,6 +7,9 @@
 
 namespace tokgate {
 
+/// Whether a flag, a variable or a key of the environment is a seed, a port, a counter or a date.
+bool differs_at_every_launch(std::string_view name, std::string_view value);
+
 /// Arguments or variables, between single spaces, without secrets, seeds, ports and build numbers.
 std::string stable_arguments(std::string_view arguments);
 

@@ -1,7 +1,7 @@
 // Which title and which command line a result gets.
 #include "host/command_line.hpp"
 #include "host/scrub.hpp"
-#include "judge/points.hpp"
+#include "judge/pooling.hpp"
 #include "unit/common.hpp"
 
 namespace tokgate::test {

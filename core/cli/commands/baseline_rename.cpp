@@ -7,6 +7,7 @@
 #include "cli/options.hpp"
 #include "cli/recorded.hpp"
 #include "disk/file.hpp"
+#include "model/stable_fields.hpp"
 #include "model/utf8.hpp"
 #include "model/wording.hpp"
 #include "report/page.hpp"
@@ -45,7 +46,7 @@ std::string new_value(const Selector& target, std::span<const Selector> where, c
     }
     value += c == '*' ? starred[used++] : std::string(1, c);
   }
-  return well_formed(value);
+  return stable_value(target.key, well_formed(value));
 }
 
 // Records hold cases as they were read, so that is the name which changes.
