@@ -57,7 +57,7 @@ class Gate {
       take_metric(pair, pair.history.empty() ? sibling_history(pair, metric) : std::span(history),
                   metric);
     if (!pair.history.empty()) {
-      for (const std::string_view metric : due_metrics(pair.history)) {
+      for (const std::string_view metric : due_metrics(history)) {
         if (run_with(*pair.run, metric) != nullptr) continue;
         if (!is_unprinted(*pair.run, metric)) {
           missing_metric(pair, metric);

@@ -42,7 +42,7 @@ std::string suggest(std::string_view word, std::span<const std::string> choices)
     }
   }
   if (nearest != nullptr) return fmt::format("did you mean '{}'?", *nearest);
-  return choices.empty() ? "leave it out" : "use one of: " + some_of(choices, 12);
+  return choices.empty() ? "leave it out" : "use one of: " + some_of(choices, 14);
 }
 
 std::string some_of(std::span<const std::string> items, std::size_t most) {

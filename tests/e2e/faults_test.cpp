@@ -120,7 +120,7 @@ TEST_F(Mishaps, ABaselineOfALongLogStaysSmall) {
   std::string many_runs;
   for (int i = 0; i < 1500; ++i) {
     one_server += server.substr(first_request);
-    for (const char* rate : {"60", "40"})
+    for (const char* rate : {"40", "60"})
       many_runs += fmt::format(
           "llama_perf_context_print: eval time = 100.00 ms / 5 runs (20.00 ms per token, {}.00 "
           "tokens per second)\n",

@@ -112,7 +112,8 @@ TEST(Policy, AShippedLimitOnDriftYieldsToALooserRule) {
       Contains("latency: max_drift 10%"));
   EXPECT_THAT(drift("max_drop: 20%"), ElementsAre("x: max_drift 30%"));
   EXPECT_THAT(drift("max_worse: {absolute: 2}"), ElementsAre("x: max_drift 3"));
-  EXPECT_THAT(drift("max_drop: 3%, severity: warn"), ElementsAre("x: max_drift 7.5%"));
+  EXPECT_THAT(drift("max_drop: 3%, severity: warn"), ElementsAre("token-rates: max_drift 7.5%"));
+  EXPECT_THAT(drift("max_drop: 5%, severity: warn"), ElementsAre("x: max_drift 7.5%"));
   EXPECT_THAT(drift("max_drop: 3%, severity: off"), IsEmpty());
   EXPECT_THAT(drift("max_drop: 20%, max_drift: 4%"), ElementsAre("x: max_drift 4%"));
 }

@@ -183,7 +183,10 @@ class Kobold {
     requests_.reply(held.line, log_.model(), reply.tokens, reply.rate);
     require_rate(result, reply.tokens, reply.rate, held.line);
     // Earlier versions print no counts, and no time outside the two phases.
-    if (std::isnan(prompt.tokens)) result.unprinted("input_tokens");
+    if (std::isnan(prompt.tokens)) {
+      result.unprinted("input_tokens");
+      result.unprinted("prompt_tokens_per_request");
+    }
     if (std::isnan(reply.tokens)) result.unprinted("output_tokens");
     if (std::isnan(held.request.init_seconds)) result.unprinted("overhead_ratio");
     requests_.count_overhead(held.line, log_.model(), held.request.init_seconds,

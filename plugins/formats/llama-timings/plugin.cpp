@@ -35,7 +35,7 @@ void declare_unprinted(const Result& result, Printer printer) {
   if (printer == Printer::library || printer == Printer::speculation)
     result.unprinted("success_ratio");
   if (printer == Printer::library || printer == Printer::chat) result.unprinted("draft_acceptance");
-  if (printer == Printer::chat) result.unprinted("*_tokens");
+  if (printer == Printer::chat) result.unprinted("*_tokens*");
 }
 
 /// The times of one block of the library's timings, in ms.

@@ -86,7 +86,7 @@ class Mlx {
     if (contains(text, "[batch_generate]")) current.dimension("mode", "batch");
     require_rate(current, tokens, speed, line.number);
     // Versions before August 2024 print no counts.
-    if (!counted) current.unprinted("*_tokens");
+    if (!counted) current.unprinted("*_tokens*");
     if (prompt) {
       end_generation();
       sample_prompt(current, tokens, speed, line.number);
@@ -124,7 +124,7 @@ class Mlx {
                                        field::dimension("batch_size", "batch")};
     const Result begun = summarise(out_, line.number, shape_, fields);
     begun.dimension("model", model(line));
-    for (const char* metric : {"*_tokens", "success_ratio", "requests_failed"})
+    for (const char* metric : {"*_tokens*", "success_ratio", "requests_failed"})
       begun.unprinted(metric);
     return begun;
   }

@@ -69,7 +69,7 @@ class Bench {
 
  private:
   // Later versions print no counts in their Go layout.
-  static constexpr std::array unprinted{"cache_hit_rate", "overhead_ratio", "*_tokens"};
+  static constexpr std::array unprinted{"cache_hit_rate", "overhead_ratio", "*_tokens*"};
 
   struct Step {
     double tokens;

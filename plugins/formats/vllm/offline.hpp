@@ -76,7 +76,7 @@ class Offline {
                    {.value = 1000 * record["avg_latency"].number(), .samples = samples});
     if (!(record[latency ? "avg_latency" : "tokens_per_second"].number() > 0))
       result.invalid(latency ? "it has no measured latency" : "it has no measured token rate");
-    for (const char* metric : {"output_tps", "input_tokens", "output_tokens", "tokens_per_request"})
+    for (const char* metric : {"output_tps", "input_tokens", "output_tokens", "*_per_request"})
       result.unprinted(metric);
     return true;
   }
