@@ -132,13 +132,24 @@ class Duel {
                        rounds_.size() == 1 ? " That says nothing of the noise between runs." : "");
   }
 
-  void warn_if_open(Report& report) const {
+  // An end without a decision is no plain pass.
+  void say_what_is_open(Report& report) const {
+    if (decided_ || report.verdict > Verdict::warn) return;
+    report.verdict = Verdict::warn;
     const Finding* open = most_doubtful(report);
-    if (report.verdict > Verdict::warn || open == nullptr || !open->unsettled) return;
-    add_warnings(report, {{fmt::format("a regression couldn't be ruled out: {} is at {} in {}. "
-                                       "That takes more rounds, or a quieter machine",
-                                       open->metric, standing_of(*open),
-                                       case_name(open->id, report.keys))}});
+    if (open == nullptr || !open->unsettled) {
+      report.undecided =
+          fmt::format("a fault in only some runs, which takes {} rounds", rounds_to_pass);
+      return;
+    }
+    report.undecided = fmt::format("a regression of {} in {}, at {}", open->metric,
+                                   case_name(open->id, report.keys), standing_of(*open));
+    if (!open->beyond_twice) return;
+    report.verdict = Verdict::error;
+    report.error = Error(
+        fmt::format("it ended undecided, with {} at {} in {}, beyond twice the limit", open->metric,
+                    standing_of(*open), case_name(open->id, report.keys)),
+        "raise --max-rounds or --budget, and use --keep DIR to look for runs that are far off");
   }
 
   void conclude(Report& report) const {
@@ -155,7 +166,7 @@ class Duel {
     report.notes.push_back(
         fmt::format("{} The order came from --seed {}.", outcome(report), plan_.seed));
     report.rounds = rounds_.size();
-    warn_if_open(report);
+    say_what_is_open(report);
     // Every round gives the same ones.
     std::vector<Warning> warnings = session_.warnings();
     std::set<std::string> seen;

@@ -94,6 +94,8 @@ Finding finding_in(Value entry, const std::string& path) {
   const std::optional<double> low = number_of(entry.at("interval.0"));
   const std::optional<double> high = number_of(entry.at("interval.1"));
   if (low && high) finding.interval = {*low, *high};
+  if (const std::optional<double> detectable = number_of(entry["detectable"]))
+    finding.sensitivity = {.detectable = *detectable};
   // Reports put the headline and the advice around it again.
   std::string_view message = entry["message"].text();
   const std::string lead = headline(finding) + ".";
@@ -131,6 +133,7 @@ std::optional<Report> parse_report(std::string_view content, const std::string& 
   if (!root["findings"].is_array()) throw damaged(path, root, "findings");
 
   Report report{.verdict = *verdict,
+                .undecided = text_of(root["undecided"]),
                 .notes = texts_of(root["notes"]),
                 .ungated = texts_of(root["ungated"]),
                 .policy = text_of(root["policy"]),
@@ -141,6 +144,8 @@ std::optional<Report> parse_report(std::string_view content, const std::string& 
     if (report.findings.emplace_back(finding_in(entry, path)).blocking && *verdict < Verdict::fail)
       throw damaged(path, root["verdict"], "verdict");
   }
+  for (const Value entry : root["overall"])
+    report.overall.push_back({finding_in(entry, path), whole_number_of(entry["cases"])});
   for (const Value entry : root["warnings"])
     report.warnings.push_back({text_of(entry["message"]), place_of(entry["source"])});
   for (const Value entry : root["remedy"])

@@ -4,44 +4,53 @@
 #include <cmath>
 
 #include "judge/change_points.hpp"
-#include "judge/level.hpp"
+#include "judge/metric_verdict.hpp"
 #include "judge/tracks.hpp"
 #include "judge/validity.hpp"
 
 namespace tokgate {
 namespace {
 
-Timeline timeline_of(const Case& id, std::string_view metric, const Trend& trend,
-                     const Level& level, const Rules& rules) {
-  const std::vector<AppliedLimit> limits =
-      rules.limits(id, metric, run_with(*trend.back().point, metric));
-  const Better better = info_of(rules.metrics, metric).better;
-  Timeline timeline{.metric = std::string(metric),
-                    .unit = unit_of(rules.metrics, metric,
-                                    *find_metric(*run_with(*trend.back().point, metric), metric)),
-                    .better = better,
-                    .gated = std::any_of(limits.begin(), limits.end(), gates_change),
-                    .level = (better == Better::unknown ? *level.typical
-                                                        : lenient(level, better == Better::higher))
-                                 .estimate.value,
-                    .accepted_level = level.accepted->estimate.value};
-  for (const Figure& figure : trend)
-    timeline.marks.push_back({figure.point->origin, figure.estimate.value, figure.estimate.runs});
-  return timeline;
-}
-
+// One metric of one case, until it is known how many comparisons share the risk.
 struct Pending {
   std::size_t case_position;
-  std::size_t timeline_position;
-  Estimate typical;
-  Scatter scatter;
+  std::string_view metric;
+  std::vector<AppliedLimit> limits;
+  Trend trend;
 };
+
+Timeline timeline_of(const Pending& series, const Rules& rules, double risk) {
+  const Level level = level_after(series.trend, step_limits(series.limits, risk));
+  const Better better = info_of(rules.metrics, series.metric).better;
+  const Result& newest = *run_with(*series.trend.back().point, series.metric);
+  Timeline timeline{
+      .metric = std::string(series.metric),
+      .unit = unit_of(rules.metrics, series.metric, *find_metric(newest, series.metric)),
+      .better = better,
+      .gated = std::any_of(series.limits.begin(), series.limits.end(), gates_change),
+      .level =
+          (better == Better::unknown ? level.typical : lenient(level, better == Better::higher))
+              .estimate.value,
+      .accepted_level = level.accepted.estimate.value};
+  for (const Figure& figure : series.trend)
+    timeline.marks.push_back({figure.point->origin, figure.estimate.value, figure.estimate.runs});
+  const Estimate& typical = level.typical.estimate;
+  const Scatter& scatter = level.scatter;
+  if (scatter.source != Noise::none && (typical.value > 0 || scatter.stddev == 0)) {
+    const Change change = change_between(typical, typical, scatter, risk);
+    timeline.noise = {
+        scatter.count,
+        scatter.stddev / (scatter.is_relative || scatter.stddev == 0 ? 1 : typical.value),
+        change.error, change.margin};
+  }
+  return timeline;
+}
 
 Chronicle chronicle_along(std::span<const Pairing> tracks, const Rules& rules, Shifts shifts) {
   Chronicle chronicle;
   std::vector<Case> ids;
   std::vector<Pending> pending;
-  std::map<std::string, double> comparisons;
+  std::map<std::string, std::size_t> comparisons;
   for (const Pairing& track : tracks) {
     const Point& newest = *track.history.back();
     ids.push_back(*track.id);
@@ -53,29 +62,20 @@ Chronicle chronicle_along(std::span<const Pairing> tracks, const Rules& rules, S
     }
     if (history.empty()) continue;
     for (const std::string_view metric : metrics_of(*history.back())) {
-      const Trend trend = trend_of(history, metric);
-      const Level level = level_after(trend);
-      Timeline& timeline =
-          entry.timelines.emplace_back(timeline_of(entry.id, metric, trend, level, rules));
-      if (shifts == Shifts::find) timeline.shifts = change_points(trend);
-      const Estimate& typical = level.typical->estimate;
-      if (timeline.gated && (level.scatter.stddev > 0 || typical.error > 0))
-        ++comparisons[entry.hardware];
-      if (level.scatter.source != Noise::none && (typical.value > 0 || level.scatter.stddev == 0))
-        pending.push_back(
-            {chronicle.cases.size() - 1, entry.timelines.size() - 1, typical, level.scatter});
+      Evidence evidence{.current = {}, .trend = trend_of(history, metric)};
+      std::vector<AppliedLimit> limits =
+          rules.limits(entry.id, metric, run_with(*history.back(), metric));
+      if (is_chancy(limits, evidence)) ++comparisons[entry.hardware];
+      pending.push_back(
+          {chronicle.cases.size() - 1, metric, std::move(limits), std::move(evidence.trend)});
     }
   }
-  // Only now is it known how many comparisons share the risk.
-  for (const Pending& one : pending) {
-    CaseHistory& entry = chronicle.cases[one.case_position];
-    const double risk = lone_risk / std::max(1.0, comparisons[entry.hardware]);
-    const Change change = change_between(one.typical, one.typical, one.scatter, risk);
-    entry.timelines[one.timeline_position].noise = {
-        one.scatter.count,
-        one.scatter.stddev /
-            (one.scatter.is_relative || one.scatter.stddev == 0 ? 1 : one.typical.value),
-        change.error, change.margin};
+  for (const Pending& series : pending) {
+    CaseHistory& entry = chronicle.cases[series.case_position];
+    const Strictness strictness{std::max<std::size_t>(1, comparisons[entry.hardware])};
+    Timeline& timeline =
+        entry.timelines.emplace_back(timeline_of(series, rules, strictness.risk()));
+    if (shifts == Shifts::find) timeline.shifts = change_points(series.trend);
   }
   chronicle.keys = telling_keys(std::move(ids));
   return chronicle;

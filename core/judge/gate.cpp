@@ -9,6 +9,7 @@
 
 #include "judge/chronicler.hpp"
 #include "judge/metric_verdict.hpp"
+#include "judge/overall.hpp"
 #include "judge/pooling.hpp"
 #include "judge/reasons.hpp"
 #include "judge/sweeps.hpp"
@@ -45,7 +46,7 @@ class Gate {
       : matching_(matching),
         rules_(rules),
         mode_(setting.mode),
-        strictness_{.looks = setting.looks, .blames_inherited = setting.blames_inherited} {}
+        strictness_{.looks = setting.looks, .inherited = setting.inherited} {}
 
   void take(const Pairing& pair) {
     if (pair.run == nullptr) return missing_case(pair);
@@ -76,8 +77,11 @@ class Gate {
   }
 
   Report report() {
-    const auto chancy = std::count_if(comparisons_.begin(), comparisons_.end(), is_chancy);
+    const auto chancy =
+        std::count_if(comparisons_.begin(), comparisons_.end(),
+                      [](const Comparison& one) { return is_chancy(one.limits, one.evidence); });
     strictness_.comparisons = std::max<std::size_t>(1, static_cast<std::size_t>(chancy));
+    for (Comparison& comparison : comparisons_) find_level(comparison, strictness_);
     findings_.reserve(findings_.size() + comparisons_.size());
     for (auto first = comparisons_.begin(); first != comparisons_.end();) {
       const auto last = std::find_if(first, comparisons_.end(), [&](const Comparison& other) {
@@ -86,7 +90,10 @@ class Gate {
       judge_case({first, last});
       first = last;
     }
+    std::vector<Overall> overall = judge_overall(comparisons_, rules_, strictness_);
+    for (const Overall& suite : overall) add_if_news(suite);
     Report report{.findings = std::move(findings_),
+                  .overall = std::move(overall),
                   .ungated = {ungated_.begin(), ungated_.end()},
                   .policy = rules_.policy.name};
     if (std::string note = unknown_noise_note(comparisons_, mode_ == Mode::baseline); !note.empty())
@@ -133,6 +140,18 @@ class Gate {
     }
   }
 
+  // A suite that fails is news only if none of its cases does.
+  void add_if_news(const Overall& suite) {
+    const auto fails = [&](const Finding& finding) {
+      return finding.status == Status::fail && finding.metric == suite.finding.metric;
+    };
+    if (!fails(suite.finding) || std::any_of(findings_.begin(), findings_.end(), fails)) return;
+    Finding& finding = findings_.emplace_back(suite.finding);
+    finding.message =
+        fmt::format("This is the geometric mean of {} cases, none of which fails alone. {}",
+                    suite.cases, finding.message);
+  }
+
   bool describes_work(std::string_view metric) const {
     const MetricInfo& info = info_of(rules_.metrics, metric);
     return info.better == Better::unknown && (info.unit == "count" || info.work != Work::none);
@@ -142,9 +161,12 @@ class Gate {
   void judge_alone(const Point& newest, const Comparison& all, Finding& pooled) const {
     if (pooled.status == Status::fail || run_with(newest, all.metric) == nullptr) return;
     const Pairing pair{all.pair.id, &newest, all.pair.history};
-    Finding alone = judge_metric({pair, all.metric, all.limits,
-                                  evidence_for(pair, believable(pair.history, rules_), all.metric)},
-                                 rules_, strictness_);
+    const Comparison comparison{
+        pair,
+        all.metric,
+        all.limits,
+        {estimate(newest, all.metric).value(), all.evidence.trend, {}, all.evidence.level}};
+    Finding alone = judge_metric(comparison, rules_, strictness_);
     if (alone.status != Status::fail) return;
     alone.message = fmt::format("This is the newest of {} runs, whose mean is {}. {}",
                                 all.pair.run->runs.size(), figure_text(all.evidence.current.value),
@@ -208,7 +230,7 @@ class Gate {
     const bool directed = info_of(rules_.metrics, metric).better != Better::unknown;
     compared_ =
         compared_ || std::any_of(limits.begin(), limits.end(), [&](const AppliedLimit& applied) {
-          const bool ran = evidence.level || !needs_baseline(applied.limit.kind);
+          const bool ran = !evidence.trend.empty() || !needs_baseline(applied.limit.kind);
           return ran && applied.rule->severity != Severity::invalid &&
                  (directed || !applied.rule->shipped);
         });
@@ -365,6 +387,8 @@ Report judge(const Matching& matching, const Rules& rules, const Setting& settin
   }
   report.keys = telling_keys(std::move(cases));
   put_worst_first(report.findings);
+  if (std::string note = sensitivity_note(report.findings, report.keys); !note.empty())
+    report.notes.push_back(std::move(note));
   advise_on_unpaired(report, matching, setting);
   if (setting.draws) report.sweeps = sweeps_of(matching.pairs, report.findings, rules);
   if (setting.draws && setting.mode == Mode::baseline)

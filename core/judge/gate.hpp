@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "judge/limit_verdict.hpp"
 #include "judge/matching.hpp"
 #include "judge/rules.hpp"
 
@@ -25,8 +26,7 @@ struct Setting {
   bool splits_dimensions = false;
   /// How many independent chances to fail each comparison gets, where it is judged again and again.
   double looks = 1;
-  /// A regression fails even if the baseline already had it.
-  bool blames_inherited = false;
+  Inherited inherited = Inherited::fails_as_drift;
   bool draws = false;  ///< The report gets its sweeps and its chronicle.
 };
 

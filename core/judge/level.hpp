@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -10,24 +11,57 @@
 
 namespace tokgate {
 
-/// Noise is learned from this many steps, and an earlier crossing of a limit on drift is looked for
-/// in as many.
+/// Noise is learned from this many steps between records.
 inline constexpr std::size_t remembered_steps = 20;
 /// A level is the median of this many records.
 inline constexpr std::size_t level_records = 5;
-/// With fewer records than this, false alarms are more frequent than the interval says.
-inline constexpr std::size_t enough_records = 10;
 
-struct Level {
-  const Figure* newest;
-  const Figure* typical;   ///< The median of the last few since `start`.
-  const Figure* accepted;  ///< The median of the first few, as far as they agree with `start`.
-  const Figure* start;     ///< The last that was accepted, or else the first.
-  Scatter scatter{};
+/// The limits on one change that can fail, and the risk of a false alarm at which they do.
+struct StepLimits {
+  std::vector<Limit> limits{};
+  double risk = lone_risk;
 };
 
-/// After these figures, of which there must be one.
-Level level_after(std::span<const Figure> figures);
+struct Level {
+  Trend recent;     ///< The last few records since `start` that count, oldest first.
+  Figure typical;   ///< Their median.
+  Figure accepted;  ///< The median of the first few, as far as they agree with `start`.
+  Figure start;     ///< The last that was accepted, or else the first.
+  Scatter scatter{};
+  /// Too few for the history to set the noise. Then each figure here carries the lowest and the
+  /// highest run that its level has shown.
+  bool is_short = false;
+  /// The newest record, if it would have failed and so doesn't count yet.
+  std::optional<Figure> unconfirmed{};
+
+  const Figure& newest() const { return recent.back(); }
+};
+
+/// After these figures, of which there must be one. A record that would have failed counts only if
+/// the next one would have too.
+Level level_after(std::span<const Figure> figures, const StepLimits& steps = {});
+
+/// The noise in the last records.
+Scatter recent_scatter(std::span<const Figure> figures);
+
+/// Of the newest and the typical figure, the one from which a move that way is smaller. So a lucky
+/// record sets no bar, and a change isn't blamed for what its base had.
+const Figure& lenient(const Level& level, bool downward);
+
+/// A figure held against an earlier one, under one limit.
+struct Contrast {
+  std::optional<Figure> from{};
+  Change change{};
+  double excess = 0;    ///< Positive beyond the limit.
+  bool breach = false;  ///< Beyond the limit, and noise doesn't excuse it.
+};
+
+Contrast contrast_with(const Figure& from, const Estimate& to, const Level& level,
+                       const Limit& limit, double risk);
+
+/// The value beyond which noise excuses nothing, although an interval might: half or double the
+/// level, or in a short history twice the limit beyond the worst run.
+double excuse_ends_at(const Figure& from, const Level& level, const Limit& limit);
 
 struct LastingStep {
   std::size_t position;
@@ -37,9 +71,5 @@ struct LastingStep {
 /// The steps beyond `limit` since the level's start that no later figure undid, newest first.
 /// Noise is not considered.
 std::vector<LastingStep> lasting_steps(std::span<const Figure> figures, const Limit& limit);
-
-/// Of the newest and the typical figure, the one from which a move that way is smaller. So a lucky
-/// record sets no bar, and a change isn't blamed for what its base had.
-const Figure& lenient(const Level& level, bool downward);
 
 }  // namespace tokgate

@@ -2,36 +2,35 @@
 #pragma once
 
 #include <optional>
+#include <vector>
 
 #include "judge/level.hpp"
+#include "judge/paired.hpp"
 #include "judge/rules.hpp"
 
 namespace tokgate {
 
-/// What is known of one metric of one case. `level` points into `trend`, so this is only moved.
+/// What is known of one metric of one case.
 struct Evidence {
   Estimate current;
   Trend trend{};
-  std::optional<Level> level{};
-
-  explicit Evidence(const Estimate& now) : current(now) {}
-  Evidence(Evidence&&) = default;
+  std::vector<RoundFigures> rounds{};
+  std::optional<Level> level{};  ///< Nothing without a trend.
 };
 
-/// A figure held against an earlier one.
-struct Contrast {
-  const Figure* from = nullptr;
-  Change change{};
-  double excess = 0;  ///< Positive beyond the limit.
+/// What becomes of a regression that the baseline has already, and that nobody accepted.
+enum class Inherited {
+  warns,           ///< The run is a change, which isn't blamed for what its target had.
+  fails_as_drift,  ///< It fails where it is beyond the limit on drift.
+  fails,           ///< For bisection.
 };
 
 /// What a status rests on, where that isn't the plain case.
 enum class Ground {
   plain,
   lone_record,  ///< Beyond the limit only from a newest record that may have been luck.
-  lone_run,   ///< Beyond the limit on drift, but the base isn't near it, and this may be bad luck.
-  inherited,  ///< The baseline had it already.
-  adds,       ///< The baseline had drifted too far, and the run is worse still.
+  inherited,    ///< The baseline had it already.
+  adds,         ///< The baseline had drifted too far, and the run is worse still.
 };
 
 struct LimitVerdict {
@@ -42,9 +41,9 @@ struct LimitVerdict {
 };
 
 struct Terms {
-  double risk = lone_risk;
+  const StepLimits& steps;
   bool may_improve = false;  ///< The limit guards against the worse direction.
-  bool blames_inherited = false;
+  Inherited inherited = Inherited::fails_as_drift;
 };
 
 LimitVerdict judge_limit(const AppliedLimit& applied, const Evidence& evidence, const Terms& terms);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include "model/wording.hpp"
@@ -91,6 +92,42 @@ void take_findings(Report& merged, std::vector<Shard>& shards) {
   std::stable_sort(merged.findings.begin(), merged.findings.end(), is_worse);
 }
 
+// Each shard has judged its own mean, so the worst status stands. Intervals are averaged, as for
+// cases that share their luck.
+void add_to(Overall& whole, const Overall& part) {
+  const double weight =
+      static_cast<double>(part.cases) / static_cast<double>(whole.cases + part.cases);
+  const auto mean = [&](double a, double b) {
+    return std::pow(a, 1 - weight) * std::pow(b, weight);
+  };
+  const auto mean_change = [&](double a, double b) { return mean(1 + a, 1 + b) - 1; };
+  const Finding a = whole.finding;
+  const Finding& b = part.finding;
+  Finding& both = whole.finding = is_worse(b, a) ? b : a;
+  both.baseline = mean(a.baseline.value_or(1), b.baseline.value_or(1));
+  both.value = mean(a.value.value_or(1), b.value.value_or(1));
+  both.change = mean_change(a.change.value_or(0), b.change.value_or(0));
+  both.floor = both.ceiling = std::nullopt;
+  both.interval.reset();
+  if (a.interval && b.interval)
+    both.interval = {mean_change(a.interval->low, b.interval->low),
+                     mean_change(a.interval->high, b.interval->high)};
+  both.message = "This is the mean over the shards, with the status of the worst.";
+  whole.cases += part.cases;
+}
+
+void take_overall(Report& merged, const std::vector<Shard>& shards) {
+  std::map<std::string, Overall> by_metric;
+  for (const Shard& shard : shards) {
+    if (merged.undecided.empty()) merged.undecided = shard.report.undecided;
+    for (const Overall& part : shard.report.overall) {
+      const auto [entry, fresh] = by_metric.emplace(part.finding.metric, part);
+      if (!fresh && part.cases > 0) add_to(entry->second, part);
+    }
+  }
+  for (const auto& entry : by_metric) merged.overall.push_back(entry.second);
+}
+
 std::vector<Error> errors_in(const std::vector<Shard>& shards, std::uint64_t expected) {
   std::vector<Error> errors;
   std::vector<std::string> paths;
@@ -134,6 +171,7 @@ Report merge(std::vector<Shard> shards, std::uint64_t expected) {
                         [](const Step& step) { return !step.closes; });
   for (const Shard& shard : shards) merged.verdict = std::max(merged.verdict, shard.report.verdict);
   take_findings(merged, shards);
+  take_overall(merged, shards);
   if (shards.size() > expected) {
     add_warnings(merged,
                  {{fmt::format(

@@ -3,8 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
+#include <tuple>
 
-#include "judge/paired.hpp"
 #include "judge/reasons.hpp"
 
 namespace tokgate {
@@ -23,7 +24,51 @@ void require_one_unit(const Comparison& comparison, const Point& newest) {
               "print it in the same unit, or record the baseline anew");
 }
 
-bool may_improve(const AppliedLimit& applied, std::span<const AppliedLimit> all, Better better) {
+bool reaches_beyond(const Limit& limit, double from, const Contrast& contrast) {
+  if (!contrast.change.interval) return contrast.excess > 0;
+  const Interval& interval = *contrast.change.interval;
+  const double worst = limit.kind == LimitKind::max_drop ? interval.low : interval.high;
+  return excess_over(limit, from + worst * std::abs(from), from).value_or(0) > 0;
+}
+
+// The minimum detectable effect: the change that would fail four times in five.
+std::optional<Sensitivity> sensitivity_of(const Limit& limit, const Contrast& contrast,
+                                          const Level& level) {
+  if (!contrast.from || contrast.change.noise == Noise::none) return std::nullopt;
+  const double from = contrast.from->estimate.value;
+  const double sign = limit.kind == LimitKind::max_drop ? -1 : 1;
+  const double allowed = limit.is_share ? limit.amount : limit.amount / from;
+  if (from <= 0 || from + contrast.change.difference <= 0 || sign * allowed <= -1)
+    return std::nullopt;
+  const double unexcused = sign * std::log(excuse_ends_at(*contrast.from, level, limit) / from);
+  const double failing =
+      std::max(sign * std::log1p(sign * allowed), std::min(contrast.change.margin, unexcused));
+  return Sensitivity{sign * allowed,
+                     std::expm1(sign * (failing + four_in_five * contrast.change.error))};
+}
+
+struct Ruling {
+  const AppliedLimit* applied = nullptr;
+  LimitVerdict verdict{};
+  bool guards = false;
+  bool blocking = false;
+};
+
+// The lowest speaks. Drift does only where it has more to say than the limit on one change, and a
+// pass names the limit that would have failed it.
+auto precedence_of(const Ruling& ruling) {
+  const bool is_drift = ruling.applied->limit.is_drift;
+  const Status status = ruling.verdict.status;
+  const bool is_silent = is_drift && status > Status::warn;
+  const bool only_warns =
+      status == Status::pass && ruling.applied->rule->severity == Severity::warn;
+  return std::tuple(is_silent, !ruling.blocking, status, is_drift, only_warns,
+                    only_warns && !ruling.guards, -ruling.verdict.contrast.excess);
+}
+
+}  // namespace
+
+bool guards(const AppliedLimit& applied, std::span<const AppliedLimit> all, Better better) {
   const bool guards_drop = applied.limit.kind == LimitKind::max_drop;
   if (better != Better::unknown) return guards_drop == (better == Better::higher);
   // With no direction from anyone, a rule that fails on a drop is taken to mean that more is
@@ -34,75 +79,40 @@ bool may_improve(const AppliedLimit& applied, std::span<const AppliedLimit> all,
   return !pinned && applied.rule->severity == Severity::fail && !applied.rule->shipped;
 }
 
-bool reaches_beyond(const Limit& limit, const Contrast& contrast) {
-  if (!contrast.change.interval) return contrast.excess > 0;
-  const double from = contrast.from->estimate.value;
-  const Interval& interval = *contrast.change.interval;
-  const double worst = limit.kind == LimitKind::max_drop ? interval.low : interval.high;
-  return excess_over(limit, from + worst * std::abs(from), from).value_or(0) > 0;
-}
-
-struct Ruling {
-  const AppliedLimit* applied = nullptr;
-  LimitVerdict verdict{};
-  Finding standing{};  ///< Only what `is_worse` looks at.
-};
-
-// Drift speaks only where it has more to say than the limit on one change.
-bool outranks(const Ruling& a, const Ruling& b) {
-  const bool a_drifts = a.applied->limit.is_drift;
-  if (a_drifts == b.applied->limit.is_drift) return is_worse(a.standing, b.standing);
-  const Ruling& drift = a_drifts ? a : b;
-  const Ruling& other = a_drifts ? b : a;
-  const bool is_news =
-      drift.standing.status <= Status::warn || drift.verdict.ground == Ground::lone_run;
-  // If the newest record doesn't have the regression, the baseline may no longer have it.
-  const bool is_outdated =
-      drift.standing.status == Status::warn && other.verdict.ground == Ground::lone_record;
-  const bool drift_wins = is_news && !is_outdated &&
-                          drift.standing.status < other.standing.status &&
-                          (drift.standing.blocking || !other.standing.blocking);
-  return a_drifts == drift_wins;
-}
-
-Ruling ruling_under(const AppliedLimit& applied, const Comparison& comparison, const Rules& rules,
-                    const Strictness& strictness) {
-  const Better better = info_of(rules.metrics, comparison.metric).better;
-  const LimitVerdict verdict =
-      judge_limit(applied, comparison.evidence,
-                  {strictness.risk(), may_improve(applied, comparison.limits, better),
-                   strictness.blames_inherited});
-  const bool gating = applied.rule->severity == Severity::fail;
-  const bool blamed = verdict.ground == Ground::inherited && gating && strictness.blames_inherited;
-  const Status status = blamed ? Status::fail : verdict.status;
-  const bool blocking = status == Status::fail || (status == Status::inconclusive && gating &&
-                                                   rules.policy.on_inconclusive == Reaction::fail);
-  return {&applied,
-          verdict,
-          {.status = status, .blocking = blocking, .excess = verdict.contrast.excess}};
-}
-
-}  // namespace
-
 Evidence evidence_for(const Pairing& pair, std::span<const Point* const> history,
                       std::string_view metric) {
-  Evidence evidence(estimate(*pair.run, metric).value());
-  evidence.trend = trend_of(history, metric);
-  if (evidence.trend.empty()) return evidence;
-  evidence.level = level_after(evidence.trend);
-  if (const std::optional<Paired> paired = paired_estimates(pair, metric)) {
-    evidence.current = paired->current;
-    evidence.trend.back().estimate = paired->base;
-    evidence.level->scatter = paired->scatter;
-  }
-  return evidence;
+  return {estimate(*pair.run, metric).value(), trend_of(history, metric),
+          round_figures(pair, metric)};
 }
 
-bool is_chancy(const Comparison& comparison) {
-  const std::optional<Level>& level = comparison.evidence.level;
-  return level && std::any_of(comparison.limits.begin(), comparison.limits.end(), gates_change) &&
-         (level->scatter.stddev > 0 || level->newest->estimate.error > 0 ||
-          comparison.evidence.current.error > 0);
+bool is_chancy(std::span<const AppliedLimit> limits, const Evidence& evidence) {
+  if (evidence.trend.empty() || std::none_of(limits.begin(), limits.end(), gates_change))
+    return false;
+  if (evidence.rounds.size() > 1) return paired_estimates(evidence.rounds).scatter.stddev > 0;
+  return evidence.trend.back().estimate.error > 0 || recent_scatter(evidence.trend).stddev > 0;
+}
+
+StepLimits step_limits(std::span<const AppliedLimit> limits, double risk) {
+  StepLimits steps{.risk = risk};
+  for (const AppliedLimit& applied : limits) {
+    if (gates_change(applied) && !applied.limit.is_drift) steps.limits.push_back(applied.limit);
+  }
+  return steps;
+}
+
+void find_level(Comparison& comparison, const Strictness& strictness) {
+  Evidence& evidence = comparison.evidence;
+  if (evidence.trend.empty()) return;
+  if (evidence.rounds.size() < 2) {
+    evidence.level = level_after(evidence.trend, step_limits(comparison.limits, strictness.risk()));
+    return;
+  }
+  const Paired paired = paired_estimates(evidence.rounds);
+  evidence.current = paired.current;
+  evidence.trend.back().estimate = paired.base;
+  Level& level = evidence.level.emplace(level_after(evidence.trend));
+  level.scatter = paired.scatter;
+  level.is_short = false;
 }
 
 Finding judge_metric(const Comparison& comparison, const Rules& rules,
@@ -112,30 +122,48 @@ Finding judge_metric(const Comparison& comparison, const Rules& rules,
   const Evidence& evidence = comparison.evidence;
   Finding finding = finding_for(*pair.id, *run_with(*pair.run, metric), metric, rules);
   finding.value = evidence.current.value;
-  if (evidence.level) require_one_unit(comparison, *evidence.level->newest->point);
+  if (evidence.level) require_one_unit(comparison, *evidence.trend.back().point);
 
+  const StepLimits steps = step_limits(comparison.limits, strictness.risk());
   std::vector<Ruling> rulings;
   for (const AppliedLimit& applied : comparison.limits) {
-    const Contrast& contrast =
-        rulings.emplace_back(ruling_under(applied, comparison, rules, strictness)).verdict.contrast;
-    if (applied.limit.is_drift) finding.drift = contrast.change.relative;
-    if (evidence.level && gates_change(applied) && reaches_beyond(applied.limit, contrast))
-      finding.unsettled = true;
+    Ruling& ruling = rulings.emplace_back(Ruling{.applied = &applied});
+    ruling.guards = guards(applied, comparison.limits, info_of(rules.metrics, metric).better);
+    ruling.verdict = judge_limit(applied, evidence, {steps, ruling.guards, strictness.inherited});
+    ruling.blocking =
+        ruling.verdict.status == Status::fail || (ruling.verdict.status == Status::inconclusive &&
+                                                  applied.rule->severity == Severity::fail &&
+                                                  rules.policy.on_inconclusive == Reaction::fail);
+    const Contrast& contrast = ruling.verdict.contrast;
+    const Limit& limit = applied.limit;
+    if (limit.is_drift) finding.drift = contrast.change.relative;
+    if (!evidence.level || !contrast.from || !gates_change(applied) || limit.is_drift) continue;
+    const double from = contrast.from->estimate.value;
+    finding.unsettled = finding.unsettled || reaches_beyond(limit, from, contrast);
+    finding.beyond_twice =
+        finding.beyond_twice || excess_over({limit.kind, 2 * limit.amount, limit.is_share},
+                                            evidence.current.value, from) > 0;
+    if (ruling.guards) finding.sensitivity = sensitivity_of(limit, contrast, *evidence.level);
   }
 
-  const Ruling& decisive = *std::min_element(rulings.begin(), rulings.end(), outranks);
-  finding.status = decisive.standing.status;
-  finding.blocking = decisive.standing.blocking;
-  finding.excess = decisive.standing.excess;
+  const Ruling& decisive = *std::min_element(
+      rulings.begin(), rulings.end(),
+      [](const Ruling& a, const Ruling& b) { return precedence_of(a) < precedence_of(b); });
+  const Contrast& contrast = decisive.verdict.contrast;
+  finding.status = decisive.verdict.status;
+  finding.blocking = decisive.blocking;
+  finding.excess = contrast.excess;
   finding.gating = decisive.applied->rule->severity == Severity::fail;
   finding.inherited = decisive.verdict.ground == Ground::inherited;
   finding.whole_case = finding.status == Status::new_ && pair.history.empty();
-  if (const Contrast& contrast = decisive.verdict.contrast; contrast.from != nullptr) {
+  if (contrast.from) {
     finding.baseline = contrast.from->estimate.value;
     finding.baseline_source = source_of(*run_with(*contrast.from->point, metric), metric);
     finding.change = contrast.change.relative;
     finding.interval = contrast.change.interval;
     finding.noise = contrast.change.noise;
+    finding.beyond_noise = contrast.change.beyond_noise ||
+                           (contrast.breach && needs_baseline(decisive.applied->limit.kind));
   }
   give_reasons(finding, comparison, *decisive.applied, decisive.verdict, strictness);
   return finding;

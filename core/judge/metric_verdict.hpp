@@ -10,6 +10,10 @@
 
 namespace tokgate {
 
+/// The share of the risk of a false alarm that goes to the suite's means. Single cases get the
+/// rest.
+inline constexpr double overall_share = 0.2;
+
 /// One gated metric of a valid run.
 struct Comparison {
   const Pairing& pair;
@@ -18,22 +22,35 @@ struct Comparison {
   Evidence evidence;
 };
 
-/// `history` is the part of the pair's history that can be believed.
+/// `history` is the part of the pair's history that can be believed. It has no level yet.
 Evidence evidence_for(const Pairing& pair, std::span<const Point* const> history,
                       std::string_view metric);
 
 /// Whether noise alone could make it fail. Those share the risk of a false alarm.
-bool is_chancy(const Comparison& comparison);
+bool is_chancy(std::span<const AppliedLimit> limits, const Evidence& evidence);
 
 struct Strictness {
   std::size_t comparisons = 1;
   double looks = 1;  ///< How many independent chances to fail each comparison gets.
-  bool blames_inherited = false;
+  Inherited inherited = Inherited::fails_as_drift;
+  bool is_overall = false;
 
-  double risk() const { return lone_risk / (static_cast<double>(comparisons) * looks); }
+  /// Bonferroni's correction. A lone comparison has no suite to share with.
+  double risk() const {
+    const double share = is_overall ? overall_share : comparisons > 1 ? 1 - overall_share : 1;
+    return lone_risk * share / (static_cast<double>(comparisons) * looks);
+  }
 };
 
-/// The finding, with the worst status of its limits.
+StepLimits step_limits(std::span<const AppliedLimit> limits, double risk);
+
+/// Gives the evidence its level, which depends on what would have failed at this strictness.
+void find_level(Comparison& comparison, const Strictness& strictness);
+
+/// Whether the limit is on the direction that is worse for the metric.
+bool guards(const AppliedLimit& applied, std::span<const AppliedLimit> all, Better better);
+
+/// The finding, with the worst status of its limits. Call `find_level` first.
 Finding judge_metric(const Comparison& comparison, const Rules& rules,
                      const Strictness& strictness);
 

@@ -2,12 +2,23 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string_view>
+#include <vector>
 
 #include "judge/matching.hpp"
 #include "judge/statistics.hpp"
 
 namespace tokgate {
+
+/// The two figures of one round.
+struct RoundFigures {
+  double base = 0;
+  double current = 0;
+};
+
+/// Of the rounds in which both sides have the metric.
+std::vector<RoundFigures> round_figures(const Pairing& pair, std::string_view metric);
 
 struct Paired {
   Estimate base;
@@ -15,8 +26,8 @@ struct Paired {
   Scatter scatter;
 };
 
-/// A trimmed mean of the rounds' log ratios, with Yuen's standard error. The two estimates are the
-/// means of the rounds that it keeps. Nothing if fewer than two rounds have the metric.
-std::optional<Paired> paired_estimates(const Pairing& pair, std::string_view metric);
+/// For a paired t-test on the log ratios. No round is trimmed away, since a fault may show in only
+/// some runs. It takes two rounds.
+Paired paired_estimates(std::span<const RoundFigures> rounds);
 
 }  // namespace tokgate

@@ -107,7 +107,7 @@ std::set<std::size_t> records_needed(const History& baseline, const Rules& rules
   for (const Course& course : courses) {
     const Trend& trend = course.trend;
     add(std::span(trend).last(std::min(trend.size(), std::max(keep, records_in_use))), needed);
-    add_start(trend, level_after(trend).start->point->order, needed);
+    add_start(trend, level_after(trend).start.point->order, needed);
     for (const std::size_t order : starts) add_start(trend, order, needed);
   }
   // What is kept for one case opens new gaps in the others.

@@ -8,7 +8,7 @@
 
 namespace tokgate {
 
-/// A verdict replays the remembered steps, each with the noise that was known before it.
+/// The remembered steps, and as many before them for the noise at a regression among those.
 inline constexpr std::size_t records_in_use = 2 * remembered_steps + 1;
 
 /// The `order` of every record that a verdict can rest on, and of each case's last `keep`.

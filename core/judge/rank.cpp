@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "judge/gate.hpp"
 #include "judge/statistics.hpp"
 #include "judge/validity.hpp"
 #include "model/wording.hpp"
@@ -15,6 +16,7 @@ namespace {
 struct Entry {
   Place place;
   Estimate estimate;
+  const Point* point;
 };
 
 void require_rankable(const Points& points, const std::string& metric, const Rules& rules) {
@@ -34,15 +36,24 @@ void require_rankable(const Points& points, const std::string& metric, const Rul
       present ? "rank by one of: " + some_of(names, 12) : suggest(metric, names));
 }
 
+// By the judge, as `compare` would with the better one as its base.
+bool are_tied(const Entry& better, const Entry& worse, const std::string& metric,
+              const Rules& rules) {
+  if (better.place.value == worse.place.value) return true;
+  const Matching pair{{{&worse.place.id, worse.point, {better.point}}}, {}, {}};
+  const Report report = judge(pair, rules, {.mode = Mode::sides});
+  for (const Finding& finding : report.findings) {
+    if (finding.metric == metric && finding.baseline) return !finding.beyond_noise;
+  }
+  return !change_between(better.estimate, worse.estimate).beyond_noise;
+}
+
 // Each case is held against the first of its group, so that a long slope doesn't become one tie.
-void assign_ranks(std::span<Entry> valid) {
+void assign_ranks(std::span<Entry> valid, const std::string& metric, const Rules& rules) {
   Entry* leader = nullptr;
   for (Entry& entry : valid) {
     entry.place.from_best = change_between(valid.front().estimate, entry.estimate).relative;
-    const bool tied =
-        leader != nullptr && (entry.place.value == leader->place.value ||
-                              !change_between(leader->estimate, entry.estimate).beyond_noise);
-    if (tied) {
+    if (leader != nullptr && are_tied(*leader, entry, metric, rules)) {
       entry.place.tied = leader->place.tied = true;
     } else {
       leader = &entry;
@@ -73,7 +84,7 @@ Ranking rank(const Points& points, const std::string& metric, const Rules& rules
       place.invalid = first.value ? fmt::format("{} is {}", first.metric, figure_text(*first.value))
                                   : first.message;
     }
-    entries.push_back({std::move(place), *found});
+    entries.push_back({std::move(place), *found, &point});
   }
   const double sign = info_of(rules.metrics, metric).better == Better::higher ? -1 : 1;
   std::stable_sort(entries.begin(), entries.end(), [&](const Entry& a, const Entry& b) {
@@ -82,7 +93,7 @@ Ranking rank(const Points& points, const std::string& metric, const Rules& rules
   });
   const auto valid = std::count_if(entries.begin(), entries.end(),
                                    [](const Entry& entry) { return entry.place.invalid.empty(); });
-  assign_ranks(std::span(entries).first(static_cast<std::size_t>(valid)));
+  assign_ranks(std::span(entries).first(static_cast<std::size_t>(valid)), metric, rules);
   for (Entry& entry : entries) ranking.places.push_back(std::move(entry.place));
   return ranking;
 }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "model/wording.hpp"
 
@@ -17,15 +18,14 @@ void append(std::string& text, std::string_view sentence) {
 std::string source_of_noise(const Change& change, const Scatter& scatter) {
   if (change.noise == Noise::rounds) return counted(scatter.count, "paired round");
   if (change.noise == Noise::history) return "the noise in " + counted(scatter.count, "record");
-  const std::string source = change.noise == Noise::runs      ? "the spread between runs"
-                             : change.noise == Noise::samples ? "the samples"
-                                                              : "the printed deviation";
-  return change.noise_of_one_side ? source + " of one side" : source;
+  return change.noise == Noise::runs      ? "the spread between the base's runs"
+         : change.noise == Noise::samples ? "the base's samples"
+                                          : "the base's printed deviation";
 }
 
 std::string basis_of(const Change& change, const Scatter& scatter, const Strictness& strictness) {
   if (change.noise == Noise::none)
-    return "No samples or deviation to go by, so the limit alone decides.";
+    return "The base has no samples or deviation to go by, so the limit alone decides.";
   const std::string range =
       change.interval && !is_telling(*change.interval) ? "No useful interval"
       : change.interval ? fmt::format("95% interval {} to {}", percent_text(change.interval->low),
@@ -53,10 +53,11 @@ std::string place_of(const Figure& figure) {
   return figure.point->origin == nullptr ? "an earlier record" : to_text(*figure.point->origin);
 }
 
-std::string accepted_level(const Level& level) {
-  const Origin* accepted = level.start->accepted;
+std::string accepted_level(const Level& level, const Strictness& strictness) {
+  if (strictness.is_overall) return "Measured from each case's accepted level.";
+  const Origin* accepted = level.start.accepted;
   return accepted == nullptr
-             ? fmt::format("Measured from the first level, at {}.", place_of(*level.start))
+             ? fmt::format("Measured from the first level, at {}.", place_of(level.start))
              : fmt::format("Measured from the level accepted at {} ({}).", to_text(*accepted),
                            accepted->accept);
 }
@@ -78,11 +79,7 @@ std::string advice_on(const LimitVerdict& verdict, const Limit& limit, const Lev
     return fmt::format(
         "The newest record may have been luck: those before it are near {}. One more record of "
         "the base would settle it.",
-        figure_text(level.typical->estimate.value));
-  }
-  if (verdict.ground == Ground::lone_run) {
-    return fmt::format(
-        "The base is at {}, so this run may have been unlucky. More runs would settle it.", base);
+        figure_text(level.typical.estimate.value));
   }
   if (verdict.ground == Ground::inherited) {
     return fmt::format("The baseline had moved to {} already{}, and nobody accepted that. {}", base,
@@ -91,12 +88,18 @@ std::string advice_on(const LimitVerdict& verdict, const Limit& limit, const Lev
   }
   if (verdict.status == Status::inconclusive)
     return "Noise could explain it. " + how_to_settle(verdict.contrast.change);
-  if (!limit.is_drift || verdict.status > Status::warn) return {};
+  if (verdict.status > Status::warn) return {};
+  if (level.unconfirmed && !limit.is_drift) {
+    return fmt::format(
+        "The newest record has {}, but one record moves no level until the next agrees.",
+        figure_text(level.unconfirmed->estimate.value));
+  }
+  if (!limit.is_drift) return {};
   return fmt::format("{} The newest record has {}; `tokgate history` shows the way there. {}",
                      verdict.ground == Ground::adds
                          ? "The baseline had drifted too far already, and this run loses more."
                          : "The losses have added up.",
-                     figure_text(level.newest->estimate.value), accept);
+                     figure_text(level.newest().estimate.value), accept);
 }
 
 }  // namespace
@@ -119,13 +122,46 @@ void give_reasons(Finding& finding, const Comparison& comparison, const AppliedL
   const std::optional<Level>& level = comparison.evidence.level;
   if (!level || !needs_baseline(applied.limit.kind)) return;
   const Change& change = verdict.contrast.change;
-  if (applied.limit.is_drift) finding.message = accepted_level(*level);
+  if (applied.limit.is_drift) finding.message = accepted_level(*level, strictness);
   if (finding.status < Status::improved && comparison.pair.rounds.empty())
     append(finding.message, runs_text(*comparison.pair.run, comparison.metric));
   append(finding.message, basis_of(change, level->scatter, strictness));
-  if (broken && !change.beyond_noise && !finding.inherited)
-    append(finding.message, "Noise never excuses a halving or a doubling.");
+  if (broken && !change.beyond_noise) {
+    append(finding.message,
+           level->is_short
+               ? fmt::format(
+                     "Under {} records, noise excuses nothing that is twice the limit beyond the "
+                     "base's worst run, or half or double its level.",
+                     enough_records)
+               : "Noise never excuses a halving or a doubling.");
+  }
   append(finding.advice, advice_on(verdict, applied.limit, *level));
+}
+
+std::string sensitivity_note(std::span<const Finding> findings, const CaseKeys& keys) {
+  constexpr double well_above = 1.5;
+  std::size_t all = 0;
+  std::size_t blunt = 0;
+  const Finding* bluntest = nullptr;
+  Sensitivity worst;
+  for (const Finding& finding : findings) {
+    if (!finding.sensitivity || finding.noise == Noise::rounds) continue;
+    ++all;
+    const auto [limit, detectable] = *finding.sensitivity;
+    if (finding.blocking || std::abs(detectable) <= well_above * std::abs(limit)) continue;
+    ++blunt;
+    if (bluntest != nullptr &&
+        std::abs(detectable * worst.limit) <= std::abs(worst.detectable * limit))
+      continue;
+    bluntest = &finding;
+    worst = *finding.sensitivity;
+  }
+  if (bluntest == nullptr) return {};
+  return fmt::format(
+      "Noise could hide a change beyond the limit{}: {} of {} would take {} to fail reliably, not "
+      "{}.",
+      all == 1 ? "" : fmt::format(" in {} of {} comparisons", blunt, all), bluntest->metric,
+      case_name(bluntest->id, keys), percent_text(worst.detectable), percent_text(worst.limit));
 }
 
 std::string unknown_noise_note(std::span<const Comparison> comparisons, bool has_records) {
@@ -141,8 +177,8 @@ std::string unknown_noise_note(std::span<const Comparison> comparisons, bool has
     ++all;
     fewest = std::min(fewest, comparison.evidence.trend.size());
     if (level->scatter.source == Noise::history) {
-      rough += level->scatter.count < enough_records ? 1U : 0U;
-    } else if (level->newest->estimate.runs < 2 && comparison.evidence.current.runs < 2) {
+      rough += level->is_short ? 1U : 0U;
+    } else if (level->newest().estimate.runs < 2) {
       ++unknown;
     }
   }
@@ -153,7 +189,7 @@ std::string unknown_noise_note(std::span<const Comparison> comparisons, bool has
                      count == all ? "" : fmt::format(" for {} of {} comparisons", count, all),
                      has_records ? fmt::format("{} of {} records so far",
                                                std::min(fewest, enough_records - 1), enough_records)
-                                 : "each side is one run");
+                                 : "the base is one run");
 }
 
 }  // namespace tokgate

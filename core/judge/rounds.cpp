@@ -66,6 +66,8 @@ void withhold_failures(Report& report) {
     }
     blocked = blocked || finding.blocking;
   }
+  for (Overall& suite : report.overall)
+    suite.finding.status = std::max(suite.finding.status, Status::inconclusive);
   std::stable_sort(report.findings.begin(), report.findings.end(), is_worse);
   if (report.verdict == Verdict::fail && !blocked) report.verdict = Verdict::warn;
 }
@@ -107,10 +109,14 @@ bool is_decided(const Report& report, std::size_t rounds) {
   });
   if (broken || report.error) return true;
   if (rounds < fewest_rounds) return false;
-  return any(is_sure_failure) || !any([](const Finding& finding) { return finding.unsettled; });
+  return any(is_sure_failure) || (rounds >= rounds_to_pass &&
+                                  !any([](const Finding& finding) { return finding.unsettled; }));
 }
 
 const Finding* most_doubtful(const Report& report) {
+  const auto far = std::find_if(report.findings.begin(), report.findings.end(),
+                                [](const Finding& finding) { return finding.beyond_twice; });
+  if (far != report.findings.end()) return &*far;
   const Finding* first = nullptr;
   for (const Finding& finding : report.findings) {
     if (finding.unsettled) return &finding;

@@ -12,6 +12,9 @@ namespace tokgate {
 /// Fewer say nothing about noise.
 inline constexpr std::size_t fewest_rounds = 3;
 
+/// A fault that shows in only some runs needs a fair chance to show.
+inline constexpr std::size_t rounds_to_pass = 6;
+
 /// One run of each command.
 struct Round {
   Points base;
@@ -26,7 +29,8 @@ Report judge_rounds(std::span<const Round> rounds, const Rules& rules, std::size
 /// Whether the report on that many rounds is final: something failed, or nothing can any more.
 bool is_decided(const Report& report, std::size_t rounds);
 
-/// The finding that keeps the verdict open, or else the one nearest to its limit. May be null.
+/// The finding that keeps the verdict open, above all one beyond twice its limit, or else the one
+/// nearest to its limit. May be null.
 const Finding* most_doubtful(const Report& report);
 
 }  // namespace tokgate

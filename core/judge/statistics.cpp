@@ -16,7 +16,7 @@ constexpr double assumed_samples = 5;
 double square(double x) { return x * x; }
 
 Estimate of_run(const Measurement& measurement) {
-  Estimate result{.value = measurement.value, .is_one_sample = measurement.n == 1};
+  Estimate result{.value = measurement.value, .samples = static_cast<double>(measurement.n)};
   if (!measurement.stddev) return result;
   const double n = measurement.n > 1 ? static_cast<double>(measurement.n) : assumed_samples;
   result.noise = measurement.samples.size() > 1 ? Noise::samples : Noise::deviation;
@@ -31,29 +31,13 @@ struct Spread {
   double freedom = 1;
 };
 
-// The variance of one side's mean. A lone run scatters as the other side's runs do, and a lone
-// sample as its samples do, whatever the side itself can tell.
-Spread spread_of(const Estimate& side, const Estimate& other, bool relative) {
-  const auto scaled = [&](double deviation, const Estimate& of) {
-    return square(relative ? deviation / of.value : deviation);
-  };
-  const Spread own{scaled(side.error, side), std::max(side.freedom, 1.0)};
-  const bool borrows =
-      (side.runs == 1 && other.runs > 1) || (side.is_one_sample && other.noise != Noise::none);
-  const Spread borrowed{scaled(other.stddev, other), std::max(other.freedom, 1.0)};
-  return borrows && borrowed.variance > own.variance ? borrowed : own;
-}
-
-// Of the difference, from what the two sides know of themselves.
-Spread welch(const Estimate& baseline, const Estimate& current, bool relative) {
-  const Spread a = spread_of(baseline, current, relative);
-  const Spread b = spread_of(current, baseline, relative);
-  const double variance = a.variance + b.variance;
-  if (variance == 0 || !std::isfinite(variance)) return {variance};
-  const double freedom =
-      1 / (square(a.variance / variance) / a.freedom + square(b.variance / variance) / b.freedom);
-  // A borrowed deviation is no second piece of evidence.
-  return {variance, std::min(freedom, std::max(baseline.freedom + current.freedom, 1.0))};
+// Of the difference, if the new side scatters as the base's own runs or samples do.
+Spread own_spread(const Estimate& baseline, const Estimate& current, bool relative) {
+  double size_ratio = static_cast<double>(baseline.runs) / static_cast<double>(current.runs);
+  if (baseline.runs == 1 && baseline.error > 0 && current.samples > 0)
+    size_ratio *= (baseline.freedom + 1) / current.samples;
+  return {square(relative ? baseline.error / baseline.value : baseline.error) * (1 + size_ratio),
+          std::max(baseline.freedom, 1.0)};
 }
 
 Spread learned_spread(const Estimate& baseline, const Estimate& current, const Scatter& scatter,
@@ -101,7 +85,9 @@ std::optional<Estimate> estimate(const Point& point, std::string_view metric) {
                   .stddev = stddev,
                   .error = std::max(stddev / std::sqrt(count), std::sqrt(within) / count),
                   .freedom = count - 1,
-                  .runs = runs.size()};
+                  .runs = runs.size(),
+                  .lowest = runs.front().value,
+                  .highest = runs.back().value};
 }
 
 double t_quantile(double freedom, double risk) {
@@ -117,24 +103,24 @@ double t_quantile(double freedom, double risk) {
 Change change_between(const Estimate& baseline, const Estimate& current, const Scatter& scatter,
                       double risk) {
   Change change{.difference = current.value - baseline.value,
-                .noise = std::max({baseline.noise, current.noise, scatter.source})};
+                .noise = std::max(baseline.noise, scatter.source)};
   if (baseline.value != 0) change.relative = change.difference / std::abs(baseline.value);
   if (change.noise == Noise::none) return change;
-  change.noise_of_one_side = scatter.source == Noise::none &&
-                             (baseline.noise == Noise::none || current.noise == Noise::none);
 
   const bool on_log = baseline.value > 0 && current.value > 0;
-  Spread spread = welch(baseline, current, on_log);
+  Spread spread = own_spread(baseline, current, on_log);
   double margin = 0;
   if (scatter.source != Noise::none) {
     const Spread learned = learned_spread(baseline, current, scatter, on_log);
-    spread.freedom = learned.freedom;
-    margin = std::max(margin_of(learned, risk), margin_of(spread, lone_risk));
+    // A few records may agree by chance, so until there are enough the base's samples set a floor.
+    if (scatter.count >= enough_records) spread.variance = 0;
+    margin = std::max(margin_of(learned, risk),
+                      margin_of({spread.variance, learned.freedom}, lone_risk));
     spread.variance = std::max(spread.variance, learned.variance);
   } else {
     margin = margin_of(spread, lone_risk);
     // Samples say too little about runs for a stricter reading of them to mean anything.
-    if (change.noise == Noise::runs && risk < lone_risk) {
+    if (change.noise == Noise::runs) {
       margin = std::max(
           margin, margin_of({spread.variance, std::max(spread.freedom, fewest_freedom)}, risk));
     }

@@ -16,6 +16,12 @@ inline constexpr double lone_risk = 0.025;
 /// With fewer degrees of freedom a strict interval is so wide that nothing fails.
 inline constexpr double fewest_freedom = 3;
 
+/// In standard errors: a change this far beyond the point at which it fails does so four times in
+/// five.
+inline constexpr double four_in_five = 0.8416;
+/// From this many records on, the history alone sets the noise.
+inline constexpr std::size_t enough_records = 10;
+
 /// A point's mean for one metric, and what is known of its error.
 struct Estimate {
   double value = 0;
@@ -24,7 +30,10 @@ struct Estimate {
   double error = 0;   ///< Standard error of `value`.
   double freedom = 0;
   std::size_t runs = 1;
-  bool is_one_sample = false;
+  double samples = 0;  ///< Behind a lone run; 0 if unknown.
+  /// The means of its lowest and its highest run.
+  double lowest = value;
+  double highest = value;
 };
 
 /// Nothing if no run has the metric.
@@ -49,7 +58,6 @@ struct Change {
   std::optional<double> relative{};    ///< Nothing from a baseline of 0.
   std::optional<Interval> interval{};  ///< Of `relative`.
   Noise noise = Noise::none;
-  bool noise_of_one_side = false;
   bool beyond_noise = true;  ///< Also where nothing is known about noise.
   /// The standard error and half the interval: of the logarithm, if both sides are positive.
   double error = 0;
@@ -58,7 +66,8 @@ struct Change {
   double runs_needed = 0;
 };
 
-/// `risk` is this comparison's share of `lone_risk`.
+/// The noise is that of the base alone, so a run's own scatter excuses nothing. `risk` is this
+/// comparison's share of `lone_risk`.
 Change change_between(const Estimate& baseline, const Estimate& current,
                       const Scatter& scatter = {}, double risk = lone_risk);
 

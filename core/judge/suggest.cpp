@@ -12,8 +12,6 @@ namespace {
 
 // Even quiet series jump by a percent or two now and then, more often than their noise suggests.
 constexpr double tightest = 0.03;
-// In standard errors beyond the point at which a change fails.
-constexpr double four_in_five = 0.8416;
 
 // Noise excuses no more than a halving or a doubling.
 double share_of(double logarithm, bool is_downward) {

@@ -129,15 +129,4 @@ std::vector<const Point*> believable(std::span<const Point* const> history, cons
   return kept;
 }
 
-bool validity_needs_baseline(std::span<const Result> results, const Rules& rules) {
-  for (const Result& result : results) {
-    for (const auto& entry : result.metrics) {
-      for (const AppliedLimit& applied : validity_limits(result, entry.first, rules)) {
-        if (needs_baseline(applied.limit.kind)) return true;
-      }
-    }
-  }
-  return false;
-}
-
 }  // namespace tokgate

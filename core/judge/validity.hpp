@@ -20,7 +20,4 @@ std::vector<Finding> invalid_findings(const Points& points, const Rules& rules);
 /// `history` without the points that break a fixed bound of validity. A looser policy let them in.
 std::vector<const Point*> believable(std::span<const Point* const> history, const Rules& rules);
 
-/// Whether judging the validity of `results` would use a baseline.
-bool validity_needs_baseline(std::span<const Result> results, const Rules& rules);
-
 }  // namespace tokgate

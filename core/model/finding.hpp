@@ -34,6 +34,12 @@ struct Interval {
 /// Two or three noisy figures give bounds that are too wide to be worth printing.
 inline bool is_telling(const Interval& interval) { return interval.high < 10 || interval.low > 0; }
 
+/// As changes from the baseline: the limit, and what would fail it four times in five.
+struct Sensitivity {
+  double limit = 0;
+  double detectable = 0;
+};
+
 /// What became of one metric of one case.
 struct Finding {
   Status status = Status::pass;
@@ -52,18 +58,27 @@ struct Finding {
   std::optional<Interval> interval{};
   Noise noise = Noise::none;
   std::optional<double> drift{};  ///< value / the last accepted level - 1
+  std::optional<Sensitivity> sensitivity{};
   std::string message{};
   std::string advice{};
   std::vector<std::string> command{};   ///< What would settle it, word by word.
   std::vector<std::string> renaming{};  ///< The same, if a missing case only has a new name.
   Source source{};
   Source baseline_source{};
-  bool in_baseline = false;  ///< The invalid run is on the baseline's side.
-  bool whole_case = false;   ///< The case is new or missing, not just this metric.
-  bool inherited = false;    ///< The baseline already had this regression.
-  bool gating = false;       ///< Its rule is one that can fail.
-  bool unsettled = false;    ///< Its interval reaches beyond a limit.
-  double excess = 0;         ///< How far beyond its limit, for ordering.
+  bool in_baseline = false;   ///< The invalid run is on the baseline's side.
+  bool whole_case = false;    ///< The case is new or missing, not just this metric.
+  bool inherited = false;     ///< The baseline already had this regression.
+  bool gating = false;        ///< Its rule is one that can fail.
+  bool unsettled = false;     ///< Its interval reaches beyond a limit.
+  bool beyond_noise = true;   ///< Noise doesn't excuse its change.
+  bool beyond_twice = false;  ///< Its estimate is beyond twice a limit.
+  double excess = 0;          ///< How far beyond its limit, for ordering.
+};
+
+/// The verdict on the geometric mean of one metric over several cases.
+struct Overall {
+  Finding finding;
+  std::size_t cases = 0;
 };
 
 /// One thing to do, so that a deliberate change can merge.
@@ -84,6 +99,8 @@ struct Scope {
 struct Report {
   Verdict verdict = Verdict::pass;
   std::vector<Finding> findings{};  ///< Worst first.
+  std::vector<Overall> overall{};
+  std::string undecided{};  ///< What `ab` could not rule out.
   CaseKeys keys{};
   std::vector<Warning> warnings{};
   std::vector<std::string> notes{};

@@ -157,14 +157,6 @@ std::vector<AppliedLimit> limits_for(std::span<const Rule* const> rules, const C
   return applied;
 }
 
-bool declares_all(const Catalog& metrics, const Policy& policy) {
-  return std::all_of(policy.rules.begin(), policy.rules.end(), [&](const Rule& rule) {
-    const std::vector<MetricGlob> named = metrics_named_by(rule);
-    return std::all_of(named.begin(), named.end(),
-                       [&](const MetricGlob& entry) { return is_declared(entry, metrics); });
-  });
-}
-
 void check_metrics(const Policy& policy, const Catalog& metrics) {
   for (const Rule& rule : policy.rules) {
     const bool asks_worse = has_limit(rule, LimitKind::max_worse);

@@ -52,9 +52,6 @@ std::vector<AppliedLimit> limits_for(std::span<const Rule* const> rules, const C
 /// Whether the rule's `metric`, `where` and conditions all match.
 bool applies_to(const Rule& rule, const Result& run, std::string_view metric);
 
-/// Whether every metric that the policy names is declared.
-bool declares_all(const Catalog& metrics, const Policy& policy);
-
 /// Throws if a rule names a metric that nothing declares, or asks what is worse for one that has
 /// no direction.
 void check_metrics(const Policy& policy, const Catalog& metrics);

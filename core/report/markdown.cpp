@@ -102,7 +102,9 @@ void write_head(Document& document, const Report& report, const Findings& findin
                            uppercase(to_text(report.verdict))));
   const std::string setting = setting_text(report);
   document.add(
-      fmt::format("\n**{}{}**{}\n", outcome_text(report, findings),
+      fmt::format("\n{}**{}{}**{}\n",
+                  report.undecided.empty() ? "" : "It " + prose(undecided_text(report)) + " ",
+                  outcome_text(report, findings),
                   report.warnings.empty() ? "" : "; " + counted(report.warnings.size(), "warning"),
                   setting.empty() ? "" : " (" + prose(setting) + ")"));
   if (report.error) {
@@ -135,6 +137,10 @@ std::string markdown_within(const Report& report, std::size_t bytes) {
 
   Document document(bytes);
   write_head(document, report, findings);
+  document.list(
+      "\n", report.overall.size(),
+      [&](std::size_t i) { return "- Overall: " + prose(overall_text(report.overall[i])) + "\n"; },
+      "", 0.1);
   document.list(table_head, worst.size(), rows(worst), "", 0.6);
   document.list(
       fmt::format("\n**{}:**\n\n", remedy_title), report.remedy.size(),

@@ -134,6 +134,23 @@ std::string outcome_text(const Report& report, const Findings& findings) {
   return report.error && findings.empty() ? "nothing was judged" : tally(findings);
 }
 
+std::string undecided_text(const Report& report) {
+  return report.undecided.empty() ? "" : "could not rule out " + report.undecided + "; ";
+}
+
+std::string overall_text(const Overall& suite) {
+  const Finding& finding = suite.finding;
+  const std::string interval = interval_text(finding.interval);
+  const std::string verdict =
+      finding.status == Status::pass ? "within " + finding.limit
+      : finding.status == Status::improved
+          ? "improved"
+          : fmt::format("{} under {}", to_text(finding.status), finding.limit);
+  return fmt::format("{} {}{} over {} cases: {}", finding.metric,
+                     percent_text(finding.change.value_or(0)),
+                     interval.empty() ? "" : " (" + interval + ")", suite.cases, verdict);
+}
+
 std::vector<std::string> notes_of(const Report& report) {
   std::vector<std::string> notes = report.notes;
   if (!report.ungated.empty())

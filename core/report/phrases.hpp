@@ -47,6 +47,12 @@ Findings distinct(const Report& report);
 std::string tally(const Findings& findings);
 std::string outcome_text(const Report& report, const Findings& findings);
 
+/// What goes before the tally where `ab` ended undecided; else empty.
+std::string undecided_text(const Report& report);
+
+/// "decode_tps -1.2% (-2.0% to -0.4%) over 40 cases: within max_drop 5%".
+std::string overall_text(const Overall& suite);
+
 /// Its notes, and one on the metrics that no rule gates.
 std::vector<std::string> notes_of(const Report& report);
 

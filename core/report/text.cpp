@@ -25,10 +25,16 @@ void write_verdict(Page& page, const Report& report, const Findings& findings) {
   const std::string word = uppercase(to_text(report.verdict));
   const std::string warnings =
       report.warnings.empty() ? "" : "; " + counted(report.warnings.size(), "warning") + " below";
-  page.paragraph(
-      {word, tones.at(static_cast<std::size_t>(report.verdict))}, word.size() + 2,
-      {fmt::format("{}{} ({})", outcome_text(report, findings), warnings, setting_text(report))});
+  page.paragraph({word, tones.at(static_cast<std::size_t>(report.verdict))}, word.size() + 2,
+                 {fmt::format("{}{}{} ({})", undecided_text(report), outcome_text(report, findings),
+                              warnings, setting_text(report))});
   for (const std::string& note : report.notes) page.paragraph({note}, word.size() + 2);
+}
+
+void write_overall(Page& page, const Report& report) {
+  if (!report.overall.empty()) page.gap();
+  for (const Overall& suite : report.overall)
+    page.paragraph({"overall", tone_of(suite.finding)}, 9, {overall_text(suite)});
 }
 
 void write_finding(Page& page, const Finding& finding, std::size_t indent, bool explained) {
@@ -121,6 +127,7 @@ std::string text_report(const Report& report, const Style& style) {
   if (!report.policy.empty() || report.shards) {
     const Findings findings = distinct(report);
     write_verdict(page, report, findings);
+    write_overall(page, report);
     write_findings(page, report, findings, style);
     if (!style.verbose) write_closest(page, report, findings);
   }

@@ -34,7 +34,9 @@ Setting setting_for(const Arguments& arguments, const Session& session, const st
           .reading_flags = flags_among(arguments, {option::files, option::set, option::format}),
           .recorded = &baseline,
           .splits_dimensions = !session.policy().dimensions.split.empty(),
-          .blames_inherited = arguments.has(bisect),
+          .inherited = arguments.has(bisect)             ? Inherited::fails
+                       : arguments.has(option::from_ref) ? Inherited::warns
+                                                         : Inherited::fails_as_drift,
           .draws = wants_plots(arguments)};
 }
 

@@ -9,12 +9,13 @@
 #include "cli/session.hpp"
 #include "disk/file.hpp"
 #include "disk/folder.hpp"
-#include "judge/matching.hpp"
+#include "judge/gate.hpp"
 #include "judge/pooling.hpp"
 #include "judge/validity.hpp"
 #include "model/utf8.hpp"
 #include "model/wording.hpp"
 #include "report/page.hpp"
+#include "report/phrases.hpp"
 #include "tokgate/text.hpp"
 
 namespace tokgate {
@@ -45,6 +46,34 @@ std::map<const Result*, std::vector<Finding>> invalid_runs(const Points& points,
     }
   }
   return invalid;
+}
+
+// Recording is how a baseline that can't be compared with is mended, so no error stops it.
+Report regressions_in(const Points& points, const History& baseline, const Rules& rules) {
+  try {
+    Report report = judge(match_baseline(points, baseline, rules.engine_settings), rules, {});
+    std::erase_if(report.findings,
+                  [](const Finding& finding) { return finding.status != Status::fail; });
+    return report;
+  } catch (const Error&) {
+    return {};
+  }
+}
+
+void write_regressions(Page& page, const Report& report, bool accepted, const Style& style) {
+  constexpr std::size_t max_listed = 8;
+  if (report.findings.empty()) return;
+  page.paragraph(
+      {accepted ? "That accepts:" : "That stores a regression, which nobody has accepted:",
+       Tone::bold});
+  const std::size_t shown =
+      style.verbose ? report.findings.size() : std::min(report.findings.size(), max_listed);
+  for (const Finding& finding : std::span(report.findings).first(shown))
+    page.paragraph({case_name(finding.id, report.keys) + ": " + headline(finding)}, 2);
+  if (shown < report.findings.size())
+    page.paragraph(
+        {fmt::format("and {} more; --verbose lists them", report.findings.size() - shown)}, 2);
+  if (!accepted) page.paragraph({"If it is intended, record the run again with --accept REASON."});
 }
 
 // What someone who slipped would want to know at once.
@@ -84,20 +113,15 @@ ExitCode record(const Arguments& arguments) {
   require_apart_from(run, folder);
   narrow(run, session.where(), option::where);
   const Rules rules = session.rules();
-  // A long history is read only if it can matter: to validity, or to declare a policy's metric.
-  const bool as_yardstick =
-      !arguments.has(accept_option) && validity_needs_baseline(run.results, rules);
   History baseline;
-  if ((as_yardstick || !declares_all(rules.metrics, rules.policy)) &&
-      !record_files(folder, session.baseline_tree()).empty()) {
+  if (!record_files(folder, session.baseline_tree()).empty())
     baseline = session.narrowed(session.load(folder, "", &run));
-  }
-  if (!as_yardstick) baseline.clear();
   session.check_policy();
   const Points points = session.pooled(run.results);
   require_one_hardware(points);
   session.require_repeats(points);
-  const auto invalid = invalid_runs(points, baseline, rules);
+  const History none;
+  const auto invalid = invalid_runs(points, arguments.has(accept_option) ? none : baseline, rules);
 
   Record record{.commit = well_formed(arguments.value(option::commit)),
                 .accept = well_formed(arguments.value(accept_option))};
@@ -134,6 +158,8 @@ ExitCode record(const Arguments& arguments) {
                      arguments.has(accept_option) ? " as a new level" : "", stored.path)});
     for (const std::string& remark : remarks_on(stored, given, arguments, session))
       page.paragraph({remark});
+    write_regressions(page, regressions_in(points, baseline, rules), arguments.has(accept_option),
+                      style);
   }
   page.warnings(session.warnings(), style.verbose ? session.warnings().size() : 8);
   const std::string text = (invalid.empty() ? "" : text_report(report, style) + "\n") + page.text();

@@ -21,12 +21,17 @@ std::string header_of(const Report& report, const Findings& findings) {
   constexpr std::array tones{"good", "doubt", "bad", "bad"};
   std::string body = fmt::format(R"(<h1><span class="badge">{}</span> {}</h1><p class="dim">{}</p>)"
                                  "\n",
-                                 uppercase(to_text(report.verdict)), outcome_text(report, findings),
+                                 uppercase(to_text(report.verdict)),
+                                 xml_text(undecided_text(report)) + outcome_text(report, findings),
                                  xml_text(setting_text(report)));
   if (report.error) body += "<p>" + html::prose(error_text(*report.error)) + "</p>\n";
   std::vector<std::string> notes = notes_of(report);
   if (report.shards) notes.emplace_back("Curves and histories are in each shard's own page.");
-  body += html::warning_list(report.warnings) + html::bullets("notes", notes);
+  std::vector<std::string> overall;
+  overall.reserve(report.overall.size());
+  for (const Overall& suite : report.overall) overall.push_back("Overall: " + overall_text(suite));
+  body += html::bullets("overall", overall) + html::warning_list(report.warnings) +
+          html::bullets("notes", notes);
   std::string steps;
   for (const Step& step : report.remedy) steps += fmt::format("<li>{}</li>\n", step_html(step));
   if (!steps.empty()) body += fmt::format("<h3>{}</h3><ol>\n{}</ol>\n", remedy_title, steps);
