@@ -36,12 +36,13 @@ void take_range(Figure& figure, std::span<const Figure> level) {
 }
 
 Figure typical_of(std::span<const Figure> recent, const Figure& accepted, const Scatter& scatter) {
+  if (recent.size() < 3) return recent.front();
   const Figure& newest = recent.back();
   const Figure median = median_of(recent, newest);
   const auto alike = [&](const Figure& a, const Figure& b) {
     return are_alike(a.estimate, b.estimate, scatter);
   };
-  if (recent.size() < 3 || alike(newest, median)) return median;
+  if (alike(newest, median)) return median;
   // A new level needn't outvote the old one if two records agree on it, or if it is a return.
   const Figure& previous = recent[recent.size() - 2];
   if (alike(previous, newest) && !alike(previous, median)) return previous;

@@ -24,8 +24,10 @@ const std::string steady = "./bench.sh 100";
 const std::string unsteady = "echo >>calls; ./bench.sh $((80 + $(wc -l <calls) % 2 * 40))";
 const std::string hanging = "sleep 200 & echo $! >child; wait";
 
-TEST_F(Ab, DecidesBothWaysInThreeRoundsWithoutNoise) {
-  EXPECT_THAT(ab(0, steady, "./bench.sh 98"), HasSubstr("Decided after 3 rounds"));
+TEST_F(Ab, FailsInThreeRoundsAndPassesInSixWithoutNoise) {
+  EXPECT_THAT(ab(0, steady, "./bench.sh 98"), HasSubstr("Decided after 6 rounds"));
+  EXPECT_THAT(ab(0, steady, steady, "--max-rounds 5"),
+              HasSubstr("WARN  could not rule out a fault"));
   EXPECT_THAT(ab(1, steady, "./bench.sh 90 >&2", "--report json"),
               AllOf(HasSubstr(R"("rounds": 3)"), HasSubstr(R"("noise": "rounds")"),
                     HasSubstr("round 3 of 30: decode_tps -10.0% (-10.0% to -10.0%)")));
@@ -34,7 +36,9 @@ TEST_F(Ab, DecidesBothWaysInThreeRoundsWithoutNoise) {
 
 TEST_F(Ab, SaysWhatItCouldNotRuleOut) {
   EXPECT_THAT(ab(0, steady, unsteady, "--max-rounds 6"),
-              AllOf(HasSubstr("WARN"), HasSubstr("couldn't be ruled out")));
+              HasSubstr("WARN  could not rule out a regression of decode_tps"));
+  EXPECT_THAT(unwrapped(ab(2, "./bench.sh 115", unsteady, "--max-rounds 6")),
+              HasSubstr("beyond twice the limit"));
   write("strict.yaml", "version: 1\nextends: default\non_inconclusive: fail\n");
   EXPECT_THAT(ab(1, "./bench.sh 110", unsteady, "--max-rounds 6 --policy strict.yaml"),
               HasSubstr("INCONCLUSIVE"));
@@ -57,6 +61,11 @@ TEST_F(Ab, TheSeedFixesARandomOrderAndWarmUpsComeFirst) {
 
 TEST_F(Ab, OneStalledRunIsNoHalving) {
   ab(0, steady, "test -e warm && ./bench.sh 100 || ./bench.sh 5; touch warm");
+}
+
+TEST_F(Ab, AFaultInSomeRunsIsNeverTrimmedAway) {
+  const std::string faulty = "echo >>calls; ./bench.sh $(($(wc -l <calls) % 10 == 5 ? 10 : 100))";
+  EXPECT_THAT(ab(2, steady, faulty), HasSubstr("after 30 rounds"));
 }
 
 TEST_F(Ab, AWarmUpIsNotJudged) {

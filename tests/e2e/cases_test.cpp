@@ -139,7 +139,10 @@ TEST_F(Cases, HalfOrDoubleTheWorkFailsUntilItIsAccepted) {
     changed.more = none_failed;
     expect(0, "rm -rf b");
     record({{.more = none_failed}});
-    EXPECT_THAT(check(1, {changed}), HasSubstr("different work"));
+    for (int night = 0; night < 3; ++night) {
+      EXPECT_THAT(check(1, {changed}), HasSubstr("different work"));
+      record({changed});
+    }
     record({changed}, "--accept why");
     check(0, {changed});
   }
@@ -174,6 +177,16 @@ TEST_F(Cases, TheDefaultRulesGateWhatRatesDoNotShow) {
     check(0, {{.more = metric(name, tolerated)}});
     EXPECT_THAT(check(1, {{.more = metric(name, failing)}}), HasSubstr(name));
   }
+}
+
+TEST_F(Cases, RecordSaysWhenItStoresARegression) {
+  record({{}});
+  save("run.json", {{700}});
+  EXPECT_THAT(expect(0, "tokgate record run.json --baseline b"),
+              AllOf(HasSubstr("stores a regression"), HasSubstr("output_tps 1000 -> 700")));
+  EXPECT_THAT(expect(0, "tokgate record run.json --baseline b --accept why"),
+              HasSubstr("That accepts:"));
+  EXPECT_THAT(expect(0, "tokgate record run.json --baseline b"), Not(HasSubstr("output_tps")));
 }
 
 TEST_F(Cases, AGainOnOtherWorkIsNoImprovement) {

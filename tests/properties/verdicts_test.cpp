@@ -31,9 +31,9 @@ class World {
     }
   }
 
-  Results run(double factor = 1) {
+  Results run(double factor = 1, std::int64_t max_runs = 2) {
     Results results;
-    for (std::int64_t runs = draw(1, 2); runs > 0; --runs) {
+    for (std::int64_t runs = draw(1, max_runs); runs > 0; --runs) {
       for (std::size_t i = 0; i < levels_.size(); ++i) {
         const double luck = factor * jitter();
         Samples rates;
@@ -117,15 +117,75 @@ rules:
             }));
 }
 
-TEST(Verdicts, ARunNeverFailsOnceItIsTheNewestRecord) {
+TEST(Verdicts, ARunNeverFailsOnceItIsAccepted) {
   const std::vector<Policy> policies = shipped_policies();
   EXPECT_EQ("", counterexample([&]() -> std::string {
               World world;
-              const Results run = world.run(static_cast<double>(draw(30, 130)) / 100);
-              world.record(run);
+              const Results run = world.run(static_cast<double>(draw(30, 130)) / 100, 1);
+              world.record(run, "why");
               for (const Policy& gate : policies) {
                 if (const Report report = world.check(run, gate); report.verdict > Verdict::warn)
                   return story_of(report);
+              }
+              return {};
+            }));
+}
+
+TEST(Verdicts, AMoreScatteredRunNeverImprovesOne) {
+  const Policy gate = policy("version: 1\nextends: default");
+  EXPECT_EQ("", counterexample([&]() -> std::string {
+              World world;
+              const Results run = world.run(static_cast<double>(draw(70, 100)) / 100, 1);
+              Report steadier;
+              for (const double spread : {0.0, 0.02, 0.1, 0.4}) {
+                Results pair;
+                for (const double sign : {1, -1}) {
+                  for (Result one : run) {
+                    for (auto& [name, figure] : one.metrics) {
+                      figure.stddev = spread * figure.value;
+                      figure.value *= 1 + sign * spread;
+                    }
+                    pair.push_back(std::move(one));
+                  }
+                }
+                Report report = world.check(pair, gate);
+                if (steadier.verdict == Verdict::fail && report.verdict != Verdict::fail)
+                  return story_of(steadier) + "and then\n" + story_of(report);
+                steadier = std::move(report);
+              }
+              return {};
+            }));
+}
+
+TEST(Verdicts, ABetterBaseRunExcusesNothingBeyondTwiceTheLimit) {
+  EXPECT_EQ("", counterexample([&]() -> std::string {
+              const Results run{result({static_cast<double>(draw(20, 89))})};
+              Results runs{result({100})};
+              std::vector<Results> records{runs};
+              for (std::int64_t left = draw(1, 8); left > 0; --left) {
+                runs.push_back(result({static_cast<double>(draw(100, 300))}));
+                records.push_back({runs.back()});
+                for (const Report& report : {checked(run, {runs}), checked(run, records)}) {
+                  if (report.verdict != Verdict::fail) return story_of(report);
+                }
+              }
+              return {};
+            }));
+}
+
+TEST(Verdicts, OneOutlierInTenRecordsHidesNoClearRegression) {
+  EXPECT_EQ("", counterexample([&]() -> std::string {
+              std::vector<Results> records;
+              for (std::int64_t left = draw(10, 30); left > 0; --left)
+                records.push_back({result({static_cast<double>(draw(985, 1015)) / 10})});
+              const Results run{result({static_cast<double>(draw(30, 85))})};
+              const Results outlier{
+                  result({static_cast<double>(draw(0, 1) == 0 ? draw(1, 90) : draw(110, 900))})};
+              for (std::size_t place = 0; place < records.size(); ++place) {
+                std::vector<Results> spoilt = records;
+                spoilt[place] = outlier;
+                if (const Report report = checked(run, spoilt); report.verdict != Verdict::fail)
+                  return fmt::format("at {}\n{}", place, story_of(report));
               }
               return {};
             }));

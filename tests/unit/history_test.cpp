@@ -13,10 +13,43 @@ TEST(LearnedNoise, DecidesWhetherADropIsReal) {
   EXPECT_EQ(Baseline(around(100, 20, 0.08)).check(90).status, Status::inconclusive);
 }
 
-TEST(LearnedNoise, OverridesARunsOwnSmallDeviationButNotALargeOne) {
+TEST(LearnedNoise, OverridesARunsOwnScatter) {
   EXPECT_EQ(Baseline(around(100, 20, 0.08)).check({result({90, 0.1, 5})}).verdict, Verdict::warn);
-  EXPECT_EQ(Baseline(around(100, 20)).check({result({92, 15, 5})}).verdict, Verdict::warn);
-  EXPECT_EQ(Baseline(around(100, 20)).check({result({92, 0.1, 5})}).verdict, Verdict::fail);
+  const Baseline quiet(around(100, 12));
+  EXPECT_EQ(quiet.check({result({92, 40, 5})}).verdict, Verdict::fail);
+  EXPECT_EQ(quiet.check({result({100}), result({70}), result({75})}).verdict, Verdict::fail);
+}
+
+TEST(LearnedNoise, AShortHistoryExcusesNoLargeDrop) {
+  const Baseline baseline({100, 105, 99});
+  EXPECT_EQ(baseline.check(85).status, Status::fail);
+  EXPECT_EQ(baseline.check(97).status, Status::pass);
+}
+
+TEST(LearnedNoise, OneBadRecordMovesNothingUntilTheNextAgrees) {
+  for (const std::size_t before : {1U, 3U, 12U, 60U}) {
+    for (const std::size_t after : {0U, 1U, 3U}) {
+      const Baseline flaky(around(100, before) + Figures{55} + around(100, after),
+                           "rules: [{metric: decode_tps, max_drop: 5%}]");
+      for (const Inherited mode : {Inherited::warns, Inherited::fails_as_drift}) {
+        for (const double speed : {55, 70, 92})
+          EXPECT_EQ(flaky.check(speed, mode).status, Status::fail)
+              << before << " " << after << " " << speed;
+        EXPECT_EQ(flaky.check(100, mode).status, Status::pass) << before << " " << after;
+      }
+    }
+    const Baseline moved(around(100, before) + Figures{55, 55.1});
+    EXPECT_EQ(moved.check(55, Inherited::warns).status, Status::warn) << before;
+  }
+}
+
+TEST(LearnedNoise, SaysWhatItCouldHaveCaught) {
+  const Report noisy = Baseline(around(100, 12, 0.03)).check({result({100})});
+  EXPECT_THAT(noisy.notes,
+              ElementsAre(AllOf(HasSubstr("to fail reliably"), HasSubstr("not -5.0%"))));
+  const double detectable = noisy.findings.at(0).sensitivity.value_or(Sensitivity()).detectable;
+  EXPECT_EQ(Baseline(around(100, 12, 0.03)).check(100 * (1 + detectable)).status, Status::fail);
+  EXPECT_THAT(Baseline(around(100, 12)).check({result({100})}).notes, IsEmpty());
 }
 
 TEST(LearnedNoise, IsNotBlindedByAnOutlierAnywhere) {
@@ -37,7 +70,7 @@ TEST(LearnedNoise, IsNotBlindedByARealStep) {
     for (const std::size_t since : {2U, 3U, 10U}) {
       const Baseline baseline(around(100, 12) + around(level, since));
       EXPECT_EQ(baseline.check(0.92 * level).status, Status::fail) << level << " " << since;
-      EXPECT_FALSE(baseline.check(level).blocking) << level << " " << since;
+      EXPECT_FALSE(baseline.check(level, Inherited::warns).blocking) << level << " " << since;
     }
   }
 }
@@ -163,24 +196,25 @@ TEST(Drift, TenLossesOfOnePercentFailTheDefaultPolicy) {
   }
 }
 
-TEST(Drift, ARecordedRegressionStaysVisibleAndBlamesNobody) {
+TEST(Drift, ARecordedRegressionStaysRedButNoLaterChangeIsBlamed) {
   for (const std::size_t before : {2U, 12U}) {
-    for (const std::size_t since : {1U, 4U, 100U}) {
+    for (const std::size_t since : {2U, 4U, 100U}) {
       const Baseline baseline(around(100, before) + around(80, since));
       for (const double speed : {80.3, 80.0, 79.7}) {
-        const Finding finding = baseline.check(speed);
+        EXPECT_EQ(baseline.check(speed).status, Status::fail);
+        const Finding finding = baseline.check(speed, Inherited::warns);
         EXPECT_EQ(finding.status, Status::warn) << before << " " << since << " " << speed;
         EXPECT_TRUE(finding.inherited);
         EXPECT_NEAR(finding.drift.value_or(0), -0.2, 0.01);
       }
-      EXPECT_EQ(baseline.check(72).status, Status::fail);
+      EXPECT_EQ(baseline.check(72, Inherited::warns).status, Status::fail);
       EXPECT_FALSE(baseline.check(100).inherited);
     }
   }
 }
 
 TEST(Drift, ARecordedStepIsVisibleWithinTheLimitOnDriftToo) {
-  for (const std::size_t since : {1U, 6U, 100U}) {
+  for (const std::size_t since : {2U, 6U, 100U}) {
     const Finding finding =
         Baseline(around(100, 5) + around(130, 12) + around(115, since)).check(115);
     EXPECT_EQ(finding.status, Status::warn);
@@ -198,9 +232,10 @@ TEST(Drift, AnOutlierAsTheFirstRecordIsNoLevel) {
   EXPECT_EQ(slid.check(92).status, Status::fail);
 }
 
-TEST(Drift, OneUnluckyRunDoesNotCarryALevelOverTheLimit) {
-  const Baseline baseline(around(100, 12, 0.015) + around(97.5, 7, 0.015) + around(95.5, 7, 0.015));
-  EXPECT_EQ(baseline.check(92.2).status, Status::inconclusive);
+TEST(Drift, FailsOnlyBeyondNoise) {
+  const Figures slide = Figures(3, 100) + around(97.5, 9, 0.04) + around(95.5, 9, 0.04);
+  EXPECT_FALSE(Baseline(slide).check(92.2).blocking);
+  EXPECT_TRUE(Baseline(Figures(3, 100) + around(97.5, 9) + around(95.5, 9)).check(92.2).blocking);
 }
 
 TEST(Drift, AcceptingStartsALevelForTheCasesInThatRecord) {
@@ -212,7 +247,7 @@ TEST(Drift, AcceptingStartsALevelForTheCasesInThatRecord) {
   baseline.record(pair(80, 80));
   baseline.record({pair(80, 80).front()}, "exact softmax");
   const Report report = baseline.check(pair(80, 80));
-  EXPECT_THAT(statuses(report), ElementsAre("warn decode_tps", "pass decode_tps"));
+  EXPECT_THAT(statuses(report), ElementsAre("fail decode_tps", "pass decode_tps"));
   EXPECT_EQ(report.findings.at(0).id.dimensions.at("n"), "b");
 
   for (const double speed : {78.0, 76.0, 74.5}) baseline.record(pair(speed, 80));

@@ -1,5 +1,6 @@
 #include <numbers>
 #include <random>
+#include <set>
 
 #include "judge/rank.hpp"
 #include "judge/statistics.hpp"
@@ -24,10 +25,10 @@ TEST(Judge, WithNoSamplesToleranceAloneDecides) {
   EXPECT_THAT(slow.message, HasSubstr("limit alone"));
 }
 
-TEST(Judge, TheIntervalIsWelchsOnTheLogarithm) {
-  // Both sides have a relative standard error of 1%, and t(0.975, 6) is 2.446912.
-  const Finding slow = finding({100, 2, 4}, {90, 1.8, 4});
-  const double margin = 2.446912 * 0.01 * std::numbers::sqrt2;
+TEST(Judge, TheIntervalIsStudentsOnTheLogarithmWithTheBasesNoise) {
+  // The base has a relative standard error of 1%, and t(0.975, 3) is 3.182446.
+  const Finding slow = finding({100, 2, 4}, {90, 30, 4});
+  const double margin = 3.182446 * 0.01 * std::numbers::sqrt2;
   ASSERT_TRUE(slow.interval);
   EXPECT_NEAR(slow.interval->low, 0.9 * std::exp(-margin) - 1, 1e-6);
   EXPECT_NEAR(slow.interval->high, 0.9 * std::exp(margin) - 1, 1e-6);
@@ -99,6 +100,17 @@ TEST(Judge, AWorseValueNeverGetsABetterStatus) {
 }
 
 TEST(Judge, AGainTooLargeToTrustIsAWarning) { EXPECT_EQ(finding({100}, {250}).rule, "too-good"); }
+
+TEST(Judge, APassShowsTheLimitThatGuardsIt) {
+  EXPECT_EQ(finding({100}, {104}).limit, "max_drop 5%");
+  EXPECT_EQ(finding({100, 80, 2}, {190}).limit, "max_drop 5%");
+}
+
+TEST(Judge, NoiseExcusesNothingThatIsTwiceTheLimitBeyondTheWorstRun) {
+  const Results base{result({100}), result({125})};
+  EXPECT_EQ(checked({result({91})}, {base}).findings.at(0).status, Status::inconclusive);
+  EXPECT_EQ(checked({result({89})}, {base}).findings.at(0).status, Status::fail);
+}
 
 TEST(Judge, ABaselineOfZeroHasNoShareButCanBeExceeded) {
   const Report report = checked({with(result({9}), "requests_failed", 1)},
@@ -233,6 +245,26 @@ TEST(Rank, TiesAreWithinNoiseAndInvalidRunsComeLast) {
     places.push_back(std::to_string(place.rank) + " " + place.id.dimensions.at("n"));
   }
   EXPECT_THAT(places, ElementsAre("1 best", "1 close", "3 slow", "0 broken"));
+}
+
+TEST(Rank, AgreesWithCompareOnWhatIsATie) {
+  const Policy gate = policy("version: 1\nextends: default");
+  const Rules rules{gate, plugins().metrics};
+  std::set<bool> seen;
+  for (const double spread : {0.5, 3.0, 20.0}) {
+    for (const double speed : {93.0, 85.0, 60.0}) {
+      const Results best{result({100 - spread}, {{"n", "a"}}),
+                         result({100 + spread}, {{"n", "a"}})};
+      const Results other{result({speed - 9}, {{"n", "b"}}), result({speed + 9}, {{"n", "b"}})};
+      const Report compared =
+          judge(match_sides(pool(best), pool(other), {}, {}), rules, {Mode::sides});
+      const Results all{best[0], best[1], other[0], other[1]};
+      const bool tied = rank(pool(all), "decode_tps", rules).places.at(1).tied;
+      EXPECT_EQ(tied, compared.verdict != Verdict::fail) << spread << " " << speed;
+      seen.insert(tied);
+    }
+  }
+  EXPECT_EQ(seen.size(), 2);
 }
 
 TEST(Rank, PutsTheLowestFirstWhereLessIsBetter) {

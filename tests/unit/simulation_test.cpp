@@ -100,6 +100,25 @@ TEST_F(Simulation, ADropOfFiveDeviationsIsCaught) {
   EXPECT_GT(red_share(1, 25, 0.005, 93, 200), 0.98);
 }
 
+TEST_F(Simulation, AWholeSuiteThatSlowsIsCaughtThoughNoCaseIs) {
+  EXPECT_GT(red_share(40, 12, 0.05, 90, 60), 0.95);
+}
+
+TEST_F(Simulation, CasesThatShareTheirLuckAreNoAlarm) {
+  int red = 0;
+  for (int trial = 0; trial < 200; ++trial) {
+    Baseline baseline = empty_;
+    for (int night = 0; night < 15; ++night) {
+      // As two shards.
+      const Results all = suite(12, noisy(100, 0.06), 0.01);
+      baseline.record({all.begin(), all.begin() + 6});
+      baseline.record({all.begin() + 6, all.end()});
+    }
+    red += baseline.check(suite(12, noisy(100, 0.06), 0.01)).verdict == Verdict::fail ? 1 : 0;
+  }
+  EXPECT_LE(red, 8);
+}
+
 TEST_F(Simulation, ASlideFailsThroughNoise) {
   for (const double noise : {0.005, 0.01, 0.02}) {
     int caught = 0;
@@ -156,7 +175,7 @@ TEST_F(Simulation, PairedRoundsStopAsSoonAsTheyKnow) {
   EXPECT_LT(slower.rounds, 7);
   const Duels same = duels(2, 1, 0.005, 30, 200);
   EXPECT_EQ(same.red, 0);
-  EXPECT_LT(same.rounds, 6);
+  EXPECT_NEAR(same.rounds, 6, 0.2);
   EXPECT_GT(duels(1, 0.9, 0.06, 30, 200).red, 0.95);
 }
 

@@ -37,10 +37,12 @@ class Baseline {
     extend(history_, records_.emplace_back(results), origin.sequence - 1, &origin);
   }
 
-  Report check(const Results& run) const {
-    return judge(match_baseline(pool(run), history_), rules(), {});
+  Report check(const Results& run, Inherited inherited = Inherited::fails_as_drift) const {
+    return judge(match_baseline(pool(run), history_), rules(), {.inherited = inherited});
   }
-  Finding check(double speed) const { return check({result({speed})}).findings.at(0); }
+  Finding check(double speed, Inherited inherited = Inherited::fails_as_drift) const {
+    return check({result({speed})}, inherited).findings.at(0);
+  }
 
   const History& history() const { return history_; }
   Rules rules() const { return {policy_, plugins().metrics}; }
