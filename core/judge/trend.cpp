@@ -32,7 +32,8 @@ std::vector<double> sizes_without_slides(std::span<const double> steps) {
 double capped_root_mean_square(std::vector<double> sizes) {
   std::sort(sizes.begin(), sizes.end());
   const std::size_t n = sizes.size();
-  const std::size_t capped = std::min(std::max<std::size_t>(2, n * 15 / 100), n / 2);
+  const std::size_t capped =
+      std::min(std::max(std::clamp<std::size_t>(n / 4, 2, 3), n * 15 / 100), n / 2);
   double cap = std::max(sizes[n - 1 - capped], 2 * sizes[(n - 1) / 2]);
   // Where figures are so coarse that most steps are 0, the few others are all there is to go by.
   if (const double usual = sizes[(n - 1) * 2 / 3]; usual > 0) cap = std::min(cap, 6 * usual);

@@ -145,7 +145,7 @@ std::string overall_text(const Overall& suite) {
       finding.status == Status::pass ? "within " + finding.limit
       : finding.status == Status::improved
           ? "improved"
-          : fmt::format("{} under {}", to_text(finding.status), finding.limit);
+          : fmt::format("beyond {} ({})", finding.limit, to_text(finding.status));
   return fmt::format("{} {}{} over {} cases: {}", finding.metric,
                      percent_text(finding.change.value_or(0)),
                      interval.empty() ? "" : " (" + interval + ")", suite.cases, verdict);

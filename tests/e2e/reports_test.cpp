@@ -201,7 +201,7 @@ TEST_F(Reports, HistoryIsDrawnWithItsNoiseAndItsChanges) {
   expect(0,
          "for s in 100 101 99 100 101 99 90 91 89 90; do ./bench.sh $s | tokgate record - "
          "--baseline b; done");
-  for (const char* command : {"tokgate history", "./bench.sh 90 | tokgate check -"}) {
+  for (const char* command : {"tokgate history", "./bench.sh 99 | tokgate check -"}) {
     const std::string page = expect(0, fmt::format("{} --baseline b --report html", command));
     EXPECT_EQ(matches(page, "(class=\"band\")").size(), 2) << command;
     EXPECT_THAT(page, AllOf(HasSubstr("class=\"shift bad\""), HasSubstr("at record 7"))) << command;

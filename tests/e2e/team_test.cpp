@@ -219,9 +219,11 @@ TEST_F(Team, ADecisionInTheTreeOutlastsALateRecordOnADataBranch) {
   work(0, "git merge -q change");
   EXPECT_THAT(gate(0, "../bench.sh 80 50", data), testing::StartsWith("PASS"));
   record("60 50", data + " --commit slow");
+  gate(1, "../bench.sh 60 50", data);
+  record("61 50", data + " --commit slow");
   gate(0, "../bench.sh 60 50", data);
   gate(1, "../bench.sh 60 50", data + " --commit slow");
-  EXPECT_THAT(work(0, "tokgate history " + data), HasSubstr("6 records"));
+  EXPECT_THAT(work(0, "tokgate history " + data), HasSubstr("7 records"));
 }
 
 class Init : public ProgramTest {};

@@ -96,7 +96,8 @@ TEST_F(Upkeep, PruningKeepsDecisionsAndVerdicts) {
   record(40, "100.$((i % 3))");
   record(45, "85.$((i % 3))");
   const auto reports = [&] {
-    return check(0, "./bench.sh 85", "--report json") + check(1, "./bench.sh 78", "--report json");
+    return check(0, "./bench.sh 99", "--report json") + check(1, "./bench.sh 85", "--report json") +
+           check(1, "./bench.sh 78", "--report json");
   };
   const std::string before = reports();
   EXPECT_THAT(expect(0, "tokgate baseline prune --baseline b --dry-run"),

@@ -90,7 +90,7 @@ TEST(LearnedNoise, AMendedRegressionMayNotComeBack) {
               Status::fail);
     const Finding after_gain =
         Baseline(around(100, 6) + around(120, 12) + Figures(3, bad) + Figures{120}).check(bad);
-    EXPECT_EQ(after_gain.status, Status::inconclusive);
+    EXPECT_EQ(after_gain.status, Status::fail);
     EXPECT_FALSE(after_gain.inherited);
   }
 }
@@ -251,7 +251,7 @@ TEST(Drift, AcceptingStartsALevelForTheCasesInThatRecord) {
   EXPECT_EQ(report.findings.at(0).id.dimensions.at("n"), "b");
 
   for (const double speed : {78.0, 76.0, 74.5}) baseline.record(pair(speed, 80));
-  const Finding drifted = baseline.check(pair(73, 80)).findings.at(0);
+  const Finding drifted = baseline.check(pair(73, 100)).findings.at(0);
   EXPECT_EQ(drifted.status, Status::fail);
   EXPECT_THAT(drifted.message, HasSubstr("exact softmax"));
 }
