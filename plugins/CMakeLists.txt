@@ -2,12 +2,16 @@ tokgate_precompile(tokgate_plugin_headers)
 set_target_properties(tokgate_plugin_headers PROPERTIES
   POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/engines/tokgate)
+file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/engines ${PROJECT_BINARY_DIR}/engines/tokgate/engines SYMBOLIC)
+
 add_custom_target(tokgate_plugins)
 file(GLOB sources CONFIGURE_DEPENDS formats/*/plugin.cpp metrics/*/plugin.cpp)
 foreach(source IN LISTS sources)
   cmake_path(GET source PARENT_PATH folder)
   cmake_path(GET folder FILENAME id)
   tokgate_add_plugin(plugin-${id} ${source} NAME ${id} FOLDER ${PROJECT_BINARY_DIR}/${TOKGATE_PLUGIN_DIR})
+  target_include_directories(plugin-${id} PRIVATE ${PROJECT_BINARY_DIR}/engines)
   target_compile_definitions(plugin-${id} PRIVATE TOKGATE_VERSION="${PROJECT_VERSION}")
   target_precompile_headers(plugin-${id} REUSE_FROM tokgate_plugin_headers)
   add_dependencies(tokgate_plugins plugin-${id})

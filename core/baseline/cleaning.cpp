@@ -6,8 +6,8 @@
 #include <span>
 #include <unordered_map>
 
-#include "model/secrets.hpp"
-#include "model/stable_fields.hpp"
+#include "context/secrets.hpp"
+#include "context/stable_fields.hpp"
 
 namespace tokgate {
 namespace {

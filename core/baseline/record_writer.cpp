@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
+#include "base/digest.hpp"
 #include "baseline/record.hpp"
 #include "model/catalog.hpp"
-#include "model/digest.hpp"
 #include "model/result_json.hpp"
 
 namespace tokgate {

@@ -11,6 +11,8 @@
 #include <random>
 #include <set>
 
+#include "base/text.hpp"
+#include "base/wording.hpp"
 #include "baseline/cleaning.hpp"
 #include "baseline/order.hpp"
 #include "baseline/thinning.hpp"
@@ -18,14 +20,12 @@
 #include "disk/folder.hpp"
 #include "disk/writing.hpp"
 #include "git/sparse.hpp"
-#include "model/wording.hpp"
-#include "tokgate/text.hpp"
 
 namespace tokgate {
 namespace {
 
 Record read_record(const std::string& path, const Tree& tree) {
-  return parse_record(tree.read(path, most_record_mib), tree.name_of(path));
+  return parse_record(tree.read(path, max_record_mib), tree.name_of(path));
 }
 
 std::optional<std::uint64_t> sequence_in_name(const std::string& path) {
@@ -67,7 +67,7 @@ void require_readable(const std::string& content, const std::string& path) {
   constexpr std::size_t surely_within_limits = 16 << 20;
   if (content.size() <= surely_within_limits) return;
   try {
-    require_at_most(most_record_mib, content.size(), path);
+    require_at_most(max_record_mib, content.size(), path);
     parse_record(content, path);
   } catch (const Error& error) {
     throw Error(
@@ -185,7 +185,7 @@ Stored add_record(const std::string& folder, Record record, const Tree& earlier)
     // From the name where it can, so that recording needn't read a long history.
     const std::string_view name = sdk::file_name(path);
     const bool looks_alike = sdk::contains(name, record.digest.substr(0, 8));
-    if (looks_alike && record.commit.empty()) stored.twin = path;
+    if (looks_alike && record.commit.empty()) stored.duplicate = path;
     if (!may_be_decision(path) && (record.commit.empty() || !looks_alike)) {
       record.sequence = std::max(record.sequence, sequence_in_name(path).value_or(0));
       continue;

@@ -9,7 +9,7 @@
 
 namespace tokgate {
 
-inline constexpr std::size_t most_record_mib = 512;
+inline constexpr std::size_t max_record_mib = 512;
 
 std::vector<std::string> record_files(const std::string& folder, const Tree& tree = disk());
 
@@ -31,7 +31,7 @@ struct Stored {
   std::size_t results = 0;  ///< Fewer than were given, if they were thinned out.
   bool is_repeat = false;   ///< That file already held the same results of the same commit.
   bool is_first = false;
-  std::string twin{};  ///< An earlier record with the same figures, where no commit was given.
+  std::string duplicate{};  ///< An earlier record with the same figures, where no commit was given.
 };
 
 /// Gives the record its sequence number, digest and time, and adds its file on disk, atomically.

@@ -8,7 +8,7 @@
 namespace tokgate {
 namespace {
 
-constexpr std::size_t most_samples_shared = 5000;
+constexpr std::size_t max_samples_shared = 5000;
 
 void keep_spread(std::vector<double>& samples, std::size_t most) {
   if (samples.size() <= most) return;
@@ -31,7 +31,7 @@ Measurement mean_of_part(std::span<const Measurement> figures, std::size_t part,
   return mean;
 }
 
-// Into the first `most_runs_kept` of them. Each metric by itself, since not every run has all.
+// Into the first `max_runs_kept` of them. Each metric by itself, since not every run has all.
 void average(std::span<Result* const> runs) {
   std::map<std::string, std::vector<Measurement>> by_metric;
   for (Result* run : runs) {
@@ -39,7 +39,7 @@ void average(std::span<Result* const> runs) {
     run->metrics.clear();
   }
   for (const auto& [metric, figures] : by_metric) {
-    const std::size_t parts = std::min(figures.size(), most_runs_kept);
+    const std::size_t parts = std::min(figures.size(), max_runs_kept);
     for (std::size_t part = 0; part < parts; ++part) {
       Measurement& mean = runs[part]->metrics[metric] = mean_of_part(figures, part, parts);
       mean.samples.clear();
@@ -55,13 +55,13 @@ void thin_out(std::vector<Result>& results) {
     alike[{result.id, hardware_in(result.environment), result.file_name}].push_back(&result);
   for (const auto& entry : alike) {
     const std::vector<Result*>& runs = entry.second;
-    if (runs.size() > most_runs_kept) {
+    if (runs.size() > max_runs_kept) {
       average(runs);
       continue;
     }
     for (Result* run : runs) {
       for (auto& figure : run->metrics)
-        keep_spread(figure.second.samples, most_samples_shared / runs.size());
+        keep_spread(figure.second.samples, max_samples_shared / runs.size());
     }
   }
   std::erase_if(results, [](const Result& result) {

@@ -7,10 +7,10 @@
 
 namespace tokgate {
 
-inline constexpr std::size_t most_runs_kept = 1000;
+inline constexpr std::size_t max_runs_kept = 1000;
 
 /// Keeps a record small, however long its log was, and changes no case's mean. The runs that one
-/// file has of one case share a bounded number of samples, and past `most_runs_kept`, neighbours
+/// file has of one case share a bounded number of samples, and past `max_runs_kept`, neighbours
 /// are averaged. Leaving runs out would be simpler, but a log that loops over prompts would then
 /// lose a part of its workload.
 void thin_out(std::vector<Result>& results);

@@ -6,9 +6,9 @@
 #include <boost/program_options/parsers.hpp>
 #include <boost/program_options/value_semantic.hpp>
 
+#include "base/error.hpp"
 #include "cli/command.hpp"
 #include "cli/hints.hpp"
-#include "model/error.hpp"
 
 namespace tokgate {
 namespace {
@@ -64,14 +64,14 @@ Arguments parse_arguments(const Command& command, const std::vector<std::string>
     }
     arguments.options[token.string_key].push_back(value);
   }
-  if (arguments.operands.size() < command.fewest_operands) {
+  if (arguments.operands.size() < command.min_operands) {
     throw Error(fmt::format("`tokgate {}` needs {}", command.name, command.operands),
                 advice_on_lack(command, arguments));
   }
-  if (arguments.operands.size() > command.most_operands) {
+  if (arguments.operands.size() > command.max_operands) {
     throw Error(fmt::format("`tokgate {}` has no use for '{}'", command.name,
-                            arguments.operands[command.most_operands]),
-                advice_on_surplus(command, arguments.operands[command.most_operands]));
+                            arguments.operands[command.max_operands]),
+                advice_on_surplus(command, arguments.operands[command.max_operands]));
   }
   return arguments;
 }

@@ -47,8 +47,8 @@ struct Example {
 struct Command {
   std::string_view name;  ///< One word or two.
   std::string_view operands;
-  std::size_t fewest_operands;
-  std::size_t most_operands;
+  std::size_t min_operands;
+  std::size_t max_operands;
   std::string_view summary;
   std::string_view description;
   std::vector<Option> options;

@@ -8,9 +8,9 @@
 #include "cli/options.hpp"
 #include "disk/file.hpp"
 #include "disk/writing.hpp"
-#include "report/github.hpp"
-#include "report/page.hpp"
-#include "report/reports.hpp"
+#include "report/common/page.hpp"
+#include "report/verdict/github.hpp"
+#include "report/verdict/reports.hpp"
 
 namespace tokgate {
 namespace {

@@ -4,7 +4,7 @@
 #include "cli/options.hpp"
 #include "disk/folder.hpp"
 #include "host/plugins.hpp"
-#include "report/page.hpp"
+#include "report/common/page.hpp"
 
 namespace tokgate {
 namespace {

@@ -7,9 +7,9 @@
 #include <utility>
 #include <vector>
 
+#include "base/text.hpp"
+#include "base/wording.hpp"
 #include "disk/tree.hpp"
-#include "model/wording.hpp"
-#include "tokgate/text.hpp"
 
 namespace tokgate {
 namespace {
@@ -103,8 +103,7 @@ std::string advice_on_surplus(const Command& command, const std::string& operand
   if (command.name == "compare")
     return "for several runs on a side, give the folder that holds them";
   const char* meant = sdk::contains(operand, "=") ? "where" : "baseline";
-  if (command.most_operands > 0 || option_named(command, meant) == nullptr)
-    return see_help(command);
+  if (command.max_operands > 0 || option_named(command, meant) == nullptr) return see_help(command);
   return fmt::format("did you mean --{} {}?", meant, shell_quoted(operand));
 }
 

@@ -5,8 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "base/error.hpp"
 #include "cli/command.hpp"
-#include "model/error.hpp"
 
 namespace tokgate {
 

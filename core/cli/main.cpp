@@ -4,13 +4,13 @@
 #include <csignal>
 #include <new>
 
+#include "base/text.hpp"
 #include "cli/command.hpp"
 #include "cli/hints.hpp"
 #include "cli/publish.hpp"
 #include "cli/supervise.hpp"
 #include "disk/file.hpp"
 #include "process/heap.hpp"
-#include "tokgate/text.hpp"
 
 namespace tokgate {
 namespace {

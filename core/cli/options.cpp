@@ -9,8 +9,8 @@
 #include <cstdlib>
 #include <filesystem>
 
-#include "model/wording.hpp"
-#include "tokgate/number.hpp"
+#include "base/text.hpp"
+#include "base/wording.hpp"
 
 namespace tokgate {
 namespace {

@@ -10,7 +10,7 @@
 
 #include "cli/command.hpp"
 #include "model/selector.hpp"
-#include "report/reports.hpp"
+#include "report/verdict/reports.hpp"
 
 namespace tokgate {
 

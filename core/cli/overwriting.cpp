@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "base/error.hpp"
+#include "base/text.hpp"
 #include "disk/file.hpp"
 #include "disk/folder.hpp"
-#include "model/error.hpp"
-#include "tokgate/text.hpp"
 
 namespace tokgate {
 namespace {

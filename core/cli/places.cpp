@@ -4,9 +4,9 @@
 
 #include <filesystem>
 
+#include "base/text.hpp"
 #include "cli/options.hpp"
 #include "policy/load.hpp"
-#include "tokgate/text.hpp"
 
 namespace tokgate {
 

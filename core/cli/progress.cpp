@@ -7,7 +7,7 @@
 
 #include "cli/options.hpp"
 #include "disk/file.hpp"
-#include "report/page.hpp"
+#include "report/common/page.hpp"
 
 namespace tokgate {
 namespace {

@@ -7,16 +7,17 @@
 #include <filesystem>
 #include <set>
 
+#include "base/text.hpp"
+#include "base/wording.hpp"
 #include "baseline/store.hpp"
 #include "cli/github.hpp"
 #include "cli/options.hpp"
 #include "cli/overwriting.hpp"
+#include "cli/report_kinds.hpp"
 #include "disk/file.hpp"
 #include "disk/folder.hpp"
 #include "disk/writing.hpp"
-#include "model/wording.hpp"
-#include "report/page.hpp"
-#include "tokgate/text.hpp"
+#include "report/common/page.hpp"
 
 namespace tokgate {
 namespace {

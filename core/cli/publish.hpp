@@ -7,7 +7,7 @@
 
 #include "cli/command.hpp"
 #include "model/finding.hpp"
-#include "report/reports.hpp"
+#include "report/verdict/reports.hpp"
 
 namespace tokgate {
 

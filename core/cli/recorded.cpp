@@ -24,20 +24,20 @@ Error nothing_recorded(const Arguments& arguments, const std::string& folder) {
 
 }  // namespace
 
-Chronicle selected_chronicle(const Arguments& arguments, const Session& session,
-                             const History& baseline, Shifts shifts) {
+HistorySummary selected_history(const Arguments& arguments, const Session& session,
+                                const History& baseline, ChangePoints change_points) {
   const std::string folder = session.required_baseline_folder();
   if (baseline.empty()) throw nothing_recorded(arguments, folder);
-  Chronicle chronicle = chronicle_of(baseline, session.rules(), shifts);
-  chronicle.baseline = folder;
+  HistorySummary history_summary = summarise_history(baseline, session.rules(), change_points);
+  history_summary.baseline = folder;
   Run cases;
-  for (const CaseHistory& entry : chronicle.cases) cases.results.push_back({entry.id});
+  for (const CaseHistory& entry : history_summary.cases) cases.results.push_back({entry.id});
   narrow(cases, session.where(), option::where);
-  std::erase_if(chronicle.cases, [&](const CaseHistory& entry) {
+  std::erase_if(history_summary.cases, [&](const CaseHistory& entry) {
     return !selects(session.where(), entry.id) || is_other_hardware(arguments, entry.hardware);
   });
-  if (chronicle.cases.empty()) throw nothing_recorded(arguments, folder);
-  return chronicle;
+  if (history_summary.cases.empty()) throw nothing_recorded(arguments, folder);
+  return history_summary;
 }
 
 Run recorded_results(const Arguments& arguments, Session& session,

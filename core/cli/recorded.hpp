@@ -1,14 +1,14 @@
 // A baseline, for the commands that take no run.
 #pragma once
 
+#include "analysis/history_summary.hpp"
 #include "cli/session.hpp"
-#include "judge/chronicler.hpp"
 
 namespace tokgate {
 
 /// Of the cases that --where and --hardware select. Throws if they select none.
-Chronicle selected_chronicle(const Arguments& arguments, const Session& session,
-                             const History& baseline, Shifts shifts);
+HistorySummary selected_history(const Arguments& arguments, const Session& session,
+                                const History& baseline, ChangePoints change_points);
 
 /// Every recorded result on the hardware that --hardware selects. `orders`, if given, gets the
 /// position of each one's record. Throws if there is none.

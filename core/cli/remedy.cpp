@@ -4,8 +4,8 @@
 
 #include <set>
 
+#include "base/wording.hpp"
 #include "cli/options.hpp"
-#include "model/wording.hpp"
 
 namespace tokgate {
 namespace {

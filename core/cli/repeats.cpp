@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "judge/chronicler.hpp"
-#include "model/wording.hpp"
+#include "analysis/history_summary.hpp"
+#include "base/wording.hpp"
 
 namespace tokgate {
 namespace {
@@ -29,22 +29,22 @@ std::vector<Record> dealt(const Run& run) {
 
 // A level rests on the first record and the newest. Repeats have no order of their own, so the two
 // most typical take those places, and an outlier can't pass for a change.
-void put_typical_at_the_ends(std::vector<Record>& records, const Chronicle& chronicle,
+void put_typical_at_the_ends(std::vector<Record>& records, const HistorySummary& history_summary,
                              std::vector<Warning>& warnings) {
   constexpr double striking = 0.2;
   std::vector<double> distances(records.size());
   std::vector<std::string> reasons(records.size());
-  for (const CaseHistory& entry : chronicle.cases) {
+  for (const CaseHistory& entry : history_summary.cases) {
     for (const Timeline& timeline : entry.timelines) {
-      if (!timeline.gated || timeline.marks.size() < 3) continue;
-      const double median = median_of(timeline.marks);
-      for (const Mark& mark : timeline.marks) {
-        const double change = share_of_change(median, mark.value).value_or(0);
-        if (std::abs(change) <= distances.at(mark.origin->sequence)) continue;
-        distances[mark.origin->sequence] = std::abs(change);
-        reasons[mark.origin->sequence] =
+      if (!timeline.gated || timeline.points.size() < 3) continue;
+      const double median = median_of(timeline.points);
+      for (const HistoryPoint& history_point : timeline.points) {
+        const double change = share_of_change(median, history_point.value).value_or(0);
+        if (std::abs(change) <= distances.at(history_point.origin->sequence)) continue;
+        distances[history_point.origin->sequence] = std::abs(change);
+        reasons[history_point.origin->sequence] =
             fmt::format("{} of {} is {} from the median of the runs", timeline.metric,
-                        case_name(entry.id, chronicle.keys), percent_text(change));
+                        case_name(entry.id, history_summary.keys), percent_text(change));
       }
     }
   }
@@ -70,7 +70,8 @@ std::vector<Record> records_of_repeats(const Run& run, Session& session,
                                        std::vector<Warning>& warnings) {
   std::vector<Record> records = dealt(run);
   const History history = session.adopt(records);
-  put_typical_at_the_ends(records, chronicle_of(history, session.rules(), Shifts::skip), warnings);
+  put_typical_at_the_ends(records, summarise_history(history, session.rules(), ChangePoints::skip),
+                          warnings);
   return records;
 }
 

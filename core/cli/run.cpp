@@ -6,8 +6,8 @@
 #include <filesystem>
 #include <set>
 
+#include "base/wording.hpp"
 #include "disk/folder.hpp"
-#include "model/wording.hpp"
 
 namespace tokgate {
 namespace {

@@ -6,20 +6,22 @@
 
 #include <set>
 
+#include "base/utf8.hpp"
+#include "base/wording.hpp"
 #include "baseline/store.hpp"
 #include "cli/options.hpp"
 #include "cli/progress.hpp"
+#include "cli/report_kinds.hpp"
+#include "context/stable_fields.hpp"
 #include "disk/overlay.hpp"
 #include "git/revision.hpp"
 #include "git/sparse.hpp"
-#include "host/derive.hpp"
-#include "host/read.hpp"
-#include "judge/pooling.hpp"
-#include "judge/tracks.hpp"
-#include "model/stable_fields.hpp"
-#include "model/utf8.hpp"
-#include "model/wording.hpp"
+#include "judge/validity.hpp"
+#include "match/pooling.hpp"
+#include "match/tracks.hpp"
 #include "policy/dimensions.hpp"
+#include "read/derive.hpp"
+#include "read/read.hpp"
 
 namespace tokgate {
 namespace {
@@ -211,7 +213,11 @@ std::optional<Scope> Session::scope_of(const History& whole, const Points& run) 
 }
 
 void Session::require_repeats(const Points& points) const {
-  if (!policy_.dimensions.files) require_one_set_up(points, rules());
+  if (policy_.dimensions.files) return;
+  const Rules in_force = rules();
+  require_one_set_up(points, metrics_, [&](const Point& point) {
+    return invalid_findings(point, {}, in_force).empty();
+  });
 }
 
 Points Session::pooled(std::span<const Result> results) {

@@ -11,9 +11,9 @@
 #include "cli/run.hpp"
 #include "disk/tree.hpp"
 #include "host/plugins.hpp"
-#include "judge/points.hpp"
 #include "judge/rules.hpp"
-#include "judge/workloads.hpp"
+#include "match/points.hpp"
+#include "match/workloads.hpp"
 #include "model/explanation.hpp"
 #include "model/finding.hpp"
 

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <set>
 
+#include "base/text.hpp"
+#include "base/wording.hpp"
 #include "baseline/store.hpp"
-#include "model/wording.hpp"
-#include "tokgate/text.hpp"
 
 namespace tokgate {
 namespace {
@@ -15,8 +15,8 @@ namespace {
 // A checkout may have turned line ends into CRLF.
 bool has_same_text(const Revision& target, const std::string& path) {
   try {
-    std::string theirs = target.read(path, most_record_mib);
-    std::string ours = disk().read(path, most_record_mib);
+    std::string theirs = target.read(path, max_record_mib);
+    std::string ours = disk().read(path, max_record_mib);
     std::erase(theirs, '\r');
     std::erase(ours, '\r');
     return theirs == ours;

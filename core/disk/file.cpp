@@ -9,7 +9,7 @@
 #include <cstdio>
 #include <system_error>
 
-#include "model/error.hpp"
+#include "base/error.hpp"
 
 namespace tokgate {
 
@@ -83,10 +83,10 @@ void require_at_most(std::size_t mib, std::uint64_t bytes, const std::string& na
               "check that this is the right file");
 }
 
-std::string read_file(const std::string& path, std::size_t most_mib) {
+std::string read_file(const std::string& path, std::size_t max_mib) {
   File file = File::open(path);
   const std::uint64_t expected = file.size().value_or(0);
-  require_at_most(most_mib, expected, file.name());
+  require_at_most(max_mib, expected, file.name());
   std::string content;
   // A byte more than its size shows the end in one call. A pipe has no size, and a file may grow.
   for (std::size_t wanted = expected + 1;; wanted = 1 << 16) {
@@ -94,7 +94,7 @@ std::string read_file(const std::string& path, std::size_t most_mib) {
     content.resize(size + wanted);
     const std::size_t got = file.read({content.data() + size, wanted});
     content.resize(size + got);
-    require_at_most(most_mib, content.size(), file.name());
+    require_at_most(max_mib, content.size(), file.name());
     if (got < wanted) return content;
   }
 }

@@ -49,8 +49,8 @@ std::string display_name(const std::string& path);
 /// Throws, naming the file, if it has more bytes than that.
 void require_at_most(std::size_t mib, std::uint64_t bytes, const std::string& name);
 
-/// Refuses a file of more than `most_mib`.
-std::string read_file(const std::string& path, std::size_t most_mib);
+/// Refuses a file of more than `max_mib`.
+std::string read_file(const std::string& path, std::size_t max_mib);
 
 void write_standard_output(std::string_view text);
 /// Never throws: there is nowhere left to report a failure to.

@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <system_error>
 
-#include "model/error.hpp"
+#include "base/error.hpp"
 
 namespace tokgate {
 

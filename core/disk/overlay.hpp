@@ -23,8 +23,8 @@ class Overlay : public Tree {
                    std::back_inserter(files));
     return files;
   }
-  std::string read(const std::string& path, std::size_t most_mib) const override {
-    return owner_of(path).read(path, most_mib);
+  std::string read(const std::string& path, std::size_t max_mib) const override {
+    return owner_of(path).read(path, max_mib);
   }
   std::string name_of(const std::string& path) const override {
     return owner_of(path).name_of(path);

@@ -20,8 +20,8 @@ std::vector<std::string> Tree::files_in(const std::string& folder) const {
   return tokgate::is_folder(folder) ? list_files(folder, Depth::flat) : std::vector<std::string>();
 }
 
-std::string Tree::read(const std::string& path, std::size_t most_mib) const {
-  return read_file(path, most_mib);
+std::string Tree::read(const std::string& path, std::size_t max_mib) const {
+  return read_file(path, max_mib);
 }
 
 const Tree& disk() {

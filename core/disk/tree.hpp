@@ -21,8 +21,8 @@ class Tree {
   virtual bool is_same(const std::string& a, const std::string& b) const;
   /// Sorted, without subfolders and hidden files. Empty if it is no folder.
   virtual std::vector<std::string> files_in(const std::string& folder) const;
-  /// Refuses a file of more than `most_mib`. Errors name the path as it was given.
-  virtual std::string read(const std::string& path, std::size_t most_mib) const;
+  /// Refuses a file of more than `max_mib`. Errors name the path as it was given.
+  virtual std::string read(const std::string& path, std::size_t max_mib) const;
   /// For messages.
   virtual std::string name_of(const std::string& path) const { return path; }
 };

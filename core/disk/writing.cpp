@@ -9,9 +9,9 @@
 #include <filesystem>
 #include <random>
 
+#include "base/error.hpp"
 #include "disk/file.hpp"
 #include "disk/folder.hpp"
-#include "model/error.hpp"
 
 namespace tokgate {
 namespace {
@@ -30,9 +30,9 @@ std::string folder_of(const fs::path& path) {
 
 // Links such as /dev/stdout stand for an open file, which must not be swapped for another.
 fs::path behind_links(fs::path path) {
-  constexpr int most_links = 40;
+  constexpr int max_links = 40;
   std::error_code error;
-  for (int i = 0; i < most_links && fs::is_symlink(path, error); ++i) {
+  for (int i = 0; i < max_links && fs::is_symlink(path, error); ++i) {
     const std::string folder = fs::canonical(folder_of(path), error);
     if (error || folder.starts_with("/proc/") || folder == "/dev" || folder == "/dev/fd") break;
     path = folder / fs::read_symlink(path, error);

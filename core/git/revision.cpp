@@ -4,13 +4,13 @@
 
 #include <algorithm>
 
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "base/wording.hpp"
 #include "disk/file.hpp"
 #include "disk/folder.hpp"
-#include "model/error.hpp"
 #include "model/origin.hpp"
-#include "model/wording.hpp"
 #include "process/capture.hpp"
-#include "tokgate/text.hpp"
 
 namespace tokgate {
 namespace {
@@ -143,14 +143,14 @@ std::vector<std::string> Revision::files_in(const std::string& folder) const {
   return files;
 }
 
-std::string Revision::read(const std::string& path, std::size_t most_mib) const {
+std::string Revision::read(const std::string& path, std::size_t max_mib) const {
   const std::optional<std::string> inner = inside(path);
-  if (!inner) return Tree::read(path, most_mib);
+  if (!inner) return Tree::read(path, max_mib);
   const Object& object = object_at(*inner);
   if (object.type != "blob")
     throw Error({path}, fmt::format("in {} this is no file that can be read", name_),
                 "check the path");
-  require_at_most(most_mib, object.content.size(), path);
+  require_at_most(max_mib, object.content.size(), path);
   return object.content;
 }
 

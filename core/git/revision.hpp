@@ -21,7 +21,7 @@ class Revision : public Tree {
   bool is_folder(const std::string& path) const override;
   bool is_same(const std::string& a, const std::string& b) const override;
   std::vector<std::string> files_in(const std::string& folder) const override;
-  std::string read(const std::string& path, std::size_t most_mib) const override;
+  std::string read(const std::string& path, std::size_t max_mib) const override;
   /// As git would take it: "main:tokgate.yaml".
   std::string name_of(const std::string& path) const override;
 

@@ -5,10 +5,10 @@
 #include <filesystem>
 #include <optional>
 
-#include "model/error.hpp"
-#include "model/wording.hpp"
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "base/wording.hpp"
 #include "process/capture.hpp"
-#include "tokgate/text.hpp"
 
 namespace tokgate {
 namespace {

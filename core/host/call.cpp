@@ -3,9 +3,9 @@
 #include <cmath>
 #include <span>
 
+#include "base/text.hpp"
 #include "input/limits.hpp"
 #include "model/samples.hpp"
-#include "tokgate/text.hpp"
 
 namespace tokgate {
 namespace {
@@ -15,20 +15,20 @@ constexpr const char* no_reason = "it gave no reason";
 }  // namespace
 
 std::string_view checked(tokgate_text text) {
-  if (text.data == nullptr && text.size != 0) throw Nonsense("it passed a text at NULL");
+  if (text.data == nullptr && text.size != 0) throw AbiViolation("it passed a text at NULL");
   // No piece of input is that long, so this is a negative size or a stray one.
-  if (text.size > most_json_mib << 21)
-    throw Nonsense("it passed a text of " + std::to_string(text.size) + " bytes");
+  if (text.size > max_json_mib << 21)
+    throw AbiViolation("it passed a text of " + std::to_string(text.size) + " bytes");
   return sdk::view(text);
 }
 
 tokgate_measurement checked(const tokgate_measurement* figures) {
-  if (figures == nullptr) throw Nonsense("it passed a measurement at NULL");
+  if (figures == nullptr) throw AbiViolation("it passed a measurement at NULL");
   if (!TOKGATE_HAS(figures, tokgate_measurement, value))
-    throw Nonsense("it passed a measurement whose size isn't set");
+    throw AbiViolation("it passed a measurement whose size isn't set");
   const tokgate_measurement copy = sized_copy(*figures);
   if (copy.samples == nullptr && copy.sample_count != 0)
-    throw Nonsense("it passed samples at NULL");
+    throw AbiViolation("it passed samples at NULL");
   checked(copy.metric);
   checked(copy.unit);
   return copy;
@@ -74,7 +74,7 @@ Call::Call(const Plugin& plugin, Source input, const char* table_name, const voi
     serve<Call>(host, [&](Call&) {
       // That is the machine's fault, or the input's.
       if (checked(message) == std::bad_alloc().what()) throw std::bad_alloc();
-      throw Nonsense(message.size == 0 ? no_reason : std::string(checked(message)));
+      throw AbiViolation(message.size == 0 ? no_reason : std::string(checked(message)));
     });
   };
   host_.plugin = plugin.descriptor;
@@ -84,7 +84,7 @@ void Call::fail() const {
   if (!thrown_) throw PluginFault(plugin_.path, at_, no_reason);
   try {
     std::rethrow_exception(thrown_);
-  } catch (const Nonsense& nonsense) {
+  } catch (const AbiViolation& nonsense) {
     throw PluginFault(plugin_.path, at_, nonsense.what());
   } catch (const Error& error) {
     throw Error(error.source(), error.what() + attribution(plugin_), error.advice());

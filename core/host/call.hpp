@@ -23,7 +23,7 @@ Struct sized_copy(const Struct& given) {
   return copy;
 }
 
-/// What a plugin handed over. Both throw Nonsense.
+/// What a plugin handed over. Both throw AbiViolation.
 std::string_view checked(tokgate_text text);
 tokgate_measurement checked(const tokgate_measurement* figures);
 

@@ -3,17 +3,17 @@
 #include <algorithm>
 #include <deque>
 
+#include "base/text.hpp"
+#include "base/wording.hpp"
 #include "disk/file.hpp"
 #include "host/call.hpp"
 #include "host/loading.hpp"
 #include "input/yaml.hpp"
-#include "model/wording.hpp"
-#include "tokgate/text.hpp"
 
 namespace tokgate {
 namespace {
 
-constexpr std::size_t most_definition_mib = 1;
+constexpr std::size_t max_definition_mib = 1;
 
 tokgate_value& value_of(const Yaml& node, std::deque<tokgate_value>& nodes) {
   constexpr std::array kinds{TOKGATE_VALUE_NULL, TOKGATE_VALUE_STRING, TOKGATE_VALUE_ARRAY,
@@ -67,12 +67,12 @@ class Definition : public Call {
 // Nothing for a file that can't be parsed, as another program's may well be: one that is huge, has
 // several documents, or is a template.
 std::optional<Yaml> document_in(const std::string& path, const std::vector<std::string>& keys) {
-  std::string content((most_definition_mib << 20) + 1, '\0');
+  std::string content((max_definition_mib << 20) + 1, '\0');
   content.resize(File::open(path).read(content));
   const auto has = [&](std::string_view text) { return sdk::contains(content, text); };
   const bool is_marked = std::any_of(keys.begin(), keys.end(), has);
   try {
-    require_at_most(most_definition_mib, content.size(), path);
+    require_at_most(max_definition_mib, content.size(), path);
     return parse_yaml(content, path);
   } catch (const MalformedYaml&) {
     if (is_marked || !((has("{{") && has("}}")) || has("{% "))) throw;

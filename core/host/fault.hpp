@@ -4,12 +4,12 @@
 #include <stdexcept>
 #include <string>
 
-#include "model/error.hpp"
+#include "base/error.hpp"
 
 namespace tokgate {
 
 /// Thrown by a service that a plugin has misused. It says how: "it named ...".
-class Nonsense : public std::logic_error {
+class AbiViolation : public std::logic_error {
  public:
   using std::logic_error::logic_error;
 };

@@ -11,11 +11,11 @@
 #include <link.h>
 #endif
 
+#include "base/text.hpp"
 #include "disk/file.hpp"
 #include "host/call.hpp"
 #include "host/loading.hpp"
 #include "host/plugins.hpp"
-#include "tokgate/text.hpp"
 
 namespace tokgate {
 namespace {

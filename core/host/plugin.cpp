@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
+#include "base/utf8.hpp"
 #include "host/call.hpp"
-#include "model/utf8.hpp"
-#include "tokgate/text.hpp"
 
 namespace tokgate {
 namespace {

@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "base/text.hpp"
+#include "base/wording.hpp"
 #include "disk/folder.hpp"
 #include "host/loading.hpp"
-#include "model/wording.hpp"
 #include "process/watch.hpp"
-#include "tokgate/text.hpp"
 
 namespace tokgate {
 namespace {

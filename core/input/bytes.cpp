@@ -12,8 +12,8 @@
 #include <utility>
 #include <vector>
 
+#include "base/error.hpp"
 #include "input/limits.hpp"
-#include "model/error.hpp"
 
 namespace tokgate {
 namespace {
@@ -88,11 +88,11 @@ void unpack(File& file, const BlockSink& sink) {
   const BlockSink counting = [&](std::string_view block) {
     unpacked += block.size();
     if (unpacked >
-        std::max<std::uint64_t>(most_unpacked_mib << 20, most_expansion * file.bytes_read())) {
+        std::max<std::uint64_t>(max_unpacked_mib << 20, max_expansion * file.bytes_read())) {
       throw Error(
           {file.name()},
           fmt::format("it unpacks to more than the limit of {} MiB, and {} times its own size",
-                      most_unpacked_mib, most_expansion),
+                      max_unpacked_mib, max_expansion),
           "check that this is a benchmark's output. If so, unpack it into a pipe, and give - as "
           "the run");
     }
@@ -114,7 +114,7 @@ void read_blocks(File& file, const BlockSink& sink) {
   unpack(file, [&](std::string_view block) {
     passed += block.size();
     // Unpacking alone finds the limit in seconds, where reading up to it would take minutes.
-    if (passed > harmless + most_expansion * file.bytes_read() &&
+    if (passed > harmless + max_expansion * file.bytes_read() &&
         std::exchange(can_look_ahead, false)) {
       File again = File::open(file.name());
       unpack(again, [](std::string_view /*block*/) {});

@@ -3,8 +3,8 @@
 #include <array>
 #include <utility>
 
-#include "model/charset.hpp"
-#include "tokgate/text.hpp"
+#include "base/charset.hpp"
+#include "base/text.hpp"
 
 namespace tokgate {
 namespace {

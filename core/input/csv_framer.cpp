@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "model/charset.hpp"
-#include "tokgate/number.hpp"
+#include "base/charset.hpp"
+#include "base/text.hpp"
 
 namespace tokgate {
 namespace {

@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/text.hpp"
 #include "input/table.hpp"
-#include "tokgate/text.hpp"
 
 namespace tokgate {
 

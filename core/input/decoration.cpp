@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "model/charset.hpp"
-#include "model/utf8.hpp"
-#include "tokgate/text.hpp"
+#include "base/charset.hpp"
+#include "base/text.hpp"
+#include "base/utf8.hpp"
 
 namespace tokgate {
 namespace {
@@ -95,9 +95,9 @@ std::string without_escapes(std::string_view line) {
 }
 
 std::string_view without_prefixes(std::string_view line, bool may_have_tabs) {
-  constexpr int most_layers = 8;
+  constexpr int max_layers = 8;
   line = sdk::trim(line);
-  for (int layer = 0; layer < most_layers && !line.empty(); ++layer) {
+  for (int layer = 0; layer < max_layers && !line.empty(); ++layer) {
     const char first = line.front();
     const bool may_have_one = may_have_tabs || first == '>' || first == '[' ||
                               sdk::is_letter(first) || may_be_stamped(line);

@@ -4,7 +4,7 @@
 #include <array>
 #include <utility>
 
-#include "model/utf8.hpp"
+#include "base/utf8.hpp"
 
 namespace tokgate {
 namespace {

@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
+#include "base/charset.hpp"
+#include "base/error.hpp"
+#include "base/text.hpp"
 #include "input/json_remains.hpp"
 #include "input/limits.hpp"
-#include "model/charset.hpp"
-#include "model/error.hpp"
-#include "tokgate/text.hpp"
 
 namespace tokgate {
 namespace {
@@ -86,9 +86,9 @@ std::optional<std::string_view> JsonFramer::take(const Line& line) {
     }
     object_.append(rest.substr(0, used), line.number);
     rest.remove_prefix(used);
-    if (object_.text().size() > most_json_mib << 20) {
+    if (object_.text().size() > max_json_mib << 20) {
       throw Error({name_, first_line_},
-                  fmt::format("this JSON object is larger than the limit of {} MiB", most_json_mib),
+                  fmt::format("this JSON object is larger than the limit of {} MiB", max_json_mib),
                   "leave out per-request details, or write one object per line");
     }
     if (!is_open()) {
@@ -174,12 +174,12 @@ std::size_t JsonFramer::scan(std::string_view text, std::uint64_t line) {
 
 void JsonFramer::open_bracket(char bracket, std::uint64_t line) {
   brackets_ += bracket;
-  if (brackets_.size() > most_json_depth) throw too_deep({name_, line});
+  if (brackets_.size() > max_json_depth) throw too_deep({name_, line});
 }
 
 // Before it is parsed, which takes many times the memory of its text.
 void JsonFramer::count_value(std::uint64_t line) {
-  if (++commas_ >= most_json_values) throw too_many_values({name_, line});
+  if (++commas_ >= max_json_values) throw too_many_values({name_, line});
 }
 
 void JsonFramer::emit() {

@@ -6,9 +6,9 @@
 #include <string_view>
 #include <vector>
 
+#include "base/charset.hpp"
 #include "input/json_parser.hpp"
 #include "input/pieces.hpp"
-#include "model/charset.hpp"
 
 namespace tokgate {
 

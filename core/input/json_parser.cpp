@@ -9,9 +9,9 @@
 #include <optional>
 #include <stdexcept>
 
+#include "base/error.hpp"
+#include "base/text.hpp"
 #include "input/limits.hpp"
-#include "model/error.hpp"
-#include "tokgate/number.hpp"
 
 namespace tokgate {
 
@@ -19,13 +19,13 @@ namespace ondemand = simdjson::ondemand;
 
 Error too_deep(Source place) {
   return {std::move(place),
-          fmt::format("this JSON is nested deeper than the limit of {} levels", most_json_depth),
+          fmt::format("this JSON is nested deeper than the limit of {} levels", max_json_depth),
           "check that this is a benchmark's output"};
 }
 
 Error too_many_values(Source place) {
   return {std::move(place),
-          fmt::format("this JSON has more than the limit of {} values", most_json_values),
+          fmt::format("this JSON has more than the limit of {} values", max_json_values),
           "leave out per-request details, or write one object per line"};
 }
 
@@ -104,8 +104,8 @@ class JsonParser::Builder {
 
   tokgate_value& add_node(std::string_view token, std::size_t depth) {
     move_to(static_cast<std::size_t>(token.data() - json_->text().data()));
-    if (depth > most_json_depth) throw too_deep({name_, line_});
-    if (used_ == most_json_values) throw too_many_values({name_, line_});
+    if (depth > max_json_depth) throw too_deep({name_, line_});
+    if (used_ == max_json_values) throw too_many_values({name_, line_});
     if (used_ == chunks_.size() * chunk_size) chunks_.emplace_back(new Chunk);
     tokgate_value& node = (*chunks_[used_ / chunk_size])[used_ % chunk_size] = {};
     ++used_;

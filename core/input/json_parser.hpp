@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "model/error.hpp"
+#include "base/error.hpp"
 #include "tokgate/plugin.h"
 
 namespace tokgate {

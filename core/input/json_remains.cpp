@@ -1,6 +1,6 @@
 #include "input/json_remains.hpp"
 
-#include "tokgate/number.hpp"
+#include "base/text.hpp"
 
 namespace tokgate {
 namespace {

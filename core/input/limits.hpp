@@ -5,17 +5,17 @@
 
 namespace tokgate {
 
-inline constexpr std::size_t most_line_mib = 64;
-inline constexpr std::size_t most_json_mib = 128;
-inline constexpr std::size_t most_json_depth = 100;
-inline constexpr std::size_t most_json_values = 10'000'000;
-inline constexpr std::size_t most_results = 1'000'000;
+inline constexpr std::size_t max_line_mib = 64;
+inline constexpr std::size_t max_json_mib = 128;
+inline constexpr std::size_t max_json_depth = 100;
+inline constexpr std::size_t max_json_values = 10'000'000;
+inline constexpr std::size_t max_results = 1'000'000;
 /// Of one result. Each is searched for among the others.
-inline constexpr std::size_t most_sampled_metrics = 10'000;
-inline constexpr std::size_t most_dimensions = 1000;
-inline constexpr std::size_t most_curves = 1000;
+inline constexpr std::size_t max_sampled_metrics = 10'000;
+inline constexpr std::size_t max_dimensions = 1000;
+inline constexpr std::size_t max_curves = 1000;
 /// A compressed file may unpack to this, or to so many times its size if that is more.
-inline constexpr std::size_t most_unpacked_mib = 2048;
-inline constexpr std::size_t most_expansion = 100;
+inline constexpr std::size_t max_unpacked_mib = 2048;
+inline constexpr std::size_t max_expansion = 100;
 
 }  // namespace tokgate

@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <vector>
 
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "base/utf8.hpp"
 #include "input/decoration.hpp"
 #include "input/limits.hpp"
-#include "model/error.hpp"
-#include "model/utf8.hpp"
-#include "tokgate/text.hpp"
 
 namespace tokgate {
 
@@ -45,9 +45,9 @@ void LineReader::finish() {
 }
 
 void LineReader::hold(std::string& buffer, std::string_view more) const {
-  if (buffer.size() + more.size() > most_line_mib << 20) {
+  if (buffer.size() + more.size() > max_line_mib << 20) {
     throw Error({name_, number_ + 1},
-                fmt::format("this line is longer than the limit of {} MiB", most_line_mib),
+                fmt::format("this line is longer than the limit of {} MiB", max_line_mib),
                 "check that this is a benchmark's output");
   }
   buffer += more;

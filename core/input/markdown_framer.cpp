@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "model/charset.hpp"
-#include "tokgate/text.hpp"
+#include "base/charset.hpp"
+#include "base/text.hpp"
 
 namespace tokgate {
 namespace {

@@ -15,7 +15,7 @@ namespace {
 using Batch = LineBatches::Batch;
 
 constexpr std::size_t batch_bytes = 1 << 17;
-constexpr std::size_t most_waiting_bytes = 8 * batch_bytes;
+constexpr std::size_t max_waiting_bytes = 8 * batch_bytes;
 
 struct Abandoned : std::exception {};
 
@@ -24,7 +24,7 @@ class Channel {
   void put(Batch& batch) {
     std::unique_lock lock(mutex_);
     // It wakes only when there is room for several, since waking costs as much as a small batch.
-    if (waiting_bytes_ >= most_waiting_bytes)
+    if (waiting_bytes_ >= max_waiting_bytes)
       changed_.wait(lock, [&] { return closed_ || has_room(); });
     if (closed_) throw Abandoned();
     waiting_bytes_ += batch.text.size();
@@ -56,7 +56,7 @@ class Channel {
   }
 
  private:
-  bool has_room() const { return waiting_bytes_ <= most_waiting_bytes / 2; }
+  bool has_room() const { return waiting_bytes_ <= max_waiting_bytes / 2; }
 
   std::mutex mutex_;
   std::condition_variable changed_;
@@ -83,7 +83,7 @@ void LineBatches::flush() {
 void LineBatches::start(std::size_t room) {
   flush();
   batch_.text.resize(std::max(room, batch_bytes));
-  batch_.lines.reserve(most_lines);
+  batch_.lines.reserve(max_lines);
 }
 
 bool read_ahead(const std::function<void(LineBatches&)>& produce,

@@ -23,7 +23,7 @@ class LineBatches {
   /// Returns the copy.
   Line& add(const Line& line) {
     const std::size_t size = line.text.size();
-    if (used_ + size >= batch_.text.size() || batch_.lines.size() == most_lines) start(size + 1);
+    if (used_ + size >= batch_.text.size() || batch_.lines.size() == max_lines) start(size + 1);
     char* text = batch_.text.data() + used_;
     used_ += line.text.copy(text, size);
     Line& copy = batch_.lines.emplace_back();
@@ -36,7 +36,7 @@ class LineBatches {
   void flush();
 
  private:
-  static constexpr std::size_t most_lines = 2048;
+  static constexpr std::size_t max_lines = 2048;
 
   void start(std::size_t room);
 

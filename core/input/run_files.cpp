@@ -5,9 +5,9 @@
 #include <set>
 #include <system_error>
 
+#include "base/error.hpp"
 #include "disk/file.hpp"
 #include "disk/folder.hpp"
-#include "model/error.hpp"
 
 namespace tokgate {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "tokgate/text.hpp"
+#include "base/text.hpp"
 
 namespace tokgate {
 namespace {
@@ -51,9 +51,9 @@ std::vector<std::string> values_of(std::string_view list) {
 }  // namespace
 
 void SqlFramer::take(const Line& line) {
-  constexpr std::size_t most_columns = 500;
+  constexpr std::size_t max_columns = 500;
   const bool is_insert = line.text.starts_with(insert);
-  if (is_insert || line.text.starts_with(create) || definition_.size() == most_columns)
+  if (is_insert || line.text.starts_with(create) || definition_.size() == max_columns)
     release_definition();
   if (!is_insert && may_take(line.text)) return take_definition(line);
   if (!is_insert || !take_insert(line)) rest_(line);

@@ -1,7 +1,7 @@
 #include "input/whole_json.hpp"
 
+#include "base/text.hpp"
 #include "input/json_parser.hpp"
-#include "tokgate/text.hpp"
 
 namespace tokgate {
 namespace {

@@ -11,15 +11,15 @@
 #include <optional>
 #include <sstream>
 
+#include "base/error.hpp"
+#include "base/text.hpp"
 #include "input/encoding.hpp"
-#include "model/error.hpp"
-#include "tokgate/text.hpp"
 
 namespace tokgate {
 namespace {
 
-constexpr std::size_t most_depth = 20;
-constexpr std::size_t most_weight = 4 << 20;
+constexpr std::size_t max_depth = 20;
+constexpr std::size_t max_weight = 4 << 20;
 
 std::uint64_t line_of(const YAML::Mark& mark) {
   return mark.line < 0 ? 1 : static_cast<std::uint64_t>(mark.line) + 1;
@@ -89,17 +89,17 @@ class Builder : public YAML::EventHandler {
 
   void weigh(std::size_t weight, std::uint64_t line) {
     weight_ += weight;
-    if (weight_ <= most_weight) return;
+    if (weight_ <= max_weight) return;
     throw Error({file_, line},
                 fmt::format("with its aliases written out it is beyond the limit of {} MiB",
-                            most_weight >> 20),
+                            max_weight >> 20),
                 "use fewer aliases, and globs in place of long lists");
   }
 
   void open(Yaml::Kind kind, const YAML::Mark& mark, YAML::anchor_t anchor) {
-    if (open_.size() == most_depth) {
+    if (open_.size() == max_depth) {
       throw Error({file_, line_of(mark)},
-                  fmt::format("it is nested deeper than the limit of {} levels", most_depth),
+                  fmt::format("it is nested deeper than the limit of {} levels", max_depth),
                   "look for a bracket that is never closed");
     }
     open_.push_back({{kind, line_of(mark)}, anchor});

@@ -35,12 +35,13 @@ void take_range(Figure& figure, std::span<const Figure> level) {
   }
 }
 
-Figure typical_of(std::span<const Figure> recent, const Figure& accepted, const Scatter& scatter) {
+Figure typical_of(std::span<const Figure> recent, const Figure& accepted,
+                  const NoiseEstimate& noise_estimate) {
   if (recent.size() < 3) return recent.front();
   const Figure& newest = recent.back();
   const Figure median = median_of(recent, newest);
   const auto alike = [&](const Figure& a, const Figure& b) {
-    return are_alike(a.estimate, b.estimate, scatter);
+    return are_alike(a.estimate, b.estimate, noise_estimate);
   };
   if (alike(newest, median)) return median;
   // A new level needn't outvote the old one if two records agree on it, or if it is a return.
@@ -49,10 +50,11 @@ Figure typical_of(std::span<const Figure> recent, const Figure& accepted, const 
   return alike(newest, accepted) && !alike(accepted, median) ? newest : median;
 }
 
-Figure accepted_of(std::span<const Figure> since, const Scatter& scatter) {
+Figure accepted_of(std::span<const Figure> since, const NoiseEstimate& noise_estimate) {
   const auto disagrees_with = [&](const Figure& centre) {
-    return
-        [&](const Figure& figure) { return !are_alike(figure.estimate, centre.estimate, scatter); };
+    return [&](const Figure& figure) {
+      return !are_alike(figure.estimate, centre.estimate, noise_estimate);
+    };
   };
   // Nobody chose a baseline's first record, so it is an outlier if only it disagrees.
   if (since.size() >= level_records && since.front().accepted == nullptr) {
@@ -72,15 +74,15 @@ Figure accepted_of(std::span<const Figure> since, const Scatter& scatter) {
 
 // `counted` are the last of `figures`, without those that don't count.
 Level level_from(std::span<const Figure> figures, std::span<const Figure> counted,
-                 const Scatter& scatter) {
+                 const NoiseEstimate& noise_estimate) {
   const std::span<const Figure> since = since_start(figures);
   const std::span<const Figure> recent = last_of(since_start(counted), level_records);
-  const Figure accepted = accepted_of(since, scatter);
+  const Figure accepted = accepted_of(since, noise_estimate);
   Level level{.recent = {recent.begin(), recent.end()},
-              .typical = typical_of(recent, accepted, scatter),
+              .typical = typical_of(recent, accepted, noise_estimate),
               .accepted = accepted,
               .start = since.front(),
-              .scatter = scatter,
+              .noise_estimate = noise_estimate,
               .is_short = figures.size() < enough_records};
   take_range(level.typical, since_start(counted));
   take_range(level.recent.back(), since_start(counted));
@@ -91,20 +93,20 @@ bool is_downward(const Limit& limit) { return limit.kind == LimitKind::max_drop;
 
 }  // namespace
 
-Scatter recent_scatter(std::span<const Figure> figures) {
-  return scatter_of(last_of(figures, remembered_steps + 1));
+NoiseEstimate recent_noise(std::span<const Figure> figures) {
+  return estimate_noise(observations_of(last_of(figures, remembered_steps + 1)));
 }
 
 Level level_after(std::span<const Figure> figures, const StepLimits& steps) {
   // In a long history the cap on steps keeps outliers out of the noise. A short one has too few
   // steps for that, so there the noise is learned from the records that count.
   const bool is_short = figures.size() < enough_records;
-  const Scatter whole = is_short ? Scatter() : recent_scatter(figures);
+  const NoiseEstimate whole = is_short ? NoiseEstimate() : recent_noise(figures);
   const std::span<const Figure> window = last_of(figures, remembered_steps + 1);
   Trend counted;
   counted.reserve(window.size());
   const auto level_so_far = [&](std::span<const Figure> before) {
-    Level level = level_from(before, counted, is_short ? scatter_of(counted) : whole);
+    Level level = level_from(before, counted, is_short ? recent_noise(counted) : whole);
     level.is_short = is_short;
     return level;
   };
@@ -151,7 +153,7 @@ double excuse_ends_at(const Figure& from, const Level& level, const Limit& limit
 
 Contrast contrast_with(const Figure& from, const Estimate& to, const Level& level,
                        const Limit& limit, double risk) {
-  Contrast contrast{from, change_between(from.estimate, to, level.scatter, risk),
+  Contrast contrast{from, change_between(from.estimate, to, level.noise_estimate, risk),
                     excess_over(limit, to.value, from.estimate.value).value_or(0)};
   const double end = excuse_ends_at(from, level, limit);
   contrast.breach =

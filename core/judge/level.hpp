@@ -19,7 +19,7 @@ inline constexpr std::size_t level_records = 5;
 /// The limits on one change that can fail, and the risk of a false alarm at which they do.
 struct StepLimits {
   std::vector<Limit> limits{};
-  double risk = lone_risk;
+  double risk = significance_level;
 };
 
 struct Level {
@@ -27,7 +27,7 @@ struct Level {
   Figure typical;   ///< Their median.
   Figure accepted;  ///< The median of the first few, as far as they agree with `start`.
   Figure start;     ///< The last that was accepted, or else the first.
-  Scatter scatter{};
+  NoiseEstimate noise_estimate{};
   /// Too few for the history to set the noise. Then each figure here carries the lowest and the
   /// highest run that its level has shown.
   bool is_short = false;
@@ -42,7 +42,7 @@ struct Level {
 Level level_after(std::span<const Figure> figures, const StepLimits& steps = {});
 
 /// The noise in the last records.
-Scatter recent_scatter(std::span<const Figure> figures);
+NoiseEstimate recent_noise(std::span<const Figure> figures);
 
 /// Of the newest and the typical figure, the one from which a move that way is smaller. So a lucky
 /// record sets no bar, and a change isn't blamed for what its base had.

@@ -84,7 +84,7 @@ LimitVerdict judge_drift(const Evidence& evidence, const Level& level, const Lim
   const bool base_had_it =
       std::any_of(level.recent.begin(), level.recent.end(), [&](const Figure& record) {
         return excess(limit, level.accepted, record) > 0 &&
-               are_alike(record.estimate, level.newest().estimate, level.scatter);
+               are_alike(record.estimate, level.newest().estimate, level.noise_estimate);
       });
   if (!base_had_it) return {broken, drift};
   // A tenth of the limit, so that a last digit in a noiseless figure is no further loss.

@@ -85,11 +85,12 @@ Evidence evidence_for(const Pairing& pair, std::span<const Point* const> history
           round_figures(pair, metric)};
 }
 
-bool is_chancy(std::span<const AppliedLimit> limits, const Evidence& evidence) {
+bool can_fail_by_chance(std::span<const AppliedLimit> limits, const Evidence& evidence) {
   if (evidence.trend.empty() || std::none_of(limits.begin(), limits.end(), gates_change))
     return false;
-  if (evidence.rounds.size() > 1) return paired_estimates(evidence.rounds).scatter.stddev > 0;
-  return evidence.trend.back().estimate.error > 0 || recent_scatter(evidence.trend).stddev > 0;
+  if (evidence.rounds.size() > 1)
+    return paired_estimates(evidence.rounds).noise_estimate.stddev > 0;
+  return evidence.trend.back().estimate.error > 0 || recent_noise(evidence.trend).stddev > 0;
 }
 
 StepLimits step_limits(std::span<const AppliedLimit> limits, double risk) {
@@ -111,7 +112,7 @@ void find_level(Comparison& comparison, const Strictness& strictness) {
   evidence.current = paired.current;
   evidence.trend.back().estimate = paired.base;
   Level& level = evidence.level.emplace(level_after(evidence.trend));
-  level.scatter = paired.scatter;
+  level.noise_estimate = paired.noise_estimate;
   level.is_short = false;
 }
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "judge/limit_verdict.hpp"
-#include "judge/matching.hpp"
+#include "match/matching.hpp"
 
 namespace tokgate {
 
@@ -27,7 +27,7 @@ Evidence evidence_for(const Pairing& pair, std::span<const Point* const> history
                       std::string_view metric);
 
 /// Whether noise alone could make it fail. Those share the risk of a false alarm.
-bool is_chancy(std::span<const AppliedLimit> limits, const Evidence& evidence);
+bool can_fail_by_chance(std::span<const AppliedLimit> limits, const Evidence& evidence);
 
 struct Strictness {
   std::size_t comparisons = 1;
@@ -38,7 +38,7 @@ struct Strictness {
   /// Bonferroni's correction. A lone comparison has no suite to share with.
   double risk() const {
     const double share = is_overall ? overall_share : comparisons > 1 ? 1 - overall_share : 1;
-    return lone_risk * share / (static_cast<double>(comparisons) * looks);
+    return significance_level * share / (static_cast<double>(comparisons) * looks);
   }
 };
 

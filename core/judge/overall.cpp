@@ -29,7 +29,7 @@ class GeometricMean {
     logs_.error += estimate.error / estimate.value;
     const bool is_first = ++count_ == 1;
     logs_.noise = std::max(logs_.noise, estimate.noise);
-    logs_.freedom = std::max(logs_.freedom, estimate.freedom);
+    logs_.degrees_of_freedom = std::max(logs_.degrees_of_freedom, estimate.degrees_of_freedom);
     logs_.runs = is_first ? estimate.runs : std::min(logs_.runs, estimate.runs);
     logs_.samples = is_first ? estimate.samples : std::min(logs_.samples, estimate.samples);
   }

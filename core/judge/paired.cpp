@@ -43,11 +43,12 @@ Paired paired_estimates(std::span<const RoundFigures> rounds) {
   return {.base = {.value = mean_of(rounds, &RoundFigures::base, relative), .runs = rounds.size()},
           .current = {.value = mean_of(rounds, &RoundFigures::current, relative),
                       .runs = rounds.size()},
-          .scatter = {.source = Noise::rounds,
-                      .stddev = differences.measurement().stddev.value_or(0) / std::numbers::sqrt2,
-                      .is_relative = relative,
-                      .freedom = static_cast<double>(rounds.size() - 1),
-                      .count = rounds.size()}};
+          .noise_estimate = {
+              .source = Noise::rounds,
+              .stddev = differences.measurement().stddev.value_or(0) / std::numbers::sqrt2,
+              .is_relative = relative,
+              .degrees_of_freedom = static_cast<double>(rounds.size() - 1),
+              .count = rounds.size()}};
 }
 
 }  // namespace tokgate

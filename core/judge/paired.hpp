@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "judge/matching.hpp"
-#include "judge/statistics.hpp"
+#include "match/matching.hpp"
+#include "stats/interval.hpp"
 
 namespace tokgate {
 
@@ -23,7 +23,7 @@ std::vector<RoundFigures> round_figures(const Pairing& pair, std::string_view me
 struct Paired {
   Estimate base;
   Estimate current;
-  Scatter scatter;
+  NoiseEstimate noise_estimate;
 };
 
 /// For a paired t-test on the log ratios. No round is trimmed away, since a fault may show in only

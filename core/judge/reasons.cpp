@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "model/wording.hpp"
+#include "base/wording.hpp"
 
 namespace tokgate {
 namespace {
@@ -15,15 +15,17 @@ void append(std::string& text, std::string_view sentence) {
   text += sentence;
 }
 
-std::string source_of_noise(const Change& change, const Scatter& scatter) {
-  if (change.noise == Noise::rounds) return counted(scatter.count, "paired round");
-  if (change.noise == Noise::history) return "the noise in " + counted(scatter.count, "record");
+std::string source_of_noise(const Change& change, const NoiseEstimate& noise_estimate) {
+  if (change.noise == Noise::rounds) return counted(noise_estimate.count, "paired round");
+  if (change.noise == Noise::history)
+    return "the noise in " + counted(noise_estimate.count, "record");
   return change.noise == Noise::runs      ? "the spread between the base's runs"
          : change.noise == Noise::samples ? "the base's samples"
                                           : "the base's printed deviation";
 }
 
-std::string basis_of(const Change& change, const Scatter& scatter, const Strictness& strictness) {
+std::string basis_of(const Change& change, const NoiseEstimate& noise_estimate,
+                     const Strictness& strictness) {
   if (change.noise == Noise::none)
     return "The base has no samples or deviation to go by, so the limit alone decides.";
   const std::string range =
@@ -33,7 +35,7 @@ std::string basis_of(const Change& change, const Scatter& scatter, const Strictn
                         : "Noise judged";
   const bool shared = change.noise >= Noise::runs && strictness.comparisons > 1;
   return fmt::format(
-      "{}, from {}{}.", range, source_of_noise(change, scatter),
+      "{}, from {}{}.", range, source_of_noise(change, noise_estimate),
       shared ? fmt::format(", allowing for {} comparisons", strictness.comparisons) : "");
 }
 
@@ -125,7 +127,7 @@ void give_reasons(Finding& finding, const Comparison& comparison, const AppliedL
   if (applied.limit.is_drift) finding.message = accepted_level(*level, strictness);
   if (finding.status < Status::improved && comparison.pair.rounds.empty())
     append(finding.message, runs_text(*comparison.pair.run, comparison.metric));
-  append(finding.message, basis_of(change, level->scatter, strictness));
+  append(finding.message, basis_of(change, level->noise_estimate, strictness));
   if (broken && !change.beyond_noise) {
     append(finding.message,
            level->is_short
@@ -176,7 +178,7 @@ std::string unknown_noise_note(std::span<const Comparison> comparisons, bool has
       continue;
     ++all;
     fewest = std::min(fewest, comparison.evidence.trend.size());
-    if (level->scatter.source == Noise::history) {
+    if (level->noise_estimate.source == Noise::history) {
       rough += level->is_short ? 1U : 0U;
     } else if (level->newest().estimate.runs < 2) {
       ++unknown;

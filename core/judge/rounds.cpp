@@ -5,15 +5,15 @@
 #include <algorithm>
 #include <cmath>
 
-#include "judge/gate.hpp"
+#include "judge/judge.hpp"
 
 namespace tokgate {
 namespace {
 
 // Successive looks share most of their data, so they count for far less than their number. The
 // factor comes from simulation, which the tests repeat.
-double independent_looks(std::size_t most_rounds) {
-  const auto looks = static_cast<double>(std::max(most_rounds, fewest_rounds) - fewest_rounds + 1);
+double independent_looks(std::size_t max_rounds) {
+  const auto looks = static_cast<double>(std::max(max_rounds, min_rounds) - min_rounds + 1);
   return std::min(looks, 1 + 4 * std::log(looks));
 }
 
@@ -62,7 +62,7 @@ void withhold_failures(Report& report) {
     if (finding.status == Status::fail) {
       finding.status = Status::inconclusive;
       finding.blocking = false;
-      finding.message = fmt::format("It takes {} rounds to tell this from noise.", fewest_rounds);
+      finding.message = fmt::format("It takes {} rounds to tell this from noise.", min_rounds);
     }
     blocked = blocked || finding.blocking;
   }
@@ -81,8 +81,8 @@ bool is_sure_failure(const Finding& finding) {
 
 }  // namespace
 
-Report judge_rounds(std::span<const Round> rounds, const Rules& rules, std::size_t most_rounds,
-                    bool draws) {
+Report judge_rounds(std::span<const Round> rounds, const Rules& rules, std::size_t max_rounds,
+                    const std::function<void(Report&, const Matching&)>& annotate) {
   const Points base = merged(rounds, &Round::base, rules);
   const Points current = merged(rounds, &Round::current, rules);
   Matching matching = match_sides(base, current, {}, {});
@@ -93,9 +93,9 @@ Report judge_rounds(std::span<const Round> rounds, const Rules& rules, std::size
       pair.rounds.emplace_back(&round.base.at(partner), &round.current.at(*pair.id));
   }
   Report report =
-      judge(matching, rules,
-            {.mode = Mode::sides, .looks = independent_looks(most_rounds), .draws = draws});
-  if (rounds.size() < std::min(fewest_rounds, most_rounds)) withhold_failures(report);
+      judge(matching, rules, {.mode = Mode::sides, .looks = independent_looks(max_rounds)});
+  if (rounds.size() < std::min(min_rounds, max_rounds)) withhold_failures(report);
+  if (annotate) annotate(report, matching);
   return report;
 }
 
@@ -108,7 +108,7 @@ bool is_decided(const Report& report, std::size_t rounds) {
            (finding.status == Status::invalid || finding.status == Status::missing);
   });
   if (broken || report.error) return true;
-  if (rounds < fewest_rounds) return false;
+  if (rounds < min_rounds) return false;
   return any(is_sure_failure) || (rounds >= rounds_to_pass &&
                                   !any([](const Finding& finding) { return finding.unsettled; }));
 }

@@ -2,15 +2,17 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <span>
 
-#include "judge/points.hpp"
 #include "judge/rules.hpp"
+#include "match/matching.hpp"
+#include "match/points.hpp"
 
 namespace tokgate {
 
 /// Fewer say nothing about noise.
-inline constexpr std::size_t fewest_rounds = 3;
+inline constexpr std::size_t min_rounds = 3;
 
 /// A fault that shows in only some runs needs a fair chance to show.
 inline constexpr std::size_t rounds_to_pass = 6;
@@ -21,10 +23,11 @@ struct Round {
   Points current;
 };
 
-/// The verdict so far. Its intervals allow for a look after every round up to `most_rounds`.
-/// Throws if a side's gated figures aren't the same in every round.
-Report judge_rounds(std::span<const Round> rounds, const Rules& rules, std::size_t most_rounds,
-                    bool draws = false);
+/// The verdict so far. Its intervals allow for a look after every round up to `max_rounds`.
+/// `annotate` may add to it while the matching lives. Throws if a side's gated figures aren't the
+/// same in every round.
+Report judge_rounds(std::span<const Round> rounds, const Rules& rules, std::size_t max_rounds,
+                    const std::function<void(Report&, const Matching&)>& annotate = {});
 
 /// Whether the report on that many rounds is final: something failed, or nothing can any more.
 bool is_decided(const Report& report, std::size_t rounds);

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "model/wording.hpp"
+#include "base/wording.hpp"
 
 namespace tokgate {
 

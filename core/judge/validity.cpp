@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "judge/statistics.hpp"
-#include "model/wording.hpp"
-#include "tokgate/text.hpp"
+#include "base/text.hpp"
+#include "base/wording.hpp"
+#include "stats/interval.hpp"
 
 namespace tokgate {
 namespace {
@@ -108,7 +108,7 @@ std::vector<Finding> invalid_findings(const Points& points, const Rules& rules) 
   return findings;
 }
 
-std::vector<const Point*> believable(std::span<const Point* const> history, const Rules& rules) {
+std::vector<const Point*> valid_points(std::span<const Point* const> history, const Rules& rules) {
   // Histories are long, so each metric's limits are looked up once.
   std::map<std::string_view, std::vector<AppliedLimit>> limits;
   const auto is_invalid = [&](const Result* run) {

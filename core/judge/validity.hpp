@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
-#include "judge/points.hpp"
 #include "judge/rules.hpp"
+#include "match/points.hpp"
 
 namespace tokgate {
 
@@ -18,6 +18,6 @@ std::vector<Finding> invalid_findings(const Point& point, std::span<const Point*
 std::vector<Finding> invalid_findings(const Points& points, const Rules& rules);
 
 /// `history` without the points that break a fixed bound of validity. A looser policy let them in.
-std::vector<const Point*> believable(std::span<const Point* const> history, const Rules& rules);
+std::vector<const Point*> valid_points(std::span<const Point* const> history, const Rules& rules);
 
 }  // namespace tokgate

@@ -6,9 +6,9 @@
 #include <set>
 #include <utility>
 
+#include "base/text.hpp"
+#include "base/wording.hpp"
 #include "model/selector.hpp"
-#include "model/wording.hpp"
-#include "tokgate/text.hpp"
 
 namespace tokgate {
 namespace {

@@ -45,7 +45,7 @@ struct Explanation {
   std::string file;
   std::uint64_t lines = 0;
   std::map<std::string, Claim> claims{};  ///< By the plugin's id.
-  std::map<std::uint64_t, Caption> captions{};
+  std::map<std::uint64_t, Caption> log_context{};
   std::vector<Drop> drops{};
 };
 

@@ -7,7 +7,8 @@
 #include <vector>
 
 #include "model/case_names.hpp"
-#include "model/chronicle.hpp"
+#include "model/history_summary.hpp"
+#include "model/interval.hpp"
 #include "model/result.hpp"
 #include "model/selector.hpp"
 #include "model/sweep.hpp"
@@ -21,18 +22,7 @@ inline constexpr std::array all_statuses{Status::invalid,  Status::fail,        
                                          Status::warn,     Status::inconclusive, Status::new_,
                                          Status::improved, Status::pass};
 
-/// What the interval of a change rests on.
-enum class Noise { none, deviation, samples, runs, history, rounds };
-
 enum class Verdict { pass, warn, fail, error };
-
-struct Interval {
-  double low = 0;
-  double high = 0;
-};
-
-/// Two or three noisy figures give bounds that are too wide to be worth printing.
-inline bool is_telling(const Interval& interval) { return interval.high < 10 || interval.low > 0; }
 
 /// As changes from the baseline: the limit, and what would fail it four times in five.
 struct Sensitivity {
@@ -114,7 +104,7 @@ struct Report {
   std::vector<Step> remedy{};
   /// Only where a report draws them.
   std::vector<Sweep> sweeps{};
-  Chronicle chronicle{};
+  HistorySummary history_summary{};
 };
 
 /// A pass with warnings is the verdict `warn`.

@@ -4,7 +4,7 @@
 #include <array>
 #include <set>
 
-#include "tokgate/text.hpp"
+#include "base/text.hpp"
 
 namespace tokgate {
 namespace {

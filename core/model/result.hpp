@@ -9,7 +9,7 @@
 #include <tuple>
 #include <vector>
 
-#include "model/error.hpp"
+#include "base/error.hpp"
 
 namespace tokgate {
 

@@ -1,7 +1,7 @@
 // The parts of a result's JSON that `show --json`, reports and baseline records have in common.
 #pragma once
 
-#include "model/json_writer.hpp"
+#include "base/json_writer.hpp"
 #include "model/result.hpp"
 
 namespace tokgate {

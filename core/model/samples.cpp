@@ -6,9 +6,9 @@ namespace tokgate {
 
 void Samples::add(double value) {
   // Every second sample goes when the subset is full, so it stays spread over the whole run.
-  if (count_ % stride_ == 0 && kept_.size() == most_kept) {
-    for (std::size_t i = 0; i < most_kept / 2; ++i) kept_[i] = kept_[2 * i];
-    kept_.resize(most_kept / 2);
+  if (count_ % stride_ == 0 && kept_.size() == max_kept) {
+    for (std::size_t i = 0; i < max_kept / 2; ++i) kept_[i] = kept_[2 * i];
+    kept_.resize(max_kept / 2);
     stride_ *= 2;
   }
   if (count_ % stride_ == 0) kept_.push_back(value);

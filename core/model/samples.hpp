@@ -11,7 +11,7 @@ namespace tokgate {
 /// Mean and deviation of any number of samples, in constant memory.
 class Samples {
  public:
-  static constexpr std::size_t most_kept = 1000;
+  static constexpr std::size_t max_kept = 1000;
 
   void add(double value);
   std::uint64_t count() const { return count_; }

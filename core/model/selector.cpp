@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "model/utf8.hpp"
-#include "tokgate/text.hpp"
+#include "base/text.hpp"
+#include "base/utf8.hpp"
 
 namespace tokgate {
 namespace {

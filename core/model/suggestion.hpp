@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "model/chronicle.hpp"
+#include "model/history_summary.hpp"
 #include "model/selector.hpp"
 
 namespace tokgate {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <optional>
 
-#include "model/wording.hpp"
+#include "base/wording.hpp"
 
 namespace tokgate {
 namespace {

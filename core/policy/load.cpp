@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "base/wording.hpp"
 #include "disk/folder.hpp"
-#include "model/wording.hpp"
 #include "policy/parse.hpp"
 
 namespace tokgate {
@@ -36,7 +36,7 @@ class Loader {
     }
     chain_.push_back(path);
 
-    const std::string text = tree.read(path, most_policy_mib);
+    const std::string text = tree.read(path, max_policy_mib);
     Policy policy = parse_policy(text, path, [&](const std::string& parent, const Source& source) {
       return load(parent, source);
     });

@@ -6,10 +6,10 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "base/text.hpp"
+#include "base/wording.hpp"
 #include "input/yaml.hpp"
-#include "model/wording.hpp"
 #include "policy/limits.hpp"
-#include "tokgate/number.hpp"
 
 namespace tokgate {
 namespace {

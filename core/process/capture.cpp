@@ -11,7 +11,7 @@
 #include <filesystem>
 #include <system_error>
 
-#include "model/error.hpp"
+#include "base/error.hpp"
 
 #ifdef __APPLE__
 extern char** environ;

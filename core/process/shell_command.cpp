@@ -14,7 +14,7 @@
 #include <thread>
 #include <vector>
 
-#include "model/error.hpp"
+#include "base/error.hpp"
 
 #ifdef __APPLE__
 extern char** environ;

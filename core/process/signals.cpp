@@ -8,7 +8,7 @@
 #include <cerrno>
 #include <system_error>
 
-#include "model/error.hpp"
+#include "base/error.hpp"
 
 namespace tokgate {
 namespace {

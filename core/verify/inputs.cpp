@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <random>
 
-#include "tokgate/text.hpp"
+#include "base/text.hpp"
 
 namespace tokgate {
 namespace {

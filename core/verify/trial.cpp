@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <deque>
 
-#include "host/derive.hpp"
-#include "tokgate/text.hpp"
+#include "base/text.hpp"
+#include "read/derive.hpp"
 
 namespace tokgate {
 namespace {

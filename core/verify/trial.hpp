@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "host/dispatcher.hpp"
+#include "read/dispatcher.hpp"
 #include "verify/verify.hpp"
 
 namespace tokgate {

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <set>
 
-#include "host/derive.hpp"
+#include "base/text.hpp"
+#include "base/wording.hpp"
 #include "model/selector.hpp"
-#include "model/wording.hpp"
-#include "tokgate/text.hpp"
+#include "read/derive.hpp"
 #include "verify/inputs.hpp"
 #include "verify/trial.hpp"
 

@@ -3,7 +3,7 @@
 
 #include "baseline/store.hpp"
 #include "bench/inputs.hpp"
-#include "judge/gate.hpp"
+#include "judge/judge.hpp"
 #include "support/reading.hpp"
 #include "support/scratch.hpp"
 

@@ -12,7 +12,7 @@
 #include "disk/file.hpp"
 #include "disk/folder.hpp"
 #include "disk/writing.hpp"
-#include "report/page.hpp"
+#include "report/common/page.hpp"
 #include "support/shell.hpp"
 #include "tokgate/text.hpp"
 

@@ -5,10 +5,10 @@
 
 #include <filesystem>
 
+#include "base/wording.hpp"
 #include "disk/file.hpp"
 #include "disk/folder.hpp"
 #include "e2e/team.hpp"
-#include "model/wording.hpp"
 #include "support/shell.hpp"
 #include "tokgate/text.hpp"
 

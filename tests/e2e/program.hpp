@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "model/wording.hpp"
+#include "base/wording.hpp"
 #include "support/shell.hpp"
 
 namespace tokgate::test {

@@ -1,8 +1,8 @@
 // What the real program does to files and streams.
 #include "e2e/program.hpp"
 
-#include "model/wording.hpp"
-#include "report/page.hpp"
+#include "base/wording.hpp"
+#include "report/common/page.hpp"
 #include "tokgate/text.hpp"
 
 namespace tokgate::test {

@@ -4,9 +4,9 @@
 
 #include <set>
 
+#include "base/utf8.hpp"
 #include "e2e/program.hpp"
-#include "model/utf8.hpp"
-#include "report/reports.hpp"
+#include "report/verdict/reports.hpp"
 #include "tokgate/text.hpp"
 
 namespace tokgate::test {

@@ -1,6 +1,6 @@
 // What changes where a person is watching. `script` gives the program a terminal.
 #include "e2e/program.hpp"
-#include "report/page.hpp"
+#include "report/common/page.hpp"
 #include "tokgate/text.hpp"
 
 namespace tokgate::test {

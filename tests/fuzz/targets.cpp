@@ -5,24 +5,24 @@
 #include <memory>
 #include <stdexcept>
 
+#include "analysis/history_summary.hpp"
+#include "analysis/pruning.hpp"
+#include "analysis/suggest.hpp"
+#include "base/digest.hpp"
+#include "base/utf8.hpp"
 #include "baseline/order.hpp"
 #include "baseline/store.hpp"
 #include "host/fault.hpp"
 #include "input/whole_json.hpp"
-#include "judge/chronicler.hpp"
-#include "judge/gate.hpp"
-#include "judge/pooling.hpp"
-#include "judge/pruning.hpp"
-#include "judge/suggest.hpp"
-#include "model/digest.hpp"
-#include "model/utf8.hpp"
+#include "judge/judge.hpp"
+#include "match/pooling.hpp"
 #include "policy/dimensions.hpp"
 #include "policy/load.hpp"
 #include "policy/parse.hpp"
 #include "process/capture.hpp"
-#include "report/chronicle.hpp"
-#include "report/listing.hpp"
-#include "report/suggestion_yaml.hpp"
+#include "report/history/history.hpp"
+#include "report/listing/listing.hpp"
+#include "report/listing/suggestion_yaml.hpp"
 #include "support/reading.hpp"
 #include "support/scratch.hpp"
 #include "tokgate/text.hpp"
@@ -195,10 +195,10 @@ void fuzz_baseline(std::string_view bytes) {
       extend(history, record.results, order, &origins.emplace_back(origin_of(record)));
     }
     const Rules rules{default_policy(), metrics};
-    const Chronicle chronicle = chronicle_of(history, rules, Shifts::find);
-    require(is_utf8(history_text(chronicle, {}) + levels_text(chronicle, {}) +
-                    history_html(chronicle) + chronicle_json(chronicle, Detail::points) +
-                    suggestion_yaml(suggest_limits(chronicle, rules, {}))),
+    const HistorySummary history_summary = summarise_history(history, rules, ChangePoints::find);
+    require(is_utf8(history_text(history_summary, {}) + levels_text(history_summary, {}) +
+                    history_html(history_summary) + history_json(history_summary, Detail::points) +
+                    suggestion_yaml(suggest_limits(history_summary, rules, {}))),
             "a history is no UTF-8");
     records_needed(history, rules, 0);
     const Points points = pool(run);

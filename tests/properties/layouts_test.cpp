@@ -8,9 +8,9 @@
 #include <set>
 #include <sstream>
 
-#include "model/wording.hpp"
+#include "base/wording.hpp"
 #include "properties/property.hpp"
-#include "report/listing.hpp"
+#include "report/listing/listing.hpp"
 #include "support/shell.hpp"
 #include "tokgate/text.hpp"
 #include "unit/judging.hpp"

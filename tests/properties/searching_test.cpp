@@ -4,8 +4,8 @@
 
 #include <cstdlib>
 
-#include "host/markers.hpp"
 #include "properties/property.hpp"
+#include "read/markers.hpp"
 #include "tokgate/number.hpp"
 
 namespace tokgate::test {

@@ -6,9 +6,9 @@
 #include <random>
 
 #include "baseline/record.hpp"
-#include "host/derive.hpp"
 #include "properties/layouts.hpp"
 #include "properties/property.hpp"
+#include "read/derive.hpp"
 #include "unit/judging.hpp"
 
 namespace tokgate::test {

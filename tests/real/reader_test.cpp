@@ -2,8 +2,8 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include "base/wording.hpp"
 #include "e2e/program.hpp"
-#include "model/wording.hpp"
 #include "tokgate/text.hpp"
 
 namespace tokgate::test {

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "model/wording.hpp"
+#include "base/wording.hpp"
 
 namespace tokgate::test {
 

@@ -1,7 +1,7 @@
 #include "support/reading.hpp"
 
-#include "host/derive.hpp"
 #include "policy/load.hpp"
+#include "read/derive.hpp"
 #include "support/scratch.hpp"
 #include "tokgate/text.hpp"
 

@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "host/read.hpp"
 #include "policy/policy.hpp"
+#include "read/read.hpp"
 
 namespace tokgate::test {
 

@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <filesystem>
 
-#include "model/wording.hpp"
+#include "base/wording.hpp"
 
 namespace tokgate::test {
 

@@ -6,9 +6,9 @@
 #include <map>
 #include <set>
 
+#include "base/utf8.hpp"
 #include "input/lines.hpp"
-#include "model/utf8.hpp"
-#include "report/listing.hpp"
+#include "report/listing/listing.hpp"
 #include "tokgate/text.hpp"
 #include "unit/common.hpp"
 

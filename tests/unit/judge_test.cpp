@@ -2,8 +2,8 @@
 #include <random>
 #include <set>
 
-#include "judge/rank.hpp"
-#include "judge/statistics.hpp"
+#include "analysis/rank.hpp"
+#include "stats/interval.hpp"
 #include "unit/judging.hpp"
 
 namespace tokgate::test {

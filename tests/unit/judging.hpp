@@ -1,7 +1,8 @@
 // Results made by hand, and the judge's report on them.
 #pragma once
 
-#include "judge/gate.hpp"
+#include "gate/next_steps.hpp"
+#include "judge/judge.hpp"
 #include "model/samples.hpp"
 #include "unit/common.hpp"
 
@@ -31,7 +32,11 @@ inline Report checked(const Results& run, const std::vector<Results>& records,
   History history;
   for (std::size_t i = 0; i < records.size(); ++i) extend(history, records[i], i);
   const Policy gate = policy("version: 1\n" + yaml);
-  return judge(match_baseline(pool(run), history), {gate, plugins().metrics}, {mode});
+  const Points points = pool(run);
+  const Matching matching = match_baseline(points, history);
+  Report report = judge(matching, {gate, plugins().metrics}, {mode});
+  advise_on_unpaired(report, matching);
+  return report;
 }
 
 /// Each as "status metric", worst first.

@@ -1,9 +1,9 @@
 // A large file takes other ways through the input layer, which must end at the same place.
 #include "baseline/thinning.hpp"
-#include "host/dispatcher.hpp"
 #include "input/read_ahead.hpp"
-#include "judge/statistics.hpp"
-#include "report/listing.hpp"
+#include "read/dispatcher.hpp"
+#include "report/listing/listing.hpp"
+#include "stats/interval.hpp"
 #include "tokgate/text.hpp"
 #include "unit/common.hpp"
 
@@ -91,7 +91,7 @@ TEST(Thinning, KeepsEveryMetricsMeanWhateverRhythmTheLogHas) {
       };
       const std::vector before{mean("always"), mean("at times")};
       thin_out(results);
-      EXPECT_EQ(results.size(), most_runs_kept);
+      EXPECT_EQ(results.size(), max_runs_kept);
       EXPECT_THAT((std::vector{mean("always"), mean("at times")}), are_near(before))
           << runs << " " << period;
     }

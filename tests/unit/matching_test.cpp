@@ -1,4 +1,4 @@
-#include "judge/pooling.hpp"
+#include "match/pooling.hpp"
 #include "unit/judging.hpp"
 
 namespace tokgate::test {

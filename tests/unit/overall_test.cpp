@@ -1,6 +1,7 @@
 // The verdict on a suite's geometric mean.
-#include "judge/merge.hpp"
-#include "report/reports.hpp"
+#include "gate/merge.hpp"
+#include "report/html/pages.hpp"
+#include "report/verdict/reports.hpp"
 #include "unit/timeline.hpp"
 
 namespace tokgate::test {

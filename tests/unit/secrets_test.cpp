@@ -1,7 +1,7 @@
 // What is taken for a secret, and what is not.
-#include "model/secrets.hpp"
+#include "context/secrets.hpp"
 
-#include "model/stable_fields.hpp"
+#include "context/stable_fields.hpp"
 #include "support/keys.hpp"
 #include "unit/common.hpp"
 

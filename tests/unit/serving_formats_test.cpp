@@ -1,5 +1,5 @@
 // The plugins for servers' output and for tokgate's own JSON, and the metrics derived from them.
-#include "report/listing.hpp"
+#include "report/listing/listing.hpp"
 #include "unit/common.hpp"
 
 namespace tokgate::test {

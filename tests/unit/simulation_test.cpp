@@ -3,10 +3,10 @@
 #include <numbers>
 #include <random>
 
-#include "judge/chronicler.hpp"
-#include "judge/pruning.hpp"
+#include "analysis/history_summary.hpp"
+#include "analysis/pruning.hpp"
+#include "analysis/suggest.hpp"
 #include "judge/rounds.hpp"
-#include "judge/suggest.hpp"
 #include "unit/timeline.hpp"
 
 namespace tokgate::test {
@@ -40,14 +40,14 @@ class Simulation : public testing::Test {
     return static_cast<double>(red) / trials;
   }
 
-  struct Duels {
+  struct AbTrials {
     double red = 0;
     double rounds = 0;
   };
 
   /// The machine's speed wanders far more than the two runs of a round differ.
-  Duels duels(int cases, double ratio, double noise, std::size_t most_rounds, int trials) {
-    Duels sum;
+  AbTrials ab_trials(int cases, double ratio, double noise, std::size_t max_rounds, int trials) {
+    AbTrials sum;
     for (int trial = 0; trial < trials; ++trial) {
       std::deque<Results> runs;
       std::vector<Round> rounds;
@@ -57,8 +57,8 @@ class Simulation : public testing::Test {
         const Results& base = runs.emplace_back(suite(cases, machine, noise));
         rounds.push_back(
             {pool(base), pool(runs.emplace_back(suite(cases, ratio * machine, noise)))});
-        report = judge_rounds(rounds, empty_.rules(), most_rounds);
-      } while (rounds.size() < most_rounds && !is_decided(report, rounds.size()));
+        report = judge_rounds(rounds, empty_.rules(), max_rounds);
+      } while (rounds.size() < max_rounds && !is_decided(report, rounds.size()));
       sum.red += report.verdict == Verdict::fail ? 1.0 / trials : 0;
       sum.rounds += static_cast<double>(rounds.size()) / trials;
     }
@@ -66,18 +66,19 @@ class Simulation : public testing::Test {
   }
 
   /// The changes in figures that scatter around these.
-  std::vector<Shift> shifts(const Figures& levels, double noise) {
+  std::vector<ChangePoint> change_points(const Figures& levels, double noise) {
     Baseline baseline = empty_;
     for (const double level : levels) baseline.record({result({noisy(level, noise)})});
-    return chronicle_of(baseline.history(), baseline.rules(), Shifts::find)
+    return summarise_history(baseline.history(), baseline.rules(), ChangePoints::find)
         .cases.at(0)
         .timelines.at(0)
-        .shifts;
+        .change_points;
   }
 
   std::vector<std::size_t> changes(const Figures& levels, double noise) {
     std::vector<std::size_t> positions;
-    for (const Shift& shift : shifts(levels, noise)) positions.push_back(shift.position);
+    for (const ChangePoint& change_point : change_points(levels, noise))
+      positions.push_back(change_point.position);
     return positions;
   }
 
@@ -142,9 +143,10 @@ TEST_F(Simulation, ASuggestedPolicyDetectsWhatItSays) {
   for (int trial = 0; trial < trials; ++trial) {
     Baseline baseline = empty_;
     for (int i = 0; i < 25; ++i) baseline.record(suite(1, 100, 0.04));
-    const Chronicle chronicle = chronicle_of(baseline.history(), baseline.rules(), Shifts::skip);
+    const HistorySummary history_summary =
+        summarise_history(baseline.history(), baseline.rules(), ChangePoints::skip);
     const SuggestedLimit limit =
-        suggest_limits(chronicle, baseline.rules(), {}).cases.at(0).limits.at(0);
+        suggest_limits(history_summary, baseline.rules(), {}).cases.at(0).limits.at(0);
     const Finding finding =
         baseline.check(suite(1, 100 * (1 - limit.detectable), 0.04)).findings.at(0);
     caught += finding.status == Status::fail && finding.change.value_or(0) < -limit.limit ? 1 : 0;
@@ -153,30 +155,30 @@ TEST_F(Simulation, ASuggestedPolicyDetectsWhatItSays) {
 }
 
 TEST_F(Simulation, AFewLooksKeepTheErrorRate) {
-  EXPECT_LT(duels(1, 1, 0.15, 3, 3000).red, 0.032);
-  EXPECT_LT(duels(1, 1, 0.15, 8, 2000).red, 0.032);
+  EXPECT_LT(ab_trials(1, 1, 0.15, 3, 3000).red, 0.032);
+  EXPECT_LT(ab_trials(1, 1, 0.15, 8, 2000).red, 0.032);
 }
 
 TEST_F(Simulation, ThirtyLooksKeepTheErrorRate) {
-  EXPECT_LT(duels(1, 1, 0.15, 30, 1000).red, 0.032);
+  EXPECT_LT(ab_trials(1, 1, 0.15, 30, 1000).red, 0.032);
 }
 
 TEST_F(Simulation, AHundredLooksKeepTheErrorRate) {
-  EXPECT_LT(duels(1, 1, 0.15, 100, 200).red, 0.045);
+  EXPECT_LT(ab_trials(1, 1, 0.15, 100, 200).red, 0.045);
 }
 
 TEST_F(Simulation, LooksAtManyCasesKeepTheErrorRate) {
-  EXPECT_LT(duels(8, 1, 0.15, 15, 300).red, 0.04);
+  EXPECT_LT(ab_trials(8, 1, 0.15, 15, 300).red, 0.04);
 }
 
 TEST_F(Simulation, PairedRoundsStopAsSoonAsTheyKnow) {
-  const Duels slower = duels(2, 0.8, 0.04, 30, 200);
+  const AbTrials slower = ab_trials(2, 0.8, 0.04, 30, 200);
   EXPECT_GT(slower.red, 0.99);
   EXPECT_LT(slower.rounds, 7);
-  const Duels same = duels(2, 1, 0.005, 30, 200);
+  const AbTrials same = ab_trials(2, 1, 0.005, 30, 200);
   EXPECT_EQ(same.red, 0);
   EXPECT_NEAR(same.rounds, 6, 0.2);
-  EXPECT_GT(duels(1, 0.9, 0.06, 30, 200).red, 0.95);
+  EXPECT_GT(ab_trials(1, 0.9, 0.06, 30, 200).red, 0.95);
 }
 
 TEST_F(Simulation, ASteadySeriesHasNoChangePoints) {
@@ -216,7 +218,7 @@ TEST_F(Simulation, ASlideIsOneGradualChange) {
     const double end = levels.back();
     int found = 0;
     for (int trial = 0; trial < 100; ++trial) {
-      const std::vector<Shift> all = shifts(levels + Figures(10, end), 0.003);
+      const std::vector<ChangePoint> all = change_points(levels + Figures(10, end), 0.003);
       const bool right = all.size() == 1 && all[0].last > all[0].position &&
                          std::abs(all[0].after / all[0].before - end / 100) < 0.01;
       found += right ? 1 : 0;

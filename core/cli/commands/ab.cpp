@@ -1,6 +1,6 @@
 #include <random>
 
-#include "cli/duel.hpp"
+#include "cli/ab_run.hpp"
 #include "cli/options.hpp"
 #include "cli/publish.hpp"
 #include "disk/file.hpp"
@@ -42,10 +42,9 @@ ExitCode ab(const Arguments& arguments) {
                        duration_of(arguments, timeout_option)};
   if (const auto budget = duration_of(arguments, budget_option))
     settings.budget_end = Clock::now() + *budget;
-  const DuelPlan plan{
-      .contenders = {{{"base", arguments.value(base_option)},
-                      {"new", arguments.value(new_option)}}},
-      .most_rounds = count_of(arguments, rounds_option, 1).value_or(30),
+  const AbPlan plan{
+      .variants = {{{"base", arguments.value(base_option)}, {"new", arguments.value(new_option)}}},
+      .max_rounds = count_of(arguments, rounds_option, 1).value_or(30),
       .warmups = count_of(arguments, warmup_option, 0).value_or(0),
       .seed = count_of(arguments, seed_option, 0).value_or(std::random_device()() % 1'000'000),
       .budget_end = settings.budget_end,
@@ -54,7 +53,7 @@ ExitCode ab(const Arguments& arguments) {
   Runner runner(settings);
   Report report;
   try {
-    report = run_duel(plan, session, runner);
+    report = run_ab(plan, session, runner);
   } catch (const Error& error) {
     write_standard_error(runner.last_words());
     throw Error({runner.shortened(error.source().file), error.source().line},
@@ -72,8 +71,8 @@ Command ab_command() {
   return {
       .name = "ab",
       .operands = "--base CMD --new CMD",
-      .fewest_operands = 0,
-      .most_operands = 0,
+      .min_operands = 0,
+      .max_operands = 0,
       .summary = "Run two commands in turns until it is clear whether the new one is worse",
       .description =
           "Each round runs both, in random order, so that the machine's noise falls on them "

@@ -2,14 +2,14 @@
 
 #include <set>
 
+#include "base/text.hpp"
+#include "base/wording.hpp"
 #include "baseline/store.hpp"
 #include "cli/options.hpp"
 #include "cli/recorded.hpp"
 #include "disk/file.hpp"
 #include "model/case_names.hpp"
-#include "model/wording.hpp"
-#include "report/chronicle.hpp"
-#include "tokgate/text.hpp"
+#include "report/history/history.hpp"
 
 namespace tokgate {
 namespace {
@@ -43,11 +43,12 @@ ExitCode list(const Arguments& arguments) {
     summaries.push_back({origin_of(record), std::string(to_text(record.kind)),
                          record.results.size(), decision_of(record)});
   const History baseline = session.adopt(replay(std::move(records)));
-  const Chronicle chronicle = baseline.empty()
-                                  ? Chronicle{folder}
-                                  : selected_chronicle(arguments, session, baseline, Shifts::skip);
-  write_standard_output(arguments.has(option::json) ? inventory_json(chronicle, summaries)
-                                                    : inventory_text(chronicle, summaries, style));
+  const HistorySummary history_summary =
+      baseline.empty() ? HistorySummary{folder}
+                       : selected_history(arguments, session, baseline, ChangePoints::skip);
+  write_standard_output(arguments.has(option::json)
+                            ? inventory_json(history_summary, summaries)
+                            : inventory_text(history_summary, summaries, style));
   return exit_passed;
 }
 
@@ -57,8 +58,8 @@ Command baseline_list_command() {
   return {
       .name = "baseline list",
       .operands = "",
-      .fewest_operands = 0,
-      .most_operands = 0,
+      .min_operands = 0,
+      .max_operands = 0,
       .summary = "List a baseline's cases and records",
       .description = "Of the records it lists the last ten, and all that accept, retire or rename.",
       .options = with_baseline_options({option::json, verbose_option, option::color}),

@@ -3,17 +3,17 @@
 #include <algorithm>
 #include <utility>
 
+#include "analysis/pruning.hpp"
+#include "base/charset.hpp"
+#include "base/text.hpp"
+#include "base/wording.hpp"
 #include "baseline/store.hpp"
 #include "cli/options.hpp"
 #include "cli/session.hpp"
 #include "disk/file.hpp"
 #include "disk/writing.hpp"
 #include "git/sparse.hpp"
-#include "judge/pruning.hpp"
-#include "model/charset.hpp"
-#include "model/wording.hpp"
-#include "report/page.hpp"
-#include "tokgate/text.hpp"
+#include "report/common/page.hpp"
 
 namespace tokgate {
 namespace {
@@ -123,8 +123,8 @@ ExitCode prune(const Arguments& arguments) {
 Command baseline_prune_command() {
   return {.name = "baseline prune",
           .operands = "",
-          .fewest_operands = 0,
-          .most_operands = 0,
+          .min_operands = 0,
+          .max_operands = 0,
           .summary = "Delete the records that no verdict rests on",
           .description =
               "It keeps every record that accepts, retires or renames, and the history of each "

@@ -3,15 +3,15 @@
 #include <algorithm>
 #include <set>
 
+#include "base/text.hpp"
+#include "base/utf8.hpp"
+#include "base/wording.hpp"
 #include "baseline/store.hpp"
 #include "cli/options.hpp"
 #include "cli/recorded.hpp"
+#include "context/stable_fields.hpp"
 #include "disk/file.hpp"
-#include "model/stable_fields.hpp"
-#include "model/utf8.hpp"
-#include "model/wording.hpp"
-#include "report/page.hpp"
-#include "tokgate/text.hpp"
+#include "report/common/page.hpp"
 
 namespace tokgate {
 namespace {
@@ -147,8 +147,8 @@ ExitCode rename(const Arguments& arguments) {
 Command baseline_rename_command() {
   return {.name = "baseline rename",
           .operands = "",
-          .fewest_operands = 0,
-          .most_operands = 0,
+          .min_operands = 0,
+          .max_operands = 0,
           .summary = "Give some cases new dimensions, and keep their history",
           .description =
               "It adds a record and changes no other. If the new name is already recorded, the "

@@ -2,13 +2,13 @@
 
 #include <set>
 
+#include "base/wording.hpp"
 #include "baseline/store.hpp"
 #include "cli/options.hpp"
 #include "cli/recorded.hpp"
 #include "disk/file.hpp"
-#include "judge/tracks.hpp"
-#include "model/wording.hpp"
-#include "report/page.hpp"
+#include "match/tracks.hpp"
+#include "report/common/page.hpp"
 
 namespace tokgate {
 namespace {
@@ -66,8 +66,8 @@ Command baseline_retire_command() {
   return {
       .name = "baseline retire",
       .operands = "",
-      .fewest_operands = 0,
-      .most_operands = 0,
+      .min_operands = 0,
+      .max_operands = 0,
       .summary = "Stop expecting some cases of a baseline",
       .description =
           "It adds a record and deletes nothing. Recording such a case again starts it afresh.",

@@ -3,7 +3,7 @@
 #include "cli/options.hpp"
 #include "cli/recorded.hpp"
 #include "disk/file.hpp"
-#include "report/chronicle.hpp"
+#include "report/history/history.hpp"
 
 namespace tokgate {
 namespace {
@@ -12,9 +12,10 @@ ExitCode show(const Arguments& arguments) {
   const Style style = style_of(arguments, STDOUT_FILENO);
   Session session(arguments);
   const History baseline = session.load(session.required_baseline_folder());
-  const Chronicle chronicle = selected_chronicle(arguments, session, baseline, Shifts::skip);
-  write_standard_output(arguments.has(option::json) ? chronicle_json(chronicle, Detail::levels)
-                                                    : levels_text(chronicle, style));
+  const HistorySummary history_summary =
+      selected_history(arguments, session, baseline, ChangePoints::skip);
+  write_standard_output(arguments.has(option::json) ? history_json(history_summary, Detail::levels)
+                                                    : levels_text(history_summary, style));
   return exit_passed;
 }
 
@@ -24,8 +25,8 @@ Command baseline_show_command() {
   return {
       .name = "baseline show",
       .operands = "",
-      .fewest_operands = 0,
-      .most_operands = 0,
+      .min_operands = 0,
+      .max_operands = 0,
       .summary = "Show what a new run of each case would be held against",
       .description =
           "For each metric: the newest record, the level that a change is measured from, the "

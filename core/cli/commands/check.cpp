@@ -1,13 +1,15 @@
 #include <fmt/format.h>
 
+#include "analysis/plots.hpp"
 #include "cli/options.hpp"
 #include "cli/publish.hpp"
 #include "cli/remedy.hpp"
 #include "cli/session.hpp"
 #include "cli/target_branch.hpp"
+#include "gate/next_steps.hpp"
 #include "host/fault.hpp"
-#include "judge/gate.hpp"
-#include "judge/pooling.hpp"
+#include "judge/judge.hpp"
+#include "match/pooling.hpp"
 
 namespace tokgate {
 namespace {
@@ -24,20 +26,22 @@ constexpr Option bisect{
     "For `git bisect run`: exit 125 to skip a commit that can't be judged, and 128 "
     "to stop if the policy or the baseline is at fault"};
 
-Setting setting_for(const Arguments& arguments, const Session& session, const std::string& folder,
-                    const History& baseline) {
+Setting setting_for(const Arguments& arguments, const std::string& folder) {
   return {.mode = !folder.empty()              ? Mode::baseline
                   : arguments.has(no_baseline) ? Mode::no_baseline
                                                : Mode::lacks_baseline,
-          .baseline_flags = flags_among(arguments, {option::baseline, option::baseline_ref,
+          .inherited = arguments.has(bisect)             ? Inherited::fails
+                       : arguments.has(option::from_ref) ? Inherited::warns
+                                                         : Inherited::fails_as_drift};
+}
+
+BaselineContext context_for(const Arguments& arguments, const Session& session,
+                            const History& baseline) {
+  return {.baseline_flags = flags_among(arguments, {option::baseline, option::baseline_ref,
                                                     option::policy, option::plugin_dir}),
           .reading_flags = flags_among(arguments, {option::files, option::set, option::format}),
           .recorded = &baseline,
-          .splits_dimensions = !session.policy().dimensions.split.empty(),
-          .inherited = arguments.has(bisect)             ? Inherited::fails
-                       : arguments.has(option::from_ref) ? Inherited::warns
-                                                         : Inherited::fails_as_drift,
-          .draws = wants_plots(arguments)};
+          .splits_dimensions = !session.policy().dimensions.split.empty()};
 }
 
 // Errors in the run itself, unlike those in the policy, the baseline or a plugin, may be one
@@ -104,8 +108,10 @@ Report judged(const Arguments& arguments, Session& session) {
       session.require_repeats(points);
       const History baseline = session.narrowed(whole);
       const Rules rules = session.rules();
-      report = judge(match_baseline(points, baseline, rules.engine_settings), rules,
-                     setting_for(arguments, session, folder, whole));
+      const Matching matching = match_baseline(points, baseline, rules.engine_settings);
+      report = judge(matching, rules, setting_for(arguments, folder));
+      advise_on_unpaired(report, matching, context_for(arguments, session, whole));
+      if (wants_plots(arguments)) add_plots(report, matching, rules);
       if (!folder.empty()) report.scope = session.scope_of(whole, points);
     });
   }
@@ -176,8 +182,8 @@ Command check_command() {
   return {
       .name = "check",
       .operands = "RUN...",
-      .fewest_operands = 1,
-      .most_operands = any_number,
+      .min_operands = 1,
+      .max_operands = any_number,
       .summary = "Hold a run against its baseline: the gate",
       .description =
           "Exits 0 if the policy holds, 1 if it fails, and 2 if it couldn't be judged. A RUN "

@@ -1,11 +1,13 @@
 #include <fmt/format.h>
 
+#include "analysis/plots.hpp"
 #include "cli/options.hpp"
 #include "cli/publish.hpp"
 #include "cli/session.hpp"
 #include "disk/file.hpp"
 #include "disk/folder.hpp"
-#include "judge/gate.hpp"
+#include "gate/next_steps.hpp"
+#include "judge/judge.hpp"
 
 namespace tokgate {
 namespace {
@@ -55,8 +57,10 @@ ExitCode compare(const Arguments& arguments) {
   const Points new_points = session.pooled(current.results);
   session.require_repeats(base_points);
   session.require_repeats(new_points);
-  Report report = judge(match_sides(base_points, new_points, base_where, new_where),
-                        session.rules(), {.mode = Mode::sides, .draws = wants_plots(arguments)});
+  const Matching matching = match_sides(base_points, new_points, base_where, new_where);
+  Report report = judge(matching, session.rules(), {.mode = Mode::sides});
+  advise_on_unpaired(report, matching);
+  if (wants_plots(arguments)) add_plots(report, matching, session.rules());
   if (!one_run) report.baseline = display_name(base_path);
   if (one_run && !selects_parts)
     add_warnings(report, {{"both sides are this one run", {display_name(base_path)}}});
@@ -70,8 +74,8 @@ Command compare_command() {
   return {
       .name = "compare",
       .operands = "BASE [NEW]",
-      .fewest_operands = 1,
-      .most_operands = 2,
+      .min_operands = 1,
+      .max_operands = 2,
       .summary = "Hold one run against another, or two parts of one file, with no set-up",
       .description =
           "A side may be a folder of several runs, which tells the noise. A dimension with one "

@@ -4,13 +4,14 @@
 #include <algorithm>
 #include <map>
 
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "base/wording.hpp"
 #include "cli/command.hpp"
+#include "cli/report_kinds.hpp"
 #include "disk/file.hpp"
 #include "host/plugins.hpp"
-#include "model/error.hpp"
-#include "model/wording.hpp"
-#include "report/reports.hpp"
-#include "tokgate/text.hpp"
+#include "report/verdict/reports.hpp"
 
 namespace tokgate {
 namespace {
@@ -189,8 +190,8 @@ ExitCode generate(const Arguments& arguments) {
 Command generate_command() {
   return {.name = "generate",
           .operands = "man|bash|zsh|fish|schema",
-          .fewest_operands = 1,
-          .most_operands = 1,
+          .min_operands = 1,
+          .max_operands = 1,
           .summary = "Print the man page, completion for a shell, or the JSON Schema of policies",
           .description = "An installation has them all already, in its share folder.",
           .options = {},

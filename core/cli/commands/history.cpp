@@ -3,11 +3,12 @@
 #include <algorithm>
 #include <set>
 
+#include "base/wording.hpp"
 #include "cli/options.hpp"
 #include "cli/publish.hpp"
 #include "cli/recorded.hpp"
-#include "model/wording.hpp"
-#include "report/chronicle.hpp"
+#include "report/history/history.hpp"
+#include "report/html/pages.hpp"
 
 namespace tokgate {
 namespace {
@@ -16,9 +17,9 @@ constexpr Option metric_option{"metric", "GLOB",
                                "Only these metrics. Default: those that can fail the gate", true};
 constexpr Option verbose_option{"verbose", "", "List every change"};
 
-void require_matched(const Chronicle& chronicle, const std::string& glob) {
+void require_matched(const HistorySummary& history_summary, const std::string& glob) {
   std::set<std::string> names;
-  for (const CaseHistory& entry : chronicle.cases) {
+  for (const CaseHistory& entry : history_summary.cases) {
     for (const Timeline& timeline : entry.timelines) names.insert(timeline.metric);
   }
   if (std::none_of(names.begin(), names.end(),
@@ -28,9 +29,9 @@ void require_matched(const Chronicle& chronicle, const std::string& glob) {
   }
 }
 
-void keep_metrics(Chronicle& chronicle, const std::vector<std::string>& globs) {
-  for (const std::string& glob : globs) require_matched(chronicle, glob);
-  for (CaseHistory& entry : chronicle.cases) {
+void keep_metrics(HistorySummary& history_summary, const std::vector<std::string>& globs) {
+  for (const std::string& glob : globs) require_matched(history_summary, glob);
+  for (CaseHistory& entry : history_summary.cases) {
     const bool any_gated = std::any_of(entry.timelines.begin(), entry.timelines.end(),
                                        [](const Timeline& timeline) { return timeline.gated; });
     std::erase_if(entry.timelines, [&](const Timeline& timeline) {
@@ -41,7 +42,7 @@ void keep_metrics(Chronicle& chronicle, const std::vector<std::string>& globs) {
     });
   }
   if (!globs.empty())
-    std::erase_if(chronicle.cases,
+    std::erase_if(history_summary.cases,
                   [](const CaseHistory& entry) { return entry.timelines.empty(); });
 }
 
@@ -49,11 +50,12 @@ ExitCode history(const Arguments& arguments) {
   check_report_targets(arguments);
   Session session(arguments);
   const History baseline = session.load(session.required_baseline_folder());
-  Chronicle chronicle = selected_chronicle(arguments, session, baseline, Shifts::find);
-  keep_metrics(chronicle, arguments.values(metric_option));
-  publish({[&](const Style& style) { return history_text(chronicle, style); },
-           [&](const Style& /*style*/) { return chronicle_json(chronicle, Detail::points); },
-           [&](const Style& /*style*/) { return history_html(chronicle); }},
+  HistorySummary history_summary =
+      selected_history(arguments, session, baseline, ChangePoints::find);
+  keep_metrics(history_summary, arguments.values(metric_option));
+  publish({[&](const Style& style) { return history_text(history_summary, style); },
+           [&](const Style& /*style*/) { return history_json(history_summary, Detail::points); },
+           [&](const Style& /*style*/) { return history_html(history_summary); }},
           arguments);
   return exit_passed;
 }
@@ -63,8 +65,8 @@ ExitCode history(const Arguments& arguments) {
 Command history_command() {
   return {.name = "history",
           .operands = "",
-          .fewest_operands = 0,
-          .most_operands = 0,
+          .min_operands = 0,
+          .max_operands = 0,
           .summary = "Show each case's trend, and the commits at which its level changed",
           .description =
               "A change is listed if it is 1% or more, stands out from the noise, and holds for "

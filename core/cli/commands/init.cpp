@@ -4,21 +4,21 @@
 #include <algorithm>
 #include <set>
 
+#include "analysis/history_summary.hpp"
+#include "base/utf8.hpp"
+#include "base/wording.hpp"
 #include "baseline/store.hpp"
 #include "cli/options.hpp"
 #include "cli/repeats.hpp"
 #include "cli/session.hpp"
 #include "disk/file.hpp"
 #include "disk/writing.hpp"
-#include "judge/chronicler.hpp"
 #include "judge/level.hpp"
-#include "judge/pooling.hpp"
 #include "judge/validity.hpp"
-#include "model/utf8.hpp"
-#include "model/wording.hpp"
-#include "report/page.hpp"
-#include "report/phrases.hpp"
-#include "report/starter.hpp"
+#include "match/pooling.hpp"
+#include "report/common/page.hpp"
+#include "report/listing/starter.hpp"
+#include "report/verdict/phrases.hpp"
 
 namespace tokgate {
 namespace {
@@ -67,16 +67,17 @@ Run read_each(const Arguments& arguments, Session& session, std::vector<Warning>
   return all;
 }
 
-std::string noise_advice(const Chronicle& chronicle) {
+std::string noise_advice(const HistorySummary& history_summary) {
   std::size_t fewest = wanted_runs;
   std::string noisiest;
   double most = -1;
-  for (const CaseHistory& entry : chronicle.cases) {
+  for (const CaseHistory& entry : history_summary.cases) {
     fewest = std::min(fewest, entry.records);
     for (const Timeline& timeline : entry.timelines) {
       if (!timeline.gated || !timeline.noise || timeline.noise->stddev <= most) continue;
       most = timeline.noise->stddev;
-      noisiest = fmt::format("{} of {}", timeline.metric, case_name(entry.id, chronicle.keys));
+      noisiest =
+          fmt::format("{} of {}", timeline.metric, case_name(entry.id, history_summary.keys));
     }
   }
   if (fewest < wanted_runs) {
@@ -154,7 +155,8 @@ ExitCode init(const Arguments& arguments) {
       {fmt::format("Wrote {}, and recorded {} of {} in {}.", local_policy,
                    counted(records.size(), "run"), counted(points.size(), "case"), folder),
        Tone::bold});
-  page.paragraph({noise_advice(chronicle_of(session.load(folder), session.rules(), Shifts::skip))});
+  page.paragraph(
+      {noise_advice(summarise_history(session.load(folder), session.rules(), ChangePoints::skip))});
   warnings.insert(warnings.end(), session.warnings().begin(), session.warnings().end());
   page.warnings(warnings, 8);
   page.gap();
@@ -175,8 +177,8 @@ Command init_command() {
   return {
       .name = "init",
       .operands = "RUN...",
-      .fewest_operands = 1,
-      .most_operands = any_number,
+      .min_operands = 1,
+      .max_operands = any_number,
       .summary = "Set up the gate: a policy, a first baseline, and the lines for CI",
       .description =
           "Give it five separate runs of the same benchmark, so that the noise is known. It "

@@ -3,14 +3,14 @@
 
 #include <algorithm>
 
+#include "base/json_writer.hpp"
+#include "base/text.hpp"
+#include "base/wording.hpp"
 #include "cli/options.hpp"
 #include "cli/places.hpp"
 #include "disk/file.hpp"
-#include "model/json_writer.hpp"
-#include "model/wording.hpp"
-#include "report/json_parts.hpp"
-#include "report/page.hpp"
-#include "tokgate/text.hpp"
+#include "report/common/json_parts.hpp"
+#include "report/common/page.hpp"
 
 namespace tokgate {
 namespace {
@@ -92,8 +92,8 @@ ExitCode list(const Arguments& arguments) {
 Command plugin_list_command() {
   return {.name = "plugin list",
           .operands = "",
-          .fewest_operands = 0,
-          .most_operands = 0,
+          .min_operands = 0,
+          .max_operands = 0,
           .summary = "List the plugins, with their origins and metrics",
           .description =
               "They load from the installation, TOKGATE_PLUGIN_PATH and --plugin-dir, and from "

@@ -5,14 +5,14 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <filesystem>
 
+#include "base/text.hpp"
+#include "base/wording.hpp"
 #include "cli/options.hpp"
 #include "disk/file.hpp"
 #include "disk/folder.hpp"
 #include "disk/writing.hpp"
 #include "host/plugins.hpp"
-#include "model/wording.hpp"
-#include "report/page.hpp"
-#include "tokgate/text.hpp"
+#include "report/common/page.hpp"
 
 namespace tokgate {
 namespace {
@@ -149,8 +149,8 @@ ExitCode create(const Arguments& arguments) {
 Command plugin_new_command() {
   return {.name = "plugin new",
           .operands = "DIR",
-          .fewest_operands = 1,
-          .most_operands = 1,
+          .min_operands = 1,
+          .max_operands = 1,
           .summary = "Start a plugin of your own",
           .description =
               "It writes a small project that works, with a sample log and a test. The plugin is "

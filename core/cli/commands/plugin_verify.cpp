@@ -10,7 +10,7 @@
 #include "input/bytes.hpp"
 #include "input/encoding.hpp"
 #include "input/run_files.hpp"
-#include "report/page.hpp"
+#include "report/common/page.hpp"
 #include "verify/manners.hpp"
 #include "verify/verify.hpp"
 
@@ -18,7 +18,7 @@ namespace tokgate {
 namespace {
 
 // Each is read dozens of times.
-constexpr std::size_t most_sample_mib = 32;
+constexpr std::size_t max_sample_mib = 32;
 
 std::vector<Sample> samples_of(const std::vector<std::string>& paths) {
   std::vector<Sample> samples;
@@ -26,7 +26,7 @@ std::vector<Sample> samples_of(const std::vector<std::string>& paths) {
     File file = File::open(run.path);
     std::string content;
     read_blocks(file, [&](std::string_view block) {
-      require_at_most(most_sample_mib, content.append(block).size(), file.name());
+      require_at_most(max_sample_mib, content.append(block).size(), file.name());
     });
     samples.push_back({file.name(), decoded(content)});
   }
@@ -91,8 +91,8 @@ Command plugin_verify_command() {
   return {
       .name = "plugin verify",
       .operands = "LIBRARY [SAMPLE...]",
-      .fewest_operands = 1,
-      .most_operands = any_number,
+      .min_operands = 1,
+      .max_operands = any_number,
       .summary = "Check that a plugin keeps the contract",
       .description =
           "LIBRARY may be a YAML file. It checks the descriptor, reads each SAMPLE twice, in "

@@ -3,12 +3,12 @@
 
 #include <algorithm>
 
+#include "base/wording.hpp"
 #include "baseline/store.hpp"
 #include "cli/options.hpp"
 #include "cli/session.hpp"
 #include "disk/file.hpp"
-#include "model/wording.hpp"
-#include "report/page.hpp"
+#include "report/common/page.hpp"
 
 namespace tokgate {
 namespace {
@@ -68,8 +68,8 @@ Command policy_check_command() {
   return {
       .name = "policy check",
       .operands = "[FILE|NAME]",
-      .fewest_operands = 0,
-      .most_operands = 1,
+      .min_operands = 0,
+      .max_operands = 1,
       .summary = "Validate a policy",
       .description =
           "Exits 2 at the first fault, with its line. With a baseline or a run, it also warns "

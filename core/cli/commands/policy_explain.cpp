@@ -3,14 +3,14 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
+#include "base/wording.hpp"
 #include "cli/options.hpp"
 #include "cli/session.hpp"
 #include "disk/file.hpp"
 #include "model/result_json.hpp"
-#include "model/wording.hpp"
-#include "report/json_parts.hpp"
-#include "report/page.hpp"
-#include "tokgate/text.hpp"
+#include "report/common/json_parts.hpp"
+#include "report/common/page.hpp"
 
 namespace tokgate {
 namespace {
@@ -95,11 +95,11 @@ std::string as_text(const Points& points, const Session& session, const Style& s
     if (fresh) groups.emplace_back(entry->first, std::vector<std::string>());
     groups[entry->second].second.push_back(case_name(id, keys));
   }
-  constexpr std::size_t most_names = 4;
+  constexpr std::size_t max_names = 4;
   std::string text;
   for (const auto& [table, names] : groups) {
     Page page(style);
-    const std::size_t shown = style.verbose ? names.size() : std::min(names.size(), most_names);
+    const std::size_t shown = style.verbose ? names.size() : std::min(names.size(), max_names);
     for (const std::string& name : std::span(names).first(shown))
       page.paragraph({name, Tone::bold});
     if (shown < names.size())
@@ -166,8 +166,8 @@ ExitCode explain(const Arguments& arguments) {
 Command policy_explain_command() {
   return {.name = "policy explain",
           .operands = "RUN...",
-          .fewest_operands = 1,
-          .most_operands = any_number,
+          .min_operands = 1,
+          .max_operands = any_number,
           .summary = "Show which rule governs which metric of a run",
           .description =
               "It lists each limit with its rule and line, the rules that a later one overruled, "

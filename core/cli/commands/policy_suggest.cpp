@@ -3,15 +3,15 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "analysis/suggest.hpp"
+#include "base/wording.hpp"
 #include "cli/options.hpp"
 #include "cli/recorded.hpp"
 #include "disk/file.hpp"
 #include "disk/folder.hpp"
 #include "disk/writing.hpp"
-#include "judge/suggest.hpp"
-#include "model/wording.hpp"
-#include "report/page.hpp"
-#include "report/suggestion_yaml.hpp"
+#include "report/common/page.hpp"
+#include "report/listing/suggestion_yaml.hpp"
 
 namespace tokgate {
 namespace {
@@ -44,17 +44,18 @@ ExitCode suggest_policy(const Arguments& given) {
   Session session(arguments);
   const History baseline = session.load(session.required_baseline_folder());
   session.check_policy();
-  const Chronicle chronicle = selected_chronicle(arguments, session, baseline, Shifts::skip);
+  const HistorySummary history_summary =
+      selected_history(arguments, session, baseline, ChangePoints::skip);
   std::vector<const Case*> recorded;
-  for (const auto& entry : chronicle.keys) recorded.push_back(&entry.first);
-  Suggestion suggestion = suggest_limits(chronicle, session.rules(), recorded);
+  for (const auto& entry : history_summary.keys) recorded.push_back(&entry.first);
+  Suggestion suggestion = suggest_limits(history_summary, session.rules(), recorded);
   if (suggestion.cases.empty()) {
-    throw Error({chronicle.baseline}, "no metric here is gated, or says which way is better",
+    throw Error({history_summary.baseline}, "no metric here is gated, or says which way is better",
                 "give --policy one with a `max_drop` or `max_rise` for them");
   }
   const Policy& policy = session.policy();
   suggestion.extends = policy.shipped ? policy.name : path_from(output, policy.name);
-  suggestion.baseline = path_from(output, chronicle.baseline);
+  suggestion.baseline = path_from(output, history_summary.baseline);
 
   const std::string text = suggestion_yaml(suggestion);
   if (output.empty()) {
@@ -82,8 +83,8 @@ ExitCode suggest_policy(const Arguments& given) {
 Command policy_suggest_command() {
   return {.name = "policy suggest",
           .operands = "",
-          .fewest_operands = 0,
-          .most_operands = 0,
+          .min_operands = 0,
+          .max_operands = 0,
           .summary = "Write a policy that fits a baseline's noise",
           .description =
               "It extends the present policy with a rule for each case that has ten records, and "

@@ -3,20 +3,20 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
+#include "base/utf8.hpp"
+#include "base/wording.hpp"
 #include "baseline/store.hpp"
 #include "baseline/thinning.hpp"
 #include "cli/options.hpp"
 #include "cli/session.hpp"
 #include "disk/file.hpp"
 #include "disk/folder.hpp"
-#include "judge/gate.hpp"
-#include "judge/pooling.hpp"
+#include "judge/judge.hpp"
 #include "judge/validity.hpp"
-#include "model/utf8.hpp"
-#include "model/wording.hpp"
-#include "report/page.hpp"
-#include "report/phrases.hpp"
-#include "tokgate/text.hpp"
+#include "match/pooling.hpp"
+#include "report/common/page.hpp"
+#include "report/verdict/phrases.hpp"
 
 namespace tokgate {
 namespace {
@@ -88,13 +88,13 @@ std::vector<std::string> remarks_on(const Stored& stored, std::size_t given,
             : fmt::format("That starts a new baseline. The policy's own is {}.", usual));
   }
   if (stored.results < given)
-    remarks.push_back(fmt::format("Past {} runs of a case in one file, neighbours are averaged.",
-                                  most_runs_kept));
-  if (!stored.twin.empty())
+    remarks.push_back(
+        fmt::format("Past {} runs of a case in one file, neighbours are averaged.", max_runs_kept));
+  if (!stored.duplicate.empty())
     remarks.push_back(
         fmt::format("It has the very figures of {}. If it is the same run, delete the new file: a "
                     "copy passes for a run without noise.",
-                    stored.twin));
+                    stored.duplicate));
   if (arguments.has(accept_option) && disk().has(arguments.value(accept_option)))
     remarks.push_back(fmt::format(
         "The reason, '{}', is the name of a file. If that was meant as a run, delete the new file.",
@@ -174,8 +174,8 @@ Command record_command() {
   return {
       .name = "record",
       .operands = "RUN...",
-      .fewest_operands = 1,
-      .most_operands = any_number,
+      .min_operands = 1,
+      .max_operands = any_number,
       .summary = "Add a run to a baseline",
       .description =
           "Each call adds one JSON file to the folder and changes no other. If any result is "

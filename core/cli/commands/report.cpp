@@ -3,16 +3,16 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "base/digest.hpp"
 #include "cli/options.hpp"
 #include "cli/publish.hpp"
-#include "cli/report_reader.hpp"
 #include "disk/file.hpp"
 #include "disk/folder.hpp"
 #include "disk/tree.hpp"
+#include "gate/merge.hpp"
+#include "gate/report_reader.hpp"
 #include "input/limits.hpp"
 #include "input/run_files.hpp"
-#include "judge/merge.hpp"
-#include "model/digest.hpp"
 
 namespace tokgate {
 namespace {
@@ -44,17 +44,17 @@ std::vector<Shard> read_shards(const std::vector<RunFile>& files) {
   for (const RunFile& file : files) {
     const std::string path = display_name(file.path);
     try {
-      const std::string content = read_file(file.path, most_json_mib);
+      const std::string content = read_file(file.path, max_json_mib);
       std::optional<Report> report = parse_report(content, path);
       // A folder of artifacts also holds other JSON, and perhaps an earlier merge.
       if (!file.folder.empty() && (!report || report->shards)) continue;
       if (!report)
         throw Error({path}, "this is no report of tokgate", "write it with --report json=FILE");
-      const auto [twin, fresh] = seen.emplace(digest(content), path);
+      const auto [duplicate, fresh] = seen.emplace(digest(content), path);
       if (!fresh && !report->findings.empty()) {
         throw Error(
             fmt::format("this is the same report as {}, so it can't stand for another shard",
-                        twin->second),
+                        duplicate->second),
             "give each shard its own --where or --set");
       }
       shards.push_back({file.name, path, std::move(*report)});
@@ -85,8 +85,8 @@ Command report_command() {
   return {
       .name = "report",
       .operands = "REPORT...",
-      .fewest_operands = 1,
-      .most_operands = any_number,
+      .min_operands = 1,
+      .max_operands = any_number,
       .summary = "Merge the JSON reports of several shards into one verdict",
       .description =
           "A REPORT is a file from --report json, or a folder that holds some. The worst "

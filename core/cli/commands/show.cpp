@@ -1,14 +1,15 @@
 #include <unistd.h>
 
+#include "analysis/rank.hpp"
+#include "analysis/sweeps.hpp"
 #include "cli/options.hpp"
 #include "cli/publish.hpp"
 #include "cli/session.hpp"
 #include "disk/file.hpp"
-#include "judge/rank.hpp"
-#include "judge/sweeps.hpp"
 #include "judge/validity.hpp"
-#include "report/explanation.hpp"
-#include "report/listing.hpp"
+#include "report/html/pages.hpp"
+#include "report/listing/explanation.hpp"
+#include "report/listing/listing.hpp"
 
 namespace tokgate {
 namespace {
@@ -82,8 +83,8 @@ ExitCode show(const Arguments& arguments) {
 Command show_command() {
   return {.name = "show",
           .operands = "RUN...",
-          .fewest_operands = 1,
-          .most_operands = any_number,
+          .min_operands = 1,
+          .max_operands = any_number,
           .summary = "Print what was read from benchmark logs",
           .description =
               "A RUN is a file, a folder, or - for standard input. Formats are recognised by their "

@@ -3,7 +3,7 @@
 
 #include "report/html/plots.hpp"
 #include "report/html/svg.hpp"
-#include "report/phrases.hpp"
+#include "report/verdict/phrases.hpp"
 
 namespace tokgate::html {
 namespace {

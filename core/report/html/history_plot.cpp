@@ -4,13 +4,14 @@
 #include <cmath>
 #include <map>
 
-#include "model/wording.hpp"
-#include "report/chronicle.hpp"
-#include "report/escapes.hpp"
+#include "base/wording.hpp"
+#include "report/common/escapes.hpp"
+#include "report/history/history.hpp"
 #include "report/html/page.hpp"
+#include "report/html/pages.hpp"
 #include "report/html/plots.hpp"
 #include "report/html/svg.hpp"
-#include "report/phrases.hpp"
+#include "report/verdict/phrases.hpp"
 
 namespace tokgate::html {
 namespace {
@@ -18,8 +19,8 @@ namespace {
 constexpr double width = 560;
 constexpr double height = 124;
 constexpr double band_deviations = 2;
-constexpr std::size_t most_dots = 60;
-constexpr std::size_t most_listed_shifts = 3;
+constexpr std::size_t max_dots = 60;
+constexpr std::size_t max_listed_shifts = 3;
 
 // A run of records between two changes.
 struct Stretch {
@@ -34,29 +35,29 @@ std::vector<Stretch> bands_of(const Timeline& timeline) {
   std::vector<Stretch> bands;
   const auto add = [&](std::size_t first, std::size_t end) {
     if (first >= end) return;
-    const double level = median_of(std::span(timeline.marks).subspan(first, end - first));
+    const double level = median_of(std::span(timeline.points).subspan(first, end - first));
     const double half = band_deviations * timeline.noise->stddev * std::abs(level);
     bands.push_back({static_cast<double>(first) - 0.5, static_cast<double>(end) - 0.5, level - half,
                      level + half});
   };
   std::size_t first = 0;
-  for (const Shift& shift : timeline.shifts) {
-    add(first, shift.position);
-    first = shift.last;
+  for (const ChangePoint& change_point : timeline.change_points) {
+    add(first, change_point.position);
+    first = change_point.last;
   }
-  add(first, timeline.marks.size());
+  add(first, timeline.points.size());
   return bands;
 }
 
-std::string_view tone_of(const Shift& shift, Better better) {
-  if (better == Better::unknown || shift.accepted != nullptr) return "";
-  return (shift.after > shift.before) == (better == Better::higher) ? "good" : "bad";
+std::string_view tone_of(const ChangePoint& change_point, Better better) {
+  if (better == Better::unknown || change_point.accepted != nullptr) return "";
+  return (change_point.after > change_point.before) == (better == Better::higher) ? "good" : "bad";
 }
 
 Scale value_scale(const Timeline& timeline, std::span<const Stretch> bands,
                   std::optional<double> now) {
   std::vector<double> values{now.value_or(timeline.level)};
-  for (const Mark& mark : timeline.marks) values.push_back(mark.value);
+  for (const HistoryPoint& history_point : timeline.points) values.push_back(history_point.value);
   for (const Stretch& band : bands) values.insert(values.end(), {band.low, band.high});
   const auto [low, high] = std::minmax_element(values.begin(), values.end());
   const double centre = *low / 2 + *high / 2;
@@ -65,18 +66,20 @@ Scale value_scale(const Timeline& timeline, std::span<const Stretch> bands,
   return {centre - half, centre + half, height - 20, 14};
 }
 
-double change_of(const Shift& shift) {
-  return share_of_change(shift.before, shift.after).value_or(0);
+double change_of(const ChangePoint& change_point) {
+  return share_of_change(change_point.before, change_point.after).value_or(0);
 }
 
-std::vector<const Shift*> largest_first(const Timeline& timeline) {
-  std::vector<const Shift*> shifts;
-  shifts.reserve(timeline.shifts.size());
-  for (const Shift& shift : timeline.shifts) shifts.push_back(&shift);
-  std::stable_sort(shifts.begin(), shifts.end(), [](const Shift* a, const Shift* b) {
-    return std::abs(change_of(*a)) > std::abs(change_of(*b));
-  });
-  return shifts;
+std::vector<const ChangePoint*> largest_first(const Timeline& timeline) {
+  std::vector<const ChangePoint*> change_points;
+  change_points.reserve(timeline.change_points.size());
+  for (const ChangePoint& change_point : timeline.change_points)
+    change_points.push_back(&change_point);
+  std::stable_sort(change_points.begin(), change_points.end(),
+                   [](const ChangePoint* a, const ChangePoint* b) {
+                     return std::abs(change_of(*a)) > std::abs(change_of(*b));
+                   });
+  return change_points;
 }
 
 // Where labels would collide, the larger change keeps its own.
@@ -84,14 +87,14 @@ std::string shift_marks(const Timeline& timeline, const Scale& x, const Scale& y
   constexpr double label_width = 48;
   std::string html;
   std::vector<double> taken;
-  for (const Shift* shift : largest_first(timeline)) {
-    const double at = x(static_cast<double>(shift->position) - 0.5);
-    const std::string_view tone = tone_of(*shift, timeline.better);
+  for (const ChangePoint* change_point : largest_first(timeline)) {
+    const double at = x(static_cast<double>(change_point->position) - 0.5);
+    const std::string_view tone = tone_of(*change_point, timeline.better);
     html += line(fmt::format("shift {}", tone), {at, y.to}, {at, y.from});
     const auto is_near = [&](double other) { return std::abs(other - at) < label_width; };
-    if (shift->before == 0 || std::any_of(taken.begin(), taken.end(), is_near)) continue;
-    html +=
-        label(fmt::format("flag middle {}", tone), {at, y.to - 3}, percent_text(change_of(*shift)));
+    if (change_point->before == 0 || std::any_of(taken.begin(), taken.end(), is_near)) continue;
+    html += label(fmt::format("flag middle {}", tone), {at, y.to - 3},
+                  percent_text(change_of(*change_point)));
     taken.push_back(at);
   }
   return html;
@@ -100,18 +103,19 @@ std::string shift_marks(const Timeline& timeline, const Scale& x, const Scale& y
 std::string shift_list(const Timeline& timeline) {
   std::string html;
   std::size_t count = 0;
-  for (const Shift* shift : largest_first(timeline)) {
-    if (count++ == most_listed_shifts)
-      html += fmt::format("<details><summary>{}</summary>",
-                          counted(timeline.shifts.size() - most_listed_shifts, "smaller change"));
-    html += fmt::format("<small>{}</small>", xml_text(shift_text(*shift, timeline)));
+  for (const ChangePoint* change_point : largest_first(timeline)) {
+    if (count++ == max_listed_shifts)
+      html +=
+          fmt::format("<details><summary>{}</summary>",
+                      counted(timeline.change_points.size() - max_listed_shifts, "smaller change"));
+    html += fmt::format("<small>{}</small>", xml_text(change_point_text(*change_point, timeline)));
   }
-  return count > most_listed_shifts ? html + "</details>" : html;
+  return count > max_listed_shifts ? html + "</details>" : html;
 }
 
 std::string history_plot(const Timeline& timeline, const Finding* finding) {
   const std::vector<Stretch> bands = bands_of(timeline);
-  const auto count = static_cast<double>(timeline.marks.size());
+  const auto count = static_cast<double>(timeline.points.size());
   const Scale x{-0.5, count - 0.5, 62, width - (finding == nullptr ? 8 : 48)};
   const Scale y = value_scale(timeline, bands, finding == nullptr ? std::nullopt : finding->value);
   std::string html = grid_lines(x, y, 3);
@@ -119,25 +123,28 @@ std::string history_plot(const Timeline& timeline, const Finding* finding) {
     html += box("band", {x(band.first), y(band.high)}, {x(band.last), y(band.low)});
   html += shift_marks(timeline, x, y);
   std::vector<Xy> points;
-  points.reserve(timeline.marks.size());
-  for (const Mark& mark : timeline.marks)
-    points.push_back({x(static_cast<double>(points.size())), y(mark.value)});
+  points.reserve(timeline.points.size());
+  for (const HistoryPoint& history_point : timeline.points)
+    points.push_back({x(static_cast<double>(points.size())), y(history_point.value)});
   html += polyline("line thin", points);
-  for (std::size_t i = 0; i < points.size() && points.size() <= most_dots; ++i) {
-    const Mark& mark = timeline.marks[i];
-    html += dot("dot", points[i], 2.5,
-                fmt::format("{} at {}", figure_text(mark.value), to_text(*mark.origin)));
+  for (std::size_t i = 0; i < points.size() && points.size() <= max_dots; ++i) {
+    const HistoryPoint& history_point = timeline.points[i];
+    html += dot(
+        "dot", points[i], 2.5,
+        fmt::format("{} at {}", figure_text(history_point.value), to_text(*history_point.origin)));
   }
-  const auto name = [](const Mark& mark) { return shortened(to_text(*mark.origin), 32); };
-  html += label("", {x.from, height - 4}, name(timeline.marks.front()));
-  if (count > 1) html += label("end", {x.to, height - 4}, name(timeline.marks.back()));
+  const auto name = [](const HistoryPoint& history_point) {
+    return shortened(to_text(*history_point.origin), 32);
+  };
+  html += label("", {x.from, height - 4}, name(timeline.points.front()));
+  if (count > 1) html += label("end", {x.to, height - 4}, name(timeline.points.back()));
   if (finding != nullptr && finding->value) {
     const Xy now{width - 22, y(*finding->value)};
     html += dot(fmt::format("dot {}", html::tone_of(*finding)), now, 4.5, headline(*finding));
     html += label("middle", {now.x, height - 4}, "now");
   }
   return svg(width, height,
-             fmt::format("{} over {}", timeline.metric, counted(timeline.marks.size(), "record")),
+             fmt::format("{} over {}", timeline.metric, counted(timeline.points.size(), "record")),
              html);
 }
 
@@ -152,19 +159,19 @@ std::string row_of(const CaseHistory& entry, const Timeline& timeline, const Fin
   return fmt::format(
       R"(<tr data-status="{}"><td>{}</td><td>{}<small>{}</small></td>{}{}<td>{}</td></tr>)"
       "\n",
-      timeline.shifts.empty() ? "steady" : "changed", about, xml_text(timeline.metric),
-      xml_text(quantity_text(timeline.marks.back().value, timeline.unit)),
+      timeline.change_points.empty() ? "steady" : "changed", about, xml_text(timeline.metric),
+      xml_text(quantity_text(timeline.points.back().value, timeline.unit)),
       number_cell(drift, drift ? percent_text(*drift) : ""),
       number_cell(noise, noise ? size_text(*noise) : "unknown"), history_plot(timeline, finding));
 }
 
 }  // namespace
 
-std::string history_section(const Chronicle& chronicle, std::span<const Finding> findings,
-                            const CaseKeys& keys) {
+std::string history_section(const HistorySummary& history_summary,
+                            std::span<const Finding> findings, const CaseKeys& keys) {
   std::string rows;
   std::map<Case, const CaseHistory*> entries;
-  for (const CaseHistory& entry : chronicle.cases) {
+  for (const CaseHistory& entry : history_summary.cases) {
     entries.emplace(entry.id, &entry);
     for (const Timeline& timeline : entry.timelines)
       rows += findings.empty() ? row_of(entry, timeline, nullptr, keys) : "";
@@ -183,7 +190,7 @@ std::string history_section(const Chronicle& chronicle, std::span<const Finding>
           "The records of {}, oldest first. The band is the noise: two deviations of one run "
           "around each level. A dashed line is a change of level. Drift is from the accepted "
           "level.",
-          counted(chronicle.cases.size(), "case")),
+          counted(history_summary.cases.size(), "case")),
       table({{"Case", "case"},
              {"Metric", "metric"},
              {"Drift", "number"},
@@ -196,11 +203,11 @@ std::string history_section(const Chronicle& chronicle, std::span<const Finding>
 
 namespace tokgate {
 
-std::string history_html(const Chronicle& chronicle) {
+std::string history_html(const HistorySummary& history_summary) {
   return html::document(
-      "tokgate: history of " + chronicle.baseline,
-      fmt::format("<header><h1>History of {}</h1></header>\n{}", xml_text(chronicle.baseline),
-                  html::history_section(chronicle, {}, chronicle.keys)));
+      "tokgate: history of " + history_summary.baseline,
+      fmt::format("<header><h1>History of {}</h1></header>\n{}", xml_text(history_summary.baseline),
+                  html::history_section(history_summary, {}, history_summary.keys)));
 }
 
 }  // namespace tokgate

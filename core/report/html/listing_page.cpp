@@ -2,15 +2,16 @@
 
 #include <set>
 
-#include "model/wording.hpp"
-#include "report/escapes.hpp"
-#include "report/explanation.hpp"
+#include "base/text.hpp"
+#include "base/wording.hpp"
+#include "report/common/escapes.hpp"
 #include "report/html/page.hpp"
+#include "report/html/pages.hpp"
 #include "report/html/plots.hpp"
 #include "report/html/svg.hpp"
-#include "report/listing.hpp"
-#include "report/phrases.hpp"
-#include "tokgate/text.hpp"
+#include "report/listing/explanation.hpp"
+#include "report/listing/listing.hpp"
+#include "report/verdict/phrases.hpp"
 
 namespace tokgate {
 namespace {

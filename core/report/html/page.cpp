@@ -5,9 +5,9 @@
 #include <cmath>
 #include <vector>
 
+#include "base/wording.hpp"
 #include "html_assets.hpp"
-#include "model/wording.hpp"
-#include "report/escapes.hpp"
+#include "report/common/escapes.hpp"
 
 namespace tokgate::html {
 
@@ -59,16 +59,16 @@ std::string section(std::string_view title, std::string_view explanation, std::s
 }
 
 std::string bullets(std::string_view kind, std::span<const std::string> items) {
-  constexpr std::size_t most_unfolded = 6;
+  constexpr std::size_t max_unfolded = 6;
   const auto list = [&](std::span<const std::string> some) {
     std::string html;
     for (const std::string& item : some) html += fmt::format("<li>{}</li>\n", prose(item));
     return some.empty() ? "" : fmt::format("<ul class=\"{}\">\n{}</ul>\n", kind, html);
   };
-  if (items.size() <= most_unfolded) return list(items);
+  if (items.size() <= max_unfolded) return list(items);
   return fmt::format("{}<details><summary>{} more</summary>{}</details>\n",
-                     list(items.first(most_unfolded)), items.size() - most_unfolded,
-                     list(items.subspan(most_unfolded)));
+                     list(items.first(max_unfolded)), items.size() - max_unfolded,
+                     list(items.subspan(max_unfolded)));
 }
 
 std::string warning_list(std::span<const Warning> warnings) {

@@ -17,8 +17,8 @@ std::string change_plot(const Finding& finding);
 
 /// A section with a row for each timeline. Where `findings` are given, only the timelines that they
 /// are about, in their order, each with the new run at its end.
-std::string history_section(const Chronicle& chronicle, std::span<const Finding> findings,
-                            const CaseKeys& keys);
+std::string history_section(const HistorySummary& history_summary,
+                            std::span<const Finding> findings, const CaseKeys& keys);
 
 /// Unless `all` are asked for, it has the first few dozen.
 std::string sweep_section(std::span<const Sweep> sweeps, bool all);

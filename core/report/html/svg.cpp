@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "report/escapes.hpp"
+#include "report/common/escapes.hpp"
 #include "report/html/page.hpp"
 
 namespace tokgate::html {
@@ -61,9 +61,9 @@ std::string label(std::string_view kind, Xy at, std::string_view text) {
 }
 
 std::string polyline(std::string_view kind, std::span<const Xy> points) {
-  constexpr std::size_t most_stretches = 200;
+  constexpr std::size_t max_stretches = 200;
   if (points.size() < 2) return {};
-  const std::size_t stretches = std::min(points.size(), most_stretches);
+  const std::size_t stretches = std::min(points.size(), max_stretches);
   std::string list;
   for (std::size_t i = 0; i < stretches; ++i) {
     const Xy* first = &points[i * points.size() / stretches];

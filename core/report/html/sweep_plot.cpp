@@ -4,21 +4,21 @@
 #include <cmath>
 #include <set>
 
-#include "model/wording.hpp"
-#include "report/escapes.hpp"
+#include "base/wording.hpp"
+#include "report/common/escapes.hpp"
 #include "report/html/page.hpp"
 #include "report/html/plots.hpp"
 #include "report/html/svg.hpp"
-#include "report/phrases.hpp"
+#include "report/verdict/phrases.hpp"
 
 namespace tokgate::html {
 namespace {
 
 constexpr double width = 560;
 constexpr double height = 250;
-constexpr std::size_t most_sweeps = 40;
-constexpr std::size_t most_unfolded = 3;
-constexpr std::size_t most_dots = 40;
+constexpr std::size_t max_sweeps = 40;
+constexpr std::size_t max_unfolded = 3;
+constexpr std::size_t max_dots = 40;
 
 // Concurrency usually doubles from run to run, and depth grows by equal steps.
 Scale x_scale(const std::set<double>& xs) {
@@ -59,7 +59,7 @@ std::string curve(std::span<const SweepPoint> points, const std::string& name, c
     html += polyline(is_broken(first) ? "line broken" : "line",
                      std::span(now).subspan(first, last - first + 1));
   }
-  const std::size_t stride = 1 + points.size() / most_dots;
+  const std::size_t stride = 1 + points.size() / max_dots;
   for (std::size_t i = 0; i < points.size(); ++i) {
     const bool opens = points[i].invalid && (i == 0 || !points[i - 1].invalid);
     if (!opens && (i % stride != 0 || (stride > 1 && !points[i].invalid))) continue;
@@ -133,10 +133,10 @@ std::string figure_of(const Sweep& sweep) {
 }  // namespace
 
 std::string sweep_section(std::span<const Sweep> sweeps, bool all) {
-  const std::size_t drawn = all ? sweeps.size() : std::min(sweeps.size(), most_sweeps);
+  const std::size_t drawn = all ? sweeps.size() : std::min(sweeps.size(), max_sweeps);
   std::string html;
   for (std::size_t i = 0; i < drawn; ++i) {
-    if (i == most_unfolded)
+    if (i == max_unfolded)
       html += fmt::format("<details><summary>{}</summary>\n",
                           counted(sweeps.size() - i, "more figure"));
     html += figure_of(sweeps[i]);
@@ -144,7 +144,7 @@ std::string sweep_section(std::span<const Sweep> sweeps, bool all) {
   if (drawn < sweeps.size())
     html +=
         fmt::format("<p class=\"dim\">--verbose draws the other {}.</p>\n", sweeps.size() - drawn);
-  if (drawn > most_unfolded) html += "</details>\n";
+  if (drawn > max_unfolded) html += "</details>\n";
   return section("Curves",
                  "Cases that differ in one number. A red cross is an invalid run: its speed means "
                  "nothing. A dotted line is the baseline, where there is one.",

@@ -1,11 +1,12 @@
 #include <fmt/format.h>
 
-#include "model/wording.hpp"
-#include "report/escapes.hpp"
+#include "base/wording.hpp"
+#include "report/common/escapes.hpp"
 #include "report/html/page.hpp"
+#include "report/html/pages.hpp"
 #include "report/html/plots.hpp"
-#include "report/phrases.hpp"
-#include "report/reports.hpp"
+#include "report/verdict/phrases.hpp"
+#include "report/verdict/reports.hpp"
 
 namespace tokgate {
 namespace {
@@ -89,10 +90,10 @@ std::string html_report(const Report& report, const Style& style) {
   const std::string curves = html::sweep_section(report.sweeps, style.verbose);
   // Valid before fast.
   const bool collapsed = !report.sweeps.empty() && report.sweeps.front().invalid_cases > 0;
-  return html::document(fmt::format("tokgate: {}", to_text(report.verdict)),
-                        header_of(report, findings) +
-                            (collapsed ? curves + changes : changes + curves) +
-                            html::history_section(report.chronicle, report.findings, report.keys));
+  return html::document(
+      fmt::format("tokgate: {}", to_text(report.verdict)),
+      header_of(report, findings) + (collapsed ? curves + changes : changes + curves) +
+          html::history_section(report.history_summary, report.findings, report.keys));
 }
 
 }  // namespace tokgate

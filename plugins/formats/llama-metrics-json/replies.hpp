@@ -141,8 +141,8 @@ class Replies {
     } else {
       open_.push_back(std::move(request));
     }
-    constexpr std::size_t most_streams = 256;
-    if (open_.size() > most_streams) end_oldest();
+    constexpr std::size_t max_streams = 256;
+    if (open_.size() > max_streams) end_oldest();
     return true;
   }
 

@@ -72,7 +72,7 @@ class Snapshots {
     end_request();
     // Differences between snapshots are the speed at that depth, which the running rate hides.
     const std::size_t steps = longest_.empty() ? 0 : longest_.size() - 1;
-    const std::size_t points = std::min(steps, most_points);
+    const std::size_t points = std::min(steps, max_points);
     for (std::size_t i = 0; i < points; ++i) {
       const Snapshot& from = longest_[i * steps / points];
       const Snapshot& to = longest_[(i + 1) * steps / points];
@@ -84,7 +84,7 @@ class Snapshots {
   }
 
  private:
-  static constexpr std::size_t most_points = 20;
+  static constexpr std::size_t max_points = 20;
 
   // An idle phase has a count of 1 and no time.
   void end_request() {

@@ -22,9 +22,9 @@ constexpr std::array metrics{
 
 // A curve inside one run: its first tenth against its last.
 void from_curve(const Results& results, std::size_t result) {
-  constexpr std::size_t fewest_points = 4;
+  constexpr std::size_t min_points = 4;
   const std::span<const double> rates = results.curve(result, "decode_tps", "depth").y;
-  if (rates.size() < fewest_points) return;
+  if (rates.size() < min_points) return;
   const auto mean = [](std::span<const double> part) {
     double sum = 0;
     for (const double rate : part) sum += rate;

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "judge/rules.hpp"
+#include "match/matching.hpp"
+
+namespace tokgate {
+
+/// Gives a report the curves and the histories that a page draws. They take time to work out.
+void add_plots(Report& report, const Matching& matching, const Rules& rules);
+
+}  // namespace tokgate

@@ -1,0 +1,101 @@
+#include "analysis/rank.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "base/wording.hpp"
+#include "judge/judge.hpp"
+#include "judge/validity.hpp"
+#include "stats/interval.hpp"
+
+namespace tokgate {
+namespace {
+
+struct Entry {
+  Place place;
+  Estimate estimate;
+  const Point* point;
+};
+
+void require_rankable(const Points& points, const std::string& metric, const Rules& rules) {
+  std::set<std::string> rankable;
+  bool present = false;
+  for (const auto& entry : points) {
+    for (const std::string_view name : metrics_of(entry.second)) {
+      present = present || name == metric;
+      if (info_of(rules.metrics, name).better != Better::unknown) rankable.emplace(name);
+    }
+  }
+  if (rankable.contains(metric)) return;
+  const std::vector<std::string> names(rankable.begin(), rankable.end());
+  throw Error(
+      fmt::format("can't rank by '{}': {}", metric,
+                  present ? "neither more nor less of it is better" : "no result has that metric"),
+      present ? "rank by one of: " + some_of(names, 12) : suggest(metric, names));
+}
+
+// By the judge, as `compare` would with the better one as its base.
+bool are_tied(const Entry& better, const Entry& worse, const std::string& metric,
+              const Rules& rules) {
+  if (better.place.value == worse.place.value) return true;
+  const Matching pair{{{&worse.place.id, worse.point, {better.point}}}, {}, {}};
+  const Report report = judge(pair, rules, {.mode = Mode::sides});
+  for (const Finding& finding : report.findings) {
+    if (finding.metric == metric && finding.baseline) return !finding.beyond_noise;
+  }
+  return !change_between(better.estimate, worse.estimate).beyond_noise;
+}
+
+// Each case is held against the first of its group, so that a long slope doesn't become one tie.
+void assign_ranks(std::span<Entry> valid, const std::string& metric, const Rules& rules) {
+  Entry* leader = nullptr;
+  for (Entry& entry : valid) {
+    entry.place.from_best = change_between(valid.front().estimate, entry.estimate).relative;
+    if (leader != nullptr && are_tied(*leader, entry, metric, rules)) {
+      entry.place.tied = leader->place.tied = true;
+    } else {
+      leader = &entry;
+    }
+    entry.place.rank = static_cast<std::size_t>(leader - valid.data()) + 1;
+  }
+}
+
+}  // namespace
+
+Ranking rank(const Points& points, const std::string& metric, const Rules& rules) {
+  require_rankable(points, metric, rules);
+  Ranking ranking{metric};
+  std::vector<Entry> entries;
+  for (const auto& [id, point] : points) {
+    const std::optional<Estimate> found = estimate(point, metric);
+    if (!found) {
+      ++ranking.without_metric;
+      continue;
+    }
+    Place place{.id = id,
+                .value = found->value,
+                .runs = found->runs,
+                .source = source_of(*run_with(point, metric), metric)};
+    if (found->noise != Noise::none) place.stddev = found->stddev;
+    if (const std::vector<Finding> invalid = invalid_findings(point, {}, rules); !invalid.empty()) {
+      const Finding& first = invalid.front();
+      place.invalid = first.value ? fmt::format("{} is {}", first.metric, figure_text(*first.value))
+                                  : first.message;
+    }
+    entries.push_back({std::move(place), *found, &point});
+  }
+  const double sign = info_of(rules.metrics, metric).better == Better::higher ? -1 : 1;
+  std::stable_sort(entries.begin(), entries.end(), [&](const Entry& a, const Entry& b) {
+    return std::pair(!a.place.invalid.empty(), sign * a.place.value) <
+           std::pair(!b.place.invalid.empty(), sign * b.place.value);
+  });
+  const auto valid = std::count_if(entries.begin(), entries.end(),
+                                   [](const Entry& entry) { return entry.place.invalid.empty(); });
+  assign_ranks(std::span(entries).first(static_cast<std::size_t>(valid)), metric, rules);
+  for (Entry& entry : entries) ranking.places.push_back(std::move(entry.place));
+  return ranking;
+}
+
+}  // namespace tokgate

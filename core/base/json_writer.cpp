@@ -1,0 +1,106 @@
+#include "base/json_writer.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <utility>
+
+#include "base/utf8.hpp"
+
+namespace tokgate {
+
+JsonWriter& JsonWriter::key(std::string_view name) {
+  string(name);
+  text_ += ": ";
+  after_key_ = true;
+  return *this;
+}
+
+JsonWriter& JsonWriter::end() {
+  const char closer = closers_.back();
+  closers_.pop_back();
+  if (!first_ && closers_.size() < broken_levels_) break_line();
+  text_ += closer;
+  first_ = false;
+  return *this;
+}
+
+JsonWriter& JsonWriter::string(std::string_view value) {
+  raw("\"");
+  while (!value.empty()) {
+    const std::string_view character = first_character(value);
+    const char32_t code = code_point(character);
+    // A CI runner obeys ##[ anywhere in a line of standard output.
+    if (code < 0x20 || (code >= 0x7F && code < 0xA0) || value.starts_with("##[")) {
+      text_ += fmt::format("\\u{:04x}", static_cast<unsigned>(code));
+    } else {
+      if (code == '"' || code == '\\') text_ += '\\';
+      append_utf8(text_, code);
+    }
+    value.remove_prefix(character.size());
+  }
+  text_ += '"';
+  return *this;
+}
+
+JsonWriter& JsonWriter::number(std::optional<double> value) {
+  return value && std::isfinite(*value) ? raw(fmt::format("{}", *value)) : null();
+}
+
+JsonWriter& JsonWriter::numbers(std::span<const double> values) {
+  begin_array();
+  for (const double value : values) number(value);
+  return end();
+}
+
+JsonWriter& JsonWriter::strings(std::span<const std::string> values) {
+  begin_array();
+  for (const std::string& value : values) string(value);
+  return end();
+}
+
+JsonWriter& JsonWriter::fields(const std::map<std::string, std::string, std::less<>>& values) {
+  begin_object();
+  for (const auto& [name, value] : values) key(name).string(value);
+  return end();
+}
+
+JsonWriter& JsonWriter::source(const Source& place) {
+  if (place.file.empty()) return null();
+  return begin_object()
+      .key("file")
+      .string(place.file)
+      .key("line")
+      .integer_or_null(place.line)
+      .end();
+}
+
+std::string JsonWriter::finish() { return std::move(text_ += '\n'); }
+
+JsonWriter& JsonWriter::open(char opener, char closer) {
+  raw({&opener, 1});
+  closers_ += closer;
+  first_ = true;
+  return *this;
+}
+
+JsonWriter& JsonWriter::raw(std::string_view token) {
+  separate();
+  text_ += token;
+  return *this;
+}
+
+void JsonWriter::separate() {
+  const bool first = std::exchange(first_, false);
+  if (std::exchange(after_key_, false) || closers_.empty()) return;
+  if (!first) text_ += ',';
+  if (closers_.size() <= broken_levels_) {
+    break_line();
+  } else if (!first) {
+    text_ += ' ';
+  }
+}
+
+void JsonWriter::break_line() { text_.append("\n").append(2 * closers_.size(), ' '); }
+
+}  // namespace tokgate

@@ -1,0 +1,5 @@
+// Searching and splitting text, and reading numbers. The core does it exactly as plugins do.
+#pragma once
+
+#include "tokgate/number.hpp"
+#include "tokgate/text.hpp"

@@ -1,0 +1,181 @@
+#include "context/line_kind.hpp"
+
+#include <fmt/format.h>
+#include <re2/re2.h>
+
+#include <algorithm>
+
+#include "base/charset.hpp"
+#include "base/text.hpp"
+
+namespace tokgate {
+namespace {
+
+using sdk::is_among;
+
+constexpr std::size_t npos = std::string_view::npos;
+constexpr std::size_t longest_title = 300;
+constexpr int innermost = 7;
+constexpr const char* unit = R"((?:[a-z]+ ?/ ?(?:s|sec|op)|[a-z]+ per second|tps|[munµ]s))";
+
+std::string_view strip(std::string_view text, std::string_view marks) {
+  const std::size_t start = text.find_first_not_of(marks);
+  return start == npos ? std::string_view()
+                       : text.substr(start, text.find_last_not_of(marks) - start + 1);
+}
+
+bool is_generic(std::string_view title) {
+  return is_among(
+      sdk::lowercase(strip(title, ":*_ ")),
+      {"input", "output", "result", "results", "log", "logs", "command", "details", "summary"});
+}
+
+// "me@host:~# ", "(env) me@host dir % ", "[me@host dir]$ ". What follows may hold a key.
+bool has_user_prompt(std::string_view text) {
+  const std::size_t at = text.find('@');
+  if (at == npos || at == 0 || text.starts_with('#')) return false;
+  const std::size_t end = std::min({text.find("$ "), text.find("# "), text.find("% ")});
+  return end != npos && at < end && text.find(" @") > end && !sdk::is_digit(text[end - 1]);
+}
+
+bool is_shell(std::string_view text, std::string_view first) {
+  if (first.starts_with("##[group]") || is_among(first, {"/bye", "/exit", "/set", "/clear"}))
+    return true;
+  if (first == text) return false;
+  const bool is_path =
+      first.starts_with("./") || first.starts_with("~/") || first.starts_with(".\\");
+  const bool names_user = has_user_prompt(text);
+  const bool is_script =
+      first.starts_with('/') &&
+      (first.ends_with(".sh") || first.ends_with(".py") || sdk::contains(first, "/bin/"));
+  const bool is_prompt = names_user || is_script || first.ends_with('$') ||
+                         is_among(first, {"%", "❯"}) || first.find_first_not_of('+') == npos;
+  return is_path || is_prompt || first.starts_with("python") ||
+         is_among(first, {"curl", "wget", "git", "export", "sudo", "bash", "sh", "cd", "cmake",
+                          "pip", "hf", "huggingface-cli"});
+}
+
+// "ggml_cuda_init: found", "main: seed = 1"
+bool has_tag(std::string_view text, std::string_view first) {
+  return first.ends_with(':') && first != text && sdk::is_lower(first[0]) &&
+         first.find_first_of("/-") == npos;
+}
+
+// The length of a first word such as 12:30:05 or 0.05.047.678; else 0.
+std::size_t stamp_length(std::string_view text) {
+  static constexpr Charset of_stamps("0123456789.:,/-TZ");
+  const std::size_t length = of_stamps.run_in(text);
+  if (length < 8 || (length < text.size() && text[length] != ' ')) return 0;
+  int marks = 0;
+  for (std::size_t i = 0; i < length && marks < 2; ++i) marks += sdk::is_alnum(text[i]) ? 0 : 1;
+  return marks == 2 ? length : 0;
+}
+
+bool is_log(std::string_view text, std::string_view first) {
+  if (stamp_length(first) > 0) return first != text;
+  // "======== Repacked 663 tensors". A heading has its rule on both sides.
+  if (first.starts_with("====") && !text.ends_with('=')) return true;
+  // PowerShell puts the program's name before its standard error.
+  if (first.ends_with(".exe") && text.substr(first.size()).starts_with(" : ")) return true;
+  if (first.starts_with('[')) return text.find(']') != text.size() - 1;
+  for (const std::string_view start : {"|",
+                                       "##[",
+                                       "<",
+                                       "//",
+                                       "section_",
+                                       "INFO",
+                                       "WARN",
+                                       "ERROR",
+                                       "DEBUG",
+                                       "VERB",
+                                       "HEAD is now at",
+                                       "srv ",
+                                       "slot ",
+                                       "Script started on",
+                                       "Script done on",
+                                       "At line:",
+                                       "sep=",
+                                       "#TYPE ",
+                                       "Downloading ",
+                                       "Waiting for ",
+                                       "warnings.warn("}) {
+    if (text.starts_with(start)) return true;
+  }
+  const bool from_function =
+      sdk::contains(first, "_") ||
+      is_among(first, {"main:", "build:", "load:", "init:", "info:", "note:", "warning:", "error:",
+                       "usage:", "prompt:", "generate:", "sampler:", "sampling:", "perplexity:"});
+  return (has_tag(text, first) && from_function) || sdk::contains(text, "%|");
+}
+
+ClassifiedLine heading(std::string_view text) {
+  const std::size_t hashes = std::min(text.find_first_not_of('#'), text.size());
+  if (hashes > 0 && text.substr(hashes).starts_with(' ')) {
+    const std::string_view title =
+        text.ends_with(" #") || text.ends_with("##") ? strip(text, "# ") : text.substr(hashes);
+    return {LineKind::heading, strip(title, "* "), std::min(static_cast<int>(hashes), innermost)};
+  }
+  // "#4. Bench"
+  const std::size_t end = text.find_first_not_of("0123456789", 1);
+  if (hashes == 1 && end != npos && end > 1 && sdk::contains(".):", text.substr(end, 1))) {
+    return {LineKind::heading, text, innermost};
+  }
+  // "=== fa on ==="
+  const std::string_view inner = strip(text, "=-*");
+  if (text.size() - inner.size() >= 4 && text.front() == text.back() && inner.starts_with(' ') &&
+      inner.ends_with(' ')) {
+    return {LineKind::heading, sdk::trim(inner), innermost};
+  }
+  return {LineKind::prose};
+}
+
+}  // namespace
+
+bool is_stamped_log(std::string_view text) {
+  if (text.empty() || !sdk::is_digit(text.front())) return false;
+  const std::size_t stamp = stamp_length(text);
+  return stamp > 0 && stamp < text.size() && text.find('@') == npos;
+}
+
+ClassifiedLine classify(std::string_view text) {
+  static constexpr Charset of_rules("-=*_~#. ");
+  if (of_rules.covers(text) || text.starts_with("```") || text.starts_with("~~~")) {
+    return {LineKind::gap};
+  }
+  const std::string_view first = text.substr(0, text.find(' '));
+  if (is_shell(text, first)) return {LineKind::shell};
+  if (is_log(text, first)) return {LineKind::log};
+  if (text.size() > longest_title) return {has_tag(text, first) ? LineKind::log : LineKind::prose};
+  if (has_tag(text, first)) return {LineKind::tagged, text};
+  ClassifiedLine line = heading(text);
+  if (line.kind != LineKind::heading) {
+    line.title = strip(text, text.starts_with('[') ? "[] " : "*_ ");
+    if (line.title.starts_with("- ")) line.title.remove_prefix(2);
+    if (line.title.starts_with('`') && line.title.ends_with('`'))
+      line.title = strip(line.title, "`");
+    if (line.title.empty()) return {LineKind::gap};
+    const bool sentence = line.title.find_last_of(".!?") == line.title.size() - 1;
+    line.kind = line.title.ends_with(':') ? LineKind::lead_in
+                : sentence                ? LineKind::prose
+                                          : LineKind::phrase;
+  }
+  return is_generic(line.title) ? ClassifiedLine{LineKind::gap} : line;
+}
+
+bool has_figure(std::string_view text) {
+  static const RE2 figure(fmt::format(R"((?i)\d *{0}\b|\b{0}\)?[:=] *\d)", unit));
+  return RE2::PartialMatch({text.data(), text.size()}, figure);
+}
+
+bool has_measurement(std::string_view text) {
+  static const RE2 figure(fmt::format(R"((?i)\d[.,]\d+ *(?:{}|s)\b)", unit));
+  return RE2::PartialMatch({text.data(), text.size()}, figure);
+}
+
+bool is_name(std::string_view title) {
+  const std::size_t mark = title.find_last_of("./_");
+  return !sdk::contains(title, " ") && mark != npos && mark > 0 && mark + 1 < title.size() &&
+         sdk::is_letter(title[mark + 1]);
+}
+
+}  // namespace tokgate

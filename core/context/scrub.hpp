@@ -1,0 +1,15 @@
+// Keeps out of dimensions what is secret, and what changes from run to run.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "context/secrets.hpp"
+#include "context/stable_fields.hpp"
+
+namespace tokgate {
+
+/// A title without secrets, dates, times of day and build hashes.
+std::string stable_title(std::string_view title);
+
+}  // namespace tokgate

@@ -1,0 +1,152 @@
+#include "gate/next_steps.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "base/wording.hpp"
+#include "match/selectors.hpp"
+
+namespace tokgate {
+namespace {
+
+using Words = std::vector<std::string>;
+
+// Each search looks at every case, and nobody reads advice on more than this many.
+constexpr std::size_t max_advised = 200;
+
+// Fewest differing dimensions; then values that start and end alike.
+std::pair<std::size_t, std::size_t> distance(const Case& a, const Case& b) {
+  std::size_t differing = 0;
+  std::size_t characters = 0;
+  for (const auto& [key, value] : a.dimensions) {
+    const std::string_view other = field(b.dimensions, key);
+    if (other == value) continue;
+    ++differing;
+    const auto head = std::mismatch(value.begin(), value.end(), other.begin(), other.end());
+    const auto tail = std::mismatch(value.rbegin(), std::make_reverse_iterator(head.first),
+                                    other.rbegin(), std::make_reverse_iterator(head.second));
+    characters += static_cast<std::size_t>((tail.first.base() - head.first) +
+                                           (tail.second.base() - head.second));
+  }
+  for (const auto& entry : b.dimensions) differing += a.dimensions.contains(entry.first) ? 0U : 1U;
+  return {differing, characters};
+}
+
+struct Nearest {
+  const Case* id = nullptr;
+  bool is_unpaired = false;
+};
+
+Nearest nearest_to(const Finding& finding, const Matching& matching) {
+  const bool is_missing = finding.status == Status::missing;
+  const Case* nearest = nullptr;
+  std::tuple<bool, std::pair<std::size_t, std::size_t>> least;
+  for (const Pairing& pair : matching.pairs) {
+    if (pair.id->format != finding.id.format ||
+        (is_missing ? pair.run == nullptr : pair.history.empty()))
+      continue;
+    // A case that has no partner either is likelier to be this one under another name.
+    const std::tuple score{pair.run != nullptr && !pair.history.empty(),
+                           distance(finding.id, *pair.id)};
+    if (nearest != nullptr && score >= least) continue;
+    nearest = pair.id;
+    least = score;
+  }
+  return {nearest, nearest != nullptr && !std::get<0>(least)};
+}
+
+std::string nearest_text(const Finding& finding, const Case& nearest) {
+  return fmt::format("In the nearest case of the {}, {}.",
+                     finding.status == Status::missing ? "run" : "baseline",
+                     some_of(differences(nearest, finding.id), 2));
+}
+
+// Nothing where `rename` would take a star for a wildcard, or the policy made the dimension.
+Words renaming_command(Words retiring, const Case& from, const Case& to,
+                       const BaselineContext& context) {
+  if (retiring.empty() || context.splits_dimensions) return {};
+  retiring.at(2) = "rename";
+  Fields both = from.dimensions;
+  both.insert(to.dimensions.begin(), to.dimensions.end());
+  for (const auto& entry : both) {
+    const std::string_view value = field(to.dimensions, entry.first);
+    if (value == field(from.dimensions, entry.first)) continue;
+    if (sdk::contains(value, "*")) return {};
+    retiring.insert(retiring.end(), {"--to", fmt::format("{}={}", entry.first, value)});
+  }
+  return retiring;
+}
+
+// What the run brings counts too: it may be recorded before the command is used.
+std::vector<const Case*> known_cases(const Matching& matching, const History& recorded) {
+  std::vector<const Case*> cases;
+  for (const auto& entry : recorded) cases.push_back(&entry.first);
+  for (const Pairing& pair : matching.pairs) {
+    if (pair.history.empty()) cases.push_back(pair.id);
+  }
+  return cases;
+}
+
+// Another machine may still run the case.
+Words hardware_flag(const Case& id, const Matching& matching, const History& recorded) {
+  const auto pair = std::find_if(matching.pairs.begin(), matching.pairs.end(),
+                                 [&](const Pairing& other) { return *other.id == id; });
+  if (pair->history.size() == recorded.at(id).size()) return {};
+  const std::string here = hardware_text(hardware_of(*pair->history.back()));
+  return here.empty() ? Words() : Words{"--hardware", here};
+}
+
+Words settling_command(const Finding& finding, const Report& report, const Matching& matching,
+                       const BaselineContext& context) {
+  const bool retires = finding.status == Status::missing && finding.whole_case;
+  Words words =
+      retires ? Words{"tokgate", "baseline", "retire"} : Words{"tokgate", "record", "RUN"};
+  words.insert(words.end(), context.baseline_flags.begin(), context.baseline_flags.end());
+  if (!retires) {
+    words.insert(words.end(), context.reading_flags.begin(), context.reading_flags.end());
+    if (finding.status == Status::missing) words.insert(words.end(), {"--accept", "REASON"});
+    return words;
+  }
+  const auto selectors = selectors_for(finding.id, report.keys.at(finding.id),
+                                       known_cases(matching, *context.recorded));
+  if (!selectors) return {};
+  for (const Selector& selector : *selectors)
+    words.insert(words.end(), {"--where", selector.key + "=" + selector.globs.front()});
+  const Words hardware = hardware_flag(finding.id, matching, *context.recorded);
+  words.insert(words.end(), hardware.begin(), hardware.end());
+  return words;
+}
+
+void advise(Finding& finding, const Report& report, const Matching& matching,
+            const BaselineContext& context) {
+  const bool has_records = context.recorded != nullptr;
+  if (has_records) finding.command = settling_command(finding, report, matching, context);
+  const Nearest nearest = finding.whole_case ? nearest_to(finding, matching) : Nearest();
+  if (nearest.id == nullptr) return;
+  finding.advice = nearest_text(finding, *nearest.id);
+  if (finding.status != Status::missing || !has_records || !nearest.is_unpaired) return;
+  finding.renaming = renaming_command(finding.command, finding.id, *nearest.id, context);
+  if (finding.renaming.empty())
+    finding.advice += " If that is its new name, `tokgate baseline rename` keeps its history.";
+}
+
+}  // namespace
+
+void advise_on_unpaired(Report& report, const Matching& matching, const BaselineContext& context) {
+  std::map<std::pair<Case, Status>, const Finding*> advised;
+  for (Finding& finding : report.findings) {
+    if (finding.status != Status::missing && finding.status != Status::new_) continue;
+    if (const auto found = advised.find({finding.id, finding.status}); found != advised.end()) {
+      finding.advice = found->second->advice;
+      finding.command = found->second->command;
+      finding.renaming = found->second->renaming;
+    } else if (advised.size() < max_advised) {
+      advised.emplace(std::pair(finding.id, finding.status), &finding);
+      advise(finding, report, matching, context);
+    }
+  }
+}
+
+}  // namespace tokgate

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "match/matching.hpp"
+#include "model/finding.hpp"
+
+namespace tokgate {
+
+/// What it takes to write commands for the baseline of a check.
+struct BaselineContext {
+  std::vector<std::string> baseline_flags{};  ///< Those that name this baseline and policy.
+  std::vector<std::string> reading_flags{};   ///< Those that shaped the run.
+  const History* recorded = nullptr;  ///< Every case, also those that this check leaves out.
+  bool splits_dimensions = false;
+};
+
+/// Gives `new` and `missing` findings the nearest case of the other side and, where there is a
+/// baseline, the command that would settle them.
+void advise_on_unpaired(Report& report, const Matching& matching,
+                        const BaselineContext& context = {});
+
+}  // namespace tokgate

@@ -1,0 +1,392 @@
+#include "judge/judge.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+#include <set>
+#include <utility>
+
+#include "base/wording.hpp"
+#include "context/stable_fields.hpp"
+#include "judge/metric_verdict.hpp"
+#include "judge/overall.hpp"
+#include "judge/reasons.hpp"
+#include "judge/validity.hpp"
+#include "match/pooling.hpp"
+
+namespace tokgate {
+namespace {
+
+// A metric is due until a run without it is accepted.
+std::set<std::string_view> due_metrics(std::span<const Point* const> history) {
+  std::set<std::string_view> due;
+  for (auto point = history.rbegin(); point != history.rend(); ++point) {
+    for (const Result* run : (*point)->runs) {
+      for (const auto& entry : run->metrics) due.insert(entry.first);
+    }
+    if (is_accepted(**point)) break;
+  }
+  return due;
+}
+
+bool is_unprinted(const Point& point, std::string_view metric) {
+  return std::all_of(point.runs.begin(), point.runs.end(), [&](const Result* run) {
+    return std::any_of(run->unprinted.begin(), run->unprinted.end(),
+                       [&](const std::string& glob) { return glob_matches(glob, metric); });
+  });
+}
+
+class Gate {
+ public:
+  Gate(const Matching& matching, const Rules& rules, const Setting& setting)
+      : matching_(matching),
+        rules_(rules),
+        mode_(setting.mode),
+        strictness_{.looks = setting.looks, .inherited = setting.inherited} {}
+
+  void take(const Pairing& pair) {
+    if (pair.run == nullptr) return missing_case(pair);
+    paired_ = paired_ || !pair.history.empty();
+    if (!is_valid(pair)) return;
+    const std::size_t before = comparisons_.size();
+    const std::vector<const Point*> history = valid_points(pair.history, rules_);
+    for (const std::string_view metric : metrics_of(*pair.run))
+      take_metric(pair, pair.history.empty() ? sibling_history(pair, metric) : std::span(history),
+                  metric);
+    if (!pair.history.empty()) {
+      for (const std::string_view metric : due_metrics(history)) {
+        if (run_with(*pair.run, metric) != nullptr) continue;
+        if (!is_unprinted(*pair.run, metric)) {
+          missing_metric(pair, metric);
+        } else if (!recorded_limits(pair, metric).empty()) {
+          if (unprinted_.empty()) unprinted_at_ = pair.run->runs.front()->source;
+          unprinted_.emplace(metric);
+        }
+      }
+    } else if (has_baseline() && comparisons_.size() == before) {
+      Finding& finding =
+          findings_.emplace_back(finding_for(*pair.id, *pair.run->runs.front(), {}, rules_));
+      finding.status = Status::new_;
+      finding.whole_case = true;
+      finding.message = "The baseline doesn't have this case.";
+    }
+  }
+
+  Report report() {
+    const auto chancy = std::count_if(
+        comparisons_.begin(), comparisons_.end(),
+        [](const Comparison& one) { return can_fail_by_chance(one.limits, one.evidence); });
+    strictness_.comparisons = std::max<std::size_t>(1, static_cast<std::size_t>(chancy));
+    for (Comparison& comparison : comparisons_) find_level(comparison, strictness_);
+    findings_.reserve(findings_.size() + comparisons_.size());
+    for (auto first = comparisons_.begin(); first != comparisons_.end();) {
+      const auto last = std::find_if(first, comparisons_.end(), [&](const Comparison& other) {
+        return &other.pair != &first->pair;
+      });
+      judge_case({first, last});
+      first = last;
+    }
+    std::vector<Overall> overall = judge_overall(comparisons_, rules_, strictness_);
+    for (const Overall& suite : overall) add_if_news(suite);
+    Report report{.findings = std::move(findings_),
+                  .overall = std::move(overall),
+                  .ungated = {ungated_.begin(), ungated_.end()},
+                  .policy = rules_.policy.name};
+    if (std::string note = unknown_noise_note(comparisons_, mode_ == Mode::baseline); !note.empty())
+      report.notes.push_back(std::move(note));
+    const auto any = [&](auto is) {
+      return std::any_of(report.findings.begin(), report.findings.end(), is);
+    };
+    if (any([](const Finding& finding) { return finding.blocking; })) {
+      report.verdict = Verdict::fail;
+    } else if (auto error = why_not_judged(report.ungated)) {
+      report.error = std::move(error);
+      report.verdict = Verdict::error;
+    } else if (any([](const Finding& finding) { return finding.status < Status::improved; })) {
+      report.verdict = Verdict::warn;
+    }
+    if (!unprinted_.empty()) {
+      const std::vector<std::string> names(unprinted_.begin(), unprinted_.end());
+      add_warnings(report,
+                   {{{fmt::format("this run is in another layout than its baseline, and lacks {}. "
+                                  "To gate all, save both the same way",
+                                  some_of(names, 6)),
+                      unprinted_at_}}});
+    }
+    return report;
+  }
+
+ private:
+  bool has_baseline() const { return mode_ == Mode::baseline || mode_ == Mode::sides; }
+
+  void judge_case(std::span<const Comparison> comparisons) {
+    const Pairing& pair = comparisons.front().pair;
+    const std::vector<Point> newest =
+        pair.rounds.empty() ? newest_runs(*pair.run) : std::vector<Point>();
+    bool other_work = false;
+    for (const Comparison& comparison : comparisons) {
+      Finding& finding = findings_.emplace_back(judge_metric(comparison, rules_, strictness_));
+      for (const Point& point : newest) judge_alone(point, comparison, finding);
+      other_work = other_work || (finding.status <= Status::warn && finding.change &&
+                                  describes_work(comparison.metric));
+    }
+    // A rate that rose because the work changed is no gain.
+    for (Finding& finding : std::span(findings_).last(comparisons.size())) {
+      if (other_work && finding.status == Status::improved) finding.status = Status::pass;
+    }
+  }
+
+  // A suite that fails is news only if none of its cases does.
+  void add_if_news(const Overall& suite) {
+    const auto fails = [&](const Finding& finding) {
+      return finding.status == Status::fail && finding.metric == suite.finding.metric;
+    };
+    if (!fails(suite.finding) || std::any_of(findings_.begin(), findings_.end(), fails)) return;
+    Finding& finding = findings_.emplace_back(suite.finding);
+    finding.message =
+        fmt::format("This is the geometric mean of {} cases, none of which fails alone. {}",
+                    suite.cases, finding.message);
+  }
+
+  bool describes_work(std::string_view metric) const {
+    const MetricInfo& info = info_of(rules_.metrics, metric);
+    return info.better == Better::unknown && (info.unit == "count" || info.work != Work::none);
+  }
+
+  // Older runs must not outvote the newest, so it takes the place of `pooled` if it fails alone.
+  void judge_alone(const Point& newest, const Comparison& all, Finding& pooled) const {
+    if (pooled.status == Status::fail || run_with(newest, all.metric) == nullptr) return;
+    const Pairing pair{all.pair.id, &newest, all.pair.history};
+    const Comparison comparison{
+        pair,
+        all.metric,
+        all.limits,
+        {estimate(newest, all.metric).value(), all.evidence.trend, {}, all.evidence.level}};
+    Finding alone = judge_metric(comparison, rules_, strictness_);
+    if (alone.status != Status::fail) return;
+    alone.message = fmt::format("This is the newest of {} runs, whose mean is {}. {}",
+                                all.pair.run->runs.size(), figure_text(all.evidence.current.value),
+                                alone.message);
+    pooled = std::move(alone);
+  }
+
+  // A repeat whose answers came back short must not pass as a new workload, so their size is held
+  // against the recorded case that differs in nothing else.
+  std::span<const Point* const> sibling_history(const Pairing& pair,
+                                                std::string_view metric) const {
+    if (info_of(rules_.metrics, metric).work != Work::returned ||
+        !pair.id->dimensions.contains(metric))
+      return {};
+    const auto without_size = [&](Case id) {
+      id.dimensions.erase(std::string(metric));
+      return id;
+    };
+    const Case wanted = without_size(*pair.id);
+    for (const Pairing& other : matching_.pairs) {
+      if (!other.history.empty() && without_size(*other.id) == wanted) return other.history;
+    }
+    return {};
+  }
+
+  // An invalid base is no yardstick, so the new run is then judged for validity alone.
+  bool is_valid(const Pairing& pair) {
+    std::vector<Finding> base;
+    if (!pair.history.empty()) base = invalid_findings(*pair.history.back(), {}, rules_);
+    const std::vector<Finding> own = invalid_findings(
+        *pair.run, std::span(pair.history).first(base.empty() ? pair.history.size() : 0), rules_);
+    findings_.insert(findings_.end(), own.begin(), own.end());
+    for (Finding& finding : base) {
+      const auto repeats = [&](const Finding& other) {
+        return other.id == finding.id && other.metric == finding.metric;
+      };
+      if (std::any_of(own.begin(), own.end(), repeats)) continue;
+      finding.in_baseline = true;
+      finding.message += mode_ == Mode::sides
+                             ? " This is the base side, so there is nothing to compare with."
+                             : " This run is in the baseline: record a sound one to compare with.";
+      findings_.push_back(finding);
+    }
+    return base.empty() && own.empty();
+  }
+
+  void take_metric(const Pairing& pair, std::span<const Point* const> history,
+                   std::string_view metric) {
+    std::vector<AppliedLimit> limits = rules_.limits(*pair.id, metric, run_with(*pair.run, metric));
+    if (mode_ == Mode::sides)
+      std::erase_if(limits, [](const AppliedLimit& applied) { return applied.limit.is_drift; });
+    if (limits.empty() && info_of(rules_.metrics, metric).work != Work::sent)
+      ungated_.emplace(metric);
+    if (!has_baseline()) {
+      std::erase_if(limits,
+                    [](const AppliedLimit& applied) { return needs_baseline(applied.limit.kind); });
+    }
+    if (limits.empty()) return;
+    Evidence evidence = evidence_for(pair, history, metric);
+    // Validity and the size of the workload say nothing about how well it went.
+    const bool directed = info_of(rules_.metrics, metric).better != Better::unknown;
+    compared_ =
+        compared_ || std::any_of(limits.begin(), limits.end(), [&](const AppliedLimit& applied) {
+          const bool ran = !evidence.trend.empty() || !needs_baseline(applied.limit.kind);
+          return ran && applied.rule->severity != Severity::invalid &&
+                 (directed || !applied.rule->shipped);
+        });
+    comparisons_.push_back({pair, metric, std::move(limits), std::move(evidence)});
+  }
+
+  std::vector<AppliedLimit> recorded_limits(const Pairing& pair, std::string_view metric) const {
+    return rules_.limits(*pair.id, metric, run_with(*newest_with(pair.history, metric), metric));
+  }
+
+  void missing_case(const Pairing& pair) {
+    const std::size_t before = findings_.size();
+    for (const std::string_view metric : metrics_of(*pair.history.back()))
+      missing_metric(pair, metric);
+    if (findings_.size() == before) add_missing(pair, {}, true);
+    for (Finding& finding : std::span(findings_).subspan(before)) {
+      finding.whole_case = true;
+      finding.blocking = rules_.policy.on_missing == Reaction::fail;
+      finding.message = "The baseline has this case, and the run doesn't.";
+    }
+  }
+
+  void missing_metric(const Pairing& pair, std::string_view metric) {
+    const std::vector<AppliedLimit> limits = recorded_limits(pair, metric);
+    if (limits.empty()) return;
+    const auto strict = std::find_if(limits.begin(), limits.end(), [](const AppliedLimit& applied) {
+      return applied.rule->severity != Severity::warn;
+    });
+    if (Finding* finding = add_missing(pair, metric, strict != limits.end())) {
+      finding->rule = (strict == limits.end() ? limits.begin() : strict)->rule->name;
+      finding->message = "The baseline has this metric, and the run didn't measure it.";
+    }
+  }
+
+  Finding* add_missing(const Pairing& pair, std::string_view metric, bool strict) {
+    if (rules_.policy.on_missing == Reaction::ignore) return nullptr;
+    const Point& level = metric.empty() ? *pair.history.back() : *newest_with(pair.history, metric);
+    const Result& recorded = metric.empty() ? *level.runs.front() : *run_with(level, metric);
+    Finding& finding = findings_.emplace_back(finding_for(*pair.id, recorded, metric, rules_));
+    finding.status = Status::missing;
+    finding.blocking = strict && rules_.policy.on_missing == Reaction::fail;
+    finding.baseline_source = finding.source;
+    if (pair.run != nullptr) finding.source = pair.run->runs.front()->source;
+    if (const auto before = estimate(level, metric)) finding.baseline = before->value;
+    return &finding;
+  }
+
+  bool sets_targets() const {
+    return std::any_of(
+        rules_.policy.rules.begin(), rules_.policy.rules.end(), [](const Rule& rule) {
+          const auto is_bound = [](const Limit& limit) { return !needs_baseline(limit.kind); };
+          return rule.severity == Severity::fail &&
+                 std::any_of(rule.limits.begin(), rule.limits.end(), is_bound);
+        });
+  }
+
+  std::optional<Error> why_not_judged(const std::vector<std::string>& ungated) const {
+    if (mode_ == Mode::lacks_baseline) {
+      return Error(
+          "there is no baseline to compare with. The rules that need none hold",
+          "add `--baseline DIR`, or `--no-baseline` if those rules are all that you want checked");
+    }
+    if (!matching_.recorded_elsewhere.empty()) {
+      const Point& run = *matching_.recorded_elsewhere.front();
+      return Error(
+          run.runs.front()->source,
+          fmt::format(
+              "nothing was compared for {}, which the baseline has only from other hardware",
+              counted(matching_.recorded_elsewhere.size(), "case")),
+          fmt::format("start a history for {} with `tokgate record`, from a build that you trust",
+                      hardware_text(hardware_of(run))));
+    }
+    if (has_baseline() && !paired_) {
+      return Error(
+          fmt::format("nothing was compared: {} have no case in common",
+                      mode_ == Mode::sides ? "the two sides" : "the run and the baseline"),
+          mode_ == Mode::sides
+              ? "see what differs with `tokgate show`, and drop that dimension in a policy"
+              : "record a baseline for these cases on this hardware, with `tokgate record`");
+    }
+    if (compared_ || (mode_ == Mode::no_baseline && !sets_targets())) return std::nullopt;
+    return Error(fmt::format("nothing was compared: beyond validity, no rule of the policy '{}' "
+                             "applies to these results",
+                             rules_.policy.name),
+                 ungated.empty()
+                     ? "check that the benchmark printed its speed"
+                     : "add `extends: default`, or a rule for one of: " + some_of(ungated, 8));
+  }
+
+  const Matching& matching_;
+  const Rules& rules_;
+  Mode mode_;
+  Strictness strictness_;
+  std::vector<Comparison> comparisons_;
+  std::vector<Finding> findings_;
+  std::set<std::string> ungated_;
+  std::set<std::string> unprinted_;
+  Source unprinted_at_;
+  bool paired_ = false;
+  bool compared_ = false;
+};
+
+// Findings are large, so each is moved only once.
+void put_worst_first(std::vector<Finding>& findings) {
+  std::vector<Finding*> order(findings.size());
+  std::iota(order.begin(), order.end(), findings.data());
+  std::stable_sort(order.begin(), order.end(), [](const Finding* a, const Finding* b) {
+    if (is_worse(*a, *b) || is_worse(*b, *a)) return is_worse(*a, *b);
+    return std::tie(a->source.file, a->source.line) < std::tie(b->source.file, b->source.line);
+  });
+  std::vector<Finding> sorted;
+  sorted.reserve(order.size());
+  for (Finding* finding : order) sorted.push_back(std::move(*finding));
+  findings = std::move(sorted);
+}
+
+// A fall back from GPU to CPU, or another build, is often the whole story.
+std::string environment_note(const Matching& matching) {
+  Fields changes;
+  for (const Pairing& pair : matching.pairs) {
+    if (pair.run == nullptr || pair.history.empty()) continue;
+    for (const auto& [key, value] : pair.run->runs.front()->environment) {
+      const std::string_view before = field(pair.history.back()->runs.front()->environment, key);
+      if (!before.empty() && before != value && !changes.contains(key) &&
+          !differs_at_every_launch(key, value))
+        changes.emplace(key, transition_text(key, before, value));
+    }
+  }
+  std::vector<std::string> parts;
+  for (const auto& entry : changes) parts.push_back(entry.second);
+  return parts.empty() ? "" : "The environment changed: " + some_of(parts, 4) + ".";
+}
+
+}  // namespace
+
+Report judge(const Matching& matching, const Rules& rules, const Setting& setting) {
+  Gate gate(matching, rules, setting);
+  for (const Pairing& pair : matching.pairs) gate.take(pair);
+  Report report = gate.report();
+  std::vector<std::string> last_notes = std::exchange(report.notes, matching.notes);
+  if (setting.mode == Mode::no_baseline || setting.mode == Mode::lacks_baseline) {
+    report.notes.emplace_back("With no baseline, only validity and fixed limits were checked.");
+  }
+  if (std::string note = environment_note(matching); !note.empty())
+    report.notes.push_back(std::move(note));
+  report.notes.insert(report.notes.end(), last_notes.begin(), last_notes.end());
+  add_warnings(report, matching.warnings);
+
+  std::vector<Case> cases;
+  cases.reserve(matching.pairs.size());
+  for (const Pairing& pair : matching.pairs) cases.push_back(*pair.id);
+  for (const Finding& finding : report.findings) {
+    if (finding.in_baseline) cases.push_back(finding.id);
+  }
+  report.keys = telling_keys(std::move(cases));
+  put_worst_first(report.findings);
+  if (std::string note = sensitivity_note(report.findings, report.keys); !note.empty())
+    report.notes.push_back(std::move(note));
+  return report;
+}
+
+}  // namespace tokgate

@@ -1,0 +1,69 @@
+#include "match/points.hpp"
+
+#include <algorithm>
+#include <set>
+
+namespace tokgate {
+
+Points pool(std::span<const Result> results) {
+  Points points;
+  for (const Result& result : results) points[result.id].runs.push_back(&result);
+  return points;
+}
+
+void extend(History& history, std::span<const Result> results, std::size_t order,
+            const Origin* origin) {
+  for (const Result& result : results) {
+    Series& series = history[result.id];
+    // A policy that drops a dimension may bring two machines' runs into one case.
+    const bool same_point = !series.empty() && series.back().order == order &&
+                            same_hardware(hardware_of(series.back()), result.environment);
+    if (!same_point) series.push_back({{}, order, origin});
+    series.back().runs.push_back(&result);
+  }
+}
+
+const Result* run_with(const Point& point, std::string_view metric) {
+  const auto found = std::find_if(point.runs.begin(), point.runs.end(),
+                                  [&](const Result* run) { return run->metrics.contains(metric); });
+  return found == point.runs.end() ? nullptr : *found;
+}
+
+std::vector<std::string_view> metrics_of(const Point& point) {
+  std::set<std::string_view> names;
+  for (const Result* run : point.runs) {
+    for (const auto& entry : run->metrics) names.insert(entry.first);
+  }
+  return {names.begin(), names.end()};
+}
+
+std::optional<Estimate> estimate(const Point& point, std::string_view metric) {
+  if (point.runs.size() == 1) {
+    const Measurement* only = find_metric(*point.runs.front(), metric);
+    return only == nullptr ? std::nullopt : std::optional(estimate_of(*only));
+  }
+  std::vector<Estimate> runs;
+  for (const Result* run : point.runs) {
+    if (const Measurement* measurement = find_metric(*run, metric))
+      runs.push_back(estimate_of(*measurement));
+  }
+  if (runs.size() < 2) return runs.empty() ? std::nullopt : std::optional(runs.front());
+  return pooled_estimate(std::move(runs));
+}
+
+const Point* newest_with(std::span<const Point* const> history, std::string_view metric) {
+  const auto newest = std::find_if(history.rbegin(), history.rend(), [&](const Point* point) {
+    return run_with(*point, metric) != nullptr;
+  });
+  return newest == history.rend() ? nullptr : *newest;
+}
+
+const Fields& hardware_of(const Point& point) {
+  if (point.runs.size() == 1) return point.runs.front()->environment;
+  for (const Result* run : point.runs) {
+    if (!hardware_text(run->environment).empty()) return run->environment;
+  }
+  return point.runs.front()->environment;
+}
+
+}  // namespace tokgate

@@ -1,0 +1,154 @@
+#include "match/workloads.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <set>
+#include <tuple>
+
+namespace tokgate {
+namespace {
+
+struct Size {
+  double tokens = 0;
+  std::uint64_t requests = 0;
+  std::size_t batch = 0;
+  Result* result = nullptr;
+};
+
+double distance(const Size& a, const Size& b) {
+  return std::abs(std::log1p(a.tokens) - std::log1p(b.tokens));
+}
+
+// Another seed draws other requests, so the mean of a few of them strays further.
+bool are_alike(const Size& a, const Size& b) {
+  const auto requests =
+      static_cast<double>(std::max<std::uint64_t>(1, std::min(a.requests, b.requests)));
+  return distance(a, b) <= std::clamp(3 / std::sqrt(requests), 0.1, 0.6);
+}
+
+struct Cluster {
+  std::vector<Size> sizes;  ///< Smallest first.
+  std::set<std::size_t> batches;
+};
+
+// Whether both were measured in one batch, or in turns. One odd record in a steady history is an
+// outlier of it.
+bool coexist(const Cluster& a, const Cluster& b) {
+  constexpr std::size_t steady = 4;
+  if (std::any_of(a.batches.begin(), a.batches.end(),
+                  [&](std::size_t batch) { return b.batches.contains(batch); }))
+    return true;
+  const bool is_outlier = std::min(a.batches.size(), b.batches.size()) == 1 &&
+                          std::max(a.batches.size(), b.batches.size()) >= steady;
+  return !is_outlier && *a.batches.begin() < *b.batches.rbegin() &&
+         *b.batches.begin() < *a.batches.rbegin();
+}
+
+// Single-linkage clustering. Neighbours that never coexist are then joined, the nearest first.
+std::vector<Cluster> clusters_of(std::vector<Size> sizes) {
+  std::sort(sizes.begin(), sizes.end(), [](const Size& a, const Size& b) {
+    return std::tie(a.tokens, a.requests) < std::tie(b.tokens, b.requests);
+  });
+  std::vector<Cluster> clusters;
+  for (const Size& size : sizes) {
+    if (clusters.empty() || !are_alike(clusters.back().sizes.back(), size)) clusters.emplace_back();
+    clusters.back().sizes.push_back(size);
+    clusters.back().batches.insert(size.batch);
+  }
+  const auto gap_before = [](auto cluster) {
+    return distance(std::prev(cluster)->sizes.back(), cluster->sizes.front());
+  };
+  while (true) {
+    auto nearest = clusters.end();
+    for (auto next = clusters.begin() + 1; next != clusters.end(); ++next) {
+      if (!coexist(*std::prev(next), *next) &&
+          (nearest == clusters.end() || gap_before(next) < gap_before(nearest)))
+        nearest = next;
+    }
+    if (nearest == clusters.end()) return clusters;
+    Cluster& joined = *std::prev(nearest);
+    joined.sizes.insert(joined.sizes.end(), nearest->sizes.begin(), nearest->sizes.end());
+    joined.batches.merge(nearest->batches);
+    clusters.erase(nearest);
+  }
+}
+
+const Size& oldest_of(const Cluster& cluster) {
+  return *std::min_element(cluster.sizes.begin(), cluster.sizes.end(),
+                           [](const Size& a, const Size& b) { return a.batch < b.batch; });
+}
+
+// A case may have gained a dimension since it was recorded, so like sizes share a name across the
+// cases of a format. Within a case, each name is used once.
+void name_clusters(const std::string& metric, std::vector<std::vector<Cluster>> cases) {
+  std::stable_sort(cases.begin(), cases.end(), [](const auto& a, const auto& b) {
+    return oldest_of(a.front()).batch < oldest_of(b.front()).batch;
+  });
+  std::vector<std::pair<Size, std::string>> names;
+  for (const std::vector<Cluster>& clusters : cases) {
+    std::set<std::string> used;
+    for (const Cluster& cluster : clusters) {
+      const Size& size = oldest_of(cluster);
+      auto named = std::find_if(names.begin(), names.end(), [&](const auto& entry) {
+        return distance(entry.first, size) <= 0.1 && !used.contains(entry.second);
+      });
+      if (named == names.end())
+        named = names.emplace(named, size, fmt::format("~{:.0f}", size.tokens));
+      used.insert(named->second);
+      for (const Size& member : cluster.sizes) member.result->id.dimensions[metric] = named->second;
+    }
+  }
+}
+
+void separate_by(const std::string& metric, std::span<const Batch> batches) {
+  std::map<Case, std::vector<Size>> sizes;
+  for (std::size_t batch = 0; batch < batches.size(); ++batch) {
+    for (Result& result : batches[batch]) {
+      const Measurement* size = find_metric(result, metric);
+      if (size != nullptr && size->value >= 0)
+        sizes[result.id].push_back({size->value, size->n, batch, &result});
+    }
+  }
+  std::map<std::string, std::vector<std::vector<Cluster>>> by_format;
+  for (auto& [id, of_case] : sizes) {
+    if (std::vector<Cluster> clusters = clusters_of(std::move(of_case)); clusters.size() > 1)
+      by_format[id.format].push_back(std::move(clusters));
+  }
+  for (auto& entry : by_format) name_clusters(metric, std::move(entry.second));
+}
+
+}  // namespace
+
+void separate_workloads(std::span<const Batch> batches, const Catalog& metrics,
+                        std::span<const std::string> dropped_dimensions) {
+  std::vector<std::string> sizes;
+  for (const Work work : {Work::sent, Work::returned}) {
+    for (const auto& [name, info] : metrics) {
+      if (info.work == work) sizes.push_back(name);
+    }
+  }
+  // An earlier call saw fewer batches.
+  for (const Batch batch : batches) {
+    for (Result& result : batch) {
+      for (const std::string& metric : sizes) {
+        if (result.metrics.contains(metric)) result.id.dimensions.erase(metric);
+      }
+    }
+  }
+  for (const std::string& metric : sizes) {
+    if (std::find(dropped_dimensions.begin(), dropped_dimensions.end(), metric) ==
+        dropped_dimensions.end())
+      separate_by(metric, batches);
+  }
+}
+
+bool is_separated(const Case& id, const Catalog& metrics) {
+  return std::any_of(id.dimensions.begin(), id.dimensions.end(), [&](const auto& entry) {
+    return info_of(metrics, entry.first).work != Work::none;
+  });
+}
+
+}  // namespace tokgate

@@ -1,0 +1,83 @@
+// What a baseline says about its cases: all that `history` and `baseline show` print.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "model/case_names.hpp"
+#include "model/origin.hpp"
+#include "model/result.hpp"
+
+namespace tokgate {
+
+/// One record's figure.
+struct HistoryPoint {
+  const Origin* origin = nullptr;
+  double value = 0;
+  std::size_t runs = 1;
+};
+
+/// There must be one.
+inline double median_of(std::span<const HistoryPoint> points) {
+  std::vector<double> values;
+  for (const HistoryPoint& history_point : points) values.push_back(history_point.value);
+  std::sort(values.begin(), values.end());
+  return values[values.size() / 2] / 2 + values[(values.size() - 1) / 2] / 2;
+}
+
+/// A change of level.
+struct ChangePoint {
+  /// The positions of the first and the last mark that moved: the same, unless it was gradual.
+  std::size_t position = 0;
+  std::size_t last = 0;
+  double before = 0;
+  double after = 0;
+  const Origin* accepted = nullptr;
+};
+
+struct NoiseSummary {
+  std::size_t records = 0;
+  double stddev = 0;  ///< Of one run, as a share of the level.
+  /// Of the logarithm of a new record's change: its standard error, and half of its interval.
+  double error = 0;
+  double margin = 0;
+};
+
+struct Timeline {
+  std::string metric;
+  std::string unit{};
+  Better better = Better::unknown;
+  bool gated = false;                  ///< By a limit on change that can fail.
+  std::vector<HistoryPoint> points{};  ///< Oldest first.
+  std::vector<ChangePoint> change_points{};
+  double level = 0;
+  double accepted_level = 0;
+  std::optional<NoiseSummary> noise{};
+};
+
+/// A case on one kind of hardware.
+struct CaseHistory {
+  Case id;
+  std::string hardware{};
+  std::size_t records = 0;
+  const Origin* newest = nullptr;
+  const Origin* accepted = nullptr;  ///< The last record that started a level, if any did.
+  std::vector<Timeline> timelines{};
+};
+
+struct HistorySummary {
+  std::string baseline{};
+  std::vector<CaseHistory> cases{};
+  CaseKeys keys{};
+};
+
+/// to / from - 1; nothing from 0.
+inline std::optional<double> share_of_change(double from, double to) {
+  return from == 0 ? std::nullopt : std::optional((to - from) / (from < 0 ? -from : from));
+}
+
+}  // namespace tokgate

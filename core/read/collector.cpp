@@ -1,0 +1,330 @@
+#include "read/collector.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+#include <utility>
+
+#include "base/digest.hpp"
+#include "base/text.hpp"
+#include "base/utf8.hpp"
+#include "context/scrub.hpp"
+#include "disk/file.hpp"
+#include "input/limits.hpp"
+
+namespace tokgate {
+namespace {
+
+constexpr std::size_t max_warnings = 100;
+constexpr std::size_t max_points = 1000;
+
+void put(Fields& fields, std::string_view key, std::string_view value) {
+  if (!key.empty() && !value.empty()) fields.insert_or_assign(well_formed(key), well_formed(value));
+}
+
+void require_at_most(std::size_t most, const char* things, std::size_t count,
+                     const Result& result) {
+  if (count <= most) return;
+  throw Error(result.source,
+              fmt::format("this result has more than the limit of {} {}", most, things),
+              "split it into several results");
+}
+
+bool has_program(const Plugin& plugin, const std::string& program) {
+  return std::find(plugin.programs.begin(), plugin.programs.end(), program) !=
+         plugin.programs.end();
+}
+
+}  // namespace
+
+Collector::Collector(const RunFile& file, const Catalog& metrics, const Muted& muted,
+                     LogContext& log_context, Trace* trace)
+    : name_(display_name(file.path)),
+      file_name_(well_formed(file.name)),
+      metrics_(metrics),
+      muted_(muted),
+      log_context_(log_context),
+      trace_(trace) {}
+
+std::uint64_t Collector::begin(const Plugin& plugin, std::uint64_t line, std::uint32_t flags) {
+  if (open_.size() == max_results) {
+    throw Error({name_, line},
+                fmt::format("it holds more than the limit of {} results", max_results),
+                "split the file");
+  }
+  Open& entry = open_.emplace_back();
+  entry.result = {.id = {plugin.id},
+                  .unnamed = (flags & TOKGATE_RESULT_UNNAMED) != 0,
+                  .source = {name_, line},
+                  .file_name = file_name_};
+  entry.plugin = &plugin;
+  entry.last_line = line;
+  entry.complete = (flags & TOKGATE_RESULT_COMPLETE) != 0;
+  log_context_.take_result(line);
+  if (entry.complete) return open_.size();
+
+  entry.result.layout = layout_;
+  entry.result.context = log_context_.context_at(line);
+  Fields& dimensions = entry.result.id.dimensions;
+  if (const Title* title = log_context_.title_at(line)) {
+    put(dimensions, "label", stable_title(title->text));
+    if (trace_ != nullptr) trace_->caption(title->line, "label", field(dimensions, "label"));
+    std::vector<std::string> parents = log_context_.parents_of(*title);
+    for (std::string& parent : parents) parent = stable_title(parent);
+    put(entry.result.environment, "section", sdk::join(parents, " / "));
+  }
+  if (const CommandLine* command = command_for(plugin, line)) {
+    put(dimensions, "args", command->args);
+    put(dimensions, "env", command->env);
+    if (trace_ != nullptr)
+      trace_->caption(log_context_.command_at(line)->line, "args", command->args);
+  }
+  return open_.size();
+}
+
+void Collector::require_owner(std::uint64_t handle, const Plugin& plugin) const {
+  if (handle - 1 >= open_.size() || open_[handle - 1].plugin != &plugin)
+    throw AbiViolation("it named a result that it hasn't begun");
+}
+
+// Every result of a file has much the same keys.
+bool Collector::is_secret(std::uint32_t what, std::string_view key) {
+  const bool is_dimension = what == TOKGATE_SET_DIMENSION;
+  auto& harmless = is_dimension ? harmless_dimensions_ : harmless_facts_;
+  if (harmless.contains(key)) return false;
+  if (is_dimension ? surely_names_secret(key) : names_secret(key)) return true;
+  harmless.emplace(key);
+  return false;
+}
+
+void Collector::set(std::uint64_t handle, std::uint32_t what, std::string_view key,
+                    std::string_view value) {
+  Open& entry = open(handle);
+  Result& result = entry.result;
+  if (what == TOKGATE_SET_FORMAT && !muted_.contains(entry.plugin)) sets_formats_ = true;
+  if (value.empty()) return;
+  if (what == TOKGATE_SET_DIMENSION && key == "label" && !entry.complete) {
+    put(result.id.dimensions, key, stable_title(value));
+    result.context = digest(value);
+    result.environment.erase("section");
+  } else if (what == TOKGATE_SET_DIMENSION) {
+    if (!is_secret(what, key)) put(result.id.dimensions, key, stable_value(key, value));
+    require_at_most(max_dimensions, "dimensions", result.id.dimensions.size(), result);
+  } else if (what == TOKGATE_SET_ENVIRONMENT) {
+    if (!is_secret(what, key)) put(result.environment, key, stable_value(key, value));
+  } else if (what == TOKGATE_SET_FORMAT) {
+    result.id.format = well_formed(value);
+  } else if (what == TOKGATE_SET_INVALID) {
+    result.invalid = without_secrets(well_formed(value));
+  } else if (what == TOKGATE_SET_UNPRINTED) {
+    if (std::find(result.unprinted.begin(), result.unprinted.end(), value) ==
+        result.unprinted.end())
+      result.unprinted.emplace_back(value);
+  }
+}
+
+void Collector::sample(std::uint64_t handle, std::string_view metric, double value,
+                       std::uint64_t line) {
+  Open& entry = open(handle);
+  auto& sampled = entry.sampled;
+  entry.last_line = std::max(entry.last_line, line);
+  if (metric.empty()) return;
+  // A result has few metrics, and comparing their lengths mostly settles it.
+  auto found = std::find_if(sampled.begin(), sampled.end(),
+                            [&](const Sampled& known) { return known.metric == metric; });
+  const MetricInfo& info = found == sampled.end() ? info_of(metrics_, metric) : *found->info;
+  if (!is_measured(info, value)) return note_unmeasured(entry, metric, value, line);
+  if (found == sampled.end()) {
+    require_at_most(max_sampled_metrics, "metrics with samples", sampled.size() + 1, entry.result);
+    found = sampled.insert(found, {std::string(metric), &info, {}, line});
+  }
+  found->samples.add(value);
+}
+
+void Collector::measure(std::uint64_t handle, const tokgate_measurement& figures) {
+  Open& entry = open(handle);
+  entry.last_line = std::max(entry.last_line, figures.line);
+  const std::string metric = well_formed(sdk::view(figures.metric));
+  auto measurement = measurement_of(figures, info_of(metrics_, metric));
+  if (metric.empty()) return;
+  if (!measurement) return note_unmeasured(entry, metric, figures.value, figures.line);
+  const std::string unit = well_formed(sdk::view(figures.unit));
+  if (const auto known = metrics_.find(metric); known == metrics_.end()) {
+    measurement->unit = without_secrets(unit);
+    measurement->better = better_of(figures.better);
+  } else if (!unit.empty() && unit != known->second.unit) {
+    const std::string wanted =
+        known->second.unit.empty() ? "has no unit" : "is in " + known->second.unit;
+    if (!entry.plugin->is_bundled())
+      throw AbiViolation(fmt::format("it gave {} in '{}', but that {}", metric, unit, wanted));
+    return reject({{name_, figures.line},
+                   fmt::format("{} is given in '{}', but it {}", metric, unit, wanted),
+                   "convert the figures if need be, and leave the unit out"},
+                  *entry.plugin);
+  }
+  std::erase_if(entry.sampled, [&](const Sampled& earlier) { return earlier.metric == metric; });
+  entry.result.metrics.insert_or_assign(metric, std::move(*measurement));
+}
+
+void Collector::point(std::uint64_t handle, std::string_view metric, std::string_view axis,
+                      double x, double y) {
+  std::vector<Curve>& curves = open(handle).result.curves;
+  if (!std::isfinite(x) || !is_measured(info_of(metrics_, metric), y)) return;
+  auto curve = std::find_if(curves.begin(), curves.end(), [&](const Curve& known) {
+    return known.metric == metric && known.axis == axis;
+  });
+  if (curve == curves.end()) curve = curves.insert(curve, {std::string(metric), std::string(axis)});
+  require_at_most(max_curves, "curves", curves.size(), open(handle).result);
+  if (curve->x.size() == max_points) return;
+  curve->x.push_back(x);
+  curve->y.push_back(y);
+}
+
+void Collector::reject(Error error, const Plugin& plugin) const {
+  if (!muted_.contains(&plugin)) throw std::move(error);
+}
+
+void Collector::note(std::uint64_t line, std::string_view message, const Plugin& plugin) {
+  if (trace_ != nullptr && !muted_.contains(&plugin)) trace_->drop(line, &plugin, message);
+}
+
+// NaN is how a plugin passes on a figure that the log doesn't have. Where bundled formats give
+// infinity or less than 0, it is known to be their tools' way of saying the same.
+void Collector::note_unmeasured(const Open& entry, std::string_view metric, double value,
+                                std::uint64_t line) {
+  const bool is_doubtful = value != 0 && !entry.plugin->is_bundled();
+  if (std::isnan(value) || (trace_ == nullptr && !is_doubtful)) return;
+  const std::string message =
+      fmt::format("{} can't be {}, so it counts as not measured", metric, value);
+  if (line == 0) line = entry.result.source.line;
+  is_doubtful ? warn(line, message + attribution(*entry.plugin), entry.plugin)
+              : note(line, message, *entry.plugin);
+}
+
+void Collector::warn(std::uint64_t line, std::string_view message, const Plugin* plugin) {
+  if (muted_.contains(plugin)) return;
+  if (trace_ != nullptr) trace_->drop(line, plugin, message);
+  if (warnings_.size() < max_warnings) {
+    warnings_.push_back({without_secrets(well_formed(message)), {name_, line}});
+  } else {
+    ++unlisted_warnings_;
+  }
+}
+
+void Collector::generated_text(std::uint64_t first_line) {
+  crashes_.forget_generated(first_line);
+  const std::uint64_t heading = log_context_.forget_generated(first_line);
+  if (heading == 0 || std::exchange(doubted_heading_, true)) return;
+  warn(heading,
+       "this heading was taken for the model's text, so the runs around it are one case. If it "
+       "is yours, put it directly above the figures, or show each run's command line");
+}
+
+const CommandLine* Collector::command_for(const Plugin& plugin, std::uint64_t line) const {
+  const ShownCommand* command = log_context_.command_at(line);
+  if (command == nullptr) return nullptr;
+  const std::string& program = command->text.program;
+  return program.empty() || has_program(plugin, program) ? &command->text : nullptr;
+}
+
+std::uint64_t Collector::result_from(std::uint64_t line) const {
+  std::uint64_t first = 0;
+  for (const Open& entry : open_) {
+    const std::uint64_t start = std::max(entry.result.source.line, line);
+    if (entry.last_line >= line && (first == 0 || start < first)) first = start;
+  }
+  return first;
+}
+
+void Collector::blame(std::uint64_t line, const Plugin* plugin, std::string_view reason) {
+  const auto distance = [&](const Open& entry) {
+    const std::uint64_t start = entry.result.source.line;
+    return std::pair(start > line, start > line ? start - line : line - start);
+  };
+  Open* nearest = nullptr;
+  for (Open& entry : open_) {
+    if (plugin != nullptr && entry.plugin != plugin) continue;
+    if (nearest == nullptr || distance(entry) <= distance(*nearest)) nearest = &entry;
+  }
+  const auto is_same_run = [&](std::uint64_t start) {
+    return log_context_.command_at(start) == log_context_.command_at(line) &&
+           log_context_.title_at(start) == log_context_.title_at(line);
+  };
+  if (plugin != nullptr && (nearest == nullptr || !is_same_run(nearest->result.source.line)))
+    nearest = &open(begin(*plugin, line, 0));
+  if (nearest != nullptr && nearest->result.invalid.empty()) nearest->result.invalid = reason;
+}
+
+void Collector::warn_of_silent_commands() {
+  for (const ShownCommand& command : log_context_.commands()) {
+    const auto prints = [&](const Plugin* plugin) {
+      return has_program(*plugin, command.text.program);
+    };
+    if (command.first_result != 0 || command.text.program.empty() ||
+        std::any_of(muted_.begin(), muted_.end(), prints))
+      continue;
+    warn(command.line,
+         "no result follows this command: it may have crashed, or its output is missing");
+  }
+}
+
+// "case 1" under two headings is two cases.
+void Collector::tell_sections_apart() {
+  const auto has_section = [](const Open& entry) {
+    return entry.result.environment.contains("section");
+  };
+  if (std::none_of(open_.begin(), open_.end(), has_section)) return;
+  std::map<Case, std::set<std::string_view>> parents;
+  for (const Open& entry : open_) {
+    if (!entry.complete)
+      parents[entry.result.id].insert(field(entry.result.environment, "section"));
+  }
+  for (Open& entry : open_) {
+    const auto found = parents.find(entry.result.id);
+    if (found == parents.end() || found->second.size() == 1) continue;
+    put(entry.result.id.dimensions, "section", field(entry.result.environment, "section"));
+  }
+}
+
+Reading Collector::finish() {
+  Reading reading;
+  reading.sets_formats = sets_formats_;
+  reading.has_muted_results =
+      std::erase_if(open_, [&](const Open& entry) { return muted_.contains(entry.plugin); }) > 0;
+  tell_sections_apart();
+  reading.results.reserve(open_.size());
+  for (Open& entry : open_) {
+    Result& result = entry.result;
+    for (const Sampled& sampled : std::exchange(entry.sampled, {})) {
+      Measurement measurement = sampled.samples.measurement();
+      measurement.line = sampled.line;
+      if (std::isfinite(measurement.value))
+        result.metrics.insert_or_assign(well_formed(sampled.metric), std::move(measurement));
+    }
+    if (result.id.dimensions.contains("label") || result.id.dimensions.contains("args"))
+      result.unnamed = false;
+    if (result.metrics.empty() && result.invalid.empty()) {
+      warn(result.source.line,
+           "this result holds no measured figure, and was left out" + attribution(*entry.plugin),
+           entry.plugin);
+    } else {
+      if (trace_ != nullptr) trace_->count_result(*entry.plugin);
+      reading.results.push_back(std::move(result));
+    }
+  }
+  warn_of_silent_commands();
+  const auto by_line = [](const auto& a, const auto& b) { return a.source.line < b.source.line; };
+  if (!std::is_sorted(reading.results.begin(), reading.results.end(), by_line))
+    std::stable_sort(reading.results.begin(), reading.results.end(), by_line);
+  std::stable_sort(warnings_.begin(), warnings_.end(), by_line);
+  if (unlisted_warnings_ > 0) {
+    warnings_.push_back({fmt::format("{} more warnings are not listed", unlisted_warnings_),
+                         warnings_.back().source});
+  }
+  reading.warnings = std::move(warnings_);
+  return reading;
+}
+
+}  // namespace tokgate

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "host/plugins.hpp"
+#include "read/collector.hpp"
+
+namespace tokgate {
+
+struct ReadOptions {
+  std::vector<std::string> formats{};  ///< The ids of the plugins that read. None means all.
+  /// Gets one for each file, also when reading ends with an error.
+  std::vector<Explanation>* explanations = nullptr;
+  /// Told of each block, perhaps on another thread. `size` is 0 where it isn't known.
+  std::function<void(const std::string& file, std::uint64_t done, std::uint64_t size)> progress{};
+};
+
+/// Reads RUN arguments. A named file, or a whole folder, that holds no result is an error.
+/// So is a folder's file that holds no result, but a crash or the start of a broken JSON object.
+Reading read_runs(const std::vector<std::string>& runs, const Plugins& plugins,
+                  const ReadOptions& options = {});
+
+}  // namespace tokgate

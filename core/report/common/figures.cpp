@@ -1,0 +1,55 @@
+#include "report/common/figures.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "base/text.hpp"
+#include "base/wording.hpp"
+
+namespace tokgate {
+
+std::string quantity_text(double value, std::string_view unit) {
+  return unit.empty() || unit == "count" ? figure_text(value)
+                                         : figure_text(value) + " " + std::string(unit);
+}
+
+std::string size_text(double share) { return fmt::format("{:.1f}%", 100 * share); }
+
+std::string change_point_text(const ChangePoint& change_point, const Timeline& timeline) {
+  // A change is often accepted only after it was recorded.
+  std::size_t first = change_point.position;
+  const auto had_moved = [&](const HistoryPoint& history_point) {
+    return 4 * std::abs(history_point.value - change_point.after) <
+           std::abs(change_point.before - change_point.after);
+  };
+  const bool is_large =
+      std::abs(share_of_change(change_point.before, change_point.after).value_or(0)) >= 0.01;
+  if (change_point.accepted != nullptr && is_large && first > 1 &&
+      had_moved(timeline.points[first - 1]) && !had_moved(timeline.points[first - 2]))
+    --first;
+
+  const auto place = [&](std::size_t position) {
+    return to_text(*timeline.points[position].origin);
+  };
+  const std::string when =
+      change_point.last == change_point.position
+          ? fmt::format("at {}, after {}", place(first), place(first - 1))
+          : fmt::format("gradually, from {} to {}", place(first - 1), place(change_point.last));
+  const std::string accepted =
+      change_point.accepted == nullptr
+          ? ""
+          : fmt::format("; accepted{}: {}",
+                        first == change_point.position ? "" : " at " + place(change_point.position),
+                        change_point.accepted->accept);
+  return fmt::format("{} -> {} {}{}", figure_text(change_point.before),
+                     figure_text(change_point.after), when, accepted);
+}
+
+std::string fields_text(const Fields& fields) {
+  std::vector<std::string> parts;
+  for (const auto& [key, value] : fields) parts.push_back(fmt::format("{}={}", key, value));
+  return sdk::join(parts, ", ");
+}
+
+}  // namespace tokgate

@@ -1,0 +1,23 @@
+// How every report words a figure.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "model/history_summary.hpp"
+
+namespace tokgate {
+
+/// "13.06 tok/s"; a count or a ratio has no unit to show.
+std::string quantity_text(double value, std::string_view unit);
+
+/// A share with no sign, such as "2.4%".
+std::string size_text(double share);
+
+/// "41.2 -> 38.9 at commit b, after commit a".
+std::string change_point_text(const ChangePoint& change_point, const Timeline& timeline);
+
+/// "a=1, b=2".
+std::string fields_text(const Fields& fields);
+
+}  // namespace tokgate

@@ -1,0 +1,199 @@
+#include "report/common/page.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <numeric>
+
+#include "base/text.hpp"
+#include "base/utf8.hpp"
+#include "base/wording.hpp"
+#include "report/common/escapes.hpp"
+
+namespace tokgate {
+namespace {
+
+// wcwidth needs a UTF-8 locale, which a CI runner may not have.
+std::size_t columns_of(char32_t code) {
+  if (code < 0x300) return 1;
+  if (is_within(code, {{0x300, 0x36F}, {0x200B, 0x200D}, {0xFE00, 0xFE0F}})) return 0;
+  const bool wide = is_within(code, {{0x1100, 0x115F},
+                                     {0x2E80, 0xA4CF},
+                                     {0xAC00, 0xD7A3},
+                                     {0xF900, 0xFAFF},
+                                     {0xFE30, 0xFE6F},
+                                     {0xFF00, 0xFF60},
+                                     {0xFFE0, 0xFFE6},
+                                     {0x1F300, 0x1FAFF},
+                                     {0x20000, 0x3FFFD}});
+  return wide ? 2 : 1;
+}
+
+// The length in bytes of the longest start that fits, but at least one character.
+std::size_t fitting(std::string_view text, std::size_t width) {
+  std::size_t length = 0;
+  for (std::size_t used = 0; length < text.size();) {
+    const std::string_view character = first_character(text.substr(length));
+    used += columns_of(code_point(character));
+    if (used > width && length > 0) break;
+    length += character.size();
+  }
+  return length;
+}
+
+std::vector<std::string> broken(std::string_view text, std::size_t width, bool keep_words) {
+  const std::string flat = one_line(text);
+  std::vector<std::string> lines;
+  for (std::string_view rest = sdk::trim(flat); !rest.empty();) {
+    std::size_t end = fitting(rest, width);
+    if (end < rest.size()) {
+      const std::size_t space = rest.rfind(' ', end);
+      if (space != std::string_view::npos) {
+        end = space;
+      } else if (keep_words) {
+        end = std::min(rest.find(' '), rest.size());
+      }
+    }
+    std::string& line = lines.emplace_back(sdk::trim(rest.substr(0, end)));
+    // A runner also obeys :: at the start of a line, however far it is indented.
+    if (line.starts_with("::")) line[0] = '?';
+    rest = sdk::trim(rest.substr(end));
+  }
+  return lines;
+}
+
+}  // namespace
+
+std::size_t width_of(std::string_view text) {
+  std::size_t width = 0;
+  while (!text.empty()) {
+    const std::string_view character = first_character(text);
+    width += columns_of(code_point(character));
+    text.remove_prefix(character.size());
+  }
+  return width;
+}
+
+std::vector<std::string> wrap(std::string_view text, std::size_t width) {
+  return broken(text, width, false);
+}
+
+Row heading(std::initializer_list<std::string_view> titles) {
+  Row row;
+  row.reserve(titles.size());
+  for (const std::string_view title : titles) row.push_back({std::string(title), Tone::dim});
+  return row;
+}
+
+void Page::gap() {
+  if (!text_.empty() && !text_.ends_with("\n\n")) text_ += '\n';
+}
+
+void Page::paragraph(const Cell& lead, std::size_t indent, const Cell& text) {
+  std::string start = painted(lead.text, lead.tone) +
+                      std::string(indent - std::min(indent, width_of(lead.text)), ' ');
+  for (const std::string& line : wrap(text.text, width_ - indent)) {
+    add_line(start + painted(line, text.tone));
+    start.assign(indent, ' ');
+  }
+}
+
+void Page::table(std::span<const Row> rows, std::string_view alignment, std::size_t indent) {
+  std::vector<std::size_t> widths(alignment.size());
+  for (const Row& row : rows) {
+    for (std::size_t i = 0; i < row.size(); ++i)
+      widths[i] = std::max(widths[i], std::min(width_of(row[i].text), width_));
+  }
+  const auto total = [&] {
+    return std::accumulate(
+        widths.begin(), widths.end(), indent,
+        [](std::size_t sum, std::size_t width) { return width == 0 ? sum : sum + width + 2; });
+  };
+  while (total() > width_ + 2) --*std::max_element(widths.begin(), widths.end());
+
+  for (const Row& row : rows) {
+    std::vector<std::vector<std::string>> cells;
+    std::size_t height = 0;
+    for (std::size_t i = 0; i < row.size(); ++i)
+      height = std::max(height, cells.emplace_back(wrap(row[i].text, widths[i])).size());
+    for (std::size_t y = 0; y < height; ++y) {
+      std::string line(indent, ' ');
+      for (std::size_t i = 0; i < row.size(); ++i) {
+        if (widths[i] == 0) continue;
+        const std::string text = y < cells[i].size() ? cells[i][y] : "";
+        const std::string padding(widths[i] - std::min(widths[i], width_of(text)), ' ');
+        line += (alignment[i] == 'r' ? padding + painted(text, row[i].tone)
+                                     : painted(text, row[i].tone) + padding) +
+                "  ";
+      }
+      add_line(std::move(line));
+    }
+  }
+}
+
+void Page::command(std::span<const std::string> words, std::size_t indent) {
+  const std::size_t room = width_ - 2;
+  std::string line(indent, ' ');
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    // A flag stays with its value.
+    std::string lead = words[i].starts_with("--") && i + 1 < words.size() ? words[i++] + " " : "";
+    const std::string word = harmless(words[i]);
+    if (i > 0 && width_of(line + lead + shell_quoted(word)) >= room) {
+      add_line(line + " \\");
+      line.assign(indent + 2, ' ');
+    } else if (i > 0) {
+      line += ' ';
+    }
+    line += lead;
+    // A word that is too long for any line goes on in column one, where the shell joins it up.
+    std::string_view rest = word;
+    while (width_of(line + shell_quoted(rest)) > room) {
+      std::size_t length = fitting(rest, room - std::min(room, width_of(line)));
+      while (length > 1 && width_of(line + shell_quoted(rest.substr(0, length))) > room) {
+        length = std::min(length - 1, fitting(rest, width_of(rest.substr(0, length)) - 1));
+      }
+      add_line(line + shell_quoted(rest.substr(0, length)) + "\\");
+      rest.remove_prefix(length);
+      line = rest.starts_with(':') ? "''" : "";
+    }
+    line += shell_quoted(rest);
+  }
+  add_line(std::move(line));
+}
+
+void Page::warnings(std::span<const Warning> all, std::size_t most) {
+  constexpr std::size_t indent = 9;
+  for (const Warning& warning : all.first(std::min(most, all.size()))) {
+    paragraph({"warning:", Tone::yellow}, indent, {placed(warning.source, warning.message)});
+  }
+  if (all.size() > most)
+    paragraph({fmt::format("and {} more; --verbose lists them", all.size() - most), Tone::dim},
+              indent);
+}
+
+void Page::error(const Error& error) {
+  constexpr std::size_t indent = 7;
+  const auto add = [&](const Cell& lead, const std::string& text) {
+    std::string start = painted(lead.text, lead.tone) + " ";
+    for (const std::string& line : broken(text, width_ - indent, true)) {
+      add_line(start + line);
+      start.assign(indent, ' ');
+    }
+  };
+  add({"error:", Tone::red}, placed(error.source(), error.what()));
+  add({"  try:", Tone::bold}, error.advice());
+}
+
+std::string Page::painted(const std::string& text, Tone tone) const {
+  constexpr std::array codes{"", "1", "2", "1;31", "33", "32"};
+  if (!colour_ || tone == Tone::plain || text.empty()) return text;
+  return fmt::format("\x1b[{}m{}\x1b[0m", codes.at(static_cast<std::size_t>(tone)), text);
+}
+
+void Page::add_line(std::string line) {
+  line.erase(line.find_last_not_of(' ') + 1);
+  text_.append(line).append("\n");
+}
+
+}  // namespace tokgate

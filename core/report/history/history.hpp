@@ -1,0 +1,30 @@
+// What `history`, `baseline show` and `baseline list` print.
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "model/history_summary.hpp"
+#include "report/common/style.hpp"
+
+namespace tokgate {
+
+/// A file of a baseline.
+struct RecordSummary {
+  Origin origin;
+  std::string kind;
+  std::size_t results = 0;
+  std::string decision;  ///< Why it was accepted, or what it retires or renames.
+};
+
+std::string history_text(const HistorySummary& summary, const Style& style);
+std::string levels_text(const HistorySummary& summary, const Style& style);
+std::string inventory_text(const HistorySummary& summary, std::span<const RecordSummary> records,
+                           const Style& style);
+
+enum class Detail { levels, points };
+
+std::string history_json(const HistorySummary& summary, Detail detail);
+std::string inventory_json(const HistorySummary& summary, std::span<const RecordSummary> records);
+
+}  // namespace tokgate

@@ -1,0 +1,18 @@
+// What `show --explain` adds to each kind of listing.
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "base/json_writer.hpp"
+#include "model/explanation.hpp"
+#include "report/common/page.hpp"
+
+namespace tokgate {
+
+void write_explanations(Page& page, std::span<const Explanation> explanations, bool verbose);
+/// The member `explanation`.
+void write_explanations(JsonWriter& json, std::span<const Explanation> explanations);
+std::string explanations_html(std::span<const Explanation> explanations, bool verbose);
+
+}  // namespace tokgate

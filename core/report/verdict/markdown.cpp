@@ -1,0 +1,177 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <limits>
+
+#include "base/wording.hpp"
+#include "report/common/escapes.hpp"
+#include "report/verdict/phrases.hpp"
+#include "report/verdict/reports.hpp"
+
+namespace tokgate {
+namespace {
+
+// A comment on GitHub holds 65,536.
+constexpr std::size_t comment_bytes = 60'000;
+constexpr std::size_t max_unfolded = 25;
+
+std::string prose(std::string_view text) { return markdown_prose(shortened(text, 1500)); }
+std::string code(std::string_view text) { return markdown_code(shortened(text, 300)); }
+
+// On one line that starts with the program's name, so nothing in it can close the fence.
+std::string fenced(std::span<const std::string> command, std::size_t indent) {
+  if (command.empty()) return {};
+  return fmt::format("{0}```sh\n{0}{1}\n{0}```\n", std::string(indent, ' '),
+                     harmless(shell_line(command)));
+}
+
+// Text that never grows past its limit. What doesn't fit is left out whole.
+class Document {
+ public:
+  explicit Document(std::size_t limit) : limit_(limit) {}
+
+  void add(std::string_view block) {
+    if (block.size() <= room()) text_ += block;
+  }
+
+  /// Between `head` and `foot`, as many of `count` items as fit in `share` of the room.
+  template <typename Item>
+  void list(std::string_view head, std::size_t count, const Item& item, std::string_view foot,
+            double share) {
+    constexpr std::size_t for_the_count = 80;
+    const auto most = static_cast<std::size_t>(share * static_cast<double>(room()));
+    std::string block(head);
+    std::size_t shown = 0;
+    for (; shown < count; ++shown) {
+      const std::string next = item(shown);
+      if (block.size() + next.size() + foot.size() + for_the_count > most) break;
+      block += next;
+    }
+    if (shown < count)
+      block += fmt::format("\n{} more didn't fit. The other kinds of report have them all.\n",
+                           count - shown);
+    if (count > 0) add(block.append(foot));
+  }
+
+  std::string text() && { return std::move(text_); }
+
+ private:
+  std::size_t room() const { return limit_ - text_.size(); }
+
+  std::size_t limit_;
+  std::string text_;
+};
+
+constexpr std::string_view table_head =
+    "\n| Status | Case | Metric | Baseline | Now | Change | 95% interval | Limit |\n"
+    "|---|---|---|--:|--:|--:|--:|---|\n";
+constexpr std::string_view fold_end = "\n</details>\n";
+
+std::string fold(std::string_view summary, bool open = false) {
+  return fmt::format("\n<details{}><summary>{}</summary>\n", open ? " open" : "", summary);
+}
+
+std::string row_of(const Finding& finding, const CaseKeys& keys) {
+  const bool whole = !has_figures(finding);
+  const auto figure = [&](std::optional<double> value) {
+    return value && !whole ? markdown_prose(shortened(quantity_text(*value, finding.unit), 60))
+                           : "";
+  };
+  return fmt::format("| {0}{1}{0} | {2} | {3} | {4} | {5} | {6} | {7} | {8} |\n",
+                     finding.blocking ? "**" : "", to_text(finding.status),
+                     code(case_name(finding.id, keys)), whole ? "all" : code(finding.metric),
+                     figure(finding.baseline), figure(finding.value),
+                     finding.change ? percent_text(*finding.change) : "",
+                     interval_text(finding.interval), whole ? "" : prose(finding.limit));
+}
+
+std::string reason_of(const Finding& finding, const CaseKeys& keys) {
+  std::string text =
+      fmt::format("- {}: {}{} ({})\n", code(case_name(finding.id, keys)), prose(story_of(finding)),
+                  finding.rule.empty() || finding.whole_case ? "" : " Rule " + code(finding.rule),
+                  code(to_text(finding.source)));
+  for (const Step& step : steps_for(finding))
+    text += fmt::format("\n  {}\n{}", step.text, fenced(step.command, 2));
+  return text;
+}
+
+void write_head(Document& document, const Report& report, const Findings& findings) {
+  constexpr std::array signs{"✅", "⚠️", "❌", "🛑"};
+  document.add(fmt::format("## {} tokgate: {}\n",
+                           signs.at(static_cast<std::size_t>(report.verdict)),
+                           uppercase(to_text(report.verdict))));
+  const std::string setting = setting_text(report);
+  document.add(
+      fmt::format("\n{}**{}{}**{}\n",
+                  report.undecided.empty() ? "" : "It " + prose(undecided_text(report)) + " ",
+                  outcome_text(report, findings),
+                  report.warnings.empty() ? "" : "; " + counted(report.warnings.size(), "warning"),
+                  setting.empty() ? "" : " (" + prose(setting) + ")"));
+  if (report.error) {
+    document.add(fmt::format("\n> **Could not judge:** {}\n>\n> **Try:** {}\n",
+                             prose(placed(report.error->source(), report.error->what())),
+                             prose(report.error->advice())));
+  }
+}
+
+}  // namespace
+
+std::string markdown_within(const Report& report, std::size_t bytes) {
+  const Findings findings = distinct(report);
+  Findings failures;
+  Findings doubts;
+  Findings passes;
+  for (const Finding* finding : findings)
+    (finding->blocking                    ? failures
+     : finding->status < Status::improved ? doubts
+                                          : passes)
+        .push_back(finding);
+  const auto rows = [&](std::span<const Finding* const> some) {
+    return [&, some](std::size_t i) { return row_of(*some[i], report.keys); };
+  };
+  const auto reasons = [&](std::span<const Finding* const> some) {
+    return [&, some](std::size_t i) { return reason_of(*some[i], report.keys); };
+  };
+  const auto worst = std::span(failures).first(std::min(failures.size(), max_unfolded));
+  const auto others = std::span(failures).subspan(worst.size());
+
+  Document document(bytes);
+  write_head(document, report, findings);
+  document.list(
+      "\n", report.overall.size(),
+      [&](std::size_t i) { return "- Overall: " + prose(overall_text(report.overall[i])) + "\n"; },
+      "", 0.1);
+  document.list(table_head, worst.size(), rows(worst), "", 0.6);
+  document.list(
+      fmt::format("\n**{}:**\n\n", remedy_title), report.remedy.size(),
+      [&](std::size_t i) {
+        return fmt::format("1. {}\n{}", prose(report.remedy[i].text),
+                           fenced(report.remedy[i].command, 3));
+      },
+      "", 0.5);
+  document.list(fold("Why", worst.size() <= 5) + "\n", worst.size(), reasons(worst), fold_end, 0.5);
+  document.list(
+      fold(counted(report.warnings.size(), "warning"), report.warnings.size() <= 5) + "\n",
+      report.warnings.size(),
+      [&](std::size_t i) {
+        return "- " + prose(placed(report.warnings[i].source, report.warnings[i].message)) + "\n";
+      },
+      fold_end, 0.3);
+  const std::vector<std::string> notes = notes_of(report);
+  document.list(
+      fold(counted(notes.size(), "note")) + "\n", notes.size(),
+      [&](std::size_t i) { return "- " + prose(notes[i]) + "\n"; }, fold_end, 0.3);
+  document.list(fold(counted(others.size(), "more failure")).append(table_head), others.size(),
+                rows(others), fold_end, doubts.empty() && passes.empty() ? 1 : 0.8);
+  document.list(fold(tally(doubts), failures.empty() && doubts.size() <= 5) + "\n", doubts.size(),
+                reasons(doubts), fold_end, passes.empty() ? 1 : 0.8);
+  document.list(fold(tally(passes)).append(table_head), passes.size(), rows(passes), fold_end, 1);
+  return std::move(document).text();
+}
+
+std::string markdown_report(const Report& report, const Style& style) {
+  return markdown_within(
+      report, style.verbose ? std::numeric_limits<std::size_t>::max() / 2 : comment_bytes);
+}
+
+}  // namespace tokgate

@@ -1,0 +1,149 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "base/wording.hpp"
+#include "report/common/page.hpp"
+#include "report/verdict/phrases.hpp"
+#include "report/verdict/reports.hpp"
+
+namespace tokgate {
+namespace {
+
+constexpr std::size_t max_cases = 12;
+constexpr std::size_t max_warnings = 8;
+
+Tone tone_of(const Finding& finding) {
+  if (finding.blocking) return Tone::red;
+  return finding.status < Status::improved ? Tone::yellow : Tone::green;
+}
+
+void write_verdict(Page& page, const Report& report, const Findings& findings) {
+  constexpr std::array tones{Tone::green, Tone::yellow, Tone::red, Tone::red};
+  const std::string word = uppercase(to_text(report.verdict));
+  const std::string warnings =
+      report.warnings.empty() ? "" : "; " + counted(report.warnings.size(), "warning") + " below";
+  page.paragraph({word, tones.at(static_cast<std::size_t>(report.verdict))}, word.size() + 2,
+                 {fmt::format("{}{}{} ({})", undecided_text(report), outcome_text(report, findings),
+                              warnings, setting_text(report))});
+  for (const std::string& note : report.notes) page.paragraph({note}, word.size() + 2);
+}
+
+void write_overall(Page& page, const Report& report) {
+  if (!report.overall.empty()) page.gap();
+  for (const Overall& suite : report.overall)
+    page.paragraph({"overall", tone_of(suite.finding)}, 9, {overall_text(suite)});
+}
+
+void write_finding(Page& page, const Finding& finding, std::size_t indent, bool explained) {
+  page.paragraph({"  " + uppercase(to_text(finding.status)), tone_of(finding)}, indent,
+                 {lead_of(finding)});
+  if (!explained) {
+    page.paragraph({detail_of(finding)}, indent);
+    for (const Step& step : steps_for(finding)) {
+      page.paragraph({step.text}, indent);
+      page.command(step.command, indent + 2);
+    }
+  }
+  const std::string rule =
+      finding.rule.empty() || finding.whole_case ? "" : "rule " + finding.rule + ", ";
+  page.paragraph({rule + to_text(finding.source), Tone::dim}, indent);
+}
+
+// Cases in the order of their worst findings.
+std::vector<Findings> by_case(const Findings& findings) {
+  std::vector<Findings> groups;
+  std::map<Case, std::size_t> position;
+  for (const Finding* finding : findings) {
+    const auto [entry, fresh] = position.emplace(finding->id, groups.size());
+    if (fresh) groups.emplace_back();
+    groups[entry->second].push_back(finding);
+  }
+  return groups;
+}
+
+void write_findings(Page& page, const Report& report, Findings findings, const Style& style) {
+  if (!style.verbose)
+    std::erase_if(findings, [](const Finding* finding) { return finding->status == Status::pass; });
+  std::size_t indent = 0;
+  for (const Finding* finding : findings)
+    indent = std::max(indent, to_text(finding->status).size() + 4);
+  const std::vector<Findings> groups = by_case(findings);
+  const std::size_t shown = style.verbose ? groups.size() : std::min(groups.size(), max_cases);
+  for (const Findings& group : std::span(groups).first(shown)) {
+    page.gap();
+    page.paragraph({case_name(group.front()->id, report.keys), Tone::bold});
+    const Finding* previous = nullptr;
+    for (const Finding* finding : group) {
+      const bool same = previous != nullptr && previous->message == finding->message &&
+                        previous->advice == finding->advice;
+      write_finding(page, *finding, indent, same);
+      previous = finding;
+    }
+  }
+  if (shown == groups.size()) return;
+  Findings rest;
+  for (const Findings& group : std::span(groups).subspan(shown))
+    rest.insert(rest.end(), group.begin(), group.end());
+  page.gap();
+  page.paragraph({fmt::format("In {}: {}. --verbose lists them.",
+                              counted(groups.size() - shown, "more case"), tally(rest))});
+}
+
+// A pass with no figure doesn't say how close it was.
+void write_closest(Page& page, const Report& report, const Findings& findings) {
+  const Finding* closest = nullptr;
+  for (const Finding* finding : findings) {
+    if (finding->status != Status::pass) return;
+    if (finding->change &&
+        (closest == nullptr || std::abs(*finding->change) > std::abs(*closest->change)))
+      closest = finding;
+  }
+  if (closest == nullptr || *closest->change == 0) return;
+  page.gap();
+  page.paragraph(
+      {fmt::format("The largest change is in {}: {}.{}", case_name(closest->id, report.keys),
+                   headline(*closest), findings.size() > 1 ? " --verbose lists all." : "")});
+}
+
+void write_remedy(Page& page, std::span<const Step> remedy) {
+  if (remedy.empty()) return;
+  page.gap();
+  page.paragraph({fmt::format("{}:", remedy_title), Tone::bold});
+  for (std::size_t i = 0; i < remedy.size(); ++i) {
+    const std::size_t indent = remedy.size() == 1 ? 2 : 5;
+    page.paragraph({remedy.size() == 1 ? "" : fmt::format("  {}.", i + 1)}, indent,
+                   {remedy[i].text});
+    if (!remedy[i].command.empty()) page.command(remedy[i].command, indent + 2);
+  }
+}
+
+}  // namespace
+
+std::string text_report(const Report& report, const Style& style) {
+  Page page(style);
+  if (!report.policy.empty() || report.shards) {
+    const Findings findings = distinct(report);
+    write_verdict(page, report, findings);
+    write_overall(page, report);
+    write_findings(page, report, findings, style);
+    if (!style.verbose) write_closest(page, report, findings);
+  }
+  if (!report.warnings.empty() || !report.ungated.empty()) page.gap();
+  page.warnings(report.warnings, style.verbose ? report.warnings.size() : max_warnings);
+  if (!report.ungated.empty()) {
+    page.paragraph({"No rule gates " +
+                        some_of(report.ungated, style.verbose ? report.ungated.size() : 8) + ".",
+                    Tone::dim});
+  }
+  if (report.error && !style.beside_standard_error) {
+    page.gap();
+    page.error(*report.error);
+  }
+  write_remedy(page, report.remedy);
+  return page.text();
+}
+
+}  // namespace tokgate
