@@ -38,6 +38,13 @@ std::string shell_quoted(std::string_view word);
 std::string shell_line(std::span<const std::string> words);
 std::vector<std::string> shell_words(std::string_view line);
 
+/// A hash cut short as git does, or any other name as it is.
+inline std::string short_commit(const std::string& commit) {
+  const bool is_hash =
+      commit.size() >= 40 && commit.find_first_not_of("0123456789abcdef") == std::string::npos;
+  return is_hash ? commit.substr(0, 12) : commit;
+}
+
 template <typename Map>
 std::vector<std::string> keys_of(const Map& map) {
   std::vector<std::string> keys;

@@ -13,10 +13,10 @@
 #include "cli/github.hpp"
 #include "cli/options.hpp"
 #include "cli/overwriting.hpp"
-#include "cli/report_kinds.hpp"
 #include "disk/file.hpp"
 #include "disk/folder.hpp"
 #include "disk/writing.hpp"
+#include "gate/report_kinds.hpp"
 #include "report/common/page.hpp"
 
 namespace tokgate {

@@ -9,7 +9,6 @@
 #include "base/wording.hpp"
 #include "disk/file.hpp"
 #include "disk/folder.hpp"
-#include "model/origin.hpp"
 #include "process/capture.hpp"
 
 namespace tokgate {

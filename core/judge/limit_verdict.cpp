@@ -77,8 +77,10 @@ LimitVerdict judge_step(const Evidence& evidence, const Level& level, const Limi
 
 LimitVerdict judge_drift(const Evidence& evidence, const Level& level, const Limit& limit,
                          Status broken, const Terms& terms) {
-  const Contrast drift =
-      contrast_with(level.accepted, evidence.current, level, limit, terms.steps.risk);
+  // Drift is a second chance of a false alarm, and one that comes again every night.
+  constexpr double share_of_risk = 0.25;
+  const Contrast drift = contrast_with(level.accepted, evidence.current, level, limit,
+                                       share_of_risk * terms.steps.risk);
   if (!drift.breach) return {drift.excess > 0 ? Status::inconclusive : Status::pass, drift};
   // A level near the limit scatters to both sides of it, so any recent record of it will do.
   const bool base_had_it =

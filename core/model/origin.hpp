@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <string>
 
+#include "base/wording.hpp"
+
 namespace tokgate {
 
 /// The record of a baseline that some results come from.
@@ -13,13 +15,6 @@ struct Origin {
   std::string recorded_at{};
   std::string path{};
 };
-
-/// A hash cut short as git does, or any other name as it is.
-inline std::string short_commit(const std::string& commit) {
-  const bool is_hash =
-      commit.size() >= 40 && commit.find_first_not_of("0123456789abcdef") == std::string::npos;
-  return is_hash ? commit.substr(0, 12) : commit;
-}
 
 /// "commit 3f2a9c1", or "record 12" if none was given.
 inline std::string to_text(const Origin& origin) {

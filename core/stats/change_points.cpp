@@ -154,7 +154,7 @@ std::vector<Stretch> stretches_of(std::span<const Observation> series, const Val
                                   const Bar& bar) {
   std::vector<Stretch> all;
   for (std::size_t from = 0, to = 0; from < series.size(); from = to) {
-    for (++to; to < series.size() && series[to].accepted == nullptr;) ++to;
+    for (++to; to < series.size() && !series[to].starts_level;) ++to;
     const Values calm = despiked(std::span(values).subspan(from, to - from), bar.stddev);
     const Fitter fitter(calm, from, bar);
     std::vector<Stretch> stretches = partition(fitter, from, to, bar.penalty);
@@ -210,7 +210,7 @@ std::vector<ChangePoint> find_change_points(std::span<const Observation> series)
   }
   const auto count = static_cast<double>(series.size());
   const NoiseEstimate noise_estimate = estimate_noise(series);
-  const double size = relative ? std::log1p(min_change) * (1 - 1e-9) : smallest_shift * largest;
+  const double size = relative ? std::log1p(min_change) * (1 - 1e-9) : min_change * largest;
   const double stddev = std::max(noise_estimate.stddev / std::sqrt(runs / count), size / 20);
   // A bump can start and end anywhere, though neighbouring places are much alike.
   const double places = std::max(count, count * count / 10);

@@ -6,12 +6,15 @@
 #include <stdexcept>
 
 #include "analysis/history_summary.hpp"
+#include "analysis/plots.hpp"
 #include "analysis/pruning.hpp"
 #include "analysis/suggest.hpp"
 #include "base/digest.hpp"
 #include "base/utf8.hpp"
 #include "baseline/order.hpp"
 #include "baseline/store.hpp"
+#include "gate/next_steps.hpp"
+#include "gate/report_kinds.hpp"
 #include "host/fault.hpp"
 #include "input/whole_json.hpp"
 #include "judge/judge.hpp"
@@ -50,6 +53,14 @@ void unless_refused(const Work& work) {
 const Policy& default_policy() {
   static const Policy loaded = load_policy("default", POLICY_DIR);
   return loaded;
+}
+
+Report checked(const Points& run, const History& history, const Rules& rules) {
+  const Matching matching = match_baseline(run, history);
+  Report report = judge(matching, rules, {});
+  advise_on_unpaired(report, matching, {.recorded = &history});
+  add_plots(report, matching, rules);
+  return report;
 }
 
 void write_reports(const Report& report) {
@@ -119,8 +130,7 @@ void gate_against_itself(const std::vector<Result>& results, const Plugins& load
   require_one_hardware(points);
   History history;
   extend(history, record.results, 0);
-  const Report report =
-      judge(match_baseline(points, history), {default_policy(), metrics}, {.draws = true});
+  const Report report = checked(points, history, {default_policy(), metrics});
   require(count_of(report, Status::fail) + count_of(report, Status::missing) == 0,
           "a run fails against itself");
   write_reports(report);
@@ -203,8 +213,7 @@ void fuzz_baseline(std::string_view bytes) {
     records_needed(history, rules, 0);
     const Points points = pool(run);
     require_one_hardware(points);
-    write_reports(
-        judge(match_baseline(points, history), rules, {.recorded = &history, .draws = true}));
+    write_reports(checked(points, history, rules));
   });
 }
 

@@ -8,8 +8,8 @@
 #include "base/text.hpp"
 #include "base/wording.hpp"
 #include "cli/command.hpp"
-#include "cli/report_kinds.hpp"
 #include "disk/file.hpp"
+#include "gate/report_kinds.hpp"
 #include "host/plugins.hpp"
 #include "report/verdict/reports.hpp"
 

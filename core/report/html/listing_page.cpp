@@ -76,6 +76,13 @@ std::string result_rows(const Result& result, const Listing& listing, const Case
                       : rows;
 }
 
+std::string explanations_html(std::span<const Explanation> explanations, bool verbose) {
+  std::string sections;
+  for (const ExplainedFile& file : explained_files(explanations, verbose))
+    sections += html::section(file.heading, "", html::bullets("notes", file.items));
+  return sections;
+}
+
 }  // namespace
 
 std::string html_listing(const Listing& listing, const Style& style) {

@@ -5,7 +5,6 @@
 
 #include "base/text.hpp"
 #include "base/wording.hpp"
-#include "report/html/page.hpp"
 #include "report/listing/explanation.hpp"
 
 namespace tokgate {
@@ -156,17 +155,18 @@ void write_explanations(JsonWriter& json, std::span<const Explanation> explanati
   json.end();
 }
 
-std::string explanations_html(std::span<const Explanation> explanations, bool verbose) {
-  std::string sections;
+std::vector<ExplainedFile> explained_files(std::span<const Explanation> explanations,
+                                           bool verbose) {
+  std::vector<ExplainedFile> files;
   for (const Explanation& explanation : explanations) {
     std::vector<std::string> items;
     for (const Entry& entry : entries_of(explanation, verbose)) {
       items.push_back(fmt::format("{} {}{}{}", entry.lead.text, entry.text,
                                   entry.quote.empty() ? "" : ". It reads: ", entry.quote));
     }
-    sections += html::section(heading_of(explanation), "", html::bullets("notes", items));
+    files.push_back({heading_of(explanation), std::move(items)});
   }
-  return sections;
+  return files;
 }
 
 }  // namespace tokgate

@@ -13,6 +13,12 @@ namespace tokgate {
 void write_explanations(Page& page, std::span<const Explanation> explanations, bool verbose);
 /// The member `explanation`.
 void write_explanations(JsonWriter& json, std::span<const Explanation> explanations);
-std::string explanations_html(std::span<const Explanation> explanations, bool verbose);
+
+/// The same as sentences, for a page.
+struct ExplainedFile {
+  std::string heading;
+  std::vector<std::string> items;
+};
+std::vector<ExplainedFile> explained_files(std::span<const Explanation> explanations, bool verbose);
 
 }  // namespace tokgate
