@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <set>
+#include <tuple>
 
 #include "base/text.hpp"
 
@@ -43,27 +45,57 @@ std::string axis_name(const std::string& key, std::string_view value, Span numbe
 bool is_curve(const Family& family) {
   constexpr std::size_t max_in_a_name = 64;
   const std::size_t count = family.members.size();
-  if (sdk::contains(family.axis, " in ")) return count >= 3 && count <= max_in_a_name;
+  if (family.is_inside_a_name) return count >= 3 && count <= max_in_a_name;
   return count >= 3 || (count == 2 && family.members.rbegin()->first > 1);
+}
+
+// A command line repeats the number that a sweep varies, so its cases would differ in two places.
+// It is left out for a format whose cases can be told apart without it.
+std::vector<Case> without_echoes(std::span<const Case* const> cases) {
+  std::vector<Case> named;
+  std::set<Case> seen;
+  std::set<std::string> needing_it;
+  for (const Case* id : cases) {
+    Case& bare = named.emplace_back(*id);
+    for (const char* key : {"args", "env"}) bare.dimensions.erase(key);
+    if (!seen.insert(bare).second) needing_it.insert(id->format);
+  }
+  for (std::size_t i = 0; i < cases.size(); ++i) {
+    if (needing_it.contains(cases[i]->format)) named[i] = *cases[i];
+  }
+  return named;
+}
+
+// Where the command line is needed, the argument that repeats the swept value gives way.
+void mask_echo(Case& shared, const std::string& value) {
+  const auto args = shared.dimensions.find("args");
+  if (args == shared.dimensions.end()) return;
+  const std::size_t at = (args->second + " ").rfind(" " + value + " ");
+  if (at != std::string::npos) args->second.replace(at + 1, value.size(), "*");
 }
 
 }  // namespace
 
 std::vector<Family> families_in(std::span<const Case* const> cases) {
-  std::map<std::pair<std::string, Case>, std::map<double, std::size_t>> found;
+  std::map<std::tuple<std::string, Case, bool>, std::map<double, std::size_t>> found;
+  const std::vector<Case> named = without_echoes(cases);
   for (std::size_t i = 0; i < cases.size(); ++i) {
-    for (const auto& [key, value] : cases[i]->dimensions) {
+    for (const auto& [key, value] : named[i].dimensions) {
       const std::vector<Span> numbers = numbers_in(value);
       if (numbers.size() > max_numbers) continue;
       for (const Span number : numbers) {
         const std::size_t length = number.end - number.start;
         const std::optional<double> x = sdk::parse_plain(value.substr(number.start, length));
         if (!x || !std::isfinite(*x)) continue;
-        Case shared = *cases[i];
+        Case shared = named[i];
         shared.dimensions[key] =
             fmt::format("{}*{}", value.substr(0, number.start), value.substr(number.end));
-        if (length == value.size()) shared.dimensions.erase(key);
-        found[{length == value.size() ? key : axis_name(key, value, number), std::move(shared)}]
+        if (length == value.size()) {
+          shared.dimensions.erase(key);
+          mask_echo(shared, value);
+        }
+        found[{length == value.size() ? key : axis_name(key, value, number), std::move(shared),
+               length < value.size()}]
             .emplace(*x, i);
       }
     }
@@ -71,7 +103,8 @@ std::vector<Family> families_in(std::span<const Case* const> cases) {
   std::vector<Family> families;
   for (auto& [key, members] : found) {
     if (members.size() < 2) continue;
-    Family family{key.first, key.second, std::move(members)};
+    const auto& [axis, shared, is_inside_a_name] = key;
+    Family family{axis, shared, is_inside_a_name, std::move(members)};
     if (is_curve(family)) families.push_back(std::move(family));
   }
   return families;

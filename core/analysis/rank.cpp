@@ -43,7 +43,9 @@ bool are_tied(const Entry& better, const Entry& worse, const std::string& metric
   const Matching pair{{{&worse.place.id, worse.point, {better.point}}}, {}, {}};
   const Report report = judge(pair, rules, {.mode = Mode::sides});
   for (const Finding& finding : report.findings) {
-    if (finding.metric == metric && finding.baseline) return !finding.beyond_noise;
+    const auto* compared = reason_as<Compared>(finding);
+    if (compared != nullptr && finding.metric == metric && finding.baseline)
+      return !compared->beyond_noise;
   }
   return !change_between(better.estimate, worse.estimate).beyond_noise;
 }
@@ -79,20 +81,17 @@ Ranking rank(const Points& points, const std::string& metric, const Rules& rules
                 .runs = found->runs,
                 .source = source_of(*run_with(point, metric), metric)};
     if (found->noise != Noise::none) place.stddev = found->stddev;
-    if (const std::vector<Finding> invalid = invalid_findings(point, {}, rules); !invalid.empty()) {
-      const Finding& first = invalid.front();
-      place.invalid = first.value ? fmt::format("{} is {}", first.metric, figure_text(*first.value))
-                                  : first.message;
-    }
+    if (std::vector<Finding> invalid = invalid_findings(point, {}, rules); !invalid.empty())
+      place.invalid = std::move(invalid.front());
     entries.push_back({std::move(place), *found, &point});
   }
   const double sign = info_of(rules.metrics, metric).better == Better::higher ? -1 : 1;
   std::stable_sort(entries.begin(), entries.end(), [&](const Entry& a, const Entry& b) {
-    return std::pair(!a.place.invalid.empty(), sign * a.place.value) <
-           std::pair(!b.place.invalid.empty(), sign * b.place.value);
+    return std::pair(a.place.invalid.has_value(), sign * a.place.value) <
+           std::pair(b.place.invalid.has_value(), sign * b.place.value);
   });
   const auto valid = std::count_if(entries.begin(), entries.end(),
-                                   [](const Entry& entry) { return entry.place.invalid.empty(); });
+                                   [](const Entry& entry) { return !entry.place.invalid; });
   assign_ranks(std::span(entries).first(static_cast<std::size_t>(valid)), metric, rules);
   for (Entry& entry : entries) ranking.places.push_back(std::move(entry.place));
   return ranking;

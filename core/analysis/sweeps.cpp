@@ -13,7 +13,7 @@ namespace {
 constexpr std::size_t max_lines = 6;
 constexpr std::size_t max_panels = 6;
 
-using Invalid = std::multimap<Case, const Finding*>;
+using InvalidRuns = std::multimap<Case, const Finding*>;
 
 // Of a case, or of a family of them.
 struct Line {
@@ -46,7 +46,7 @@ std::vector<Panel> speed_panels(const Pairing& pair, const Rules& rules) {
 }
 
 // The first speed, then what made runs invalid, so that the two stand side by side.
-std::vector<Panel> panels_for(std::span<const Line> lines, const Invalid& invalid,
+std::vector<Panel> panels_for(std::span<const Line> lines, const InvalidRuns& invalid,
                               const Rules& rules) {
   std::vector<Panel> speeds;
   std::vector<Panel> culprits;
@@ -56,11 +56,9 @@ std::vector<Panel> panels_for(std::span<const Line> lines, const Invalid& invali
       for (auto [next, last] = invalid.equal_range(*member.second->id); next != last; ++next) {
         const Finding& finding = *next->second;
         if (!taken.insert(finding.metric).second) continue;
-        culprits.push_back({finding.metric,
-                            finding.unit,
-                            {},
-                            finding.floor ? finding.floor : finding.ceiling,
-                            finding.limit});
+        const Limit& limit = std::get<Invalid>(finding.reason).cited.value().limit;
+        culprits.push_back(
+            {finding.metric, finding.unit, {}, bound_of(limit, finding.baseline), to_text(limit)});
       }
     }
   }
@@ -75,7 +73,7 @@ std::vector<Panel> panels_for(std::span<const Line> lines, const Invalid& invali
 }
 
 std::vector<SweepPoint> points_of(const Line& line, const std::string& metric,
-                                  const Invalid& invalid) {
+                                  const InvalidRuns& invalid) {
   std::vector<SweepPoint> points;
   if (line.curve != nullptr) {
     const bool is_invalid = invalid.contains(line.id);
@@ -93,7 +91,8 @@ std::vector<SweepPoint> points_of(const Line& line, const std::string& metric,
   return points;
 }
 
-void fill(Sweep& sweep, std::span<const Line> lines, const CaseKeys& keys, const Invalid& invalid) {
+void fill(Sweep& sweep, std::span<const Line> lines, const CaseKeys& keys,
+          const InvalidRuns& invalid) {
   for (const Line& line : lines) {
     sweep.names.push_back(case_name(line.id, keys));
     for (Panel& panel : sweep.panels) panel.lines.push_back(points_of(line, panel.metric, invalid));
@@ -108,11 +107,11 @@ void fill(Sweep& sweep, std::span<const Line> lines, const CaseKeys& keys, const
 
 std::vector<Sweep> sweeps_of(std::span<const Pairing> pairs, std::span<const Finding> findings,
                              const Rules& rules) {
-  Invalid invalid;
+  InvalidRuns invalid;
   std::set<Case> failed;
   for (const Finding& finding : findings) {
     if (finding.status == Status::fail) failed.insert(finding.id);
-    if (finding.status == Status::invalid && !finding.in_baseline)
+    if (finding.status == Status::invalid && !is_in_baseline(finding))
       invalid.emplace(finding.id, &finding);
   }
   // By format and axis, and for a curve inside a run, by its metric.

@@ -106,10 +106,8 @@ class AbRun {
     Report report{.verdict = Verdict::fail,
                   .findings = invalid_findings(points, session_.rules()),
                   .policy = session_.policy().name};
-    for (Finding& finding : report.findings) {
-      finding.in_baseline = is_base;
-      finding.message += is_base ? " This is a run of the base." : "";
-    }
+    for (Finding& finding : report.findings)
+      std::get<Invalid>(finding.reason).side = is_base ? Side::base_command : Side::run;
     if (report.findings.empty()) return true;
     report.keys = telling_keys(cases_of(points));
     invalid_ = std::move(report);
@@ -143,14 +141,14 @@ class AbRun {
     if (decided_ || report.verdict > Verdict::warn) return;
     report.verdict = Verdict::warn;
     const Finding* open = most_doubtful(report);
-    if (open == nullptr || !open->unsettled) {
+    if (open == nullptr || !is_unsettled(*open)) {
       report.undecided =
           fmt::format("a fault in only some runs, which takes {} rounds", rounds_to_pass);
       return;
     }
     report.undecided = fmt::format("a regression of {} in {}, at {}", open->metric,
                                    case_name(open->id, report.keys), standing_of(*open));
-    if (!open->beyond_twice) return;
+    if (!is_beyond_twice(*open)) return;
     report.verdict = Verdict::error;
     report.error = Error(
         fmt::format("it ended undecided, with {} at {} in {}, beyond twice the limit", open->metric,
@@ -169,7 +167,7 @@ class AbRun {
                 "raise --budget, or make the benchmark shorter");
     }
     if (report.error) report.verdict = Verdict::error;
-    report.notes.push_back(
+    report.notes.emplace_back(
         fmt::format("{} The order came from --seed {}.", outcome(report), plan_.seed));
     report.rounds = rounds_.size();
     say_what_is_open(report);

@@ -21,8 +21,9 @@ Needs needs_of(const Report& report) {
   Needs needs;
   for (const Finding& finding : report.findings) {
     if (!finding.blocking || finding.status == Status::invalid) continue;
-    if (finding.limit.starts_with("min ") || finding.limit.starts_with("max ")) {
-      needs.rules.insert("'" + finding.rule + "'");
+    const auto* compared = reason_as<Compared>(finding);
+    if (compared != nullptr && !needs_baseline(compared->cited.limit.kind)) {
+      needs.rules.insert("'" + compared->cited.rule + "'");
     } else {
       (finding.status == Status::missing ? needs.retiring : needs.accepting) = true;
     }

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "base/wording.hpp"
+#include "report/verdict/reasons.hpp"
 
 namespace tokgate {
 namespace {
@@ -63,10 +64,8 @@ void add_uncovered_cases(std::vector<Shard>& shards) {
           {.status = Status::missing,
            .blocking = report.scope->blocking,
            .id = id,
-           .message = "The baseline has this case, and no shard selects it.",
-           .advice = "Widen a shard's --where, or retire it with `tokgate baseline retire`.",
            .source = {report.baseline},
-           .whole_case = true});
+           .reason = Unpaired{.whole_case = true, .no_shard_selects_it = true}});
       report.verdict =
           std::max(report.verdict, report.scope->blocking ? Verdict::fail : Verdict::warn);
     }
@@ -107,12 +106,15 @@ void add_to(Overall& whole, const Overall& part) {
   both.baseline = mean(a.baseline.value_or(1), b.baseline.value_or(1));
   both.value = mean(a.value.value_or(1), b.value.value_or(1));
   both.change = mean_change(a.change.value_or(0), b.change.value_or(0));
-  both.floor = both.ceiling = std::nullopt;
   both.interval.reset();
   if (a.interval && b.interval)
     both.interval = {mean_change(a.interval->low, b.interval->low),
                      mean_change(a.interval->high, b.interval->high)};
-  both.message = "This is the mean over the shards, with the status of the worst.";
+  const Worded worst = in_words(both);
+  both.reason = Worded{.rule = worst.rule,
+                       .limit = worst.limit,
+                       .inherited = worst.inherited,
+                       .detail = "This is the mean over the shards, with the status of the worst."};
   whole.cases += part.cases;
 }
 
@@ -158,7 +160,7 @@ Report merge(std::vector<Shard> shards, std::uint64_t expected) {
                                       [](const Warning& warning) {
                                         return to_text(warning.source) + warning.message;
                                       }),
-                .notes = each_once(shards, &Report::notes, itself),
+                .notes = each_once(shards, &Report::notes, note_text),
                 .ungated = each_once(shards, &Report::ungated, itself),
                 .policy = names_of(shards, &Report::policy),
                 .baseline = names_of(shards, &Report::baseline),

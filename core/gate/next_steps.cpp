@@ -11,8 +11,6 @@
 namespace tokgate {
 namespace {
 
-using Words = std::vector<std::string>;
-
 // Each search looks at every case, and nobody reads advice on more than this many.
 constexpr std::size_t max_advised = 200;
 
@@ -57,15 +55,9 @@ Nearest nearest_to(const Finding& finding, const Matching& matching) {
   return {nearest, nearest != nullptr && !std::get<0>(least)};
 }
 
-std::string nearest_text(const Finding& finding, const Case& nearest) {
-  return fmt::format("In the nearest case of the {}, {}.",
-                     finding.status == Status::missing ? "run" : "baseline",
-                     some_of(differences(nearest, finding.id), 2));
-}
-
 // Nothing where `rename` would take a star for a wildcard, or the policy made the dimension.
-Words renaming_command(Words retiring, const Case& from, const Case& to,
-                       const BaselineContext& context) {
+CommandWords renaming_command(CommandWords retiring, const Case& from, const Case& to,
+                              const BaselineContext& context) {
   if (retiring.empty() || context.splits_dimensions) return {};
   retiring.at(2) = "rename";
   Fields both = from.dimensions;
@@ -90,19 +82,19 @@ std::vector<const Case*> known_cases(const Matching& matching, const History& re
 }
 
 // Another machine may still run the case.
-Words hardware_flag(const Case& id, const Matching& matching, const History& recorded) {
+CommandWords hardware_flag(const Case& id, const Matching& matching, const History& recorded) {
   const auto pair = std::find_if(matching.pairs.begin(), matching.pairs.end(),
                                  [&](const Pairing& other) { return *other.id == id; });
   if (pair->history.size() == recorded.at(id).size()) return {};
   const std::string here = hardware_text(hardware_of(*pair->history.back()));
-  return here.empty() ? Words() : Words{"--hardware", here};
+  return here.empty() ? CommandWords() : CommandWords{"--hardware", here};
 }
 
-Words settling_command(const Finding& finding, const Report& report, const Matching& matching,
-                       const BaselineContext& context) {
-  const bool retires = finding.status == Status::missing && finding.whole_case;
-  Words words =
-      retires ? Words{"tokgate", "baseline", "retire"} : Words{"tokgate", "record", "RUN"};
+CommandWords settling_command(const Finding& finding, const Report& report,
+                              const Matching& matching, const BaselineContext& context) {
+  const bool retires = finding.status == Status::missing && is_whole_case(finding);
+  CommandWords words = retires ? CommandWords{"tokgate", "baseline", "retire"}
+                               : CommandWords{"tokgate", "record", "RUN"};
   words.insert(words.end(), context.baseline_flags.begin(), context.baseline_flags.end());
   if (!retires) {
     words.insert(words.end(), context.reading_flags.begin(), context.reading_flags.end());
@@ -114,37 +106,38 @@ Words settling_command(const Finding& finding, const Report& report, const Match
   if (!selectors) return {};
   for (const Selector& selector : *selectors)
     words.insert(words.end(), {"--where", selector.key + "=" + selector.globs.front()});
-  const Words hardware = hardware_flag(finding.id, matching, *context.recorded);
+  const CommandWords hardware = hardware_flag(finding.id, matching, *context.recorded);
   words.insert(words.end(), hardware.begin(), hardware.end());
   return words;
 }
 
-void advise(Finding& finding, const Report& report, const Matching& matching,
-            const BaselineContext& context) {
+void advise(const Finding& finding, Unpaired& unpaired, const Report& report,
+            const Matching& matching, const BaselineContext& context) {
   const bool has_records = context.recorded != nullptr;
-  if (has_records) finding.command = settling_command(finding, report, matching, context);
-  const Nearest nearest = finding.whole_case ? nearest_to(finding, matching) : Nearest();
+  if (has_records) unpaired.command = settling_command(finding, report, matching, context);
+  const Nearest nearest = unpaired.whole_case ? nearest_to(finding, matching) : Nearest();
   if (nearest.id == nullptr) return;
-  finding.advice = nearest_text(finding, *nearest.id);
-  if (finding.status != Status::missing || !has_records || !nearest.is_unpaired) return;
-  finding.renaming = renaming_command(finding.command, finding.id, *nearest.id, context);
-  if (finding.renaming.empty())
-    finding.advice += " If that is its new name, `tokgate baseline rename` keeps its history.";
+  unpaired.nearest = *nearest.id;
+  unpaired.may_be_renamed = finding.status == Status::missing && has_records && nearest.is_unpaired;
+  if (unpaired.may_be_renamed)
+    unpaired.renaming = renaming_command(unpaired.command, finding.id, *nearest.id, context);
 }
 
 }  // namespace
 
 void advise_on_unpaired(Report& report, const Matching& matching, const BaselineContext& context) {
-  std::map<std::pair<Case, Status>, const Finding*> advised;
+  std::map<std::pair<Case, Status>, const Unpaired*> advised;
   for (Finding& finding : report.findings) {
-    if (finding.status != Status::missing && finding.status != Status::new_) continue;
+    auto* unpaired = std::get_if<Unpaired>(&finding.reason);
+    if (unpaired == nullptr) continue;
     if (const auto found = advised.find({finding.id, finding.status}); found != advised.end()) {
-      finding.advice = found->second->advice;
-      finding.command = found->second->command;
-      finding.renaming = found->second->renaming;
+      unpaired->nearest = found->second->nearest;
+      unpaired->may_be_renamed = found->second->may_be_renamed;
+      unpaired->command = found->second->command;
+      unpaired->renaming = found->second->renaming;
     } else if (advised.size() < max_advised) {
-      advised.emplace(std::pair(finding.id, finding.status), &finding);
-      advise(finding, report, matching, context);
+      advised.emplace(std::pair(finding.id, finding.status), unpaired);
+      advise(finding, *unpaired, report, matching, context);
     }
   }
 }

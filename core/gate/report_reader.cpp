@@ -8,7 +8,6 @@
 #include "base/wording.hpp"
 #include "input/encoding.hpp"
 #include "input/json_parser.hpp"
-#include "report/verdict/phrases.hpp"
 #include "tokgate/value.hpp"
 
 namespace tokgate {
@@ -68,45 +67,40 @@ Scope scope_in(Value entry) {
 Finding finding_in(Value entry, const std::string& path) {
   const std::optional<Status> status = named(entry["status"], Status::pass);
   if (!status) throw damaged(path, entry, "status");
+  const Worded words{.rule = text_of(entry["rule"]),
+                     .limit = text_of(entry["limit"]),
+                     .floor = number_of(entry["floor"]),
+                     .ceiling = number_of(entry["ceiling"]),
+                     .drift = number_of(entry["drift"]),
+                     .detectable = number_of(entry["detectable"]),
+                     .whole_case = entry["whole_case"].is_true(),
+                     .in_baseline = entry["in_baseline"].is_true(),
+                     .inherited = entry["inherited"].is_true(),
+                     .headline = text_of(entry["headline"].otherwise(entry["metric"])),
+                     .detail = text_of(entry["detail"].otherwise(entry["message"])),
+                     .advice = text_of(entry["advice"]),
+                     .command = shell_words(entry["command"].text()),
+                     .renaming = shell_words(entry["rename_command"].text())};
   Finding finding{
       .status = *status,
       .blocking = entry["blocking"] ? entry["blocking"].is_true() : *status <= Status::fail,
       .id = case_in(entry),
       .metric = text_of(entry["metric"]),
       .unit = text_of(entry["unit"]),
-      .rule = text_of(entry["rule"]),
-      .limit = text_of(entry["limit"]),
-      .floor = number_of(entry["floor"]),
-      .ceiling = number_of(entry["ceiling"]),
       .baseline = number_of(entry["baseline"]),
       .value = number_of(entry["value"]),
       .change = number_of(entry["change"]),
       .noise = named(entry["noise"], Noise::rounds).value_or(Noise::none),
-      .drift = number_of(entry["drift"]),
-      .advice = text_of(entry["advice"]),
-      .command = shell_words(entry["command"].text()),
-      .renaming = shell_words(entry["rename_command"].text()),
       .source = place_of(entry["source"]),
       .baseline_source = place_of(entry["baseline_source"]),
-      .in_baseline = entry["in_baseline"].is_true(),
-      .whole_case = entry["whole_case"].is_true(),
-      .inherited = entry["inherited"].is_true()};
+      .reason = words};
   const std::optional<double> low = number_of(entry.at("interval.0"));
   const std::optional<double> high = number_of(entry.at("interval.1"));
   if (low && high) finding.interval = {*low, *high};
-  if (const std::optional<double> detectable = number_of(entry["detectable"]))
-    finding.sensitivity = {.detectable = *detectable};
-  // Reports put the headline and the advice around it again.
-  std::string_view message = entry["message"].text();
-  const std::string lead = headline(finding) + ".";
-  if (message.starts_with(lead)) message.remove_prefix(lead.size());
-  if (message.ends_with(finding.advice)) message.remove_suffix(finding.advice.size());
-  finding.message = sdk::trim(message);
-  if (finding.value && (finding.floor || finding.ceiling)) {
-    const double beyond = finding.floor ? *finding.floor - *finding.value
-                                        : *finding.value - finding.ceiling.value_or(0);
-    const double scale =
-        finding.baseline.value_or(finding.floor.value_or(finding.ceiling.value_or(0)));
+  if (const std::optional<double> bound = words.floor ? words.floor : words.ceiling;
+      bound && finding.value) {
+    const double beyond = (*finding.value - *bound) * (words.floor ? -1 : 1);
+    const double scale = finding.baseline.value_or(*bound);
     finding.excess = scale == 0 ? beyond : beyond / std::abs(scale);
   }
   return finding;
@@ -134,10 +128,10 @@ std::optional<Report> parse_report(std::string_view content, const std::string& 
 
   Report report{.verdict = *verdict,
                 .undecided = text_of(root["undecided"]),
-                .notes = texts_of(root["notes"]),
                 .ungated = texts_of(root["ungated"]),
                 .policy = text_of(root["policy"]),
                 .baseline = text_of(root["baseline"])};
+  for (const Value note : root["notes"]) report.notes.emplace_back(text_of(note));
   if (root["shards"]) report.shards = whole_number_of(root["shards"]);
   if (root["scope"]) report.scope = scope_in(root["scope"]);
   for (const Value entry : root["findings"]) {

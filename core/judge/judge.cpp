@@ -8,10 +8,9 @@
 #include <utility>
 
 #include "base/wording.hpp"
-#include "context/stable_fields.hpp"
 #include "judge/metric_verdict.hpp"
+#include "judge/notes.hpp"
 #include "judge/overall.hpp"
-#include "judge/reasons.hpp"
 #include "judge/validity.hpp"
 #include "match/pooling.hpp"
 
@@ -37,9 +36,9 @@ bool is_unprinted(const Point& point, std::string_view metric) {
   });
 }
 
-class Gate {
+class Judge {
  public:
-  Gate(const Matching& matching, const Rules& rules, const Setting& setting)
+  Judge(const Matching& matching, const Rules& rules, const Setting& setting)
       : matching_(matching),
         rules_(rules),
         mode_(setting.mode),
@@ -68,16 +67,15 @@ class Gate {
       Finding& finding =
           findings_.emplace_back(finding_for(*pair.id, *pair.run->runs.front(), {}, rules_));
       finding.status = Status::new_;
-      finding.whole_case = true;
-      finding.message = "The baseline doesn't have this case.";
+      finding.reason = Unpaired{.whole_case = true};
     }
   }
 
   Report report() {
-    const auto chancy = std::count_if(
+    const auto noisy = std::count_if(
         comparisons_.begin(), comparisons_.end(),
         [](const Comparison& one) { return can_fail_by_chance(one.limits, one.evidence); });
-    strictness_.comparisons = std::max<std::size_t>(1, static_cast<std::size_t>(chancy));
+    strictness_.comparisons = std::max<std::size_t>(1, static_cast<std::size_t>(noisy));
     for (Comparison& comparison : comparisons_) find_level(comparison, strictness_);
     findings_.reserve(findings_.size() + comparisons_.size());
     for (auto first = comparisons_.begin(); first != comparisons_.end();) {
@@ -93,8 +91,7 @@ class Gate {
                   .overall = std::move(overall),
                   .ungated = {ungated_.begin(), ungated_.end()},
                   .policy = rules_.policy.name};
-    if (std::string note = unknown_noise_note(comparisons_, mode_ == Mode::baseline); !note.empty())
-      report.notes.push_back(std::move(note));
+    report.notes = notes_on(matching_, comparisons_, mode_);
     const auto any = [&](auto is) {
       return std::any_of(report.findings.begin(), report.findings.end(), is);
     };
@@ -143,10 +140,8 @@ class Gate {
       return finding.status == Status::fail && finding.metric == suite.finding.metric;
     };
     if (!fails(suite.finding) || std::any_of(findings_.begin(), findings_.end(), fails)) return;
-    Finding& finding = findings_.emplace_back(suite.finding);
-    finding.message =
-        fmt::format("This is the geometric mean of {} cases, none of which fails alone. {}",
-                    suite.cases, finding.message);
+    std::get<Compared>(findings_.emplace_back(suite.finding).reason).subject =
+        SuiteMean{suite.cases, true};
   }
 
   bool describes_work(std::string_view metric) const {
@@ -165,9 +160,8 @@ class Gate {
         {estimate(newest, all.metric).value(), all.evidence.trend, {}, all.evidence.level}};
     Finding alone = judge_metric(comparison, rules_, strictness_);
     if (alone.status != Status::fail) return;
-    alone.message = fmt::format("This is the newest of {} runs, whose mean is {}. {}",
-                                all.pair.run->runs.size(), figure_text(all.evidence.current.value),
-                                alone.message);
+    std::get<Compared>(alone.reason).subject =
+        NewestRun{all.pair.run->runs.size(), all.evidence.current.value};
     pooled = std::move(alone);
   }
 
@@ -201,10 +195,7 @@ class Gate {
         return other.id == finding.id && other.metric == finding.metric;
       };
       if (std::any_of(own.begin(), own.end(), repeats)) continue;
-      finding.in_baseline = true;
-      finding.message += mode_ == Mode::sides
-                             ? " This is the base side, so there is nothing to compare with."
-                             : " This run is in the baseline: record a sound one to compare with.";
+      std::get<Invalid>(finding.reason).side = mode_ == Mode::sides ? Side::base : Side::baseline;
       findings_.push_back(finding);
     }
     return base.empty() && own.empty();
@@ -244,9 +235,8 @@ class Gate {
       missing_metric(pair, metric);
     if (findings_.size() == before) add_missing(pair, {}, true);
     for (Finding& finding : std::span(findings_).subspan(before)) {
-      finding.whole_case = true;
+      std::get<Unpaired>(finding.reason).whole_case = true;
       finding.blocking = rules_.policy.on_missing == Reaction::fail;
-      finding.message = "The baseline has this case, and the run doesn't.";
     }
   }
 
@@ -256,10 +246,9 @@ class Gate {
     const auto strict = std::find_if(limits.begin(), limits.end(), [](const AppliedLimit& applied) {
       return applied.rule->severity != Severity::warn;
     });
-    if (Finding* finding = add_missing(pair, metric, strict != limits.end())) {
-      finding->rule = (strict == limits.end() ? limits.begin() : strict)->rule->name;
-      finding->message = "The baseline has this metric, and the run didn't measure it.";
-    }
+    if (Finding* finding = add_missing(pair, metric, strict != limits.end()))
+      finding->reason =
+          Unpaired{.rule = (strict == limits.end() ? limits.begin() : strict)->rule->name};
   }
 
   Finding* add_missing(const Pairing& pair, std::string_view metric, bool strict) {
@@ -344,48 +333,22 @@ void put_worst_first(std::vector<Finding>& findings) {
   findings = std::move(sorted);
 }
 
-// A fall back from GPU to CPU, or another build, is often the whole story.
-std::string environment_note(const Matching& matching) {
-  Fields changes;
-  for (const Pairing& pair : matching.pairs) {
-    if (pair.run == nullptr || pair.history.empty()) continue;
-    for (const auto& [key, value] : pair.run->runs.front()->environment) {
-      const std::string_view before = field(pair.history.back()->runs.front()->environment, key);
-      if (!before.empty() && before != value && !changes.contains(key) &&
-          !differs_at_every_launch(key, value))
-        changes.emplace(key, transition_text(key, before, value));
-    }
-  }
-  std::vector<std::string> parts;
-  for (const auto& entry : changes) parts.push_back(entry.second);
-  return parts.empty() ? "" : "The environment changed: " + some_of(parts, 4) + ".";
-}
-
 }  // namespace
 
 Report judge(const Matching& matching, const Rules& rules, const Setting& setting) {
-  Gate gate(matching, rules, setting);
-  for (const Pairing& pair : matching.pairs) gate.take(pair);
-  Report report = gate.report();
-  std::vector<std::string> last_notes = std::exchange(report.notes, matching.notes);
-  if (setting.mode == Mode::no_baseline || setting.mode == Mode::lacks_baseline) {
-    report.notes.emplace_back("With no baseline, only validity and fixed limits were checked.");
-  }
-  if (std::string note = environment_note(matching); !note.empty())
-    report.notes.push_back(std::move(note));
-  report.notes.insert(report.notes.end(), last_notes.begin(), last_notes.end());
+  Judge judging(matching, rules, setting);
+  for (const Pairing& pair : matching.pairs) judging.take(pair);
+  Report report = judging.report();
   add_warnings(report, matching.warnings);
 
   std::vector<Case> cases;
   cases.reserve(matching.pairs.size());
   for (const Pairing& pair : matching.pairs) cases.push_back(*pair.id);
   for (const Finding& finding : report.findings) {
-    if (finding.in_baseline) cases.push_back(finding.id);
+    if (is_in_baseline(finding)) cases.push_back(finding.id);
   }
   report.keys = telling_keys(std::move(cases));
   put_worst_first(report.findings);
-  if (std::string note = sensitivity_note(report.findings, report.keys); !note.empty())
-    report.notes.push_back(std::move(note));
   return report;
 }
 

@@ -89,8 +89,6 @@ Level level_from(std::span<const Figure> figures, std::span<const Figure> counte
   return level;
 }
 
-bool is_downward(const Limit& limit) { return limit.kind == LimitKind::max_drop; }
-
 }  // namespace
 
 NoiseEstimate recent_noise(std::span<const Figure> figures) {

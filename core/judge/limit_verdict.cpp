@@ -11,7 +11,7 @@ double excess(const Limit& limit, const Figure& from, const Figure& to) {
 }
 
 Contrast step_from(const Level& level, const Estimate& run, const Limit& limit, double risk) {
-  return contrast_with(lenient(level, limit.kind == LimitKind::max_drop), run, level, limit, risk);
+  return contrast_with(lenient(level, is_downward(limit)), run, level, limit, risk);
 }
 
 // A fall from one lucky record is no regression, so the record before that must be as high. If
@@ -35,7 +35,7 @@ std::optional<LimitVerdict> recorded_regression(const Evidence& evidence, const 
     if (!fell_from_a_level(trend, level, step, limit)) continue;
     const Figure& suspect = trend[step.position];
     const Level before = level_after(std::span(trend).first(step.position), terms.steps);
-    const Figure& base = lenient(before, limit.kind == LimitKind::max_drop);
+    const Figure& base = lenient(before, is_downward(limit));
     const Contrast now = contrast_with(base, evidence.current, level, limit, terms.steps.risk);
     if (now.breach && step_from(before, suspect.estimate, limit, terms.steps.risk).breach &&
         excess(limit, base, trend[step.best_since]) > 0)
@@ -65,8 +65,8 @@ LimitVerdict judge_step(const Evidence& evidence, const Level& level, const Limi
       return {Status::inconclusive, newest, Ground::lone_record};
   }
   Limit mirrored = limit;
-  mirrored.kind = limit.kind == LimitKind::max_drop ? LimitKind::max_rise : LimitKind::max_drop;
-  const Figure& best = lenient(level, mirrored.kind == LimitKind::max_drop);
+  mirrored.kind = is_downward(limit) ? LimitKind::max_rise : LimitKind::max_drop;
+  const Figure& best = lenient(level, is_downward(mirrored));
   const bool improved =
       terms.may_improve && contrast_with(best, evidence.current, level, mirrored, risk).breach;
   // Of the two figures that stand for the level, the report shows the nearer.

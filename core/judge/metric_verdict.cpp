@@ -6,8 +6,6 @@
 #include <cmath>
 #include <tuple>
 
-#include "judge/reasons.hpp"
-
 namespace tokgate {
 namespace {
 
@@ -27,7 +25,7 @@ void require_one_unit(const Comparison& comparison, const Point& newest) {
 bool reaches_beyond(const Limit& limit, double from, const Contrast& contrast) {
   if (!contrast.change.interval) return contrast.excess > 0;
   const Interval& interval = *contrast.change.interval;
-  const double worst = limit.kind == LimitKind::max_drop ? interval.low : interval.high;
+  const double worst = is_downward(limit) ? interval.low : interval.high;
   return excess_over(limit, from + worst * std::abs(from), from).value_or(0) > 0;
 }
 
@@ -36,7 +34,7 @@ std::optional<Sensitivity> sensitivity_of(const Limit& limit, const Contrast& co
                                           const Level& level) {
   if (!contrast.from || contrast.change.noise == Noise::none) return std::nullopt;
   const double from = contrast.from->estimate.value;
-  const double sign = limit.kind == LimitKind::max_drop ? -1 : 1;
+  const double sign = is_downward(limit) ? -1 : 1;
   const double allowed = limit.is_share ? limit.amount : limit.amount / from;
   if (from <= 0 || from + contrast.change.difference <= 0 || sign * allowed <= -1)
     return std::nullopt;
@@ -64,6 +62,33 @@ auto precedence_of(const Ruling& ruling) {
       status == Status::pass && ruling.applied->rule->severity == Severity::warn;
   return std::tuple(is_silent, !ruling.blocking, status, is_drift, only_warns,
                     only_warns && !ruling.guards, -ruling.verdict.contrast.excess);
+}
+
+std::optional<Origin> origin_of(const Figure* figure) {
+  if (figure == nullptr || figure->point->origin == nullptr) return std::nullopt;
+  return *figure->point->origin;
+}
+
+// What the history says about a verdict on a change.
+void add_background(Compared& compared, const LimitVerdict& verdict, const Level& level,
+                    const Strictness& strictness) {
+  const Limit& limit = compared.cited.limit;
+  const Change& change = verdict.contrast.change;
+  compared.basis = {level.noise_estimate.count, strictness.comparisons, change.beyond_noise,
+                    level.is_short, change.runs_needed};
+  if (limit.is_drift) {
+    compared.drifted = {
+        level.start.accepted != nullptr ? *level.start.accepted : origin_of(&level.start),
+        level.newest().estimate.value, verdict.ground == Ground::adds};
+  }
+  if (verdict.ground == Ground::lone_record) {
+    compared.circumstance = LuckyRecord{level.typical.estimate.value};
+  } else if (verdict.ground == Ground::inherited) {
+    compared.circumstance = AlreadyRecorded{lenient(level, is_downward(limit)).estimate.value,
+                                            origin_of(verdict.since)};
+  } else if (level.unconfirmed && !limit.is_drift && verdict.status <= Status::warn) {
+    compared.circumstance = UnconfirmedRecord{level.unconfirmed->estimate.value};
+  }
 }
 
 }  // namespace
@@ -127,6 +152,7 @@ Finding judge_metric(const Comparison& comparison, const Rules& rules,
 
   const StepLimits steps = step_limits(comparison.limits, strictness.risk());
   std::vector<Ruling> rulings;
+  Compared compared{};
   for (const AppliedLimit& applied : comparison.limits) {
     Ruling& ruling = rulings.emplace_back(Ruling{.applied = &applied});
     ruling.guards = guards(applied, comparison.limits, info_of(rules.metrics, metric).better);
@@ -137,14 +163,14 @@ Finding judge_metric(const Comparison& comparison, const Rules& rules,
                                                   rules.policy.on_inconclusive == Reaction::fail);
     const Contrast& contrast = ruling.verdict.contrast;
     const Limit& limit = applied.limit;
-    if (limit.is_drift) finding.drift = contrast.change.relative;
+    if (limit.is_drift) compared.drift = contrast.change.relative;
     if (!evidence.level || !contrast.from || !gates_change(applied) || limit.is_drift) continue;
     const double from = contrast.from->estimate.value;
-    finding.unsettled = finding.unsettled || reaches_beyond(limit, from, contrast);
-    finding.beyond_twice =
-        finding.beyond_twice || excess_over({limit.kind, 2 * limit.amount, limit.is_share},
-                                            evidence.current.value, from) > 0;
-    if (ruling.guards) finding.sensitivity = sensitivity_of(limit, contrast, *evidence.level);
+    compared.unsettled = compared.unsettled || reaches_beyond(limit, from, contrast);
+    compared.beyond_twice =
+        compared.beyond_twice || excess_over({limit.kind, 2 * limit.amount, limit.is_share},
+                                             evidence.current.value, from) > 0;
+    if (ruling.guards) compared.sensitivity = sensitivity_of(limit, contrast, *evidence.level);
   }
 
   const Ruling& decisive = *std::min_element(
@@ -154,19 +180,26 @@ Finding judge_metric(const Comparison& comparison, const Rules& rules,
   finding.status = decisive.verdict.status;
   finding.blocking = decisive.blocking;
   finding.excess = contrast.excess;
-  finding.gating = decisive.applied->rule->severity == Severity::fail;
-  finding.inherited = decisive.verdict.ground == Ground::inherited;
-  finding.whole_case = finding.status == Status::new_ && pair.history.empty();
   if (contrast.from) {
     finding.baseline = contrast.from->estimate.value;
     finding.baseline_source = source_of(*run_with(*contrast.from->point, metric), metric);
     finding.change = contrast.change.relative;
     finding.interval = contrast.change.interval;
     finding.noise = contrast.change.noise;
-    finding.beyond_noise = contrast.change.beyond_noise ||
-                           (contrast.breach && needs_baseline(decisive.applied->limit.kind));
+    compared.beyond_noise = contrast.change.beyond_noise ||
+                            (contrast.breach && needs_baseline(decisive.applied->limit.kind));
   }
-  give_reasons(finding, comparison, *decisive.applied, decisive.verdict, strictness);
+  const AppliedLimit& applied = *decisive.applied;
+  if (finding.status == Status::new_) {
+    finding.reason = Unpaired{pair.history.empty(), applied.rule->name, applied.limit};
+    return finding;
+  }
+  compared.cited = cite(applied, *run_with(*pair.run, metric), finding.status <= Status::warn);
+  if (evidence.level && needs_baseline(applied.limit.kind))
+    add_background(compared, decisive.verdict, *evidence.level, strictness);
+  if (evidence.rounds.empty() && !strictness.is_overall)
+    compared.runs = {evidence.current.runs, evidence.current.lowest, evidence.current.highest};
+  finding.reason = std::move(compared);
   return finding;
 }
 

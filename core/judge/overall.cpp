@@ -203,6 +203,7 @@ Finding judge_suite(const Suite& suite, std::string_view metric, const Rules& ru
   if (comparison.evidence.level) comparison.evidence.level->accepted.estimate = accepted.estimate();
   Finding finding = judge_metric(comparison, rules, strictness);
   finding.baseline_source = {};
+  std::get<Compared>(finding.reason).subject = SuiteMean{suite.size()};
   return finding;
 }
 

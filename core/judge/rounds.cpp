@@ -62,7 +62,7 @@ void withhold_failures(Report& report) {
     if (finding.status == Status::fail) {
       finding.status = Status::inconclusive;
       finding.blocking = false;
-      finding.message = fmt::format("It takes {} rounds to tell this from noise.", min_rounds);
+      std::get<Compared>(finding.reason).circumstance = TooFewRounds{min_rounds};
     }
     blocked = blocked || finding.blocking;
   }
@@ -74,12 +74,22 @@ void withhold_failures(Report& report) {
 
 // One stalled run can halve the mean of a few rounds. More rounds show whether it was only that.
 bool is_sure_failure(const Finding& finding) {
-  const bool may_be_none = finding.unsettled && finding.interval && finding.interval->low < 0 &&
+  const bool may_be_none = is_unsettled(finding) && finding.interval && finding.interval->low < 0 &&
                            finding.interval->high > 0;
   return finding.status == Status::fail && !may_be_none;
 }
 
 }  // namespace
+
+bool is_unsettled(const Finding& finding) {
+  const auto* compared = reason_as<Compared>(finding);
+  return compared != nullptr && compared->unsettled;
+}
+
+bool is_beyond_twice(const Finding& finding) {
+  const auto* compared = reason_as<Compared>(finding);
+  return compared != nullptr && compared->beyond_twice;
+}
 
 Report judge_rounds(std::span<const Round> rounds, const Rules& rules, std::size_t max_rounds,
                     const std::function<void(Report&, const Matching&)>& annotate) {
@@ -109,18 +119,16 @@ bool is_decided(const Report& report, std::size_t rounds) {
   });
   if (broken || report.error) return true;
   if (rounds < min_rounds) return false;
-  return any(is_sure_failure) || (rounds >= rounds_to_pass &&
-                                  !any([](const Finding& finding) { return finding.unsettled; }));
+  return any(is_sure_failure) || (rounds >= rounds_to_pass && !any(is_unsettled));
 }
 
 const Finding* most_doubtful(const Report& report) {
-  const auto far = std::find_if(report.findings.begin(), report.findings.end(),
-                                [](const Finding& finding) { return finding.beyond_twice; });
+  const auto far = std::find_if(report.findings.begin(), report.findings.end(), is_beyond_twice);
   if (far != report.findings.end()) return &*far;
   const Finding* first = nullptr;
   for (const Finding& finding : report.findings) {
-    if (finding.unsettled) return &finding;
-    if (first == nullptr && finding.gating && finding.change) first = &finding;
+    if (is_unsettled(finding)) return &finding;
+    if (first == nullptr && is_gating(finding) && finding.change) first = &finding;
   }
   return first;
 }

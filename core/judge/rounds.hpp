@@ -23,6 +23,11 @@ struct Round {
   Points current;
 };
 
+/// Whether its interval reaches beyond a limit that can fail.
+bool is_unsettled(const Finding& finding);
+/// Whether its estimate is beyond twice such a limit.
+bool is_beyond_twice(const Finding& finding);
+
 /// The verdict so far. Its intervals allow for a look after every round up to `max_rounds`.
 /// `annotate` may add to it while the matching lives. Throws if a side's gated figures aren't the
 /// same in every round.

@@ -5,6 +5,24 @@
 #include "base/wording.hpp"
 
 namespace tokgate {
+namespace {
+
+// With the figures of `run` in place of {names}.
+std::string with_figures(std::string_view rest, const Result& run) {
+  std::string text;
+  for (std::size_t close = 0; (close = rest.find('}')) != std::string_view::npos;
+       rest.remove_prefix(close + 1)) {
+    const std::size_t open = rest.rfind('{', close);
+    const Measurement* named = open == std::string_view::npos
+                                   ? nullptr
+                                   : find_metric(run, rest.substr(open + 1, close - open - 1));
+    text += named == nullptr ? std::string(rest.substr(0, close + 1))
+                             : std::string(rest.substr(0, open)) + figure_text(named->value);
+  }
+  return text.append(rest);
+}
+
+}  // namespace
 
 std::optional<double> excess_over(const Limit& limit, double value,
                                   std::optional<double> baseline) {
@@ -12,26 +30,10 @@ std::optional<double> excess_over(const Limit& limit, double value,
   constexpr double rounding = 1e-12;
   if (needs_baseline(limit.kind) && !baseline) return std::nullopt;
   const double reference = needs_baseline(limit.kind) ? baseline.value_or(0) : limit.amount;
-  const bool downward = limit.kind == LimitKind::min || limit.kind == LimitKind::max_drop;
-  double beyond = downward ? reference - value : value - reference;
+  double beyond = is_downward(limit) ? reference - value : value - reference;
   if (needs_baseline(limit.kind))
     beyond -= limit.amount * (limit.is_share ? std::abs(reference) : 1);
   return reference == 0 ? beyond : beyond / std::abs(reference) - rounding;
-}
-
-void cite(Finding& finding, const AppliedLimit& applied) {
-  const Limit& limit = applied.limit;
-  const bool downward = limit.kind == LimitKind::min || limit.kind == LimitKind::max_drop;
-  finding.rule = applied.rule->name;
-  finding.limit = to_text(limit);
-  finding.floor = finding.ceiling = std::nullopt;
-  std::optional<double>& bound = downward ? finding.floor : finding.ceiling;
-  if (!needs_baseline(limit.kind)) {
-    bound = limit.amount;
-  } else if (finding.baseline) {
-    const double room = limit.amount * (limit.is_share ? std::abs(*finding.baseline) : 1);
-    bound = *finding.baseline + (downward ? -room : room);
-  }
 }
 
 Finding finding_for(const Case& id, const Result& run, std::string_view metric,
@@ -44,19 +46,14 @@ Finding finding_for(const Case& id, const Result& run, std::string_view metric,
           .source = source_of(run, metric)};
 }
 
-std::string explanation(const Rule& rule, const Result& run) {
-  std::string text;
-  std::string_view rest = rule.explain;
-  for (std::size_t close = 0; (close = rest.find('}')) != std::string_view::npos;
-       rest.remove_prefix(close + 1)) {
-    const std::size_t open = rest.rfind('{', close);
-    const Measurement* named = open == std::string_view::npos
-                                   ? nullptr
-                                   : find_metric(run, rest.substr(open + 1, close - open - 1));
-    text += named == nullptr ? std::string(rest.substr(0, close + 1))
-                             : std::string(rest.substr(0, open)) + figure_text(named->value);
-  }
-  return text.append(rest);
+Citation cite(const AppliedLimit& applied, const Result& run, bool is_broken) {
+  const Rule& rule = *applied.rule;
+  Citation cited{rule.name, applied.limit, rule.severity};
+  if (!is_broken) return cited;
+  cited.explain = with_figures(rule.explain, run);
+  if (rule.severity == Severity::warn && applied.softens != nullptr)
+    cited.replaces = applied.softens->name;
+  return cited;
 }
 
 }  // namespace tokgate

@@ -34,13 +34,9 @@ struct Rules {
 /// breaks it. Nothing if the limit needs a baseline and there is none.
 std::optional<double> excess_over(const Limit& limit, double value, std::optional<double> baseline);
 
-/// Gives the finding its `rule`, `limit`, and `floor` or `ceiling`. Set its `baseline` first.
-void cite(Finding& finding, const AppliedLimit& applied);
+Citation cite(const AppliedLimit& applied, const Result& run, bool is_broken);
 
 /// A finding about `metric` in `run`, with no figures or status yet.
 Finding finding_for(const Case& id, const Result& run, std::string_view metric, const Rules& rules);
-
-/// The rule's `explain`, with the figures of `run` in place of {names}.
-std::string explanation(const Rule& rule, const Result& run);
 
 }  // namespace tokgate

@@ -1,11 +1,7 @@
 #include "judge/validity.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
-#include "base/text.hpp"
-#include "base/wording.hpp"
 #include "stats/interval.hpp"
 
 namespace tokgate {
@@ -21,29 +17,27 @@ std::vector<AppliedLimit> validity_limits(const Result& run, std::string_view me
 }
 
 // The figures that someone may already have celebrated.
-std::string withheld(const Result& run, std::string_view culprit, const Rules& rules) {
-  std::vector<std::string> figures;
+std::vector<Quantity> not_judged(const Result& run, std::string_view culprit, const Rules& rules) {
+  std::vector<Quantity> figures;
   for (const Better better : {Better::higher, Better::lower}) {
     for (const auto& [name, measurement] : run.metrics) {
       const MetricInfo& info = info_of(rules.metrics, name);
-      if (name == culprit || !info.positive || info.better != better ||
-          rules.limits(run.id, name).empty())
-        continue;
-      figures.push_back(fmt::format("{} {}{}{}", name, figure_text(measurement.value),
-                                    info.unit.empty() ? "" : " ", info.unit));
+      if (name != culprit && info.positive && info.better == better &&
+          !rules.limits(run.id, name).empty())
+        figures.push_back({name, measurement.value, info.unit});
     }
   }
-  return figures.empty() ? "" : "Not judged: " + some_of(figures, 2) + ".";
+  return figures;
 }
 
 std::optional<Finding> judge_run(const Result& run, std::string_view metric,
                                  std::span<const AppliedLimit> limits,
                                  std::optional<double> baseline, const Rules& rules) {
+  if (metric.empty() && run.invalid.empty()) return std::nullopt;
   Finding finding = finding_for(run.id, run, metric, rules);
+  Invalid invalid;
   if (metric.empty()) {
-    if (run.invalid.empty()) return std::nullopt;
-    finding.rule = "own-verdict";
-    finding.message = fmt::format("By its own output, this run is invalid: {}.", run.invalid);
+    invalid.own_words = run.invalid;
     finding.excess = 1;
   } else if (const Measurement* measurement = find_metric(run, metric)) {
     finding.value = measurement->value;
@@ -55,17 +49,14 @@ std::optional<Finding> judge_run(const Result& run, std::string_view metric,
       if (excess > 0 && !needs_baseline(applied.limit.kind)) excess += 1;
       if (excess <= finding.excess) continue;
       finding.excess = excess;
-      cite(finding, applied);
-      finding.message = explanation(*applied.rule, run);
-      if (finding.message.empty())
-        finding.message =
-            "By the policy, such a run can't be believed, so its speed means nothing.";
+      invalid.cited = cite(applied, run, true);
     }
   }
   if (finding.excess == 0) return std::nullopt;
   finding.status = Status::invalid;
   finding.blocking = true;
-  finding.advice = withheld(run, metric, rules);
+  invalid.not_judged = not_judged(run, metric, rules);
+  finding.reason = std::move(invalid);
   return finding;
 }
 
@@ -92,9 +83,9 @@ std::vector<Finding> invalid_findings(const Point& point, std::span<const Point*
     Finding& worst =
         findings.emplace_back(*std::min_element(broken.begin(), broken.end(), is_worse));
     if (level != nullptr) worst.baseline_source = source_of(*run_with(*level, metric), metric);
-    if (point.runs.size() > 1)
-      worst.message +=
-          fmt::format(" That goes for {} of its {} runs.", broken.size(), point.runs.size());
+    auto& invalid = std::get<Invalid>(worst.reason);
+    invalid.invalid_runs = broken.size();
+    invalid.runs = point.runs.size();
   }
   return findings;
 }

@@ -24,7 +24,7 @@ const Selector* selector_for(std::span<const Selector> where, std::string_view k
   return found == where.end() ? nullptr : &*found;
 }
 
-struct Side {
+struct Selection {
   const Points& points;
   std::span<const Selector> where;
 };
@@ -62,9 +62,10 @@ bool differ_in_layout(const Points& a, const Points& b) {
   return !ours.empty() && !theirs.empty() && ours != theirs;
 }
 
-Reduction find_change(const Side& base, const Side& current, std::vector<std::string>& notes) {
+Reduction find_change(const Selection& base, const Selection& current,
+                      std::vector<std::string>& notes) {
   std::set<std::string> keys{"format"};
-  for (const Side* side : {&base, &current}) {
+  for (const Selection* side : {&base, &current}) {
     for (const auto& entry : side->points) {
       for (const auto& dimension : entry.first.dimensions) keys.insert(dimension.first);
     }

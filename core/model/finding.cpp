@@ -1,9 +1,34 @@
 #include "model/finding.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <tuple>
 
 namespace tokgate {
+
+bool is_gating(const Finding& finding) {
+  const auto* compared = reason_as<Compared>(finding);
+  return compared != nullptr && compared->cited.severity == Severity::fail;
+}
+
+bool is_whole_case(const Finding& finding) {
+  if (const auto* unpaired = reason_as<Unpaired>(finding)) return unpaired->whole_case;
+  const auto* saved = reason_as<Worded>(finding);
+  return saved != nullptr && saved->whole_case;
+}
+
+bool is_in_baseline(const Finding& finding) {
+  if (const auto* invalid = reason_as<Invalid>(finding)) return invalid->side != Side::run;
+  const auto* saved = reason_as<Worded>(finding);
+  return saved != nullptr && saved->in_baseline;
+}
+
+std::optional<double> bound_of(const Limit& limit, std::optional<double> baseline) {
+  if (!needs_baseline(limit.kind)) return limit.amount;
+  if (!baseline) return std::nullopt;
+  const double room = limit.amount * (limit.is_share ? std::abs(*baseline) : 1);
+  return *baseline + (is_downward(limit) ? -room : room);
+}
 
 void add_warnings(Report& report, const std::vector<Warning>& warnings) {
   report.warnings.insert(report.warnings.end(), warnings.begin(), warnings.end());

@@ -1,14 +1,17 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <variant>
 #include <vector>
 
 #include "model/case_names.hpp"
 #include "model/history_summary.hpp"
 #include "model/interval.hpp"
+#include "model/reason.hpp"
 #include "model/result.hpp"
 #include "model/selector.hpp"
 #include "model/sweep.hpp"
@@ -24,12 +27,6 @@ inline constexpr std::array all_statuses{Status::invalid,  Status::fail,        
 
 enum class Verdict { pass, warn, fail, error };
 
-/// As changes from the baseline: the limit, and what would fail it four times in five.
-struct Sensitivity {
-  double limit = 0;
-  double detectable = 0;
-};
-
 /// What became of one metric of one case.
 struct Finding {
   Status status = Status::pass;
@@ -37,33 +34,47 @@ struct Finding {
   Case id{};
   std::string metric{};  ///< Empty if the finding is about the whole run.
   std::string unit{};
-  std::string rule{};
-  std::string limit{};  ///< As a policy would write it: "max_drop 5%".
-  /// That limit in the metric's unit: the least or the most that it allows.
-  std::optional<double> floor{};
-  std::optional<double> ceiling{};
   std::optional<double> baseline{};
   std::optional<double> value{};
   std::optional<double> change{};  ///< value / baseline - 1
   std::optional<Interval> interval{};
   Noise noise = Noise::none;
-  std::optional<double> drift{};  ///< value / the last accepted level - 1
-  std::optional<Sensitivity> sensitivity{};
-  std::string message{};
-  std::string advice{};
-  std::vector<std::string> command{};   ///< What would settle it, word by word.
-  std::vector<std::string> renaming{};  ///< The same, if a missing case only has a new name.
+  double excess = 0;  ///< How far beyond its limit, for ordering.
   Source source{};
   Source baseline_source{};
-  bool in_baseline = false;   ///< The invalid run is on the baseline's side.
-  bool whole_case = false;    ///< The case is new or missing, not just this metric.
-  bool inherited = false;     ///< The baseline already had this regression.
-  bool gating = false;        ///< Its rule is one that can fail.
-  bool unsettled = false;     ///< Its interval reaches beyond a limit.
-  bool beyond_noise = true;   ///< Noise doesn't excuse its change.
-  bool beyond_twice = false;  ///< Its estimate is beyond twice a limit.
-  double excess = 0;          ///< How far beyond its limit, for ordering.
+  Reason reason{};
 };
+
+/// Null unless the finding has that kind of reason.
+template <typename Kind>
+const Kind* reason_as(const Finding& finding) {
+  return std::get_if<Kind>(&finding.reason);
+}
+
+/// Whether it was held against a limit that can fail.
+bool is_gating(const Finding& finding);
+/// Whether the case is new or missing, not just this metric.
+bool is_whole_case(const Finding& finding);
+/// Whether it is an invalid run on the baseline's side.
+bool is_in_baseline(const Finding& finding);
+/// The limit in the metric's unit; nothing for a limit on change without a baseline.
+std::optional<double> bound_of(const Limit& limit, std::optional<double> baseline);
+
+/// Noise between runs isn't known well enough for `comparisons` of `all`.
+struct NoiseUnknown {
+  std::size_t comparisons = 0;
+  std::size_t all = 0;
+  bool is_roughly_known = false;
+  std::optional<std::size_t> records{};  ///< The fewest that one has; nothing without a baseline.
+};
+
+struct EnvironmentChanged {
+  std::map<std::string, std::pair<std::string, std::string>> changes{};
+};
+
+struct WithoutBaseline {};
+
+using Note = std::variant<std::string, NoiseUnknown, EnvironmentChanged, WithoutBaseline>;
 
 /// The verdict on the geometric mean of one metric over several cases.
 struct Overall {
@@ -93,7 +104,7 @@ struct Report {
   std::string undecided{};  ///< What `ab` could not rule out.
   CaseKeys keys{};
   std::vector<Warning> warnings{};
-  std::vector<std::string> notes{};
+  std::vector<Note> notes{};
   std::vector<std::string> ungated{};
   std::string policy{};
   std::string baseline{};

@@ -1,9 +1,14 @@
 #pragma once
 
+#include <cstddef>
+
 namespace tokgate {
 
 /// What the interval of a change rests on.
 enum class Noise { none, deviation, samples, runs, history, rounds };
+
+/// From this many records on, the history alone sets the noise.
+inline constexpr std::size_t enough_records = 10;
 
 struct Interval {
   double low = 0;

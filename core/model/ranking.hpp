@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "model/result.hpp"
+#include "model/finding.hpp"
 
 namespace tokgate {
 
@@ -17,7 +17,7 @@ struct Place {
   std::optional<double> stddev{};
   std::optional<double> from_best{};  ///< value / best - 1
   std::size_t runs = 1;
-  std::string invalid{};
+  std::optional<Finding> invalid{};
   Source source{};
 };
 

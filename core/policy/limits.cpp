@@ -102,13 +102,6 @@ void require_declared(const MetricGlob& entry, const Catalog& metrics) {
 
 }  // namespace
 
-std::string to_text(const Limit& limit) {
-  const std::string_view name =
-      limit_names.at(static_cast<std::size_t>(limit.is_drift ? LimitKind::max_drift : limit.kind));
-  return limit.is_share ? fmt::format("{} {:.6g}%", name, 100 * limit.amount)
-                        : fmt::format("{} {:.12g}", name, limit.amount);
-}
-
 bool applies_to(const Rule& rule, const Result& run, std::string_view metric) {
   return names_metric(rule, metric) && selects(rule.where, run.id) && conditions_hold(rule, run);
 }

@@ -12,22 +12,11 @@
 
 namespace tokgate {
 
-/// In the order of LimitKind.
-inline constexpr std::array<std::string_view, 6> limit_names{"min",      "max",       "max_drop",
-                                                             "max_rise", "max_worse", "max_drift"};
-
 /// In the order of Severity.
 inline constexpr std::array<std::string_view, 4> severity_names{"fail", "warn", "invalid", "off"};
 
 /// How much wider than a limit on one change the limit on drift is, where nobody chose it.
 inline constexpr double drift_allowance = 1.5;
-
-constexpr bool needs_baseline(LimitKind kind) {
-  return kind != LimitKind::min && kind != LimitKind::max;
-}
-
-/// As a policy would write it: "max_drop 5%".
-std::string to_text(const Limit& limit);
 
 struct AppliedLimit {
   const Rule* rule;

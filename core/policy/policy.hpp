@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/error.hpp"
+#include "model/limit.hpp"
 #include "model/selector.hpp"
 
 namespace re2 {
@@ -15,17 +16,8 @@ class RE2;
 
 namespace tokgate {
 
-enum class Severity { fail, warn, invalid, off };
-enum class LimitKind { min, max, max_drop, max_rise, max_worse, max_drift };
 enum class Reaction { fail, warn, ignore };
 enum class Files { repeats, cases };
-
-struct Limit {
-  LimitKind kind = LimitKind::min;
-  double amount = 0;
-  bool is_share = false;  ///< Of the baseline; otherwise in the metric's unit.
-  bool is_drift = false;  ///< Measured from the last accepted level.
-};
 
 struct MetricGlob {
   std::string glob;

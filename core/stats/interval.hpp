@@ -18,9 +18,6 @@ inline constexpr double min_degrees_of_freedom = 3;
 /// In standard errors: a change this far beyond the point at which it fails does so four times in
 /// five.
 inline constexpr double four_in_five = 0.8416;
-/// From this many records on, the history alone sets the noise.
-inline constexpr std::size_t enough_records = 10;
-
 /// The mean of some runs, and what is known of its error.
 struct Estimate {
   double value = 0;

@@ -293,6 +293,23 @@ TEST_F(Table, ACaseThatNoShardSelectsIsMissing) {
   expect(0, "tokgate report a.json --expect 1");
 }
 
+TEST_F(Table, ASweepIsDrawnWhetherOrNotItsCommandLinesAreShown) {
+  for (const std::vector<std::string>& extras :
+       {std::vector<std::string>{""}, {"--x a ", "--x b "}}) {
+    std::string log;
+    for (const std::string& extra : extras) {
+      for (const int ngl : {10, 20, 30}) {
+        save({{"m", ngl, 0, "tg8", ngl}},
+             fmt::format("$ llama-bench -m m.gguf {}-ngl {}\n", extra, ngl));
+        log += read("run.md") + "\n";
+      }
+    }
+    write("sweep.md", log);
+    EXPECT_THAT(expect(0, "tokgate show sweep.md --report html"),
+                AllOf(HasSubstr("<figure"), HasSubstr(">ngl<")));
+  }
+}
+
 TEST_F(Table, ATighterWarningAddsToTheFailingLimit) {
   record({{"m", 99, 0, "tg8", 100}});
   for (const char* limit : {"2%", "{absolute: 2}"}) {

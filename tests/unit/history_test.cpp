@@ -45,11 +45,11 @@ TEST(LearnedNoise, OneBadRecordMovesNothingUntilTheNextAgrees) {
 
 TEST(LearnedNoise, SaysWhatItCouldHaveCaught) {
   const Report noisy = Baseline(around(100, 12, 0.03)).check({result({100})});
-  EXPECT_THAT(noisy.notes,
+  EXPECT_THAT(note_texts(noisy),
               ElementsAre(AllOf(HasSubstr("to fail reliably"), HasSubstr("not -5.0%"))));
-  const double detectable = noisy.findings.at(0).sensitivity.value_or(Sensitivity()).detectable;
+  const double detectable = in_words(noisy.findings.at(0)).detectable.value_or(0);
   EXPECT_EQ(Baseline(around(100, 12, 0.03)).check(100 * (1 + detectable)).status, Status::fail);
-  EXPECT_THAT(Baseline(around(100, 12)).check({result({100})}).notes, IsEmpty());
+  EXPECT_THAT(note_texts(Baseline(around(100, 12)).check({result({100})})), IsEmpty());
 }
 
 TEST(LearnedNoise, IsNotBlindedByAnOutlierAnywhere) {
@@ -81,7 +81,7 @@ TEST(LearnedNoise, IsNotBlindedByAStepAndAnOutlierTogether) {
   const Baseline rougher(
       {100, 101, 99.5, 100.4, 62, 100, 99.8, 100.6, 91, 90.4, 91.2, 90.8, 90.5, 91.1});
   EXPECT_EQ(rougher.check(83).status, Status::fail);
-  EXPECT_TRUE(rougher.check(91).inherited);
+  EXPECT_TRUE(in_words(rougher.check(91)).inherited);
 }
 
 TEST(LearnedNoise, AMendedRegressionMayNotComeBack) {
@@ -91,7 +91,7 @@ TEST(LearnedNoise, AMendedRegressionMayNotComeBack) {
     const Finding after_gain =
         Baseline(around(100, 6) + around(120, 12) + Figures(3, bad) + Figures{120}).check(bad);
     EXPECT_EQ(after_gain.status, Status::fail);
-    EXPECT_FALSE(after_gain.inherited);
+    EXPECT_FALSE(in_words(after_gain).inherited);
   }
 }
 
@@ -102,7 +102,7 @@ TEST(LearnedNoise, ARecoveryPasses) {
 TEST(LearnedNoise, ALuckyNewestRecordSetsNoBarButIsNotIgnored) {
   const Finding finding = Baseline(around(100, 12) + Figures{130}).check(100);
   EXPECT_EQ(finding.status, Status::inconclusive);
-  EXPECT_THAT(finding.advice, HasSubstr("luck"));
+  EXPECT_THAT(in_words(finding).advice, HasSubstr("luck"));
 }
 
 TEST(LearnedNoise, ExcusesNoHalving) {
@@ -135,7 +135,7 @@ TEST(LearnedNoise, GivesWiderIntervalsAmongManyComparisonsAndNarrowerForSeveralR
 
 TEST(LearnedNoise, SaysWhenItIsUnknown) {
   const auto notes = [](std::size_t records) {
-    return Baseline(around(100, records)).check({result({100})}).notes;
+    return note_texts(Baseline(around(100, records)).check({result({100})}));
   };
   EXPECT_THAT(notes(2), ElementsAre(AllOf(HasSubstr("unknown"), HasSubstr("tokgate ab"))));
   EXPECT_THAT(notes(9), ElementsAre(HasSubstr("roughly")));
@@ -191,7 +191,7 @@ TEST(Drift, TenLossesOfOnePercentFailTheDefaultPolicy) {
         baseline.record(run(100 * std::pow(factor, merge)));
       }
       EXPECT_EQ(last.status, Status::fail) << metric << before;
-      EXPECT_THAT(last.limit, StartsWith("max_drift"));
+      EXPECT_THAT(in_words(last).limit, StartsWith("max_drift"));
     }
   }
 }
@@ -204,11 +204,11 @@ TEST(Drift, ARecordedRegressionStaysRedButNoLaterChangeIsBlamed) {
         EXPECT_EQ(baseline.check(speed).status, Status::fail);
         const Finding finding = baseline.check(speed, Inherited::warns);
         EXPECT_EQ(finding.status, Status::warn) << before << " " << since << " " << speed;
-        EXPECT_TRUE(finding.inherited);
-        EXPECT_NEAR(finding.drift.value_or(0), -0.2, 0.01);
+        EXPECT_TRUE(in_words(finding).inherited);
+        EXPECT_NEAR(in_words(finding).drift.value_or(0), -0.2, 0.01);
       }
       EXPECT_EQ(baseline.check(72, Inherited::warns).status, Status::fail);
-      EXPECT_FALSE(baseline.check(100).inherited);
+      EXPECT_FALSE(in_words(baseline.check(100)).inherited);
     }
   }
 }
@@ -218,7 +218,7 @@ TEST(Drift, ARecordedStepIsVisibleWithinTheLimitOnDriftToo) {
     const Finding finding =
         Baseline(around(100, 5) + around(130, 12) + around(115, since)).check(115);
     EXPECT_EQ(finding.status, Status::warn);
-    EXPECT_THAT(finding.advice, HasSubstr("since record 18"));
+    EXPECT_THAT(in_words(finding).advice, HasSubstr("since record 18"));
   }
 }
 
@@ -253,7 +253,7 @@ TEST(Drift, AcceptingStartsALevelForTheCasesInThatRecord) {
   for (const double speed : {78.0, 76.0, 74.5}) baseline.record(pair(speed, 80));
   const Finding drifted = baseline.check(pair(73, 100)).findings.at(0);
   EXPECT_EQ(drifted.status, Status::fail);
-  EXPECT_THAT(drifted.message, HasSubstr("exact softmax"));
+  EXPECT_THAT(in_words(drifted).detail, HasSubstr("exact softmax"));
 }
 
 TEST(Drift, AnAcceptedGainIsTheBarAtOnce) {

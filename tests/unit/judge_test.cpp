@@ -22,7 +22,7 @@ TEST(Judge, WithNoSamplesToleranceAloneDecides) {
   EXPECT_EQ(slow.status, Status::fail);
   EXPECT_NEAR(slow.change.value_or(0), -0.051, 1e-9);
   EXPECT_FALSE(slow.interval);
-  EXPECT_THAT(slow.message, HasSubstr("limit alone"));
+  EXPECT_THAT(in_words(slow).detail, HasSubstr("limit alone"));
 }
 
 TEST(Judge, TheIntervalIsStudentsOnTheLogarithmWithTheBasesNoise) {
@@ -57,7 +57,7 @@ TEST(Judge, NoiseMakesABreachInconclusive) {
   const Measurement before = sampled({90, 100, 110});
   const Measurement now = sampled({82, 92, 102});
   EXPECT_EQ(checked({result(now)}, {{result(before)}}).verdict, Verdict::warn);
-  EXPECT_THAT(finding(before, now).advice, HasSubstr("runs a side would settle it"));
+  EXPECT_THAT(in_words(finding(before, now)).advice, HasSubstr("runs a side would settle it"));
   EXPECT_TRUE(finding(before, now, "extends: default\non_inconclusive: fail").blocking);
   EXPECT_FALSE(
       finding(before, now,
@@ -99,11 +99,13 @@ TEST(Judge, AWorseValueNeverGetsABetterStatus) {
   EXPECT_EQ(previous, Status::fail);
 }
 
-TEST(Judge, AGainTooLargeToTrustIsAWarning) { EXPECT_EQ(finding({100}, {250}).rule, "too-good"); }
+TEST(Judge, AGainTooLargeToTrustIsAWarning) {
+  EXPECT_EQ(in_words(finding({100}, {250})).rule, "too-good");
+}
 
 TEST(Judge, APassShowsTheLimitThatGuardsIt) {
-  EXPECT_EQ(finding({100}, {104}).limit, "max_drop 5%");
-  EXPECT_EQ(finding({100, 80, 2}, {190}).limit, "max_drop 5%");
+  EXPECT_EQ(in_words(finding({100}, {104})).limit, "max_drop 5%");
+  EXPECT_EQ(in_words(finding({100, 80, 2}, {190})).limit, "max_drop 5%");
 }
 
 TEST(Judge, NoiseExcusesNothingThatIsTwiceTheLimitBeyondTheWorstRun) {
@@ -127,8 +129,9 @@ TEST(Judge, FiguresInOtherUnitsAreNotCompared) {
 
 TEST(Judge, AWarningSaysWhichFailingRuleItReplaced) {
   EXPECT_THAT(
-      finding({100}, {20},
-              "extends: default\nrules: [{metric: decode_tps, max_drop: 5%, severity: warn}]")
+      in_words(
+          finding({100}, {20},
+                  "extends: default\nrules: [{metric: decode_tps, max_drop: 5%, severity: warn}]"))
           .advice,
       HasSubstr("'token-rates'"));
 }
@@ -151,14 +154,14 @@ TEST(Validity, AnInvalidRunGetsNoSpeedVerdictOnEitherSide) {
               ElementsAre("invalid retokenized_ratio"));
   const Report base = checked({served(1)}, {{served(0, 2000)}});
   EXPECT_THAT(statuses(base), ElementsAre("invalid retokenized_ratio"));
-  EXPECT_TRUE(base.findings.at(0).in_baseline);
+  EXPECT_TRUE(in_words(base.findings.at(0)).in_baseline);
 }
 
 TEST(Validity, IsJudgedForEachRunBeforePooling) {
   const Report report =
       checked({served(1), served(1), served(0.3), served(1)}, {}, "", Mode::no_baseline);
   EXPECT_THAT(statuses(report), ElementsAre("invalid retokenized_ratio"));
-  EXPECT_THAT(report.findings.at(0).message, HasSubstr("1 of its 4 runs"));
+  EXPECT_THAT(in_words(report.findings.at(0)).detail, HasSubstr("1 of its 4 runs"));
 }
 
 TEST(Validity, NoiseExcusesNoFallFromTheBaseline) {
@@ -228,7 +231,7 @@ TEST(Judge, ANewCaseWarnsAndUngatedMetricsAreListed) {
       checked({with(result({9}), "duration_s", 3), result({9}, {{"model", "n"}})}, {{result({9})}});
   EXPECT_THAT(statuses(report), ElementsAre("new decode_tps", "pass decode_tps"));
   EXPECT_EQ(report.verdict, Verdict::warn);
-  EXPECT_THAT(report.findings.at(0).advice, HasSubstr("model is 'm' instead of 'n'"));
+  EXPECT_THAT(in_words(report.findings.at(0)).advice, HasSubstr("model is 'm' instead of 'n'"));
   EXPECT_THAT(report.ungated, ElementsAre("duration_s"));
 }
 

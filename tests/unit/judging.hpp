@@ -4,6 +4,7 @@
 #include "gate/next_steps.hpp"
 #include "judge/judge.hpp"
 #include "model/samples.hpp"
+#include "report/verdict/reasons.hpp"
 #include "unit/common.hpp"
 
 namespace tokgate::test {

@@ -11,7 +11,7 @@ const Fields without_fa{{"model", "m"}, {"fa", "0"}};
 TEST(Matching, ACaseSurvivesANewColumn) {
   const Report report = checked({result({80}, with_fa)}, {{result({100}, plain)}});
   EXPECT_THAT(statuses(report), ElementsAre("fail decode_tps"));
-  EXPECT_THAT(report.notes, Contains(HasSubstr("only one has fa")));
+  EXPECT_THAT(note_texts(report), Contains(HasSubstr("only one has fa")));
 }
 
 TEST(Matching, ItsOldNameIsNotMissingOnceTheNewOneIsRecorded) {
@@ -35,7 +35,7 @@ TEST(Matching, RecordsMayTakeTurnsBetweenLayoutsOrBuilds) {
       EXPECT_THAT(statuses(checked({form(rich, 100)}, records)), ElementsAre("pass decode_tps"));
       const Report slow = checked({form(rich, 90)}, records);
       EXPECT_THAT(statuses(slow), ElementsAre("fail decode_tps"));
-      EXPECT_THAT(slow.findings.at(0).message, HasSubstr("4 records"));
+      EXPECT_THAT(in_words(slow.findings.at(0)).detail, HasSubstr("4 records"));
     }
   }
 }
@@ -95,7 +95,7 @@ TEST(Matching, OnlyTheSameHardwareIsUsedOrMissed) {
               ElementsAre("pass decode_tps"));
   const Report elsewhere = checked({result({10}, plain, {{"gpu", "A10"}})}, records);
   EXPECT_EQ(elsewhere.verdict, Verdict::error);
-  EXPECT_THAT(elsewhere.notes, ElementsAre(HasSubstr("This run is from A10")));
+  EXPECT_THAT(note_texts(elsewhere), ElementsAre(HasSubstr("This run is from A10")));
 }
 
 TEST(Pooling, RefusesWhatIsAmbiguous) {
@@ -133,7 +133,7 @@ TEST(Sides, WhatHasOneValueOnEachIsTheChangeUnderTest) {
   };
   const Report report = compared(side("0", 10, 20), side("1", 10, 15));
   EXPECT_THAT(statuses(report), ElementsAre("fail decode_tps", "pass decode_tps"));
-  EXPECT_THAT(report.notes, Contains("Change under test: fa from '0' to '1'."));
+  EXPECT_THAT(note_texts(report), Contains("Change under test: fa from '0' to '1'."));
 }
 
 TEST(Sides, WhatOneLayoutDoesntPrintIsNoChange) {
@@ -141,8 +141,8 @@ TEST(Sides, WhatOneLayoutDoesntPrintIsNoChange) {
   Results record{result({10}, with_fa)};
   table[0].layout = "markdown";
   record[0].layout = "json";
-  EXPECT_THAT(compared(table, record).notes, AllOf(Contains(HasSubstr("only one shows fa")),
-                                                   Not(Contains(HasSubstr("under test")))));
+  EXPECT_THAT(note_texts(compared(table, record)), AllOf(Contains(HasSubstr("only one shows fa")),
+                                                         Not(Contains(HasSubstr("under test")))));
 }
 
 TEST(Sides, PairOnWhatTheWildcardsMatched) {

@@ -230,8 +230,8 @@ TEST_F(Simulation, ASlideIsOneGradualChange) {
 std::vector<std::string> account_of(const Report& report) {
   std::vector<std::string> lines = statuses(report);
   for (const Finding& finding : report.findings)
-    lines.push_back(std::to_string(finding.baseline.value_or(0)) + finding.message +
-                    finding.advice);
+    lines.push_back(std::to_string(finding.baseline.value_or(0)) + in_words(finding).detail +
+                    in_words(finding).advice);
   return lines;
 }
 

@@ -62,12 +62,12 @@ std::optional<Error> error_in_run(const Arguments& arguments, Step step) {
 ExitCode code_for_bisect(const Report& report) {
   bool unknown = report.error.has_value();
   for (const Finding& finding : report.findings) {
-    if (finding.status == Status::invalid && finding.in_baseline) return exit_bisect_abort;
+    if (is_in_baseline(finding)) return exit_bisect_abort;
   }
   for (const Finding& finding : report.findings) {
     if (finding.status == Status::fail || finding.status == Status::invalid) return exit_failed;
-    unknown =
-        unknown || finding.blocking || (finding.status == Status::inconclusive && finding.gating);
+    unknown = unknown || finding.blocking ||
+              (finding.status == Status::inconclusive && is_gating(finding));
   }
   return unknown ? exit_bisect_skip : exit_passed;
 }
@@ -124,7 +124,7 @@ Report judged(const Arguments& arguments, Session& session) {
   }
   report.baseline = folder;
   for (std::string& note : session.notes_on_formats(whole, report))
-    report.notes.push_back(std::move(note));
+    report.notes.emplace_back(std::move(note));
   add_warnings(report, session.warnings());
   return report;
 }

@@ -52,4 +52,9 @@ std::string fields_text(const Fields& fields) {
   return sdk::join(parts, ", ");
 }
 
+std::string interval_text(const std::optional<Interval>& interval) {
+  if (!interval || !is_telling(*interval)) return {};
+  return percent_text(interval->low) + " to " + percent_text(interval->high);
+}
+
 }  // namespace tokgate

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "model/history_summary.hpp"
+#include "model/interval.hpp"
 
 namespace tokgate {
 
@@ -19,5 +20,8 @@ std::string change_point_text(const ChangePoint& change_point, const Timeline& t
 
 /// "a=1, b=2".
 std::string fields_text(const Fields& fields);
+
+/// "-11.3% to -7.1%"; empty if there is no useful interval.
+std::string interval_text(const std::optional<Interval>& interval);
 
 }  // namespace tokgate

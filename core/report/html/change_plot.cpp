@@ -21,7 +21,8 @@ std::string_view tone_of(const Finding& finding) {
 
 // The baseline is in the middle. Without one, the axis is in the metric's unit and starts at 0.
 std::string change_plot(const Finding& finding) {
-  const std::optional<double> bound = finding.floor ? finding.floor : finding.ceiling;
+  const Worded words = in_words(finding);
+  const std::optional<double> bound = words.floor ? words.floor : words.ceiling;
   if (!finding.value || !bound) return {};
   const double base = finding.baseline.value_or(0);
   const double value = *finding.value - base;
@@ -37,7 +38,7 @@ std::string change_plot(const Finding& finding) {
   const Scale x{centred ? -reach : 0, reach, 4, width - 4};
 
   std::string html = line("rule", {x.from, middle}, {x.to, middle});
-  html += box("beyond", {finding.floor ? x.from : x.to, top}, {x(limit), bottom});
+  html += box("beyond", {words.floor ? x.from : x.to, top}, {x(limit), bottom});
   html += line("limit", {x(limit), top}, {x(limit), bottom});
   if (finding.baseline) html += line("zero", {x(0), top}, {x(0), bottom});
   if (finding.interval) html += line("span", {x(span.low), middle}, {x(span.high), middle});

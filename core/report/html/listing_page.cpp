@@ -35,7 +35,8 @@ std::string ranking_section(const Ranking& ranking, const MetricInfo& info, cons
         valid ? "valid" : "invalid", valid ? "" : "bad",
         valid ? place.rank : ranking.places.size() + 1,
         valid ? fmt::format("{}{}", place.tied ? "=" : "", place.rank) : "invalid",
-        xml_text(case_name(place.id, keys)), xml_text(place.invalid),
+        xml_text(case_name(place.id, keys)),
+        place.invalid ? xml_text(invalid_text(*place.invalid)) : "",
         html::number_cell(place.value, value),
         html::number_cell(place.from_best, place.from_best ? percent_text(*place.from_best) : ""),
         valid ? html::svg(240, 18, value, html::box("dot", {0, 3}, {x(place.value), 15})) : "");

@@ -42,12 +42,13 @@ std::string header_of(const Report& report, const Findings& findings) {
 
 std::string explanation_of(const Finding& finding) {
   if (finding.status == Status::pass) return {};
+  const std::string rule = in_words(finding).rule;
   std::string body = html::prose(story_of(finding));
   for (const Step& step : steps_for(finding)) body += fmt::format("<p>{}</p>", step_html(step));
   return fmt::format(
       "<details><summary>Why</summary>{}<small>{}{}</small><small>{}</small></details>", body,
-      finding.rule.empty() ? "" : "rule " + xml_text(finding.rule) + ", ",
-      xml_text(to_text(finding.source)), xml_text(fields_text(finding.id.dimensions)));
+      rule.empty() ? "" : "rule " + xml_text(rule) + ", ", xml_text(to_text(finding.source)),
+      xml_text(fields_text(finding.id.dimensions)));
 }
 
 std::string row_of(const Finding& finding, const CaseKeys& keys) {
@@ -65,7 +66,7 @@ std::string row_of(const Finding& finding, const CaseKeys& keys) {
       whole ? "all" : xml_text(finding.metric), whole ? "" : xml_text(finding.unit),
       figure(finding.baseline), figure(finding.value),
       html::number_cell(finding.change, finding.change ? percent_text(*finding.change) : ""),
-      whole ? "" : html::change_plot(finding), whole ? "" : xml_text(finding.limit),
+      whole ? "" : html::change_plot(finding), whole ? "" : xml_text(in_words(finding).limit),
       interval.empty() ? "" : "; " + interval);
 }
 

@@ -2,6 +2,7 @@
 #include "report/common/json_parts.hpp"
 #include "report/listing/explanation.hpp"
 #include "report/listing/listing.hpp"
+#include "report/verdict/phrases.hpp"
 
 namespace tokgate {
 namespace {
@@ -34,7 +35,11 @@ void write_place(JsonWriter& json, const Place& place, const std::string& metric
       .key("stddev")
       .number(place.stddev);
   json.key("from_best").number(place.from_best).key("runs").integer(place.runs);
-  json.key("invalid").string_or_null(place.invalid).key("source").source(place.source).end();
+  json.key("invalid")
+      .string_or_null(place.invalid ? invalid_text(*place.invalid) : "")
+      .key("source")
+      .source(place.source)
+      .end();
 }
 
 }  // namespace

@@ -115,7 +115,7 @@ void write_ranking(Page& page, const Ranking& ranking, const MetricInfo& info,
                       {value, Tone::dim},
                       {spread, Tone::dim},
                       {"INVALID", Tone::red},
-                      {name + ": " + place.invalid},
+                      {name + ": " + invalid_text(place.invalid.value())},
                       source});
     } else {
       const std::string distance = rows.size() == 1  ? "best"

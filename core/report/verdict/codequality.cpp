@@ -56,10 +56,10 @@ std::string codequality_report(const Report& report, const Style& style) {
   for (const Finding* finding : distinct(report)) {
     if (finding->status >= Status::improved) continue;
     const std::string_view status = to_text(finding->status);
-    entries.add(finding->rule.empty() || finding->whole_case ? status : finding->rule,
-                severity_of(*finding),
+    const std::string rule = rule_of(*finding);
+    entries.add(rule.empty() ? status : rule, severity_of(*finding),
                 fmt::format("{} {} {}", fingerprint_of(finding->id),
-                            finding->whole_case ? "" : finding->metric, status),
+                            is_whole_case(*finding) ? "" : finding->metric, status),
                 fmt::format("{} {}: {}", uppercase(status),
                             shortened(case_name(finding->id, report.keys), 300), lead_of(*finding)),
                 finding->source);

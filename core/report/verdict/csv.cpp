@@ -12,6 +12,7 @@ std::string number(std::optional<double> value) { return value ? fmt::format("{}
 
 std::string row_of(const Report& report, std::string_view status, const Finding& finding,
                    std::string_view message) {
+  const Worded words = in_words(finding);
   const std::optional<Interval>& interval = finding.interval;
   const std::vector<std::string> cells{
       std::string(to_text(report.verdict)),
@@ -25,8 +26,8 @@ std::string row_of(const Report& report, std::string_view status, const Finding&
       number(finding.change),
       interval ? number(interval->low) : "",
       interval ? number(interval->high) : "",
-      csv_text(finding.limit),
-      csv_text(finding.rule),
+      csv_text(words.limit),
+      csv_text(words.rule),
       csv_text(message),
       csv_text(finding.source.file),
       finding.source.line == 0 ? "" : std::to_string(finding.source.line),
@@ -45,7 +46,7 @@ std::string csv_report(const Report& report, const Style& /*style*/) {
     text += row_of(report, "error", {.blocking = true, .source = report.error->source()},
                    error_text(*report.error));
   for (const Finding& finding : report.findings)
-    text += row_of(report, to_text(finding.status), finding, message_of(finding));
+    text += row_of(report, to_text(finding.status), finding, message_of(in_words(finding)));
   for (const Warning& warning : report.warnings)
     text += row_of(report, "warning", {.source = warning.source}, warning.message);
   return text;

@@ -8,8 +8,9 @@ namespace tokgate {
 namespace {
 
 void write_finding(JsonWriter& json, const Finding& finding, const CaseKeys& keys) {
+  const Worded words = in_words(finding);
   json.key("status").string(to_text(finding.status)).key("blocking").boolean(finding.blocking);
-  json.key("rule").string_or_null(finding.rule).key("limit").string_or_null(finding.limit);
+  json.key("rule").string_or_null(words.rule).key("limit").string_or_null(words.limit);
   json.key("metric").string_or_null(finding.metric).key("unit").string_or_null(finding.unit);
   json.key("case").string(case_name(finding.id, keys));
   write_case(json, finding.id);
@@ -20,15 +21,15 @@ void write_finding(JsonWriter& json, const Finding& finding, const CaseKeys& key
   } else {
     json.null();
   }
-  json.key("noise").string(to_text(finding.noise)).key("in_baseline").boolean(finding.in_baseline);
-  json.key("drift").number(finding.drift).key("inherited").boolean(finding.inherited);
-  json.key("detectable")
-      .number(finding.sensitivity ? std::optional(finding.sensitivity->detectable) : std::nullopt);
-  json.key("floor").number(finding.floor).key("ceiling").number(finding.ceiling);
-  json.key("whole_case").boolean(finding.whole_case).key("message").string(message_of(finding));
-  json.key("advice").string_or_null(finding.advice);
-  json.key("command").string_or_null(shell_line(finding.command));
-  json.key("rename_command").string_or_null(shell_line(finding.renaming));
+  json.key("noise").string(to_text(finding.noise)).key("in_baseline").boolean(words.in_baseline);
+  json.key("drift").number(words.drift).key("inherited").boolean(words.inherited);
+  json.key("detectable").number(words.detectable);
+  json.key("floor").number(words.floor).key("ceiling").number(words.ceiling);
+  json.key("whole_case").boolean(words.whole_case).key("message").string(message_of(words));
+  json.key("headline").string(words.headline).key("detail").string(words.detail);
+  json.key("advice").string_or_null(words.advice);
+  json.key("command").string_or_null(shell_line(words.command));
+  json.key("rename_command").string_or_null(shell_line(words.renaming));
   json.key("source").source(finding.source).key("baseline_source").source(finding.baseline_source);
 }
 
@@ -84,7 +85,7 @@ std::string json_report(const Report& report, const Style& /*style*/) {
   }
   json.end();
   write_warnings(json, report.warnings);
-  json.key("notes").strings(report.notes).key("ungated").strings(report.ungated);
+  json.key("notes").strings(note_texts(report)).key("ungated").strings(report.ungated);
   if (report.scope) write_scope(json, *report.scope);
   json.key("remedy").begin_array();
   for (const Step& step : report.remedy) {

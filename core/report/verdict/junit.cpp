@@ -61,8 +61,8 @@ std::string gate_case(const Report& report, const std::string& remedy) {
   for (const Warning& warning :
        std::span(report.warnings).first(std::min<std::size_t>(report.warnings.size(), 100)))
     text += line("Warning:", placed(warning.source, warning.message));
-  for (const std::string& note :
-       std::span(report.notes).first(std::min<std::size_t>(report.notes.size(), 100)))
+  const std::vector<std::string> notes = note_texts(report);
+  for (const std::string& note : std::span(notes).first(std::min<std::size_t>(notes.size(), 100)))
     text += line("Note:", note);
   return test_case("tokgate", "the run can be judged", report.error ? "error" : "system-out",
                    report.error ? report.error->what() : "", text);
@@ -82,8 +82,9 @@ std::string junit_report(const Report& report, const Style& /*style*/) {
     const std::string group = group_of(finding.id);
     std::string name = finding.metric.empty() ? "the whole run" : one_line(finding.metric);
     if (const std::size_t use = ++uses[group + name]; use > 1) name += fmt::format(" ({})", use);
-    const std::string text = line(uppercase(to_text(finding.status)), message_of(finding)) +
-                             line("Rule:", finding.rule) + line("At:", to_text(finding.source)) +
+    const Worded words = in_words(finding);
+    const std::string text = line(uppercase(to_text(finding.status)), message_of(words)) +
+                             line("Rule:", words.rule) + line("At:", to_text(finding.source)) +
                              steps_text(steps_for(finding)) + (finding.blocking ? remedy : "");
     cases += test_case(group, name, element_for(finding), lead_of(finding), text);
     ++counts[element_for(finding)];

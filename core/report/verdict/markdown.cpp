@@ -82,14 +82,14 @@ std::string row_of(const Finding& finding, const CaseKeys& keys) {
                      code(case_name(finding.id, keys)), whole ? "all" : code(finding.metric),
                      figure(finding.baseline), figure(finding.value),
                      finding.change ? percent_text(*finding.change) : "",
-                     interval_text(finding.interval), whole ? "" : prose(finding.limit));
+                     interval_text(finding.interval), whole ? "" : prose(in_words(finding).limit));
 }
 
 std::string reason_of(const Finding& finding, const CaseKeys& keys) {
+  const std::string rule = rule_of(finding);
   std::string text =
       fmt::format("- {}: {}{} ({})\n", code(case_name(finding.id, keys)), prose(story_of(finding)),
-                  finding.rule.empty() || finding.whole_case ? "" : " Rule " + code(finding.rule),
-                  code(to_text(finding.source)));
+                  rule.empty() ? "" : " Rule " + code(rule), code(to_text(finding.source)));
   for (const Step& step : steps_for(finding))
     text += fmt::format("\n  {}\n{}", step.text, fenced(step.command, 2));
   return text;

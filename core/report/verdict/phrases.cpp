@@ -21,61 +21,57 @@ std::string sentences(std::vector<std::string> parts) {
 
 }  // namespace
 
-std::string headline(const Finding& finding) {
-  std::string text = finding.metric;
-  if (!finding.value) {
-    return finding.baseline ? text + " was " + quantity_text(*finding.baseline, finding.unit)
-                            : text;
-  }
-  text += finding.baseline ? " " + figure_text(*finding.baseline) + " -> " : " is ";
-  text += quantity_text(*finding.value, finding.unit);
-  if (finding.change) text += " (" + percent_text(*finding.change) + ")";
-  if (finding.status == Status::new_ || finding.status == Status::improved) return text;
-  const char* relation = ", beyond ";
-  if (finding.limit.starts_with("min ")) relation = ", below ";
-  if (finding.limit.starts_with("max ")) relation = ", above ";
-  return text + (finding.status == Status::pass ? ", within " : relation) + finding.limit;
-}
+std::string headline(const Finding& finding) { return in_words(finding).headline; }
 
-bool has_figures(const Finding& finding) { return !finding.whole_case && !finding.metric.empty(); }
+bool has_figures(const Finding& finding) {
+  return !is_whole_case(finding) && !finding.metric.empty();
+}
 
 std::string lead_of(const Finding& finding) {
-  return has_figures(finding) ? headline(finding) : finding.message;
+  const Worded words = in_words(finding);
+  return has_figures(finding) ? words.headline : words.detail;
 }
 
-std::string detail_of(const Finding& finding) {
-  return sentences({has_figures(finding) ? finding.message : "", finding.advice});
-}
-
-std::string message_of(const Finding& finding) {
+std::string message_of(const Worded& words) {
   return sentences(
-      {finding.metric.empty() ? "" : headline(finding) + ".", finding.message, finding.advice});
+      {words.headline.empty() ? "" : words.headline + ".", words.detail, words.advice});
 }
 
 std::string story_of(const Finding& finding) {
-  return has_figures(finding) ? message_of(finding) : sentences({finding.message, finding.advice});
+  const Worded words = in_words(finding);
+  return has_figures(finding) ? message_of(words) : sentences({words.detail, words.advice});
 }
 
 std::vector<Step> steps_for(const Finding& finding) {
+  const Worded words = in_words(finding);
   std::vector<Step> steps;
-  if (!finding.renaming.empty()) steps.push_back({"If that is its new name:", finding.renaming});
+  if (!words.renaming.empty()) steps.push_back({"If that is its new name:", words.renaming});
   const char* text = finding.status == Status::new_ ? "To add it:"
                      : steps.empty()                ? "If that is intended:"
                                                     : "If it is gone on purpose:";
-  if (!finding.command.empty()) steps.push_back({text, finding.command});
+  if (!words.command.empty()) steps.push_back({text, words.command});
   return steps;
 }
 
-std::string interval_text(const std::optional<Interval>& interval) {
-  if (!interval || !is_telling(*interval)) return {};
-  return percent_text(interval->low) + " to " + percent_text(interval->high);
+std::string rest_of(const Finding& finding) {
+  const Worded words = in_words(finding);
+  return sentences({has_figures(finding) ? words.detail : "", words.advice});
+}
+
+std::string rule_of(const Finding& finding) {
+  return is_whole_case(finding) ? "" : in_words(finding).rule;
+}
+
+std::string invalid_text(const Finding& finding) {
+  return finding.value ? fmt::format("{} is {}", finding.metric, figure_text(*finding.value))
+                       : in_words(finding).detail;
 }
 
 Findings distinct(const Report& report) {
   Findings findings;
   std::set<std::pair<Case, Status>> told;
   for (const Finding& finding : report.findings) {
-    if (!finding.whole_case || told.emplace(finding.id, finding.status).second)
+    if (!is_whole_case(finding) || told.emplace(finding.id, finding.status).second)
       findings.push_back(&finding);
   }
   return findings;
@@ -105,19 +101,19 @@ std::string undecided_text(const Report& report) {
 
 std::string overall_text(const Overall& suite) {
   const Finding& finding = suite.finding;
+  const std::string limit = in_words(finding).limit;
   const std::string interval = interval_text(finding.interval);
-  const std::string verdict =
-      finding.status == Status::pass ? "within " + finding.limit
-      : finding.status == Status::improved
-          ? "improved"
-          : fmt::format("beyond {} ({})", finding.limit, to_text(finding.status));
+  const std::string verdict = finding.status == Status::pass ? "within " + limit
+                              : finding.status == Status::improved
+                                  ? "improved"
+                                  : fmt::format("beyond {} ({})", limit, to_text(finding.status));
   return fmt::format("{} {}{} over {} cases: {}", finding.metric,
                      percent_text(finding.change.value_or(0)),
                      interval.empty() ? "" : " (" + interval + ")", suite.cases, verdict);
 }
 
 std::vector<std::string> notes_of(const Report& report) {
-  std::vector<std::string> notes = report.notes;
+  std::vector<std::string> notes = note_texts(report);
   if (!report.ungated.empty())
     notes.push_back("No rule gates " + some_of(report.ungated, 12) + ".");
   return notes;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "report/common/figures.hpp"
+#include "report/verdict/reasons.hpp"
 #include "report/verdict/reports.hpp"
 
 namespace tokgate {
@@ -18,17 +19,19 @@ bool has_figures(const Finding& finding);
 
 /// The first thing to say of a finding, and the rest.
 std::string lead_of(const Finding& finding);
-std::string detail_of(const Finding& finding);
+std::string rest_of(const Finding& finding);
 /// Both, as sentences.
 std::string story_of(const Finding& finding);
 /// The same, but with its metric even if it is about the whole case.
-std::string message_of(const Finding& finding);
+std::string message_of(const Worded& words);
+
+/// Empty where a rule is beside the point: for a case that is new or missing as a whole.
+std::string rule_of(const Finding& finding);
+/// Why a run is invalid, in a few words.
+std::string invalid_text(const Finding& finding);
 
 /// The commands that would settle it.
 std::vector<Step> steps_for(const Finding& finding);
-
-/// "-11.3% to -7.1%"; empty if there is no useful interval.
-std::string interval_text(const std::optional<Interval>& interval);
 
 using Findings = std::vector<const Finding*>;
 

@@ -28,7 +28,7 @@ void write_verdict(Page& page, const Report& report, const Findings& findings) {
   page.paragraph({word, tones.at(static_cast<std::size_t>(report.verdict))}, word.size() + 2,
                  {fmt::format("{}{}{} ({})", undecided_text(report), outcome_text(report, findings),
                               warnings, setting_text(report))});
-  for (const std::string& note : report.notes) page.paragraph({note}, word.size() + 2);
+  for (const std::string& note : note_texts(report)) page.paragraph({note}, word.size() + 2);
 }
 
 void write_overall(Page& page, const Report& report) {
@@ -41,15 +41,15 @@ void write_finding(Page& page, const Finding& finding, std::size_t indent, bool 
   page.paragraph({"  " + uppercase(to_text(finding.status)), tone_of(finding)}, indent,
                  {lead_of(finding)});
   if (!explained) {
-    page.paragraph({detail_of(finding)}, indent);
+    page.paragraph({rest_of(finding)}, indent);
     for (const Step& step : steps_for(finding)) {
       page.paragraph({step.text}, indent);
       page.command(step.command, indent + 2);
     }
   }
-  const std::string rule =
-      finding.rule.empty() || finding.whole_case ? "" : "rule " + finding.rule + ", ";
-  page.paragraph({rule + to_text(finding.source), Tone::dim}, indent);
+  const std::string rule = rule_of(finding);
+  page.paragraph({(rule.empty() ? "" : "rule " + rule + ", ") + to_text(finding.source), Tone::dim},
+                 indent);
 }
 
 // Cases in the order of their worst findings.
@@ -75,12 +75,13 @@ void write_findings(Page& page, const Report& report, Findings findings, const S
   for (const Findings& group : std::span(groups).first(shown)) {
     page.gap();
     page.paragraph({case_name(group.front()->id, report.keys), Tone::bold});
-    const Finding* previous = nullptr;
+    std::optional<Worded> previous;
     for (const Finding* finding : group) {
-      const bool same = previous != nullptr && previous->message == finding->message &&
-                        previous->advice == finding->advice;
-      write_finding(page, *finding, indent, same);
-      previous = finding;
+      Worded words = in_words(*finding);
+      write_finding(
+          page, *finding, indent,
+          previous && previous->detail == words.detail && previous->advice == words.advice);
+      previous = std::move(words);
     }
   }
   if (shown == groups.size()) return;
