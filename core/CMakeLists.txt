@@ -1,11 +1,13 @@
 find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS program_options)
 find_package(fmt REQUIRED)
+find_package(Iconv REQUIRED)
 find_package(simdjson REQUIRED)
 find_package(Threads REQUIRED)
 find_package(yaml-cpp REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(re2 REQUIRED IMPORTED_TARGET GLOBAL re2)
+pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET GLOBAL libutf8proc)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 # Before 0.8 its target has no namespace.
 if(NOT TARGET yaml-cpp::yaml-cpp)
@@ -48,14 +50,15 @@ function(tokgate_layer folder)
   target_link_libraries(tokgate_layers INTERFACE ${target})
 endfunction()
 
-tokgate_layer(base)
+tokgate_layer(base LINKS PkgConfig::utf8proc)
 tokgate_layer(model USES base)
 
 tokgate_layer(disk USES base)
 tokgate_layer(process USES base disk)
 tokgate_layer(git USES base disk process)
 tokgate_layer(input USES base disk
-  LINKS simdjson::simdjson yaml-cpp::yaml-cpp ZLIB::ZLIB PkgConfig::zstd Threads::Threads)
+  LINKS simdjson::simdjson yaml-cpp::yaml-cpp ZLIB::ZLIB PkgConfig::zstd Iconv::Iconv
+    Threads::Threads)
 
 tokgate_layer(context USES base disk input LINKS PkgConfig::re2)
 tokgate_layer(host USES base model disk process input LINKS Boost::headers ${CMAKE_DL_LIBS})

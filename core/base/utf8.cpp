@@ -1,55 +1,44 @@
 #include "base/utf8.hpp"
 
-#include <algorithm>
+#include <utf8proc.h>
 
 #include <algorithm>
+#include <array>
 
 namespace tokgate {
 namespace {
 
-constexpr char32_t replacement = 0xFFFD;
+struct Character {
+  char32_t code;
+  std::size_t length;
+};
 
-char32_t byte_at(std::string_view text, std::size_t i) {
-  return static_cast<unsigned char>(text[i]);
-}
-
-char32_t decode(std::string_view character) {
-  char32_t code = byte_at(character, 0) & (0x7FU >> character.size());
-  for (std::size_t i = 1; i < character.size(); ++i)
-    code = code << 6 | (byte_at(character, i) & 0x3F);
-  return code;
-}
-
-std::size_t encoded_length(char32_t code) {
-  if (code < 0x80) return 1;
-  if (code < 0x800) return 2;
-  return code < 0x10000 ? 3 : 4;
+Character decode(std::string_view text) {
+  const auto* bytes = reinterpret_cast<const utf8proc_uint8_t*>(text.data());
+  if (bytes[0] < 0x80) return {bytes[0], 1};
+  utf8proc_int32_t code = 0;
+  const utf8proc_ssize_t length = utf8proc_iterate(bytes, std::ssize(text), &code);
+  if (length < 0) return {0xFFFD, 0};
+  return {static_cast<char32_t>(code), static_cast<std::size_t>(length)};
 }
 
 }  // namespace
 
 std::size_t character_length(std::string_view text) {
-  if (text.empty()) return 0;
-  const char32_t lead = byte_at(text, 0);
-  if (lead < 0x80) return 1;
-  if (lead < 0xC0 || lead > 0xF4) return 0;
-  const std::size_t length = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
-  if (text.size() < length) return 0;
-  for (std::size_t i = 1; i < length; ++i) {
-    if ((byte_at(text, i) & 0xC0) != 0x80) return 0;
-  }
-  const char32_t code = decode(text.substr(0, length));
-  const bool surrogate = code >= 0xD800 && code <= 0xDFFF;
-  return encoded_length(code) == length && !surrogate && code <= 0x10FFFF ? length : 0;
+  return text.empty() ? 0 : decode(text).length;
 }
 
 std::string_view first_character(std::string_view text) {
   return text.substr(0, std::max<std::size_t>(1, character_length(text)));
 }
 
-char32_t code_point(std::string_view character) {
-  if (character.size() > 1) return decode(character);
-  return byte_at(character, 0) < 0x80 ? byte_at(character, 0) : replacement;
+char32_t code_point(std::string_view character) { return decode(character).code; }
+
+// Not wcwidth, which needs a UTF-8 locale that a CI runner may not have.
+std::size_t columns_of(char32_t code) {
+  return code < 0x80
+             ? 1
+             : static_cast<std::size_t>(utf8proc_charwidth(static_cast<utf8proc_int32_t>(code)));
 }
 
 bool is_within(char32_t code, std::initializer_list<std::pair<char32_t, char32_t>> ranges) {
@@ -59,12 +48,10 @@ bool is_within(char32_t code, std::initializer_list<std::pair<char32_t, char32_t
 }
 
 void append_utf8(std::string& text, char32_t code) {
-  const std::size_t length = encoded_length(code);
-  const char32_t lead = length == 1 ? 0 : 0xF00U >> length;
-  text += static_cast<char>(lead | code >> (6 * (length - 1)));
-  for (std::size_t i = length - 1; i > 0; --i) {
-    text += static_cast<char>(0x80 | (code >> (6 * (i - 1)) & 0x3F));
-  }
+  if (code < 0x80) return text.push_back(static_cast<char>(code));
+  std::array<utf8proc_uint8_t, 4> bytes{};
+  text.append(bytes.data(), bytes.data() + utf8proc_encode_char(static_cast<utf8proc_int32_t>(code),
+                                                                bytes.data()));
 }
 
 bool is_utf8(std::string_view text) {

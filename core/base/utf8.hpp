@@ -33,6 +33,9 @@ std::string_view first_character(std::string_view text);
 /// The code point of what first_character returned; U+FFFD for a stray byte.
 char32_t code_point(std::string_view character);
 
+/// Its width in a terminal.
+std::size_t columns_of(char32_t code);
+
 bool is_within(char32_t code, std::initializer_list<std::pair<char32_t, char32_t>> ranges);
 
 void append_utf8(std::string& text, char32_t code);

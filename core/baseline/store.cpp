@@ -1,5 +1,6 @@
 #include "baseline/store.hpp"
 
+#include <fmt/chrono.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -52,14 +53,6 @@ bool may_be_decision(const std::string& path) {
          std::any_of(decision_tags.begin(), decision_tags.end(), [&](std::string_view tag) {
            return sdk::contains(sdk::file_name(path), tag);
          });
-}
-
-std::string now() {
-  const std::time_t seconds = std::time(nullptr);
-  std::tm utc{};
-  gmtime_r(&seconds, &utc);
-  std::array<char, 32> text{};
-  return {text.data(), std::strftime(text.data(), text.size(), "%Y-%m-%dT%H:%M:%SZ", &utc)};
 }
 
 // One record that is beyond a limit would make the whole baseline unreadable.
@@ -176,7 +169,7 @@ Stored add_record(const std::string& folder, Record record, const Tree& earlier)
   require_checked_out(folder);
   record.digest = content_digest(record);
   if (record.kind == RecordKind::run) thin_out(record.results);
-  record.recorded_at = now();
+  record.recorded_at = fmt::format("{:%FT%T}Z", fmt::gmtime(std::time(nullptr)));
   std::vector<std::string> follows;
   std::string repeated;
   const std::vector<std::string> files = record_files(folder, earlier);

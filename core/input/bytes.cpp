@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 #include <zlib.h>
 #include <zstd.h>
+#include <zstd_errors.h>
 
 #include <algorithm>
 #include <memory>
@@ -22,64 +23,84 @@ constexpr std::size_t block_size = 1 << 17;
 
 class Blocks {
  public:
-  explicit Blocks(File& file) : file_(file) { next(); }
+  explicit Blocks(File& file) : file_(file) {}
 
-  std::string_view current() const { return {buffer_.data(), size_}; }
-  void next() { size_ = file_.read(buffer_); }
-
-  [[noreturn]] void damaged(const std::string& kind, const std::string& cause) const {
-    throw Error({file_.name()}, "its " + kind + " data is " + cause,
-                "copy or download the file again");
+  /// What is left of the current block, or else the next one. It is empty at the end of the file.
+  std::string_view& unread() {
+    if (unread_.empty() && !ended_) {
+      unread_ = {buffer_.data(), file_.read(buffer_)};
+      ended_ = unread_.size() < buffer_.size();
+    }
+    return unread_;
   }
+  std::string_view take() { return std::exchange(unread(), {}); }
 
  private:
   File& file_;
   std::vector<char> buffer_ = std::vector<char>(block_size);
-  std::size_t size_ = 0;
+  std::string_view unread_;
+  bool ended_ = false;
 };
 
-void unpack_gzip(Blocks& blocks, const BlockSink& sink) {
+// One call of a decompressor.
+struct Step {
+  std::size_t consumed;
+  std::size_t produced;
+  bool ends_member;
+  bool is_damaged;
+};
+using Decompressor = std::function<Step(std::string_view in, char* out)>;
+
+// Not gzread, which silently drops all that follows a member if the next header is damaged.
+Decompressor gzip() {
+  const std::shared_ptr<z_stream> stream(new z_stream{}, [](z_stream* done) {
+    inflateEnd(done);
+    delete done;
+  });
   constexpr int gzip_window = 16 + MAX_WBITS;
-  z_stream stream{};
-  if (inflateInit2(&stream, gzip_window) != Z_OK) throw std::bad_alloc();
-  const std::unique_ptr<z_stream, int (*)(z_stream*)> release(&stream, inflateEnd);
-  std::vector<char> out(block_size);
-  int status = Z_OK;
-  for (; !blocks.current().empty(); blocks.next()) {
-    stream.next_in = reinterpret_cast<const Bytef*>(blocks.current().data());
-    stream.avail_in = static_cast<uInt>(blocks.current().size());
-    do {
-      // `gzip >> log.gz` gives several members in a row.
-      if (status == Z_STREAM_END) inflateReset(&stream);
-      stream.next_out = reinterpret_cast<Bytef*>(out.data());
-      stream.avail_out = block_size;
-      status = inflate(&stream, Z_NO_FLUSH);
-      if (status != Z_OK && status != Z_STREAM_END && status != Z_BUF_ERROR) {
-        blocks.damaged("gzip", "damaged");
-      }
-      sink({out.data(), block_size - stream.avail_out});
-    } while (stream.avail_in > 0 || (stream.avail_out == 0 && status != Z_STREAM_END));
-  }
-  if (status != Z_STREAM_END) blocks.damaged("gzip", "cut off");
+  if (inflateInit2(stream.get(), gzip_window) != Z_OK) throw std::bad_alloc();
+  return [stream](std::string_view in, char* out) {
+    stream->next_in = reinterpret_cast<const Bytef*>(in.data());
+    stream->avail_in = static_cast<uInt>(in.size());
+    stream->next_out = reinterpret_cast<Bytef*>(out);
+    stream->avail_out = block_size;
+    const int status = inflate(stream.get(), Z_NO_FLUSH);
+    if (status == Z_STREAM_END) inflateReset(stream.get());
+    return Step{in.size() - stream->avail_in, block_size - stream->avail_out,
+                status == Z_STREAM_END, status < 0 && status != Z_BUF_ERROR};
+  };
 }
 
-void unpack_zstd(Blocks& blocks, const BlockSink& sink) {
-  const std::unique_ptr<ZSTD_DCtx, std::size_t (*)(ZSTD_DCtx*)> context(ZSTD_createDCtx(),
-                                                                        ZSTD_freeDCtx);
+Decompressor zstd() {
+  const std::shared_ptr<ZSTD_DCtx> context(ZSTD_createDCtx(), ZSTD_freeDCtx);
   if (!context) throw std::bad_alloc();
-  std::vector<char> buffer(block_size);
-  std::size_t due = 0;
-  for (; !blocks.current().empty(); blocks.next()) {
-    ZSTD_inBuffer in{blocks.current().data(), blocks.current().size(), 0};
-    for (bool more = true; more;) {
-      ZSTD_outBuffer out{buffer.data(), buffer.size(), 0};
-      due = ZSTD_decompressStream(context.get(), &out, &in);
-      if (ZSTD_isError(due) != 0) blocks.damaged("zstd", "damaged");
-      sink({buffer.data(), out.pos});
-      more = in.pos < in.size || (out.pos == out.size && due != 0);
-    }
+  ZSTD_DCtx_setParameter(context.get(), ZSTD_d_windowLogMax,
+                         ZSTD_dParam_getBounds(ZSTD_d_windowLogMax).upperBound);
+  return [context](std::string_view in, char* out) {
+    ZSTD_inBuffer from{in.data(), in.size(), 0};
+    ZSTD_outBuffer to{out, block_size, 0};
+    const std::size_t status = ZSTD_decompressStream(context.get(), &to, &from);
+    if (ZSTD_getErrorCode(status) == ZSTD_error_memory_allocation) throw std::bad_alloc();
+    return Step{from.pos, to.pos, status == 0, ZSTD_isError(status) != 0};
+  };
+}
+
+// Several members may follow each other, as from `gzip >> log.gz`, and then zeros, as from `dd`.
+// Returns what is wrong with the data, if anything.
+const char* decompress(Blocks& blocks, const Decompressor& decompressor, const BlockSink& sink) {
+  std::vector<char> out(block_size);
+  for (Step step{}; !step.ends_member || blocks.unread().find_first_not_of('\0') == 0;) {
+    std::string_view& in = blocks.unread();
+    step = decompressor(in, out.data());
+    if (step.is_damaged) return "damaged";
+    if (in.empty() && step.produced == 0 && !step.ends_member) return "cut off";
+    in.remove_prefix(step.consumed);
+    sink({out.data(), step.produced});
   }
-  if (due != 0) blocks.damaged("zstd", "cut off");
+  while (!blocks.unread().empty()) {
+    if (blocks.take().find_first_not_of('\0') != std::string_view::npos) return "damaged";
+  }
+  return nullptr;
 }
 
 void unpack(File& file, const BlockSink& sink) {
@@ -98,9 +119,15 @@ void unpack(File& file, const BlockSink& sink) {
     }
     sink(block);
   };
-  if (blocks.current().starts_with("\x1f\x8b")) return unpack_gzip(blocks, counting);
-  if (blocks.current().starts_with("\x28\xb5\x2f\xfd")) return unpack_zstd(blocks, counting);
-  for (; !blocks.current().empty(); blocks.next()) sink(blocks.current());
+  const std::string_view start = blocks.unread();
+  const bool is_gzip = start.starts_with("\x1f\x8b");
+  // pzstd starts with a skippable frame.
+  if (!is_gzip && !start.starts_with("\x28\xb5\x2f\xfd") && !start.starts_with("P*M\x18")) {
+    while (!blocks.unread().empty()) sink(blocks.take());
+  } else if (const char* fault = decompress(blocks, is_gzip ? gzip() : zstd(), counting)) {
+    throw Error({file.name()}, fmt::format("its {} data is {}", is_gzip ? "gzip" : "zstd", fault),
+                "copy or download the file again");
+  }
 }
 
 }  // namespace

@@ -1,29 +1,31 @@
 #pragma once
 
+#include <iconv.h>
+
+#include <memory>
 #include <string>
 #include <string_view>
+#include <type_traits>
 
 namespace tokgate {
 
-/// Turns a stream of UTF-16, with or without a byte order mark, into UTF-8. Others pass through.
+/// Turns a stream that starts with UTF-16's byte order mark into UTF-8. Others pass through.
 class Utf16Decoder {
  public:
-  /// The first block decides the encoding. The view is valid until the next call.
+  /// The view is valid until the next call.
   std::string_view decode(std::string_view block);
 
  private:
-  enum class Order { undecided, not_utf16, little, big };
-
-  Order order_ = Order::undecided;
-  std::string pending_;
+  bool started_ = false;
+  std::shared_ptr<std::remove_pointer_t<iconv_t>> converter_;
+  std::string pending_;  ///< A character that the last block cut in two.
   std::string decoded_;
 };
 
-/// A line as UTF-8: one that isn't is taken as Windows-1252. A ± that went through the wrong code
-/// page is restored, odd spaces become plain ones, and byte order marks go.
-std::string repaired(std::string_view line);
+/// A line as valid UTF-8, with plain spaces and minus signs, and without zero-width marks.
+std::string normalised(std::string_view line);
 
-/// A whole file as UTF-8, with its lines where they were.
+/// A whole file as valid UTF-8.
 std::string decoded(std::string_view content);
 
 }  // namespace tokgate

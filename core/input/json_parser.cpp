@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <limits>
 #include <optional>
 #include <stdexcept>
@@ -80,11 +81,29 @@ class JsonParser::Builder {
   static constexpr std::size_t chunk_size = 1024;
   using Chunk = std::array<tokgate_value, chunk_size>;
 
-  // The text up to the closing quote, if it has no escape and so needs no copy.
-  static std::optional<std::string_view> unescaped_at(const char* start) {
+  // 0xD800 or 0xDC00 if `at` is the escape of a high or a low surrogate.
+  static unsigned surrogate_at(const char* at) {
+    unsigned code = 0;
+    if (at[0] == '\\' && at[1] == 'u') std::from_chars(at + 2, at + 6, code, 16);
+    return (code & 0xF800) == 0xD800 ? code & 0xFC00 : 0;
+  }
+
+  // The text up to the closing quote, if it has no escape and so needs no copy. Otherwise its lone
+  // surrogates become U+FFFD in place: Python writes them, and simdjson 3.0 can only refuse them.
+  std::optional<std::string_view> prepare_string(const char* start) {
     const char* end = start;
     while (*end != '"' && *end != '\\') ++end;
-    return *end == '"' ? std::optional(std::string_view(start, end)) : std::nullopt;
+    if (*end == '"') return std::string_view(start, end);
+    char* text = json_->text().data();
+    for (char* at = text + (end - text); *at != '"'; at += *at == '\\' ? 2 : 1) {
+      const unsigned half = surrogate_at(at);
+      if (half == 0xD800 && surrogate_at(at + 6) == 0xDC00) {
+        at += 6;
+      } else if (half != 0) {
+        std::copy_n("fffd", 4, at + 2);
+      }
+    }
+    return std::nullopt;
   }
 
   void move_to(std::size_t offset) {
@@ -126,7 +145,7 @@ class JsonParser::Builder {
     if (token.starts_with('{')) {
       node.kind = TOKGATE_VALUE_OBJECT;
       for (ondemand::field member : value.get_object()) {
-        const std::optional<std::string_view> plain = unescaped_at(member.key().raw());
+        const std::optional<std::string_view> plain = prepare_string(member.key().raw());
         const std::string_view key = plain ? *plain : std::string_view(member.unescaped_key());
         attach(build(member.value(), depth + 1))->key = sdk::borrow(key);
       }
@@ -135,7 +154,7 @@ class JsonParser::Builder {
       for (ondemand::value member : value.get_array()) attach(build(member, depth + 1));
     } else if (token.starts_with('"')) {
       node.kind = TOKGATE_VALUE_STRING;
-      const std::optional<std::string_view> plain = unescaped_at(token.data() + 1);
+      const std::optional<std::string_view> plain = prepare_string(token.data() + 1);
       node.text = sdk::borrow(plain ? *plain : std::string_view(value.get_string()));
       // Left unread, a string before a colon would pass for a key, and be skipped with its value.
       if (plain) value.get_raw_json_string().value();

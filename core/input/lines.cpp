@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "base/error.hpp"
@@ -15,9 +16,15 @@ namespace tokgate {
 
 void LineReader::feed(std::string_view block) {
   block = decoder_.decode(block);
-  // Bare CRs end lines only in a file that has no LF; elsewhere they come from progress bars.
+  // Bare CRs end lines only in a file that has no LF; elsewhere they come from progress bars. So
+  // the start is held until an LF comes, or it is too long to be one line.
   seen_line_feed_ = seen_line_feed_ || sdk::contains(block, "\n");
-  const char line_end = seen_line_feed_ ? '\n' : '\r';
+  if (number_ == 0 && partial_.size() + block.size() > max_line_mib << 20)
+    split(std::exchange(partial_, {}), '\r');
+  split(block, seen_line_feed_ || number_ == 0 ? '\n' : '\r');
+}
+
+void LineReader::split(std::string_view block, char line_end) {
   for (;;) {
     const std::size_t plain = plain_length(block);
     const bool ends_there = plain < block.size() && block[plain] == line_end;
@@ -39,6 +46,7 @@ void LineReader::feed(std::string_view block) {
 }
 
 void LineReader::finish() {
+  if (!seen_line_feed_) split(std::exchange(partial_, {}), '\r');
   const bool unterminated = !partial_.empty();
   if (unterminated) rejoin({partial_, ++number_, true}, plain_length(partial_));
   release_streams(unterminated);
@@ -90,7 +98,7 @@ void LineReader::clean(const Line& line, std::size_t plain) {
     sink_({without_prefixes(text, true), line.number, unterminated});
   };
   // What a progress bar overwrote shares the line's number.
-  const std::string text = without_escapes(repaired(line.text));
+  const std::string text = without_escapes(normalised(line.text));
   const std::vector<std::string_view> parts = sdk::split(text, "\r");
   const bool blank = sdk::trim(text).empty();
   for (const std::string_view& part : parts) {

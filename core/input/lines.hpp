@@ -21,6 +21,7 @@ class LineReader {
   std::uint64_t count() const { return number_; }
 
  private:
+  void split(std::string_view block, char line_end);
   void hold(std::string& buffer, std::string_view more) const;
   /// `plain` is the plain_length of the line.
   void rejoin(const Line& line, std::size_t plain);

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "disk/file.hpp"
+#include "process/spawn.hpp"
 
 namespace tokgate {
 
@@ -18,6 +19,7 @@ struct Captured {
 File nameless_file();
 
 /// Runs a program from PATH, with no shell, to its end. Throws if it can't be started.
-Captured capture(std::vector<std::string> words, std::string_view input = {});
+Captured capture(std::vector<std::string> words, std::string_view input = {},
+                 const ProcessOptions& options = {});
 
 }  // namespace tokgate

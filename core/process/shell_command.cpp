@@ -1,11 +1,9 @@
 #include "process/shell_command.hpp"
 
 #include <fcntl.h>
-#include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <cerrno>
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
@@ -14,50 +12,13 @@
 #include <thread>
 #include <vector>
 
-#include "base/error.hpp"
-
-#ifdef __APPLE__
-extern char** environ;
-#endif
+#include "disk/file.hpp"
 
 namespace tokgate {
 namespace {
 
 // For a server to free its port and its GPU.
 constexpr std::chrono::seconds grace(3);
-
-// In a session of its own, so that all that it starts can be ended, and nothing else.
-pid_t spawn(std::string command, const std::string& log) {
-  posix_spawn_file_actions_t files;
-  posix_spawn_file_actions_init(&files);
-  posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-  // Appending keeps what is there when a command writes to /dev/stderr.
-  posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, log.c_str(),
-                                   O_WRONLY | O_CREAT | O_APPEND, 0666);
-  posix_spawn_file_actions_adddup2(&files, STDOUT_FILENO, STDERR_FILENO);
-  sigset_t ignored_here;
-  sigemptyset(&ignored_here);
-  sigaddset(&ignored_here, SIGPIPE);
-  sigaddset(&ignored_here, SIGXFSZ);
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  posix_spawnattr_setsigdefault(&attributes, &ignored_here);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGDEF);
-
-  std::string name = "sh";
-  std::string flag = "-c";
-  const std::array<char*, 4> words{name.data(), flag.data(), command.data(), nullptr};
-  pid_t child = 0;
-  const int code = posix_spawn(&child, "/bin/sh", &files, &attributes, words.data(), environ);
-  posix_spawnattr_destroy(&attributes);
-  posix_spawn_file_actions_destroy(&files);
-  if (code != 0) {
-    throw Error({log},
-                "can't start /bin/sh with this log: " + std::generic_category().message(code),
-                "check the folder's permissions, and the limit on processes");
-  }
-  return child;
-}
 
 // The live processes of a session. `timeout` and shells with job control start groups of their own
 // in it. Nothing where there is no /proc.
@@ -98,8 +59,15 @@ void end_session(pid_t leader, bool is_reaped) {
 }  // namespace
 
 Exit run_shell_command(const std::string& command, const std::string& log,
-                       Clock::time_point deadline, const Signals& signals) {
-  const pid_t child = spawn(command, log);
+                       Clock::time_point deadline, const Signals& signals,
+                       const ProcessOptions& options) {
+  const File nothing = File::open("/dev/null");
+  // Appending keeps what is there when a command writes to /dev/stderr.
+  const File output(::open(log.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666), log);
+  if (output.descriptor() < 0) fail_on_file(log, "write it");
+  const pid_t child =
+      spawn({"/bin/sh", "-c", command}, options,
+            {nothing.descriptor(), output.descriptor(), output.descriptor()}, Attachment::detached);
   std::optional<Exit> exit;
   while (!(exit = reaped(child, WNOHANG)) && !signals.interrupted() && Clock::now() < deadline)
     signals.wait_until(deadline);

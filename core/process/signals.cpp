@@ -9,6 +9,7 @@
 #include <system_error>
 
 #include "base/error.hpp"
+#include "process/watch.hpp"
 
 namespace tokgate {
 namespace {
@@ -19,7 +20,10 @@ volatile std::sig_atomic_t wake_descriptor = -1;
 // The pipe wakes a wait that begins just after the signal, which a flag alone would not.
 void note_signal(int number) {
   const int saved = errno;
-  if (number != SIGCHLD) interruption = 1;
+  if (number != SIGCHLD) {
+    interruption = 1;
+    note_interruption(number);
+  }
   [[maybe_unused]] const ssize_t written = ::write(wake_descriptor, "", 1);
   errno = saved;
 }

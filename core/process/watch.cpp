@@ -35,9 +35,10 @@ struct SharedText {
   std::array<char, 4096> bytes;
 };
 
-// What the child tells its parent. While the child lives, the parent reads only `crossings`.
+// What the child tells its parent. While the child lives, the parent reads only the atomics.
 struct Board {
   std::atomic<std::uint64_t> crossings;  ///< Odd inside a foreign call.
+  std::atomic<int> interruption;         ///< A signal that the child has caught.
   bool completed;
   int code;
   std::uint64_t series;
@@ -112,10 +113,11 @@ Exit await(pid_t child, const Board& shared, nanoseconds limit, const sigset_t& 
       stuck += tick;
     }
     seen = now;
+    if (shared.interruption != 0) limit = std::min<nanoseconds>(limit, std::chrono::seconds(1));
   }
   ::kill(child, SIGKILL);
   reaped(child, 0);
-  return {Ending::timed_out};
+  return {shared.interruption == 0 ? Ending::timed_out : Ending::interrupted, shared.interruption};
 }
 
 Watched outcome_of(const Board& shared, Exit exit) {
@@ -150,6 +152,10 @@ std::uint64_t ForeignCall::new_series() {
 
 void name_suspects(std::string_view libraries) {
   if (board != nullptr) board->suspects.assign(libraries);
+}
+
+void note_interruption(int signal) {
+  if (board != nullptr) board->interruption = signal;
 }
 
 Watched run_watched(const std::function<int()>& work, nanoseconds call_limit) {

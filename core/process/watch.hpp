@@ -29,6 +29,10 @@ class ForeignCall {
 /// Whom to suspect if the work dies outside any ForeignCall, since memory may be spoiled earlier.
 void name_suspects(std::string_view libraries);
 
+/// For a signal handler that lets the work wind down: a foreign call that hangs is then not waited
+/// for, and the program dies of that signal.
+void note_interruption(int signal);
+
 struct Watched {
   std::optional<int> code{};  ///< What the work returned. If it never did, the rest says why.
   Exit exit{};

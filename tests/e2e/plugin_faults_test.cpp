@@ -76,6 +76,18 @@ TEST_F(Faults, AHangEndsAtTheLimit) {
               HasSubstr("TOKGATE_PLUGIN_TIMEOUT can't be 'soon'"));
 }
 
+TEST_F(Faults, AnInterruptedAbDoesntWaitForAHungPlugin) {
+  for (const auto& [name, code] : {std::pair("INT", 130), {"TERM", 143}}) {
+    // Past the plugin's limit it would be exit code 2.
+    expect(
+        code,
+        fmt::format(
+            R"(rm -f err; TMPDIR=. ROGUE=read:hang tokgate ab --base 'cat a.log' --new 'cat a.log' --plugin-dir plugins 2>err & gate=$!
+until grep -qs hanging err; do sleep 0.02; done; kill -{} $gate; wait $gate)",
+            name));
+  }
+}
+
 TEST_F(Faults, OnlySingleCallsAreTimed) {
   expect(0,
          "(sleep 3; cat a.log; yes 'rogue: 12.5' | head -60) | TOKGATE_PLUGIN_TIMEOUT=2s "

@@ -45,6 +45,19 @@ std::string zstd(const std::string& text) {
   return packed;
 }
 
+// As from a pipe: with no size known, the frame asks for the whole window.
+std::string zstd_long(const std::string& text) {
+  ZSTD_CCtx* context = ZSTD_createCCtx();
+  ZSTD_CCtx_setParameter(context, ZSTD_c_windowLog, 30);
+  std::string packed(ZSTD_compressBound(text.size()), '\0');
+  ZSTD_inBuffer in{text.data(), text.size(), 0};
+  ZSTD_outBuffer out{packed.data(), packed.size(), 0};
+  ZSTD_compressStream(context, &out, &in);
+  ZSTD_endStream(context, &out);
+  ZSTD_freeCCtx(context);
+  return packed.substr(0, out.pos);
+}
+
 // Cases, figures and line numbers.
 std::string content(const std::string& bytes) {
   Reading reading = read(bytes);
@@ -58,13 +71,18 @@ TEST(Input, EveryWayOfSavingGivesTheSame) {
                           data("tabbyapi.txt") +
                           "{\"schema\": 1,\n \"results\": [{\"dimensions\": {}, \"metrics\": "
                           "{\"x\": {\"value\": 1}}}]}\n";
+  const std::string skippable("P*M\x18\4\0\0\0size", 12);
   const std::map<std::string, std::string> forms{
       {"CRLF", replaced(log, "\n", "\r\n")},
       {"bare CR", replaced(log, "\n", "\r")},
       {"byte order mark", "\uFEFF" + log},
       {"UTF-16 from PowerShell", utf16("\uFEFF" + replaced(log, "\n", "\r\n"), true)},
-      {"UTF-16 with no mark", utf16(log, false)},
+      {"UTF-16, big-endian", utf16("\uFEFF" + log, false)},
       {"Windows-1252", replaced(log, "±", "\xB1")},
+      {"Windows-1252 with no-break spaces", replaced(log, " ± ", "\xA0\xB1\xA0")},
+      {"1252 taken for UTF-8 twice", replaced(log, "±", "Ã‚Â±")},
+      {"zero-width marks", replaced(log, ".", "\u200B.\uFEFF")},
+      {"minus signs", replaced(log, "-", "\u2212")},
       {"code page 437", replaced(log, "±", "┬▒")},
       {"an unknown sign", replaced(log, "±", "??")},
       {"no-break spaces", replaced(log, " ± ", "\u00A0±\u00A0")},
@@ -78,31 +96,60 @@ TEST(Input, EveryWayOfSavingGivesTheSame) {
       {"kubectl", each_line(log, "[pod/llm-0/server] ")},
       {"gzip", gzip(log)},
       {"gzip in two members", gzip(log.substr(0, 999)) + gzip(log.substr(999))},
+      {"gzip, padded with zeros", gzip(log) + std::string(300'000, '\0')},
       {"zstd", zstd(log)},
+      {"pzstd", skippable + zstd(log.substr(0, 999)) + skippable + zstd(log.substr(999))},
+      {"zstd --long=30", zstd_long(log)},
   };
   const std::string plain = content(log);
   ASSERT_EQ(read(log).results.size(), 20U);
   for (const auto& [name, bytes] : forms) EXPECT_EQ(content(bytes), plain) << name;
 }
 
+std::vector<std::string> numbered_lines(const std::string& bytes, std::size_t block) {
+  std::vector<std::string> all;
+  LineReader reader("x", [&](const Line& line) {
+    all.push_back(std::to_string(line.number) + std::string(line.text));
+  });
+  reader.feed(bytes.substr(0, 2));
+  for (std::size_t at = 2; at < bytes.size(); at += block) reader.feed(bytes.substr(at, block));
+  reader.finish();
+  return all;
+}
+
 TEST(Input, LinesDontDependOnWhereBlocksEnd) {
-  const auto lines = [](const std::string& bytes, std::size_t first, std::size_t block) {
-    std::vector<std::string> all;
-    LineReader reader("x", [&](const Line& line) {
-      all.push_back(std::to_string(line.number) + std::string(line.text));
-    });
-    reader.feed(bytes.substr(0, first));
-    for (std::size_t at = first; at < bytes.size(); at += block)
-      reader.feed(bytes.substr(at, block));
-    reader.finish();
-    return all;
-  };
-  const std::string text = "a\n10%\r90%\rb ± é\r\n\nend";
-  for (const std::string& bytes : {text, utf16(text, true)}) {
-    for (std::size_t block = 1; block < 8; ++block) {
-      EXPECT_THAT(lines(bytes, 4, block), ElementsAre("1a", "210%", "290%", "2b ± é", "3", "4end"));
+  const std::string text = "5%\ra\n10%\r90%\rb ± é\r\n\nend";
+  for (std::size_t block = 1; block < 8; ++block) {
+    for (const std::string& bytes : {text, utf16("\uFEFF" + text, true)}) {
+      EXPECT_THAT(numbered_lines(bytes, block),
+                  ElementsAre("15%", "1a", "210%", "290%", "2b ± é", "3", "4end"));
     }
+    EXPECT_THAT(numbered_lines("a\rb\r\rend", block), ElementsAre("1a", "2b", "3", "4end"));
   }
+}
+
+TEST(Input, WhatIsInvalidIsReplacedAndTakesNothingAlong) {
+  const std::string high = "\x3D\xD8";
+  const std::string low = "\x01\xDE";
+  const std::string bytes = utf16("\uFEFFa", true) + high + utf16("1", true) + high + low + low;
+  for (std::size_t block = 1; block < 8; ++block) {
+    EXPECT_THAT(numbered_lines(bytes, block), ElementsAre("1a\uFFFD1\U0001F601\uFFFD"));
+    EXPECT_THAT(numbered_lines("é \xE9-1\xE2\n2", block), ElementsAre("1é \uFFFD-1\uFFFD", "22"));
+  }
+}
+
+TEST(Input, ProgressBeforeTheFirstLineFeedIsOneLine) {
+  std::string progress;
+  while (progress.size() < 400'000) progress += "loading 50%\r";
+  EXPECT_EQ(content(progress + "\n" + data("tabbyapi.txt")), content("\n" + data("tabbyapi.txt")));
+}
+
+TEST(Input, AStrayByteInsideAMeanIsNoSign) {
+  const std::string table = "| model | test | t/s |\n|-|-|-|\n| m | tg8 | 9.00 ± 0.10 |\n";
+  EXPECT_THAT(means(read(table + "| m | pp8 | 1\xA0"
+                                 "234.50 \xB1 2.00 |\n"),
+                    "prefill_tps"),
+              Not(Contains(1)));
 }
 
 TEST(Input, GitLabContinuesALineInItsOwnStream) {
@@ -121,10 +168,12 @@ TEST(Input, AnEchoedScriptIsNoResult) {
   EXPECT_THAT(means(read(group + "##[endgroup]\n"), "output_tps"), ElementsAre(1));
 }
 
-TEST(Input, CutArchivesAreErrors) {
+TEST(Input, CutOrDamagedArchivesAreErrors) {
   for (const std::string& packed : {gzip(data("tuning.txt")), zstd(data("tuning.txt"))}) {
     EXPECT_THAT(error_of([&] { read(packed.substr(0, packed.size() - 20)); }),
                 says("run.log", "cut off"));
+    for (const std::string& rest : {"?" + packed.substr(1), std::string(9, '\0') + packed})
+      EXPECT_THAT(error_of([&] { read(packed + rest); }), says("run.log", "damaged"));
   }
 }
 
@@ -174,6 +223,19 @@ TEST(Json, ACutObjectLeavesTheNextOneReadable) {
     const Reading reading = read(std::string(native.substr(0, end)) + "\n" + std::string(native));
     EXPECT_THAT(means(reading, "x"), ElementsAre(7)) << end;
     EXPECT_THAT(warnings(reading), ElementsAre(says("1", "cut off"))) << end;
+  }
+}
+
+TEST(Json, ALoneSurrogateIsReplaced) {
+  for (const auto& [escaped, text] : {std::pair(R"(a\ud83d)", "a\uFFFD"),
+                                      {R"(\uDE01\ud83d\u0041)", "\uFFFD\uFFFDA"},
+                                      {R"(\ud83d\ud83d\ude01)", "\uFFFD\U0001F601"},
+                                      {R"(\\ud83d\")", R"(\ud83d")"}}) {
+    const std::string quoted = std::string("\"") + escaped + '"';
+    const Reading reading =
+        read(replaced(std::string(native), "{}",
+                      std::string("{").append(quoted).append(":").append(quoted) + "}"));
+    EXPECT_THAT(reading.results.at(0).id.dimensions, ElementsAre(testing::Pair(text, text)));
   }
 }
 

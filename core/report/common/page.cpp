@@ -14,22 +14,6 @@
 namespace tokgate {
 namespace {
 
-// wcwidth needs a UTF-8 locale, which a CI runner may not have.
-std::size_t columns_of(char32_t code) {
-  if (code < 0x300) return 1;
-  if (is_within(code, {{0x300, 0x36F}, {0x200B, 0x200D}, {0xFE00, 0xFE0F}})) return 0;
-  const bool wide = is_within(code, {{0x1100, 0x115F},
-                                     {0x2E80, 0xA4CF},
-                                     {0xAC00, 0xD7A3},
-                                     {0xF900, 0xFAFF},
-                                     {0xFE30, 0xFE6F},
-                                     {0xFF00, 0xFF60},
-                                     {0xFFE0, 0xFFE6},
-                                     {0x1F300, 0x1FAFF},
-                                     {0x20000, 0x3FFFD}});
-  return wide ? 2 : 1;
-}
-
 // The length in bytes of the longest start that fits, but at least one character.
 std::size_t fitting(std::string_view text, std::size_t width) {
   std::size_t length = 0;

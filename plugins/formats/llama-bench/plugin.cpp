@@ -1,4 +1,5 @@
 // llama-bench, from llama.cpp and ik_llama.cpp, in its five layouts. A row is a result.
+#include <algorithm>
 #include <map>
 #include <set>
 #include <string>
@@ -145,8 +146,12 @@ class LlamaBench {
     const std::string_view rest = text.substr(mean);
     const std::size_t digit = rest.find_first_of("0123456789");
     const std::string_view sign = trim(rest.substr(0, digit));
-    constexpr std::size_t longest_sign = 8;
-    const bool is_sign = !sign.empty() && sign.size() <= longest_sign && !is_alnum(sign.front()) &&
+    constexpr int max_ascii = 8;
+    const auto is_ascii = [](char c) { return static_cast<unsigned char>(c) < 0x80; };
+    // Or it stands inside the mean, as a no-break space between thousands does.
+    const bool splits_mean = digit == sign.size() && contains(rest.substr(digit), " ");
+    const bool is_sign = !sign.empty() && !is_alnum(sign.front()) && !splits_mean &&
+                         std::count_if(sign.begin(), sign.end(), is_ascii) <= max_ascii &&
                          sign.find_first_of(".,(") == std::string_view::npos;
     if (mean == 0 || !is_sign) return {.value = out_.number(text, cell.line())};
     return {.value = out_.number(text.substr(0, mean), cell.line()),

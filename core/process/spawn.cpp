@@ -1,0 +1,66 @@
+#include "process/spawn.hpp"
+
+#include <fmt/format.h>
+#include <spawn.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstring>
+#include <system_error>
+
+#include "base/error.hpp"
+
+#ifdef __APPLE__
+extern char** environ;
+#endif
+
+namespace tokgate {
+namespace {
+
+std::vector<char*> pointers_to(std::vector<std::string>& texts) {
+  std::vector<char*> pointers(texts.size() + 1);
+  for (std::size_t i = 0; i < texts.size(); ++i) pointers[i] = texts[i].data();
+  return pointers;
+}
+
+}  // namespace
+
+pid_t spawn(std::vector<std::string> words, const ProcessOptions& options,
+            const std::array<int, 3>& streams, Attachment attachment) {
+  std::vector<std::string> variables;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    if (!options.environment.contains({*entry, std::strcspn(*entry, "=")}))
+      variables.emplace_back(*entry);
+  }
+  for (const auto& [name, value] : options.environment)
+    variables.push_back(fmt::format("{}={}", name, value));
+
+  posix_spawn_file_actions_t files;
+  posix_spawn_file_actions_init(&files);
+  for (std::size_t i = 0; i < streams.size(); ++i)
+    posix_spawn_file_actions_adddup2(&files, streams.at(i), static_cast<int>(i));
+  const bool moves = !options.directory.empty();
+  if (moves) posix_spawn_file_actions_addchdir_np(&files, options.directory.c_str());
+  sigset_t ignored_here;
+  sigemptyset(&ignored_here);
+  sigaddset(&ignored_here, SIGPIPE);
+  sigaddset(&ignored_here, SIGXFSZ);
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setsigdefault(&attributes, &ignored_here);
+  const int session = attachment == Attachment::detached ? POSIX_SPAWN_SETSID : 0;
+  posix_spawnattr_setflags(&attributes, static_cast<short>(POSIX_SPAWN_SETSIGDEF | session));
+
+  pid_t child = 0;
+  const int code = posix_spawnp(&child, words[0].c_str(), &files, &attributes,
+                                pointers_to(words).data(), pointers_to(variables).data());
+  posix_spawnattr_destroy(&attributes);
+  posix_spawn_file_actions_destroy(&files);
+  if (code == 0) return child;
+  throw Error({options.directory},
+              fmt::format("can't start {}: {}", words[0], std::generic_category().message(code)),
+              moves ? "check this folder, and that the program is on PATH"
+                    : "install it, or add it to PATH");
+}
+
+}  // namespace tokgate

@@ -1,0 +1,22 @@
+#include "process/capture.hpp"
+#include "process/shell_command.hpp"
+#include "unit/common.hpp"
+
+namespace tokgate::test {
+namespace {
+
+TEST(Process, StartsInItsDirectoryWithItsEnvironment) {
+  const Scratch scratch;
+  scratch.write("inner/note", "here ");
+  const ProcessOptions options{scratch.path("inner"), {{"HOME", "replaced"}, {"ADDED", "a=b"}}};
+  const std::string script = "cat note; env | grep -E '^(HOME|ADDED)=' | sort";
+  const std::string expected = "here ADDED=a=b\nHOME=replaced\n";
+  EXPECT_EQ(capture({"sh", "-c", script}, {}, options).out, expected);
+  run_shell_command(script, scratch.path("log"), Clock::time_point::max(), Signals(), options);
+  EXPECT_EQ(scratch.read("log"), expected);
+  EXPECT_THAT(error_of([&] { capture({"true"}, {}, {scratch.path("gone")}); }),
+              HasSubstr("gone: can't start true"));
+}
+
+}  // namespace
+}  // namespace tokgate::test
