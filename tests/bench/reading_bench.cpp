@@ -13,7 +13,7 @@ namespace {
 constexpr std::size_t size = 256 << 10;
 
 std::string utf16(const std::string& ascii) {
-  std::string wide;
+  std::string wide = "\xFF\xFE";
   for (const char c : ascii) wide.append({c, '\0'});
   return wide;
 }
