@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(tokgate VERSION 0.1.0 LANGUAGES C CXX)
 
 option(TOKGATE_TESTS "Build the tests and benchmarks" OFF)
-option(TOKGATE_WERROR "Treat warnings as errors" OFF)
+option(TOKGATE_WERROR "Treat warnings as errors" "$ENV{TOKGATE_WERROR}")
 option(TOKGATE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(TOKGATE_FUZZ "With the tests, also build the libFuzzer program. It needs Clang" OFF)
 
@@ -46,8 +46,10 @@ set(TOKGATE_TEMPLATE_DIR share/tokgate/templates)
 # their flags must agree; some libraries would add -pthread to only some of them.
 add_compile_options(-pthread)
 file(CONFIGURE OUTPUT empty.cpp CONTENT "")
+add_custom_target(tokgate_precompiled)
 function(tokgate_precompile target)
   add_library(${target} OBJECT ${PROJECT_BINARY_DIR}/empty.cpp)
+  add_dependencies(tokgate_precompiled ${target})
   target_precompile_headers(${target} PRIVATE
     <algorithm> <array> <cmath> <map> <memory> <optional> <set> <span> <string> <vector> ${ARGN})
 endfunction()

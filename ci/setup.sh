@@ -4,6 +4,8 @@
 # meaning. It runs on the bash 3.2 of macOS.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+# What the tests and linters keep between runs, for every checkout.
+cache=${XDG_CACHE_HOME:-~/.cache}/tokgate-ci
 
 say() { printf 'tokgate set-up: %s\n' "$*" >&2; }
 
@@ -12,7 +14,7 @@ give_up() {
   exit 2
 }
 
-# Prints the packages for some of these purposes: product, package, tests, fuzz, real, lint.
+# Prints the packages for some of these purposes: product, package, tests, fuzz, real, lint, ci.
 debian_packages() {
   local purpose
   for purpose; do
@@ -27,7 +29,8 @@ debian_packages() {
       real) echo curl jq python3 python3-jsonschema python3-yaml rsync cmark-gfm libxml2-utils man-db zsh fish ;;
       browser) echo chromium fonts-dejavu-core ;;
       lint) echo clang-format shellcheck git python3 pyflakes3 ;;
-      clang-tidy*) echo "$purpose" ;;
+      ci) echo ccache mold "$(debian_packages lint)" ;;
+      clang-tidy*) echo "$purpose" "${purpose/tidy/tools}" ;;
       node) echo nodejs npm ;;
     esac
   done
@@ -91,10 +94,14 @@ install_packages() {
   fi </dev/null >&2
 }
 
-# from_conda_forge FOLDER PROGRAMS PACKAGE...: puts those programs on PATH.
+# cached_folder NAME WORD...: a folder in the cache, and another one for other words.
+cached_folder() { echo "$cache/$1-$(echo "$*" | cksum | cut -d ' ' -f 1)"; }
+
+# from_conda_forge NAME PROGRAMS PACKAGE...: puts those programs on PATH.
 # They are conda-forge's builds where micromamba exists, else your own.
 from_conda_forge() {
-  local prefix=$root/build/$1 programs=$2 program
+  local prefix programs=$2 program
+  prefix=$(cached_folder "$@")
   shift 2
   if [ ! -d "$prefix/only" ] && command -v micromamba >/dev/null; then
     say "installing from conda-forge in $prefix: $*"
@@ -111,17 +118,29 @@ from_conda_forge() {
   done
 }
 
-# from_npm FOLDER PACKAGE...: puts their programs on PATH.
+# from_npm NAME PACKAGE...: puts their programs on PATH, and sets npm_prefix to their folder.
 from_npm() {
-  local prefix=$root/build/$1
+  npm_prefix=$(cached_folder "$@")
   shift
-  if [ ! -d "$prefix/node_modules/.bin" ]; then
-    say "installing from npm in $prefix: $*"
-    mkdir -p "$prefix"
-    npm install --prefix "$prefix" --ignore-scripts --no-audit --no-fund --loglevel=error "$@" </dev/null >&2 ||
+  if [ ! -f "$npm_prefix/installed" ]; then
+    say "installing from npm in $npm_prefix: $*"
+    mkdir -p "$npm_prefix"
+    npm install --prefix "$npm_prefix" --ignore-scripts --no-audit --no-fund --loglevel=error "$@" </dev/null >&2 ||
       give_up "npm could not install them."
+    touch "$npm_prefix/installed"
   fi
-  PATH=$prefix/node_modules/.bin:$PATH
+  PATH=$npm_prefix/node_modules/.bin:$PATH
+}
+
+# Sets llvm_suffix, which follows the names of clang-tidy and of the Clang programs that go with it.
+provide_clang_tidy() {
+  # Older ones also search the system's headers, which doubles the time.
+  llvm_suffix=-22
+  command -v clang-tidy$llvm_suffix >/dev/null && return 0
+  (install_packages clang-tidy$llvm_suffix) && command -v clang-tidy$llvm_suffix >/dev/null && return 0
+  say "there is no clang-tidy$llvm_suffix, so the system's own clang-tidy runs"
+  llvm_suffix=
+  install_packages clang-tidy
 }
 
 provide_real_programs() {
@@ -139,7 +158,7 @@ build() {
   local folder=$1 target=$2 log=$1/build.log
   shift 2
   mkdir -p "$folder" || give_up "can't make $folder."
-  [ -x "$folder/bin/tokgate" ] || say "building in $folder; the first time takes a few minutes"
+  [ -f "$folder/CMakeCache.txt" ] || say "building in $folder; the first time takes a few minutes"
   {
     if [ ! -f "$folder/CMakeCache.txt" ] && command -v ninja; then set -- -G Ninja "$@"; fi
     { [ $# -eq 0 ] && [ -x "$folder/bin/tokgate" ]; } || cmake -S "$root" -B "$folder" "$@" &&

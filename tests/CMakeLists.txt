@@ -92,6 +92,14 @@ if(rapidcheck_FOUND)
   target_link_libraries(properties_tests PRIVATE rapidcheck)
 endif()
 
+# ThreadSanitizer needs all code built for it, so this has its own copy of the little that it tests.
+add_executable(threads_tests EXCLUDE_FROM_ALL
+  threads/read_ahead_test.cpp ${PROJECT_SOURCE_DIR}/core/input/read_ahead.cpp)
+target_include_directories(threads_tests PRIVATE ${PROJECT_SOURCE_DIR}/core)
+target_compile_options(threads_tests PRIVATE -fsanitize=thread -O1 -g1)
+target_link_options(threads_tests PRIVATE -fsanitize=thread)
+target_link_libraries(threads_tests PRIVATE GTest::gtest_main)
+
 file(GLOB sources CONFIGURE_DEPENDS bench/*.cpp)
 add_executable(tokgate_bench ${sources})
 target_link_libraries(tokgate_bench PRIVATE tokgate_test_support benchmark::benchmark_main)

@@ -181,8 +181,8 @@ runs:
 )",
                                                                 script, folder()));
   }
-  // Unoptimised, it builds in two thirds of the time.
-  setenv("CMAKE_BUILD_TYPE", "None", 1);
+  // Unoptimised, it builds faster, unless a compiler cache has the optimised objects.
+  if (std::getenv("CMAKE_CXX_COMPILER_LAUNCHER") == nullptr) setenv("CMAKE_BUILD_TYPE", "None", 1);
   EXPECT_THAT(act(1, "80 50", "cache: actions"),
               AllOf(HasSubstr("building in"), HasSubstr("got fail")));
   EXPECT_THAT(act(0, "100 50", ""), HasSubstr("Using the cached build"));
