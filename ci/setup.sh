@@ -30,7 +30,7 @@ debian_packages() {
       browser) echo chromium fonts-dejavu-core ;;
       lint) echo clang-format shellcheck git python3 pyflakes3 ;;
       ci) echo ccache mold "$(debian_packages lint)" ;;
-      clang-tidy*) echo "$purpose" "${purpose/tidy/tools}" ;;
+      clang-tidy*) echo "$purpose" ;;
       node) echo nodejs npm ;;
     esac
   done
@@ -139,8 +139,9 @@ provide_clang_tidy() {
   command -v clang-tidy$llvm_suffix >/dev/null && return 0
   (install_packages clang-tidy$llvm_suffix) && command -v clang-tidy$llvm_suffix >/dev/null && return 0
   say "there is no clang-tidy$llvm_suffix, so the system's own clang-tidy runs"
-  llvm_suffix=
   install_packages clang-tidy
+  llvm_suffix=-$(clang-tidy --version | sed -n 's/.*version \([0-9]*\).*/\1/p')
+  command -v "clang-tidy$llvm_suffix" >/dev/null || llvm_suffix=
 }
 
 provide_real_programs() {

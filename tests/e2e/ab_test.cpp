@@ -13,6 +13,13 @@ class Ab : public ProgramTest {
                             current + "' " + flags);
   }
 
+  /// How often commands have run `echo >>calls` since this was last asked.
+  std::size_t take_calls() const {
+    const std::size_t calls = read("calls").size();
+    expect(0, "rm calls");
+    return calls;
+  }
+
   /// The process whose id is in the file `child` has ended. One that nobody has reaped yet counts.
   void expect_child_gone() const {
     expect(0, "test -s child && ! ps -o stat= -p $(cat child) | grep -v Z");
@@ -20,17 +27,21 @@ class Ab : public ProgramTest {
 };
 
 const std::string steady = "./bench.sh 100";
+const std::string counted = "echo >>calls; " + steady;
 // Its speed is 80 and 120 in turns.
 const std::string unsteady = "echo >>calls; ./bench.sh $((80 + $(wc -l <calls) % 2 * 40))";
 const std::string hanging = "sleep 200 & echo $! >child; wait";
 
 TEST_F(Ab, FailsInThreeRoundsAndPassesInSixWithoutNoise) {
-  EXPECT_THAT(ab(0, steady, "./bench.sh 98"), HasSubstr("Decided after 6 rounds"));
-  EXPECT_THAT(ab(0, steady, steady, "--max-rounds 5"),
+  EXPECT_THAT(ab(0, counted, "./bench.sh 98"), HasSubstr("Decided after 6 rounds"));
+  EXPECT_EQ(take_calls(), 6U);
+  EXPECT_THAT(ab(0, counted, counted, "--max-rounds 5"),
               HasSubstr("WARN  could not rule out a fault"));
-  EXPECT_THAT(ab(1, steady, "./bench.sh 90 >&2", "--report json"),
-              AllOf(HasSubstr(R"("rounds": 3)"), HasSubstr(R"("noise": "rounds")"),
+  EXPECT_EQ(take_calls(), 10U);
+  EXPECT_THAT(ab(1, counted, "./bench.sh 90 >&2", "--report json"),
+              AllOf(HasSubstr(R"("rounds": 3,)"), HasSubstr(R"("noise": "rounds")"),
                     HasSubstr("round 3 of 30: decode_tps -10.0% (-10.0% to -10.0%)")));
+  EXPECT_EQ(take_calls(), 3U);
   EXPECT_EQ(expect(0, "ls tmp"), "");
 }
 
@@ -60,17 +71,21 @@ TEST_F(Ab, TheSeedFixesARandomOrderAndWarmUpsComeFirst) {
 }
 
 TEST_F(Ab, OneStalledRunIsNoHalving) {
-  ab(0, steady, "test -e warm && ./bench.sh 100 || ./bench.sh 5; touch warm");
+  ab(0, counted, "test -e warm && ./bench.sh 100 || ./bench.sh 5; touch warm");
+  EXPECT_GT(take_calls(), 6U) << "a stall must cost more rounds than a steady run takes";
 }
 
 TEST_F(Ab, AFaultInSomeRunsIsNeverTrimmedAway) {
   const std::string faulty = "echo >>calls; ./bench.sh $(($(wc -l <calls) % 10 == 5 ? 10 : 100))";
   EXPECT_THAT(ab(2, steady, faulty), HasSubstr("after 30 rounds"));
+  EXPECT_EQ(take_calls(), 30U);
 }
 
 TEST_F(Ab, AWarmUpIsNotJudged) {
-  ab(0, steady, "test -e warm && ./bench.sh 100 || ./bench.sh 1; touch warm",
-     "--warmup 1 --max-rounds 3");
+  EXPECT_THAT(
+      ab(0, counted, "test -e warm && ./bench.sh 100 || ./bench.sh 1; touch warm", "--warmup 1"),
+      AllOf(testing::StartsWith("PASS"), HasSubstr("Decided after 6 rounds")));
+  EXPECT_EQ(take_calls(), 7U);
 }
 
 TEST_F(Ab, ACommandThatFailsOrMeasuresNothingNeverPasses) {
@@ -85,7 +100,7 @@ TEST_F(Ab, ACommandThatFailsOrMeasuresNothingNeverPasses) {
 }
 
 TEST_F(Ab, ACaseMayNotVanish) {
-  EXPECT_THAT(ab(1, "./bench.sh 110 50", steady), HasSubstr("1 missing, 1 inconclusive"));
+  EXPECT_THAT(ab(1, "./bench.sh 110 50", steady), HasSubstr("FAIL  1 missing, 1 inconclusive ("));
   EXPECT_THAT(
       ab(2, "./bench.sh 100 50", "test -e ran && ./bench.sh 100 || ./bench.sh 100 50; touch ran"),
       HasSubstr("case 'b' is missing"));
@@ -97,7 +112,8 @@ TEST_F(Ab, AnInvalidRunOnEitherSideEndsItAtOnce) {
       R"({"schema": 1, "results": [{"dimensions": {"label": "a"}, "metrics": {"decode_tps": {"value": 900}, "output_tokens": {"value": 0}}}]})");
   const std::string collapsing =
       "echo >>calls; test $(wc -l <calls) = 2 && cat empty.json || ./bench.sh 100";
-  EXPECT_THAT(ab(1, steady, collapsing), AllOf(HasSubstr("INVALID"), HasSubstr("in round 2")));
+  EXPECT_THAT(ab(1, steady, collapsing), AllOf(HasSubstr("INVALID"), HasSubstr("in round 2.")));
+  EXPECT_EQ(take_calls(), 2U);
   EXPECT_THAT(ab(1, "cat empty.json", steady), HasSubstr("a run of the base"));
 }
 
@@ -142,14 +158,14 @@ TEST_F(Ab, EndsWhatARunLeftBehindInAGroupOfItsOwn) {
 
 TEST_F(Ab, AnInterruptionEndsTheChildrenAndReportsWhatItHas) {
   for (const std::string signal : {"INT", "TERM"}) {
-    expect(0, "rm -f calls");
     const std::string interrupting = fmt::format(
         "{}; if test $(wc -l <calls) = 5; then sleep 200 & echo $! >child; kill -{} $PPID; wait; "
         "fi",
         unsteady, signal);
     EXPECT_THAT(ab(2, steady, interrupting, "--report json"),
-                AllOf(HasSubstr(R"("verdict": "error")"), HasSubstr(R"("rounds": 4)"),
+                AllOf(HasSubstr(R"("verdict": "error")"), HasSubstr(R"("rounds": 4,)"),
                       HasSubstr("decode_tps")));
+    EXPECT_EQ(take_calls(), 5U);
     expect_child_gone();
     EXPECT_EQ(expect(0, "ls tmp"), "");
   }

@@ -1,4 +1,7 @@
 // A large file takes other ways through the input layer, which must end at the same place.
+#include <algorithm>
+#include <thread>
+
 #include "baseline/thinning.hpp"
 #include "input/read_ahead.hpp"
 #include "read/dispatcher.hpp"
@@ -16,22 +19,41 @@ std::string listed(Reading reading) {
   return json_listing({reading.results, reading.warnings, plugins().metrics});
 }
 
-std::string listed_at(Pace pace, const std::string& log) {
+Reading read_at(Pace pace, const std::string& log) {
   const Formats formats = formats_of(plugins(), {}, Unchosen::muted);
   Dispatcher dispatcher({"run.log", "run.log", {}}, formats, nullptr);
-  const BlockSource source = [&](const BlockSink& sink) { sink(log); };
-  return listed(dispatcher.finish(read_pieces("run.log", source, dispatcher, pace)));
+  std::thread::id reader;
+  const BlockSource source = [&](const BlockSink& sink) {
+    reader = std::this_thread::get_id();
+    sink(log);
+  };
+  const std::uint64_t lines = read_pieces("run.log", source, dispatcher, pace);
+  EXPECT_EQ(lines, static_cast<std::uint64_t>(std::count(log.begin(), log.end(), '\n')));
+  EXPECT_EQ(reader != std::this_thread::get_id(), pace == Pace::ahead);
+  return dispatcher.finish(lines);
 }
 
-TEST(ReadingAhead, ChangesNothing) {
+TEST(ReadingAhead, LosesNoFigureAndChangesNothing) {
   std::string log;
+  // Figures that occur nowhere else in the log, each with its line.
+  std::vector<std::pair<double, std::uint64_t>> planted;
   for (int i = 0; i < 12; ++i) {
     for (const char* name : {"llama-server.log", "tuning.txt", "awkward.json", "tabbyapi.txt"})
       log += data(name);
     log += std::string(i == 5 ? 300'000 : 0, 'x') + std::string(3000, '\n');
+    planted.emplace_back(9000 + i, std::count(log.begin(), log.end(), '\n') + 1);
+    log +=
+        R"({"schema": 1, "results": [{"dimensions": {"label": "planted"}, "metrics": {"decode_tps": {"value": )" +
+        std::to_string(9000 + i) + "}}}]}\n";
   }
-  EXPECT_THAT(listed_at(Pace::ahead, log),
-              AllOf(HasSubstr("decode_tps"), listed_at(Pace::in_step, log)));
+  const Reading ahead = read_at(Pace::ahead, log);
+  std::vector<std::pair<double, std::uint64_t>> found;
+  for (const Result& result : ahead.results) {
+    if (field(result.id.dimensions, "label") == "planted")
+      found.emplace_back(result.metrics.at("decode_tps").value, result.source.line);
+  }
+  EXPECT_EQ(found, planted);
+  EXPECT_EQ(listed(ahead), listed(read_at(Pace::in_step, log)));
 }
 
 TEST(ReadingAhead, AnErrorOfEitherSideEndsBoth) {
@@ -74,7 +96,9 @@ TEST(ServerLog, ItsUsualLinesReadAsUnusualOnesDo) {
                "\n       eval", "\nslot print_timing: id 2 | task 0 | eval");
   for (const std::string& usual : {log, prefixed}) {
     const std::string unusual = replaced(replaced(usual, " ms /", " ms  /"), ": id ", ": slot id ");
-    EXPECT_THAT(listed(read(usual)), AllOf(HasSubstr("decode_tps"), listed(read(unusual))));
+    const Reading reading = read(usual);
+    EXPECT_THAT(means(reading, "decode_tps"), are_near({408.787}));
+    EXPECT_EQ(listed(reading), listed(read(unusual)));
   }
 }
 
@@ -89,10 +113,13 @@ TEST(Thinning, KeepsEveryMetricsMeanWhateverRhythmTheLogHas) {
       const auto mean = [&](const char* metric) {
         return estimate(pool(results).begin()->second, metric).value().value;
       };
-      const std::vector before{mean("always"), mean("at times")};
+      const std::size_t fast_runs = (runs + period - 1) / period;
+      const std::size_t last_at_times = runs - 1 - (runs - 2) % period;
+      const std::vector wanted{40 + 20 * static_cast<double>(fast_runs) / static_cast<double>(runs),
+                               static_cast<double>(1 + last_at_times) / 2};
       thin_out(results);
       EXPECT_EQ(results.size(), max_runs_kept);
-      EXPECT_THAT((std::vector{mean("always"), mean("at times")}), are_near(before))
+      EXPECT_THAT((std::vector{mean("always"), mean("at times")}), are_near(wanted))
           << runs << " " << period;
     }
   }
