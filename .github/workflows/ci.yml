@@ -21,6 +21,13 @@ jobs:
         with:
           init-shell: none
           micromamba-binary-path: /usr/local/bin/micromamba
+      - uses: actions/cache@v4
+        with:
+          path: |
+            ~/.cache/tokgate-ci/ccache
+            ~/.cache/tokgate-ci/tidy
+          key: ci-${{ github.sha }}
+          restore-keys: ci-
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - run: .ci/run
 

@@ -4,6 +4,7 @@
 
 #include "baseline/thinning.hpp"
 #include "input/read_ahead.hpp"
+#include "match/points.hpp"
 #include "read/dispatcher.hpp"
 #include "report/listing/listing.hpp"
 #include "stats/interval.hpp"
