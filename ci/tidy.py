@@ -48,10 +48,12 @@ def included_files(commands, options):
     with tempfile.NamedTemporaryFile("w", suffix=".json") as database:
         json.dump(scans, database)
         database.flush()
-        rules = subprocess.run(
-            [f"clang-scan-deps{options.llvm_suffix}", f"--compilation-database={database.name}", f"-j={options.jobs}"],
-            capture_output=True, text=True).stdout
-    found = dict(re.findall(r"^(\d+):(.*)", rules.replace("\\\n", ""), re.MULTILINE))
+        scanner = f"clang-scan-deps{options.llvm_suffix}"
+        scan = subprocess.run([scanner, f"--compilation-database={database.name}", "-j", str(options.jobs)],
+                              capture_output=True, text=True)
+    found = dict(re.findall(r"^(\d+):(.*)", scan.stdout.replace("\\\n", ""), re.MULTILINE))
+    if not found:
+        sys.exit(f"{scanner} listed no file's headers:\n{scan.stderr}")
     included = collections.defaultdict(set)
     for index, command in enumerate(commands):
         words = re.findall(r"(?:\\.|\S)+", found.get(str(index), ""))
@@ -65,7 +67,9 @@ def sources_for(files, included):
     sources = {file for file in files if file.suffix in (".c", ".cpp")}
     for header in sorted(files - sources):
         users = [source for source in included if header in included[source]]
-        if users and sources.isdisjoint(users):
+        if not users:
+            print(f"{header.relative_to(ROOT)} is left out: no source that compiles includes it")
+        elif sources.isdisjoint(users):
             sources.add(min(users, key=lambda user: (user != header.with_suffix(".cpp"), user.stat().st_size)))
     return sources
 
