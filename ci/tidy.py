@@ -19,6 +19,7 @@ import tempfile
 import time
 
 ROOT = pathlib.Path.cwd()
+SOURCE_SUFFIXES = (".c", ".cpp")
 MAX_UNUSED_SECONDS = 30 * 24 * 3600
 # Counts of the warnings in system headers, and of its progress.
 CHATTER = re.compile(r"^(\d+ warnings? generated\.|\[.*\) Processing file .*)\n", re.MULTILINE)
@@ -64,7 +65,7 @@ def included_files(commands, options):
 
 def sources_for(files, included):
     """A header is checked through a source that includes it: its own, or else the smallest."""
-    sources = {file for file in files if file.suffix in (".c", ".cpp")}
+    sources = {file for file in files if file.suffix in SOURCE_SUFFIXES}
     for header in sorted(files - sources):
         users = [source for source in included if header in included[source]]
         if not users:
@@ -96,6 +97,9 @@ def main():
     version = re.sub(r".*Host CPU.*", "", subprocess.check_output([tidy, "--version"], text=True))
     commands = json.loads((options.build / "compile_commands.json").read_text())
     commands = [command for command in commands if not resolved(command["file"]).is_relative_to(resolved(options.build))]
+    # Only a header needs the others scanned, to find who includes it.
+    if all(file.suffix in SOURCE_SUFFIXES for file in options.files):
+        commands = [command for command in commands if resolved(command["file"]) in options.files]
     included = included_files(commands, options)
     options.cache.mkdir(parents=True, exist_ok=True)
     # Huge pages make the path analysis faster.
