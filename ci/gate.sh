@@ -99,16 +99,6 @@ fetched() {
   echo "refs/remotes/origin/$name"
 }
 
-# Runs a command that gives a verdict, and writes every kind of report.
-judge() {
-  local kind files=()
-  for kind in json=report.json markdown=report.md html=report.html csv=report.csv junit=junit.xml \
-    codequality=codequality.json; do
-    files+=(--report "${kind%=*}=$reports/${kind#*=}")
-  done
-  run_tokgate "$@" "${files[@]}" --warn-exit-code "$warn_exit_code" -- ${runs[@]+"${runs[@]}"}
-}
-
 # The first record makes the data branch. If origin can't be asked, tokgate is left to complain.
 find_data() {
   local status=0
@@ -121,43 +111,23 @@ find_data() {
   fi
 }
 
-check() {
-  local own=() code=0
-  if [ -n "$GATE_FROM_REF" ] && [ "$GATE_FROM_REF" != none ]; then
-    own=("--from-ref=$(fetched "$GATE_FROM_REF")")
-  elif [ -n "$target" ]; then
-    own=("--from-ref=$(fetched "$target" branch)")
-  fi
-  if [ ${#own[@]} -gt 0 ]; then
-    [[ -z $request || -z $GATE_LABEL ]] || own+=("--label=$GATE_LABEL")
-    [ "$approved" != true ] || own+=(--approved)
-  fi
-  # A retry would find its first try's record there.
-  [[ -z $GATE_DATA_BRANCH || -z $commit ]] || own+=("--commit=$commit")
-  judge check ${flags[@]+"${flags[@]}"} ${own[@]+"${own[@]}"} || code=$?
-  if [[ -n $target && -z $request && $approved != true && ($code == 1 || $code == 2) ]]; then
-    warn "This pipeline is no request's, so it has no labels. To approve a deliberate change, $other_approval"
-  fi
-  return "$code"
-}
-
-record() {
-  local file code=0
-  if [ -n "$request$target" ] || [ -z "$branch" ]; then
-    echo "Nothing is recorded: this is no build of the default branch."
-    return 0
-  fi
-  # Recording the push of a record would push another, without end. A nightly there still records.
-  if [[ $event == push && $(git log -1 --format=%s 2>/dev/null) == 'Record benchmark results' ]]; then
-    echo "Nothing is recorded: this commit only adds a record."
-    return 0
-  fi
-  file=$(tokgate record ${flags[@]+"${flags[@]}"} --print-file --skip-invalid ${commit:+"--commit=$commit"} \
-    -- ${runs[@]+"${runs[@]}"}) || code=$?
-  if [ -n "$file" ] && [ "$GATE_PUSH" = true ]; then
-    tokgate-push "${GATE_DATA_BRANCH:-$branch}" "$file" || code=2
-  fi
-  return "$code"
+# Fetches what the gate may be read from, and has tokgate decide what to check and record.
+check_and_record() {
+  local pair facts=()
+  [[ -z $GATE_FROM_REF || $GATE_FROM_REF == none ]] || GATE_FROM_REF=$(fetched "$GATE_FROM_REF")
+  [[ -z $target || -n $GATE_FROM_REF ]] || target=$(fetched "$target" branch)
+  for pair in "mode=$GATE_MODE" "from-ref=$GATE_FROM_REF" "target=$target" "request=$request" "label=$GATE_LABEL" \
+    "branch=$branch" "commit=$commit" "subject=$(git log -1 --format=%s 2>/dev/null)" "event=$event" \
+    "data-branch=$GATE_DATA_BRANCH" "warn-exit-code=$warn_exit_code" "path-file=$1"; do
+    [ -z "${pair#*=}" ] || facts+=("--$pair")
+  done
+  [ "$approved" != true ] || facts+=(--approved)
+  for pair in json=report.json markdown=report.md html=report.html csv=report.csv junit=junit.xml \
+    codequality=codequality.json; do
+    rm -f "$reports/${pair#*=}"
+    facts+=(--report "${pair%=*}=$reports/${pair#*=}")
+  done
+  run_tokgate ci "${facts[@]}" -- ${flags[@]+"${flags[@]}"} -- ${runs[@]+"${runs[@]}"}
 }
 
 comment() {
@@ -172,25 +142,28 @@ comment() {
 
 # Returns the step's exit code. Whatever else goes wrong is 2, never a pass or a warning.
 gate() {
-  local code=0 recorded=0 input
+  local code=0 input path_file
   for input in "comment=$GATE_COMMENT" "push=$GATE_PUSH"; do
     [[ $input == *=true || $input == *=false ]] || refuse "the input ${input%%=*} must be true or false." || return
   done
-  rm -f "$reports"/{report.json,report.md,report.html,report.csv,junit.xml,codequality.json}
   read_runs
   read_flags || return
-  [ "$GATE_FROM_REF" != none ] || target=
   export GIT_TERMINAL_PROMPT=0
-  [ "$GATE_MODE" = report ] || find_data
-  case $GATE_MODE in
-    check | both) check || code=$? ;;
-    report) judge report --expect "$GATE_EXPECT" || code=$? ;;
-    record) ;;
-    *) refuse "the input mode must be check, record, both or report." || return ;;
-  esac
-  # A slower run is recorded too: a history without its bad days would understate the noise.
-  case $GATE_MODE in record | both) record || recorded=$? ;; esac
+  if [ "$GATE_MODE" = report ]; then
+    flags=(${GATE_EXPECT:+"--expect=$GATE_EXPECT"}) target='' GATE_FROM_REF=''
+  else
+    find_data
+  fi
+  path_file=$(mktemp) || return 2
+  check_and_record "$path_file" || code=$?
+  if [[ -n $target && $GATE_FROM_REF != none && -z $request && $approved != true && $code == [12] ]]; then
+    warn "This pipeline is no request's, so it has no labels. To approve a deliberate change, $other_approval"
+  fi
+  if [[ -s $path_file && $GATE_PUSH == true ]]; then
+    tokgate-push "${GATE_DATA_BRANCH:-$branch}" "$(<"$path_file")" || code=2
+  fi
+  rm -f "$path_file"
   comment
-  if [[ $recorded -gt 1 || ($code -gt 1 && $code -ne $warn_exit_code) ]]; then return 2; fi
-  return $((recorded == 1 ? 1 : code))
+  [[ $code -le 1 || $code -eq $warn_exit_code ]] || code=2
+  return "$code"
 }

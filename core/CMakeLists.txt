@@ -80,7 +80,9 @@ tokgate_layer(report/history USES base model report/common)
 tokgate_layer(report/html USES base model report/common report/verdict report/listing report/history)
 
 tokgate_layer(gate USES base model disk process git input context host read policy baseline stats match
-  judge analysis report/common report/verdict report/listing report/history report/html)
+  judge analysis report/common report/verdict)
+tokgate_layer(run USES base model disk process context host policy baseline stats match judge
+  analysis gate)
 
 set(html ${CMAKE_CURRENT_SOURCE_DIR}/report/html)
 file(READ ${html}/page.css style_sheet)

@@ -7,13 +7,20 @@
 #include <boost/program_options/value_semantic.hpp>
 
 #include "base/error.hpp"
+#include "base/text.hpp"
+#include "base/wording.hpp"
 #include "cli/command.hpp"
-#include "cli/hints.hpp"
 
 namespace tokgate {
 namespace {
 
 namespace po = boost::program_options;
+
+std::string typo_or(const std::string& word, std::span<const std::string> names,
+                    const std::string& otherwise) {
+  const std::string nearest = suggest(word, names);
+  return nearest.starts_with("did you mean") ? nearest : otherwise;
+}
 
 std::vector<po::option> tokens_of(const Command& command, const std::vector<std::string>& words) {
   po::options_description described;
@@ -27,8 +34,11 @@ std::vector<po::option> tokens_of(const Command& command, const std::vector<std:
     return po::command_line_parser(words).options(described).style(style).run().options;
   } catch (const po::unknown_option& error) {
     const std::string given = error.get_option_name().substr(0, error.get_option_name().find('='));
+    std::vector<std::string> names;
+    names.reserve(command.options.size());
+    for (const Option& option : command.options) names.push_back(fmt::format("--{}", option.name));
     throw Error(fmt::format("`tokgate {}` has no option {}", command.name, given),
-                advice_on_option(command, given));
+                typo_or(given, names, see_help(command)));
   } catch (const po::error& error) {
     throw Error(error.what(), see_help(command));
   }
@@ -38,6 +48,23 @@ std::vector<po::option> tokens_of(const Command& command, const std::vector<std:
 
 std::string see_help(const Command& command) {
   return fmt::format("see `tokgate {} --help`", command.name);
+}
+
+Error no_such_command(std::span<const std::string> words, std::span<const Command> commands) {
+  std::vector<std::string> family;
+  std::vector<std::string> names;
+  for (const Command& command : commands) {
+    names.emplace_back(command.name);
+    if (sdk::before(command.name, " ") == words[0])
+      family.emplace_back(sdk::after(command.name, " "));
+  }
+  if (family.empty())
+    return {fmt::format("'{}' is no command", words[0]),
+            typo_or(words[0], names, "see `tokgate --help`")};
+  if (words.size() == 1 || words[1].starts_with('-'))
+    return {fmt::format("`tokgate {}` needs a second word", words[0]),
+            "add one of: " + sdk::join(family, ", ")};
+  return {fmt::format("'{} {}' is no command", words[0], words[1]), suggest(words[1], family)};
 }
 
 Arguments parse_arguments(const Command& command, const std::vector<std::string>& words) {
@@ -66,12 +93,12 @@ Arguments parse_arguments(const Command& command, const std::vector<std::string>
   }
   if (arguments.operands.size() < command.min_operands) {
     throw Error(fmt::format("`tokgate {}` needs {}", command.name, command.operands),
-                advice_on_lack(command, arguments));
+                see_help(command));
   }
   if (arguments.operands.size() > command.max_operands) {
     throw Error(fmt::format("`tokgate {}` has no use for '{}'", command.name,
                             arguments.operands[command.max_operands]),
-                advice_on_surplus(command, arguments.operands[command.max_operands]));
+                see_help(command));
   }
   return arguments;
 }

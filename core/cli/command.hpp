@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/error.hpp"
+
 namespace tokgate {
 
 /// --warn-exit-code adds one that the user chooses.
@@ -64,6 +66,7 @@ Command compare_command();
 Command ab_command();
 Command record_command();
 Command report_command();
+Command ci_command();
 Command init_command();
 Command history_command();
 Command baseline_list_command();
@@ -81,6 +84,12 @@ Command generate_command();
 
 /// In the order of the help.
 std::vector<Command> all_commands();
+
+/// Runs a whole command line, and prints its errors.
+ExitCode run_command(const std::vector<std::string>& words);
+
+/// `words` name none of `commands`.
+Error no_such_command(std::span<const std::string> words, std::span<const Command> commands);
 
 /// Strictly: no abbreviations, no stray operands, and no flag taken as a value.
 Arguments parse_arguments(const Command& command, const std::vector<std::string>& words);

@@ -6,7 +6,6 @@
 
 #include "base/text.hpp"
 #include "cli/command.hpp"
-#include "cli/hints.hpp"
 #include "cli/publish.hpp"
 #include "cli/supervise.hpp"
 #include "disk/file.hpp"
@@ -77,14 +76,15 @@ ExitCode reporting_errors(const Words& words, const std::function<ExitCode()>& w
   return bisecting ? exit_bisect_abort : exit_not_judged;
 }
 
-// An error is told by the child that meets it, and the child's death by its parent.
-ExitCode run(const Words& words) {
-  return reporting_errors(words, [&] {
-    return supervise([&] { return reporting_errors(words, [&] { return dispatch(words); }); });
-  });
-}
-
 }  // namespace
+
+// An error is told by the child that meets it, and the child's death by its parent.
+ExitCode run_command(const Words& words) {
+  const auto work = [&] { return reporting_errors(words, [&] { return dispatch(words); }); };
+  // `ci` loads no plugin itself, and each command that it runs has its own child.
+  if (!words.empty() && words.front() == "ci") return work();
+  return reporting_errors(words, [&] { return supervise(work); });
+}
 
 std::vector<Command> all_commands() {
   return {init_command(),
@@ -94,6 +94,7 @@ std::vector<Command> all_commands() {
           compare_command(),
           ab_command(),
           report_command(),
+          ci_command(),
           history_command(),
           baseline_list_command(),
           baseline_show_command(),
@@ -117,7 +118,7 @@ int main(int argc, char** argv) {
   static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
   static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
   try {
-    return tokgate::run({argv + std::min(argc, 1), argv + argc});
+    return tokgate::run_command({argv + std::min(argc, 1), argv + argc});
   } catch (...) {
     return tokgate::exit_not_judged;
   }

@@ -8,9 +8,11 @@
 #include <charconv>
 #include <cstdlib>
 #include <filesystem>
+#include <memory>
 
 #include "base/text.hpp"
 #include "base/wording.hpp"
+#include "cli/progress.hpp"
 
 namespace tokgate {
 namespace {
@@ -60,6 +62,37 @@ std::vector<std::string> flags_among(const Arguments& arguments,
       words.insert(words.end(), {"--" + std::string(flag.name), value});
   }
   return words;
+}
+
+std::vector<PluginPlace> plugin_places(const Arguments& arguments) {
+  constexpr const char* path = "TOKGATE_PLUGIN_PATH";
+  std::vector<PluginPlace> places{{installation_prefix() + "/" TOKGATE_PLUGIN_DIR, bundled_origin}};
+  // An empty entry does not mean the working directory, as it does in PATH.
+  for (const std::string_view folder : sdk::split(variable(path), ":")) {
+    if (!folder.empty()) places.push_back({std::string(folder), path});
+  }
+  for (const std::string& folder : arguments.values(option::plugin_dir))
+    places.push_back({folder, "--plugin-dir"});
+  return places;
+}
+
+SessionOptions session_options(const Arguments& arguments) {
+  SessionOptions options{.policy = arguments.value(option::policy),
+                         .baseline = arguments.value(option::baseline),
+                         .baseline_ref = arguments.value(option::baseline_ref),
+                         .hardware = arguments.value(option::hardware),
+                         .where = selectors_of(arguments, option::where),
+                         .set = selectors_of(arguments, option::set),
+                         .formats = arguments.values(option::format),
+                         .plugin_dirs = arguments.values(option::plugin_dir),
+                         .plugin_places = plugin_places(arguments),
+                         .shipped_policies = installation_prefix() + "/" TOKGATE_POLICY_DIR};
+  if (arguments.has(option::files))
+    options.files = static_cast<Files>(choice_of(arguments, option::files, {"repeats", "cases"}));
+  options.start_progress = [] {
+    return std::bind_front(&ReadingProgress::operator(), std::make_shared<ReadingProgress>());
+  };
+  return options;
 }
 
 std::vector<Selector> selectors_of(const Arguments& arguments, const Option& option) {

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "cli/command.hpp"
-#include "model/selector.hpp"
+#include "gate/options.hpp"
 #include "report/verdict/reports.hpp"
 
 namespace tokgate {
@@ -83,6 +83,11 @@ std::vector<Option> with_baseline_options(std::initializer_list<Option> own);
 /// Those of `options` that were given, as words for another command.
 std::vector<std::string> flags_among(const Arguments& arguments,
                                      std::initializer_list<Option> options);
+
+/// The installation's plugins, then those of TOKGATE_PLUGIN_PATH, then those of --plugin-dir.
+std::vector<PluginPlace> plugin_places(const Arguments& arguments);
+
+SessionOptions session_options(const Arguments& arguments);
 
 /// The K=GLOB values of an option.
 std::vector<Selector> selectors_of(const Arguments& arguments, const Option& option);

@@ -16,8 +16,8 @@
 #include "disk/file.hpp"
 #include "disk/folder.hpp"
 #include "disk/writing.hpp"
-#include "gate/report_kinds.hpp"
 #include "report/common/page.hpp"
+#include "report/html/report_kinds.hpp"
 
 namespace tokgate {
 namespace {
@@ -37,19 +37,8 @@ Target target_of(const std::string& text, const std::vector<std::string>& inputs
     if (known.name == name) kind = &known;
     names.emplace_back(known.name);
   }
-  if (kind == nullptr) {
-    const std::string extension = name.substr(name.rfind('.') + 1);
-    const std::string meant = extension == "md"    ? "markdown"
-                              : extension == "xml" ? "junit"
-                              : extension == "txt" ? "text"
-                                                   : extension;
-    const bool is_known = std::find(names.begin(), names.end(), meant) != names.end();
-    throw Error(fmt::format("there is no report of the kind '{}'", name),
-                !is_known ? suggest(name, names)
-                : extension == name
-                    ? fmt::format("did you mean '{}'?", meant)
-                    : fmt::format("did you mean --report {}?", shell_quoted(meant + "=" + name)));
-  }
+  if (kind == nullptr)
+    throw Error(fmt::format("there is no report of the kind '{}'", name), suggest(name, names));
   if (equals != std::string::npos && file.empty())
     throw Error(fmt::format("--report {} names no file", text),
                 "check for a variable that isn't set");
@@ -172,10 +161,10 @@ void prepare_reports(std::string_view command, const Arguments& arguments) {
   }
 }
 
-bool is_report_target(const Arguments& arguments, const std::string& path) {
-  const std::vector<Target> targets = targets_of(arguments);
-  return std::any_of(targets.begin(), targets.end(),
-                     [&](const Target& target) { return is_same_file(target.file, path); });
+std::vector<std::string> output_files(const Arguments& arguments) {
+  std::vector<std::string> files;
+  for (const Target& target : targets_of(arguments)) files.push_back(target.file);
+  return files;
 }
 
 bool wants_plots(const Arguments& arguments) {

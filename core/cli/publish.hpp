@@ -19,8 +19,8 @@ void check_report_targets(const Arguments& arguments);
 /// pass.
 void prepare_reports(std::string_view command, const Arguments& arguments);
 
-/// Whether a --report goes to that file.
-bool is_report_target(const Arguments& arguments, const std::string& path);
+/// Where the reports go. Standard output is the empty name.
+std::vector<std::string> output_files(const Arguments& arguments);
 
 /// Whether a --report draws curves and histories, which take time to work out.
 bool wants_plots(const Arguments& arguments);

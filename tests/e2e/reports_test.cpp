@@ -6,7 +6,7 @@
 
 #include "base/utf8.hpp"
 #include "e2e/program.hpp"
-#include "gate/report_kinds.hpp"
+#include "report/html/report_kinds.hpp"
 #include "report/verdict/reports.hpp"
 #include "tokgate/text.hpp"
 

@@ -195,6 +195,48 @@ TEST_F(Team, ThePushOfARecordRecordsNothingButANightlyThereDoes) {
   EXPECT_EQ(records_after("schedule"), 3);
 }
 
+TEST_F(Team, CiRecordsOnlyOnTheDefaultBranchAndGivesTheWorseExitCode) {
+  const auto records_after = [&](int code, const std::string& speeds, const std::string& facts) {
+    work(code, "git clean -qfd && ../bench.sh " + speeds + " >run.json && tokgate ci " + facts +
+                   " -- run.json");
+    return work(0, "git status --short").empty() ? 0 : 1;
+  };
+  EXPECT_EQ(records_after(0, "100 50", "--branch main"), 0);
+  EXPECT_EQ(records_after(0, "100 50", "--mode both"), 0);
+  EXPECT_EQ(records_after(0, "100 50", "--mode both --branch main --request 7"), 0);
+  EXPECT_EQ(records_after(0, "100 50", "--mode both --branch topic --target main"), 0);
+  EXPECT_EQ(records_after(0, "100 50", "--mode both --branch a --target main --from-ref none"), 1);
+  EXPECT_EQ(records_after(1, "80 50", "--mode both --branch main"), 1);
+  EXPECT_EQ(records_after(0, "80 50", "--mode record --branch main"), 1);
+  EXPECT_EQ(records_after(1, "0 50", "--mode record --branch main"), 1);
+  EXPECT_EQ(records_after(9, "100 50 20", "--mode both --branch main --warn-exit-code 9"), 1);
+  EXPECT_EQ(records_after(2, "0 50", "--mode both --branch main --from-ref absent"), 1);
+  EXPECT_EQ(records_after(2, "100 50", "--mode all --branch main"), 0);
+}
+
+TEST_F(Team, CiHoldsAChangeToItsTargetUntilItIsApproved) {
+  work(0, "../bench.sh 80 50 >run.json && tokgate record run.json --accept mine");
+  commit("git branch old HEAD~");
+  const std::string request = "tokgate ci --target old --request 7 --label fine ";
+  EXPECT_THAT(work(1, request + "-- run.json"), HasSubstr("`fine`"));
+  work(0, request + "--approved -- run.json");
+  work(0, request + "--from-ref main -- run.json");
+  work(0, request + "-- --where label=b -- run.json");
+}
+
+TEST_F(Team, TheJobMergesShardsAndMissesADeadOne) {
+  work(0, "tokgate check run.json --report json=shard.json");
+  const auto merge = [](const std::string& shards) {
+    return gitlab_job(
+        "GATE_MODE=report GATE_RUNS=shard.json GATE_ARGS='--set a=b' "
+        "GATE_SWITCHES='true false false " +
+        shards + "'");
+  };
+  work(0, merge("1"));
+  work(2, merge("2"));
+  EXPECT_THAT(read("work/tokgate-reports/gate/report.md"), HasSubstr("ERROR"));
+}
+
 TEST_F(Team, AnEmptyLabelApprovesNoMergeRequest) {
   work(0, "../bench.sh 80 50 >run.json && tokgate record run.json --accept mine");
   for (const std::string labels : {"", "bug"})
@@ -246,6 +288,29 @@ TEST_F(Init, AnOutlierIsNamedAndSetsNoLevelWhereverItStands) {
                 HasSubstr("warning: 60: decode_tps"));
     expect(1, "./bench.sh 61 | tokgate check -");
     EXPECT_THAT(expect(0, "./bench.sh 100 | tokgate check -"), testing::StartsWith("PASS"));
+  }
+}
+
+TEST_F(Init, AnOutlierInAFolderIsNamedByItsOwnFile) {
+  expect(0,
+         "for s in 100 101 60 99 102; do mkdir r$s; LABELS=a ./bench.sh 50 >r$s/a.json; "
+         "LABELS=z ./bench.sh $s >r$s/z.json; done");
+  EXPECT_THAT(expect(0, "tokgate init r100 r101 r60 r99 r102"),
+              AllOf(HasSubstr("warning: r60/z.json: decode_tps of z"), Not(HasSubstr("a.json"))));
+}
+
+TEST_F(Init, TheSnippetsNameRunsThatHoldEveryCase) {
+  expect(0, "mkdir out; ./bench.sh 100 >out/a1; ./bench.sh 99 >a2; LABELS=z ./bench.sh 50 >z1");
+  for (const auto& [runs, input] :
+       std::vector<std::pair<std::string, std::string>>{{"out", "out"},
+                                                        {"a2 out", "a2"},
+                                                        {"a2 out z1", "|\n        a2\n        z1"},
+                                                        {"- <a2", "bench.log"}}) {
+    for (const char* platform : {"github ", "gitlab "}) {
+      EXPECT_THAT(
+          expect(0, "rm -rf tokgate.yaml baselines; tokgate init --ci " + (platform + runs)),
+          HasSubstr("runs: " + input + "\n      mode:"));
+    }
   }
 }
 

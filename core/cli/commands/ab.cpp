@@ -1,9 +1,13 @@
+#include <unistd.h>
+
 #include <random>
 
-#include "cli/ab_run.hpp"
 #include "cli/options.hpp"
+#include "cli/progress.hpp"
 #include "cli/publish.hpp"
 #include "disk/file.hpp"
+#include "report/common/page.hpp"
+#include "run/ab_run.hpp"
 
 namespace tokgate {
 namespace {
@@ -23,14 +27,19 @@ constexpr Option keep_option{"keep", "DIR",
                              "Keep every run's log in DIR, which must be new or empty"};
 constexpr Option seed_option{"seed", "N", "For the order within rounds. Default: a random one"};
 
-void shorten_paths(Report& report, const Runner& runner) {
-  for (Finding& finding : report.findings) {
-    for (Source* source : {&finding.source, &finding.baseline_source})
-      source->file = runner.shortened(source->file);
-  }
-  for (Warning& warning : report.warnings) {
-    warning.source.file = runner.shortened(warning.source.file);
-    warning.message = runner.shortened(warning.message);
+Report measure(Session& session, AbOptions options) {
+  Progress line;
+  options.progress = [&](const std::string& text, bool is_step) {
+    is_step ? line.step(text) : line.hint(text);
+  };
+  try {
+    return run_ab(session, options);
+  } catch (const AbError& error) {
+    line.clear();
+    Page page(style_of({}, STDERR_FILENO));
+    for (const std::string& text : error.output) page.paragraph({"  |"}, 4, {text});
+    write_standard_error(page.text());
+    throw;
   }
 }
 
@@ -42,27 +51,15 @@ ExitCode ab(const Arguments& arguments) {
                        duration_of(arguments, timeout_option)};
   if (const auto budget = duration_of(arguments, budget_option))
     settings.budget_end = Clock::now() + *budget;
-  const AbPlan plan{
+  const AbOptions options{
       .variants = {{{"base", arguments.value(base_option)}, {"new", arguments.value(new_option)}}},
       .max_rounds = count_of(arguments, rounds_option, 1).value_or(30),
       .warmups = count_of(arguments, warmup_option, 0).value_or(0),
       .seed = count_of(arguments, seed_option, 0).value_or(std::random_device()() % 1'000'000),
-      .budget_end = settings.budget_end,
-      .draws = wants_plots(arguments)};
-  Session session(arguments);
-  Runner runner(settings);
-  Report report;
-  try {
-    report = run_ab(plan, session, runner);
-  } catch (const Error& error) {
-    write_standard_error(runner.last_words());
-    throw Error({runner.shortened(error.source().file), error.source().line},
-                runner.shortened(error.what()), error.advice());
-  }
-  shorten_paths(report, runner);
-  if (report.verdict == Verdict::fail && settings.keep.empty())
-    report.notes.emplace_back("The logs named below are deleted; --keep DIR keeps them.");
-  return publish(report, arguments);
+      .settings = settings,
+      .plots = wants_plots(arguments)};
+  Session session(session_options(arguments));
+  return publish(measure(session, options), arguments);
 }
 
 }  // namespace

@@ -6,8 +6,8 @@
 #include "base/wording.hpp"
 #include "baseline/store.hpp"
 #include "cli/options.hpp"
-#include "cli/recorded.hpp"
 #include "disk/file.hpp"
+#include "gate/recorded.hpp"
 #include "model/case_names.hpp"
 #include "report/history/history.hpp"
 
@@ -34,7 +34,7 @@ std::string decision_of(const Record& record) {
 
 ExitCode list(const Arguments& arguments) {
   const Style style = style_of(arguments, STDOUT_FILENO);
-  Session session(arguments);
+  Session session(session_options(arguments));
   const std::string folder = session.required_baseline_folder();
   std::vector<Record> records = load_records(folder, session.baseline_tree());
   std::vector<RecordSummary> summaries;
@@ -45,7 +45,7 @@ ExitCode list(const Arguments& arguments) {
   const History baseline = session.adopt(replay(std::move(records)));
   const HistorySummary history_summary =
       baseline.empty() ? HistorySummary{folder}
-                       : selected_history(arguments, session, baseline, ChangePoints::skip);
+                       : selected_history(session, baseline, ChangePoints::skip);
   write_standard_output(arguments.has(option::json)
                             ? inventory_json(history_summary, summaries)
                             : inventory_text(history_summary, summaries, style));

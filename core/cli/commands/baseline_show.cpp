@@ -1,8 +1,8 @@
 #include <unistd.h>
 
 #include "cli/options.hpp"
-#include "cli/recorded.hpp"
 #include "disk/file.hpp"
+#include "gate/recorded.hpp"
 #include "report/history/history.hpp"
 
 namespace tokgate {
@@ -10,10 +10,9 @@ namespace {
 
 ExitCode show(const Arguments& arguments) {
   const Style style = style_of(arguments, STDOUT_FILENO);
-  Session session(arguments);
+  Session session(session_options(arguments));
   const History baseline = session.load(session.required_baseline_folder());
-  const HistorySummary history_summary =
-      selected_history(arguments, session, baseline, ChangePoints::skip);
+  const HistorySummary history_summary = selected_history(session, baseline, ChangePoints::skip);
   write_standard_output(arguments.has(option::json) ? history_json(history_summary, Detail::levels)
                                                     : levels_text(history_summary, style));
   return exit_passed;

@@ -9,8 +9,8 @@
 #include "base/wording.hpp"
 #include "cli/command.hpp"
 #include "disk/file.hpp"
-#include "gate/report_kinds.hpp"
 #include "host/plugins.hpp"
+#include "report/html/report_kinds.hpp"
 #include "report/verdict/reports.hpp"
 
 namespace tokgate {

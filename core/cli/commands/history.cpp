@@ -6,7 +6,7 @@
 #include "base/wording.hpp"
 #include "cli/options.hpp"
 #include "cli/publish.hpp"
-#include "cli/recorded.hpp"
+#include "gate/recorded.hpp"
 #include "report/history/history.hpp"
 #include "report/html/pages.hpp"
 
@@ -48,10 +48,9 @@ void keep_metrics(HistorySummary& history_summary, const std::vector<std::string
 
 ExitCode history(const Arguments& arguments) {
   check_report_targets(arguments);
-  Session session(arguments);
+  Session session(session_options(arguments));
   const History baseline = session.load(session.required_baseline_folder());
-  HistorySummary history_summary =
-      selected_history(arguments, session, baseline, ChangePoints::find);
+  HistorySummary history_summary = selected_history(session, baseline, ChangePoints::find);
   keep_metrics(history_summary, arguments.values(metric_option));
   publish({[&](const Style& style) { return history_text(history_summary, style); },
            [&](const Style& /*style*/) { return history_json(history_summary, Detail::points); },

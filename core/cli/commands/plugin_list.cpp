@@ -7,7 +7,6 @@
 #include "base/text.hpp"
 #include "base/wording.hpp"
 #include "cli/options.hpp"
-#include "cli/places.hpp"
 #include "disk/file.hpp"
 #include "report/common/json_parts.hpp"
 #include "report/common/page.hpp"

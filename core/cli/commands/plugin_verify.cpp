@@ -5,7 +5,6 @@
 #include <filesystem>
 
 #include "cli/options.hpp"
-#include "cli/places.hpp"
 #include "disk/folder.hpp"
 #include "input/bytes.hpp"
 #include "input/encoding.hpp"

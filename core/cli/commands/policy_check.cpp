@@ -6,8 +6,8 @@
 #include "base/wording.hpp"
 #include "baseline/store.hpp"
 #include "cli/options.hpp"
-#include "cli/session.hpp"
 #include "disk/file.hpp"
+#include "gate/session.hpp"
 #include "report/common/page.hpp"
 
 namespace tokgate {
@@ -16,13 +16,13 @@ namespace {
 constexpr Option run_option{
     "run", "RUN", "Also try the rules on this run, which may declare metrics of its own", true};
 
-ExitCode check(const Arguments& given) {
-  Arguments arguments = given;
-  if (!given.operands.empty()) {
-    if (given.has(option::policy)) throw Error("the policy is named twice", "leave out --policy");
-    arguments.options[std::string(option::policy.name)] = given.operands;
+ExitCode check(const Arguments& arguments) {
+  SessionOptions options = session_options(arguments);
+  if (!arguments.operands.empty()) {
+    if (!options.policy.empty()) throw Error("the policy is named twice", "leave out --policy");
+    options.policy = arguments.operands.front();
   }
-  Session session(arguments);
+  Session session(options);
   const Policy& policy = session.policy();
   const Run run = arguments.has(run_option) ? session.read(arguments.values(run_option)) : Run();
   const std::string folder = session.baseline_folder();

@@ -6,8 +6,8 @@
 #include "base/text.hpp"
 #include "base/wording.hpp"
 #include "cli/options.hpp"
-#include "cli/session.hpp"
 #include "disk/file.hpp"
+#include "gate/session.hpp"
 #include "model/result_json.hpp"
 #include "report/common/json_parts.hpp"
 #include "report/common/page.hpp"
@@ -150,11 +150,11 @@ std::string as_json(const Points& points, const Session& session) {
 
 ExitCode explain(const Arguments& arguments) {
   const Style style = style_of(arguments, STDOUT_FILENO);
-  Session session(arguments);
+  Session session(session_options(arguments));
   Run run = session.read(arguments.operands);
   session.check_policy();
   session.note_idle_rules({&run});
-  narrow(run, session.where(), option::where);
+  narrow(run, session.where());
   const Points points = pool(run.results);
   write_standard_output(arguments.has(option::json) ? as_json(points, session)
                                                     : as_text(points, session, style));

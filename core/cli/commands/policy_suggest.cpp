@@ -6,10 +6,10 @@
 #include "analysis/suggest.hpp"
 #include "base/wording.hpp"
 #include "cli/options.hpp"
-#include "cli/recorded.hpp"
 #include "disk/file.hpp"
 #include "disk/folder.hpp"
 #include "disk/writing.hpp"
+#include "gate/recorded.hpp"
 #include "report/common/page.hpp"
 #include "report/listing/suggestion_yaml.hpp"
 
@@ -30,22 +30,21 @@ std::string path_from(const std::string& output, const std::string& path) {
   return relative.empty() ? path : relative.string();
 }
 
-ExitCode suggest_policy(const Arguments& given) {
-  Arguments arguments = given;
+ExitCode suggest_policy(const Arguments& arguments) {
+  SessionOptions options = session_options(arguments);
   // The shell has emptied that file before the policy could be read from it.
-  if (!given.has(option::policy) && is_same_file("tokgate.yaml", "/dev/stdout"))
-    arguments.options[std::string(option::policy.name)] = {"default"};
+  if (options.policy.empty() && is_same_file("tokgate.yaml", "/dev/stdout"))
+    options.policy = "default";
   const std::string output = arguments.value(output_option);
   std::error_code ignored;
   if (fs::is_regular_file(output, ignored))
     throw Error({output}, "this file is there already",
                 "name a new one; it will extend the policy that you use now");
 
-  Session session(arguments);
+  Session session(options);
   const History baseline = session.load(session.required_baseline_folder());
   session.check_policy();
-  const HistorySummary history_summary =
-      selected_history(arguments, session, baseline, ChangePoints::skip);
+  const HistorySummary history_summary = selected_history(session, baseline, ChangePoints::skip);
   std::vector<const Case*> recorded;
   for (const auto& entry : history_summary.keys) recorded.push_back(&entry.first);
   Suggestion suggestion = suggest_limits(history_summary, session.rules(), recorded);

@@ -4,8 +4,8 @@
 #include "analysis/sweeps.hpp"
 #include "cli/options.hpp"
 #include "cli/publish.hpp"
-#include "cli/session.hpp"
 #include "disk/file.hpp"
+#include "gate/session.hpp"
 #include "judge/validity.hpp"
 #include "report/html/pages.hpp"
 #include "report/listing/explanation.hpp"
@@ -47,14 +47,14 @@ void explain_failure(const std::vector<Explanation>& explanations, const Argumen
 
 ExitCode show(const Arguments& arguments) {
   check_report_targets(arguments);
-  Session session(arguments);
+  Session session(session_options(arguments));
   std::vector<Explanation> explanations;
   if (arguments.has(explain_option)) session.explain_to(explanations);
   Run run;
   Points points;
   try {
     run = session.read(arguments.operands);
-    narrow(run, session.where(), option::where);
+    narrow(run, session.where());
     points = session.pooled(run.results);
   } catch (const Error&) {
     explain_failure(explanations, arguments);

@@ -10,7 +10,9 @@ namespace tokgate {
 std::string starter_policy(std::string_view parent, std::string_view baseline);
 
 /// `flags` are those that every check of these runs needs.
-std::string github_snippet(std::string_view version, std::span<const std::string> flags);
-std::string gitlab_snippet(std::string_view version, std::span<const std::string> flags);
+std::string github_snippet(std::string_view version, std::span<const std::string> runs,
+                           std::span<const std::string> flags);
+std::string gitlab_snippet(std::string_view version, std::span<const std::string> runs,
+                           std::span<const std::string> flags);
 
 }  // namespace tokgate

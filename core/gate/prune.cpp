@@ -1,4 +1,4 @@
-#include <fmt/format.h>
+#include "gate/upkeep.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -6,20 +6,12 @@
 #include "analysis/pruning.hpp"
 #include "base/charset.hpp"
 #include "base/text.hpp"
-#include "base/wording.hpp"
 #include "baseline/store.hpp"
-#include "cli/options.hpp"
-#include "cli/session.hpp"
-#include "disk/file.hpp"
 #include "disk/writing.hpp"
 #include "git/sparse.hpp"
-#include "report/common/page.hpp"
 
 namespace tokgate {
 namespace {
-
-constexpr Option keep_option{"keep", "N", "Also keep each case's last N records, for `history`"};
-constexpr Option dry_run_option{"dry-run", "", "Only list the files that would go"};
 
 // A name without its words that hold at least that many digits, such as dates and hashes.
 std::string without_numbers(std::string_view name, std::size_t min_digits) {
@@ -73,9 +65,9 @@ std::set<std::size_t> needed_by_other_policies(std::vector<Record> runs, const R
   return needed;
 }
 
-ExitCode prune(const Arguments& arguments) {
-  const std::size_t keep = count_of(arguments, keep_option, 0).value_or(0);
-  Session session(arguments);
+}  // namespace
+
+Pruned prune(Session& session, std::size_t keep, bool dry_run) {
   const std::string folder = session.required_baseline_folder();
   require_checked_out(folder);
   std::vector<Record> records = load_records(folder);
@@ -97,43 +89,8 @@ ExitCode prune(const Arguments& arguments) {
   for (const std::size_t order : needed_by_other_policies(std::move(runs), session.rules(), keep))
     needed.insert(paths[order]);
   std::erase_if(doomed, [&](const std::string& path) { return needed.contains(path); });
-
-  Page page(style_of({}, STDOUT_FILENO));
-  const bool is_dry = arguments.has(dry_run_option);
-  page.paragraph({fmt::format("{} {} of {} in {}.", is_dry ? "Would delete" : "Deleted",
-                              doomed.size(), counted(all, "record"), folder)});
-  if (doomed.empty() || (keep > 0 && keep < records_in_use)) {
-    page.paragraph({fmt::format(
-        "Verdicts rest on each case's last {} records, and on the first {} of its level.",
-        records_in_use, level_records)});
-  }
-  for (const std::string& path : doomed) {
-    if (is_dry) {
-      page.paragraph({path}, 2);
-    } else {
-      remove_file(path);
-    }
-  }
-  write_standard_output(page.text());
-  return exit_passed;
-}
-
-}  // namespace
-
-Command baseline_prune_command() {
-  return {.name = "baseline prune",
-          .operands = "",
-          .min_operands = 0,
-          .max_operands = 0,
-          .summary = "Delete the records that no verdict rests on",
-          .description =
-              "It keeps every record that accepts, retires or renames, and the history of each "
-              "case, under the policy and as it was read, with and without its file's name.",
-          .options = {option::baseline, keep_option, dry_run_option, option::policy,
-                      option::plugin_dir},
-          .examples = {{"Keep about a year of nightly runs",
-                        "tokgate baseline prune --baseline baselines/main --keep 365"}},
-          .run = prune};
+  if (!dry_run) std::for_each(doomed.begin(), doomed.end(), remove_file);
+  return {folder, all, doomed, records_in_use, level_records};
 }
 
 }  // namespace tokgate

@@ -1,4 +1,4 @@
-#include "cli/ab_run.hpp"
+#include "run/ab_run.hpp"
 
 #include <fmt/format.h>
 
@@ -8,8 +8,6 @@
 
 #include "analysis/plots.hpp"
 #include "base/wording.hpp"
-#include "cli/options.hpp"
-#include "cli/progress.hpp"
 #include "gate/next_steps.hpp"
 #include "judge/rounds.hpp"
 #include "judge/validity.hpp"
@@ -27,20 +25,20 @@ std::string standing_of(const Finding& finding) {
 
 class AbRun {
  public:
-  AbRun(const AbPlan& plan, Session& session, Runner& runner)
-      : plan_(plan), session_(session), runner_(runner) {}
+  AbRun(const AbOptions& options, Session& session, Runner& runner)
+      : options_(options), session_(session), runner_(runner) {}
 
   Report run() {
     Report report{.policy = session_.policy().name};
     warm_up();
-    std::mt19937_64 chance(plan_.seed);
+    std::mt19937_64 chance(options_.seed);
     const Clock::time_point start = Clock::now();
-    while (rounds_.size() < plan_.max_rounds && has_time_for_round(start) &&
+    while (rounds_.size() < options_.max_rounds && has_time_for_round(start) &&
            play_round(chance() % 2)) {
-      report = judge_rounds(rounds_, session_.rules(), plan_.max_rounds,
+      report = judge_rounds(rounds_, session_.rules(), options_.max_rounds,
                             [&](Report& judged, const Matching& matching) {
                               advise_on_unpaired(judged, matching);
-                              if (plan_.draws) add_plots(judged, matching, session_.rules());
+                              if (options_.plots) add_plots(judged, matching, session_.rules());
                             });
       show_progress(report);
       decided_ = is_decided(report, rounds_.size());
@@ -53,9 +51,9 @@ class AbRun {
 
  private:
   void warm_up() {
-    for (std::uint64_t i = 1; i <= plan_.warmups; ++i) {
-      progress_.step(fmt::format("warm-up {} of {}", i, plan_.warmups));
-      for (const Variant& variant : plan_.variants) {
+    for (std::uint64_t i = 1; i <= options_.warmups; ++i) {
+      options_.progress(fmt::format("warm-up {} of {}", i, options_.warmups), true);
+      for (const Variant& variant : options_.variants) {
         if (!runner_.run(variant, fmt::format("warmup-{}", i))) return;
       }
     }
@@ -65,16 +63,17 @@ class AbRun {
   bool has_time_for_round(Clock::time_point start) const {
     const Clock::time_point now = Clock::now();
     return rounds_.size() < min_rounds ||
-           (now - start) / std::ssize(rounds_) < plan_.budget_end - now;
+           (now - start) / std::ssize(rounds_) < options_.settings.budget_end - now;
   }
 
   bool play_round(std::size_t first) {
     Round round;
     for (const std::size_t side : {first, 1 - first}) {
-      const Variant& variant = plan_.variants.at(side);
+      const Variant& variant = options_.variants.at(side);
       const std::size_t number = rounds_.size() + 1;
-      progress_.hint(fmt::format("round {} of {}, running {}{}", number, plan_.max_rounds,
-                                 variant.name, standing_));
+      options_.progress(fmt::format("round {} of {}, running {}{}", number, options_.max_rounds,
+                                    variant.name, standing_),
+                        false);
       const std::optional<std::string> path =
           runner_.run(variant, fmt::format("round-{:02}", number));
       if (!path) return false;
@@ -95,7 +94,7 @@ class AbRun {
     // The first run names the workloads of all.
     std::vector<Result> first = runs_.front().results;
     session_.separate({first, run.results});
-    narrow(run, session_.where(), option::where);
+    narrow(run, session_.where());
     Points points = session_.pooled(run.results);
     session_.require_repeats(points);
     return points;
@@ -123,7 +122,8 @@ class AbRun {
                                                      ? percent_text(finding->change.value_or(0))
                                                      : standing_of(*finding),
                                                  case_name(finding->id, report.keys));
-    progress_.step(fmt::format("round {} of {}{}", rounds_.size(), plan_.max_rounds, standing_));
+    options_.progress(
+        fmt::format("round {} of {}{}", rounds_.size(), options_.max_rounds, standing_), true);
   }
 
   std::string outcome(const Report& report) const {
@@ -132,7 +132,7 @@ class AbRun {
     if (report.error) return fmt::format("Stopped after {}.", rounds);
     if (decided_) return fmt::format("Decided after {}.", rounds);
     return fmt::format("Stopped by {} after {}.{}",
-                       rounds_.size() == plan_.max_rounds ? "--max-rounds" : "--budget", rounds,
+                       rounds_.size() == options_.max_rounds ? "--max-rounds" : "--budget", rounds,
                        rounds_.size() == 1 ? " That says nothing of the noise between runs." : "");
   }
 
@@ -157,7 +157,7 @@ class AbRun {
   }
 
   void conclude(Report& report) const {
-    const bool cut_short = !decided_ && !invalid_ && rounds_.size() < plan_.max_rounds;
+    const bool cut_short = !decided_ && !invalid_ && rounds_.size() < options_.max_rounds;
     if (cut_short && runner_.interrupted()) {
       report.error = Error("it was interrupted before it could decide",
                            "run it again; --budget TIME bounds the wait");
@@ -168,7 +168,7 @@ class AbRun {
     }
     if (report.error) report.verdict = Verdict::error;
     report.notes.emplace_back(
-        fmt::format("{} The order came from --seed {}.", outcome(report), plan_.seed));
+        fmt::format("{} The order came from --seed {}.", outcome(report), options_.seed));
     report.rounds = rounds_.size();
     say_what_is_open(report);
     // Every round gives the same ones.
@@ -179,11 +179,10 @@ class AbRun {
     add_warnings(report, warnings);
   }
 
-  const AbPlan& plan_;
+  const AbOptions& options_;
   Session& session_;
   Runner& runner_;
 
-  Progress progress_;
   std::string standing_;
   std::deque<Run> runs_;
   std::vector<Round> rounds_;
@@ -191,10 +190,34 @@ class AbRun {
   bool decided_ = false;
 };
 
+void shorten_paths(Report& report, const Runner& runner) {
+  for (Finding& finding : report.findings) {
+    for (Source* source : {&finding.source, &finding.baseline_source})
+      source->file = runner.shortened(source->file);
+  }
+  for (Warning& warning : report.warnings) {
+    warning.source.file = runner.shortened(warning.source.file);
+    warning.message = runner.shortened(warning.message);
+  }
+}
+
 }  // namespace
 
-Report run_ab(const AbPlan& plan, Session& session, Runner& runner) {
-  return AbRun(plan, session, runner).run();
+Report run_ab(Session& session, const AbOptions& options) {
+  Runner runner(options.settings);
+  Report report;
+  try {
+    report = AbRun(options, session, runner).run();
+  } catch (const Error& error) {
+    throw AbError({{runner.shortened(error.source().file), error.source().line},
+                   runner.shortened(error.what()),
+                   error.advice()},
+                  runner.last_lines());
+  }
+  shorten_paths(report, runner);
+  if (report.verdict == Verdict::fail && options.settings.keep.empty())
+    report.notes.emplace_back("The logs named below are deleted; --keep DIR keeps them.");
+  return report;
 }
 
 }  // namespace tokgate

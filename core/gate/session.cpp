@@ -1,34 +1,31 @@
-#include "cli/session.hpp"
+#include "gate/session.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-
 #include <set>
 
 #include "base/utf8.hpp"
 #include "base/wording.hpp"
 #include "baseline/store.hpp"
-#include "cli/options.hpp"
-#include "cli/progress.hpp"
 #include "context/stable_fields.hpp"
 #include "disk/overlay.hpp"
-#include "gate/report_kinds.hpp"
 #include "git/revision.hpp"
 #include "git/sparse.hpp"
 #include "judge/validity.hpp"
 #include "match/pooling.hpp"
 #include "match/tracks.hpp"
 #include "policy/dimensions.hpp"
+#include "policy/load.hpp"
 #include "read/derive.hpp"
 #include "read/read.hpp"
 
 namespace tokgate {
 namespace {
 
-Fields set_dimensions(const Arguments& arguments) {
+Fields set_dimensions(std::span<const Selector> set) {
   Fields fields;
-  for (const Selector& entry : selectors_of(arguments, option::set)) {
+  for (const Selector& entry : set) {
     if (entry.globs.front().empty() ||
         !fields
              .emplace(well_formed(entry.key),
@@ -41,50 +38,57 @@ Fields set_dimensions(const Arguments& arguments) {
   return fields;
 }
 
-std::vector<std::string> chosen_formats(const Arguments& arguments, const Plugins& plugins) {
+void require_formats(const std::vector<std::string>& formats, const Plugins& plugins) {
   std::vector<std::string> known;
   for (const Plugin& plugin : plugins.all) {
     if (plugin.format) known.push_back(plugin.id);
   }
-  for (const std::string& id : arguments.values(option::format)) {
-    if (std::find(known.begin(), known.end(), id) != known.end()) continue;
-    const bool is_report = std::any_of(report_kinds.begin(), report_kinds.end(),
-                                       [&](const ReportKind& kind) { return kind.name == id; });
-    throw Error(fmt::format("--format {} names no plugin that reads", id),
-                is_report ? fmt::format("for the form of the output, use --report {}", id)
-                          : suggest(id, known));
+  for (const std::string& id : formats) {
+    if (std::find(known.begin(), known.end(), id) == known.end())
+      throw Error(fmt::format("--format {} names no plugin that reads", id), suggest(id, known));
   }
-  return arguments.values(option::format);
 }
 
 }  // namespace
 
-Session::Session(const Arguments& arguments, const Tree& tree)
-    : arguments_(arguments),
+Session::Session(SessionOptions options, const Tree& tree)
+    : options_(std::move(options)),
       tree_(tree),
-      data_branch_(arguments.has(option::baseline_ref)
-                       ? std::make_unique<Revision>(arguments.value(option::baseline_ref))
-                       : nullptr),
+      data_branch_(options_.baseline_ref.empty()
+                       ? nullptr
+                       : std::make_unique<Revision>(options_.baseline_ref)),
       with_data_(data_branch_ ? std::make_unique<Overlay>(tree, *data_branch_) : nullptr),
-      where_(selectors_of(arguments, option::where)),
-      set_(set_dimensions(arguments)),
-      plugins_(load_plugins(plugin_places(arguments))),
-      formats_(chosen_formats(arguments, plugins_)),
-      policy_(policy_for(arguments, tree)),
-      metrics_(plugins_.metrics),
-      warnings_(plugins_.warnings) {
-  warn(overlooked_policies(arguments, tree));
+      set_(set_dimensions(options_.set)),
+      plugins_(load_plugins(options_.plugin_places)) {
+  require_formats(options_.formats, plugins_);
+  std::string name = options_.policy;
+  if (name.empty()) name = tree.has(local_policy) ? local_policy : "default";
+  policy_ = load_policy(name, options_.shipped_policies, tree);
+  if (options_.files) policy_.dimensions.files = options_.files;
+  reset();
+}
+
+void Session::reset() {
+  constexpr const char* misnamed = "tokgate.yml";
+  formats_are_ids_ = true;
+  metrics_ = plugins_.metrics;
+  baseline_.clear();
+  warnings_ = plugins_.warnings;
+  if (!options_.policy.empty() || tree_.has(local_policy) || !tree_.has(misnamed)) return;
+  warnings_.push_back({fmt::format("this policy is not used. Rename it to {}, or add --policy {}",
+                                   local_policy, misnamed),
+                       {misnamed}});
 }
 
 Run Session::read(const std::vector<std::string>& runs, bool keep_as_read) {
-  ReadingProgress progress;
-  Reading reading = read_runs(runs, plugins_, {formats_, explanations_, std::ref(progress)});
+  Reading reading = read_runs(runs, plugins_,
+                              {options_.formats, explanations_,
+                               options_.start_progress ? options_.start_progress() : nullptr});
   warn(reading.warnings);
   if (reading.sets_formats) formats_are_ids_ = false;
   for (Result& result : reading.results) {
     Fields& dimensions = result.id.dimensions;
-    if (arguments_.value(option::files) == "cases")
-      dimensions.try_emplace("file", result.file_name);
+    if (options_.files == Files::cases) dimensions.try_emplace("file", result.file_name);
     for (const auto& [key, value] : set_) {
       const std::string& present = dimensions.try_emplace(key, value).first->second;
       if (present == value) continue;
@@ -121,15 +125,14 @@ History Session::load(const std::string& folder, const std::string& own_commit, 
 
 History Session::adopt(std::vector<Record> runs, Run* run) {
   baseline_ = std::move(runs);
-  origins_.clear();
-  for (const Record& record : baseline_) origins_.push_back(origin_of(record));
   std::vector<Batch> batches;
   for (Record& record : baseline_) reshape(batches.emplace_back(record.results));
   if (run != nullptr) batches.emplace_back(run->results);
   separate(batches);
   History history;
   for (std::size_t order = 0; order < baseline_.size(); ++order)
-    extend(history, baseline_[order].results, order, &origins_[order]);
+    extend(history, baseline_[order].results, order,
+           &origins_.emplace_back(origin_of(baseline_[order])));
   return history;
 }
 
@@ -143,8 +146,9 @@ bool Session::is_loaded(const std::string& id) const {
 }
 
 bool Session::is_left_unread(const std::string& format) const {
-  return !formats_.empty() && formats_are_ids_ && is_loaded(format) &&
-         std::find(formats_.begin(), formats_.end(), format) == formats_.end();
+  return !options_.formats.empty() && formats_are_ids_ && is_loaded(format) &&
+         std::find(options_.formats.begin(), options_.formats.end(), format) ==
+             options_.formats.end();
 }
 
 std::vector<std::string> Session::notes_on_formats(const History& whole,
@@ -185,15 +189,16 @@ History Session::narrowed(History history) const {
   const Fields wanted = dimensions_from_set();
   std::erase_if(history, [&](const auto& entry) {
     const Fields& has = entry.first.dimensions;
-    return !selects(where_, entry.first) || is_left_unread(entry.first.format) ||
+    return !selects(options_.where, entry.first) || is_left_unread(entry.first.format) ||
            !std::includes(has.begin(), has.end(), wanted.begin(), wanted.end());
   });
   return history;
 }
 
 std::optional<Scope> Session::scope_of(const History& whole, const Points& run) const {
-  Scope scope{.selectors = where_, .blocking = policy_.on_missing == Reaction::fail};
-  if (!formats_.empty() && formats_are_ids_) scope.selectors.push_back({"format", formats_});
+  Scope scope{.selectors = options_.where, .blocking = policy_.on_missing == Reaction::fail};
+  if (!options_.formats.empty() && formats_are_ids_)
+    scope.selectors.push_back({"format", options_.formats});
   const bool leaves_some_out = !scope.selectors.empty() && policy_.on_missing != Reaction::ignore;
   std::vector<Selector> machine;
   for (const auto& [key, value] : dimensions_from_set()) machine.push_back({key, {value}});
@@ -239,12 +244,12 @@ void Session::note_idle_rules(std::initializer_list<const Run*> runs) {
 }
 
 std::string Session::baseline_folder() const {
-  return arguments_.has(option::baseline) ? arguments_.value(option::baseline) : policy_.baseline;
+  return options_.baseline.empty() ? policy_.baseline : options_.baseline;
 }
 
 std::string Session::required_baseline_folder() const {
   std::string folder = baseline_folder();
-  if (folder.empty()) throw Error("no baseline is named", how_to_name_a_baseline(arguments_));
+  if (folder.empty()) throw Error("no baseline is named", how_to_name_a_baseline(options_));
   return folder;
 }
 

@@ -1,19 +1,17 @@
-#include "cli/recorded.hpp"
+#include "gate/recorded.hpp"
 
 #include "baseline/store.hpp"
-#include "cli/options.hpp"
 #include "policy/dimensions.hpp"
 
 namespace tokgate {
 namespace {
 
-bool is_other_hardware(const Arguments& arguments, std::string_view hardware) {
-  return arguments.has(option::hardware) &&
-         !glob_matches(arguments.value(option::hardware), hardware);
+bool is_other_hardware(const Session& session, std::string_view hardware) {
+  return !session.options().hardware.empty() && !glob_matches(session.options().hardware, hardware);
 }
 
-Error nothing_recorded(const Arguments& arguments, const std::string& folder) {
-  if (!arguments.has(option::hardware))
+Error nothing_recorded(const Session& session, const std::string& folder) {
+  if (session.options().hardware.empty())
     return {{folder},
             "every case is retired",
             "`tokgate baseline list` tells when, and `tokgate record RUN` adds some"};
@@ -24,24 +22,23 @@ Error nothing_recorded(const Arguments& arguments, const std::string& folder) {
 
 }  // namespace
 
-HistorySummary selected_history(const Arguments& arguments, const Session& session,
-                                const History& baseline, ChangePoints change_points) {
+HistorySummary selected_history(const Session& session, const History& baseline,
+                                ChangePoints change_points) {
   const std::string folder = session.required_baseline_folder();
-  if (baseline.empty()) throw nothing_recorded(arguments, folder);
+  if (baseline.empty()) throw nothing_recorded(session, folder);
   HistorySummary history_summary = summarise_history(baseline, session.rules(), change_points);
   history_summary.baseline = folder;
   Run cases;
   for (const CaseHistory& entry : history_summary.cases) cases.results.push_back({entry.id});
-  narrow(cases, session.where(), option::where);
+  narrow(cases, session.where());
   std::erase_if(history_summary.cases, [&](const CaseHistory& entry) {
-    return !selects(session.where(), entry.id) || is_other_hardware(arguments, entry.hardware);
+    return !selects(session.where(), entry.id) || is_other_hardware(session, entry.hardware);
   });
-  if (history_summary.cases.empty()) throw nothing_recorded(arguments, folder);
+  if (history_summary.cases.empty()) throw nothing_recorded(session, folder);
   return history_summary;
 }
 
-Run recorded_results(const Arguments& arguments, Session& session,
-                     std::vector<std::size_t>* orders) {
+Run recorded_results(Session& session, std::vector<std::size_t>* orders) {
   const std::string folder = session.required_baseline_folder();
   Run run;
   std::size_t order = 0;
@@ -49,7 +46,7 @@ Run recorded_results(const Arguments& arguments, Session& session,
   std::vector<Batch> batches;
   for (Record& record : records) {
     std::erase_if(record.results, [&](const Result& result) {
-      return is_other_hardware(arguments, hardware_text(result.environment));
+      return is_other_hardware(session, hardware_text(result.environment));
     });
     run.as_read.insert(run.as_read.end(), record.results.begin(), record.results.end());
     session.reshape(batches.emplace_back(record.results));
@@ -59,16 +56,15 @@ Run recorded_results(const Arguments& arguments, Session& session,
     run.results.insert(run.results.end(), batch.begin(), batch.end());
     if (orders != nullptr) orders->resize(run.results.size(), order++);
   }
-  if (run.results.empty()) throw nothing_recorded(arguments, folder);
+  if (run.results.empty()) throw nothing_recorded(session, folder);
   return run;
 }
 
-Result entry_for(const Result& as_read, const Case& seen, const Arguments& arguments,
-                 const Session& session) {
-  Result entry{
-      .id = as_read.id,
-      .environment = arguments.has(option::hardware) ? hardware_in(as_read.environment) : Fields(),
-      .file_name = uses_file(session.policy().dimensions) ? as_read.file_name : ""};
+Result entry_for(const Result& as_read, const Case& seen, const Session& session) {
+  Result entry{.id = as_read.id,
+               .environment =
+                   session.options().hardware.empty() ? Fields() : hardware_in(as_read.environment),
+               .file_name = uses_file(session.policy().dimensions) ? as_read.file_name : ""};
   const Catalog& metrics = session.rules().metrics;
   if (!is_separated(seen, metrics)) return entry;
   for (const auto& [name, measurement] : as_read.metrics) {

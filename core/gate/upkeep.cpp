@@ -1,3 +1,5 @@
+#include "gate/upkeep.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -5,21 +7,31 @@
 
 #include "base/text.hpp"
 #include "base/utf8.hpp"
-#include "base/wording.hpp"
 #include "baseline/store.hpp"
-#include "cli/options.hpp"
-#include "cli/recorded.hpp"
 #include "context/stable_fields.hpp"
-#include "disk/file.hpp"
-#include "report/common/page.hpp"
+#include "gate/recorded.hpp"
+#include "match/tracks.hpp"
 
 namespace tokgate {
 namespace {
 
-constexpr Option to_option{
-    "to", "K=V",
-    "The dimension's new value, or none with K=. Each * stands for what it matched in --where K",
-    true};
+// Those that are selected, and their older forms, which would be missed in their place.
+std::set<Case> cases_to_retire(const Run& run, std::span<const std::size_t> orders,
+                               const Session& session) {
+  History history;
+  for (std::size_t i = 0; i < orders.size(); ++i) extend(history, {&run.results[i], 1}, orders[i]);
+  std::map<Case, bool> heirs_go;
+  for (const Pairing& track : tracks_of(history, session.rules().engine_settings)) {
+    for (const Point* point : track.history)
+      heirs_go.try_emplace(point->runs.front()->id, true).first->second &=
+          selects(session.where(), *track.id);
+  }
+  std::set<Case> cases;
+  for (const auto& entry : history) {
+    if (heirs_go[entry.first] || selects(session.where(), entry.first)) cases.insert(entry.first);
+  }
+  return cases;
+}
 
 std::string new_value(const Selector& target, std::span<const Selector> where, const Case& id) {
   std::vector<std::string> starred;
@@ -90,15 +102,32 @@ void require_apart(const Run& before, std::span<const Result> after,
   }
 }
 
-ExitCode rename(const Arguments& arguments) {
-  const std::vector<Selector> targets = selectors_of(arguments, to_option);
-  if (!arguments.has(option::where)) throw Error("no case is named", "add --where K=GLOB");
-  if (targets.empty()) throw Error("no new name is given", "add --to K=V");
-  Session session(arguments);
+}  // namespace
+
+Retired retire_cases(Session& session) {
+  const std::string folder = session.required_baseline_folder();
   std::vector<std::size_t> orders;
-  const Run run = recorded_results(arguments, session, &orders);
+  Run run = recorded_results(session, &orders);
+  const CaseKeys keys = telling_keys(cases_of(pool(run.results)));
+  const std::set<Case> going = cases_to_retire(run, orders, session);
+
+  Record record{.kind = RecordKind::retire};
+  std::set<std::string> listed;
+  for (std::size_t i = 0; i < run.results.size(); ++i) {
+    if (!going.contains(run.results[i].id)) continue;
+    Result entry = entry_for(run.as_read[i], run.results[i].id, session);
+    if (listed.insert(key_of(entry)).second) record.results.push_back(std::move(entry));
+  }
+  narrow(run, session.where());
+  const Stored stored = add_record(folder, std::move(record), session.baseline_tree());
+  return {stored.path, cases_of(pool(run.results)), keys};
+}
+
+Renamed rename_cases(Session& session, std::span<const Selector> targets) {
+  std::vector<std::size_t> orders;
+  const Run run = recorded_results(session, &orders);
   Run selected = run;
-  narrow(selected, session.where(), option::where);
+  narrow(selected, session.where());
 
   Record record{.kind = RecordKind::rename};
   std::set<std::string> listed;
@@ -106,7 +135,7 @@ ExitCode rename(const Arguments& arguments) {
   for (std::size_t i = 0; i < after.size(); ++i) {
     if (!selects(session.where(), run.results[i].id)) continue;
     after[i].id = renamed(run.as_read[i], run.results[i].id, targets, session.where());
-    const Result entry = entry_for(run.as_read[i], run.results[i].id, arguments, session);
+    const Result entry = entry_for(run.as_read[i], run.results[i].id, session);
     if (after[i].id == entry.id || !listed.insert(key_of(entry)).second) continue;
     record.results.push_back(entry);
     record.new_names.push_back(after[i].id);
@@ -131,33 +160,7 @@ ExitCode rename(const Arguments& arguments) {
   }
   const Stored stored =
       add_record(session.required_baseline_folder(), std::move(record), session.baseline_tree());
-
-  Page page(style_of({}, STDOUT_FILENO));
-  page.paragraph({fmt::format("Renamed {} in {}", counted(changes.size(), "case"), stored.path)});
-  const CaseKeys keys = telling_keys(cases_of(pool(run.results)));
-  for (const auto& [from, to] : changes)
-    page.paragraph(
-        {fmt::format("{}: {}", case_name(from, keys), sdk::join(differences(to, from), "; "))}, 2);
-  write_standard_output(page.text());
-  return exit_passed;
-}
-
-}  // namespace
-
-Command baseline_rename_command() {
-  return {.name = "baseline rename",
-          .operands = "",
-          .min_operands = 0,
-          .max_operands = 0,
-          .summary = "Give some cases new dimensions, and keep their history",
-          .description =
-              "It adds a record and changes no other. If the new name is already recorded, the "
-              "two histories are joined.",
-          .options = with_baseline_options({to_option}),
-          .examples = {{"A model's name changed",
-                        "tokgate baseline rename --baseline baselines/main --where 'model=*7B*' "
-                        "--to 'model=*8B*'"}},
-          .run = rename};
+  return {stored.path, changes, telling_keys(cases_of(pool(run.results)))};
 }
 
 }  // namespace tokgate

@@ -1,4 +1,4 @@
-#include "cli/variant.hpp"
+#include "run/variant.hpp"
 
 #include <fmt/format.h>
 #include <unistd.h>
@@ -8,14 +8,13 @@
 #include <filesystem>
 #include <fstream>
 #include <iterator>
+#include <span>
 
 #include "base/text.hpp"
-#include "cli/options.hpp"
 #include "context/secrets.hpp"
 #include "disk/folder.hpp"
 #include "disk/tree.hpp"
 #include "process/shell_command.hpp"
-#include "report/common/page.hpp"
 
 namespace tokgate {
 namespace {
@@ -124,7 +123,7 @@ std::string Runner::shortened(std::string text) const {
   return text;
 }
 
-std::string Runner::last_words() const {
+std::vector<std::string> Runner::last_lines() const {
   constexpr std::streamoff max_bytes = 1000;
   constexpr std::size_t max_lines = 6;
   std::ifstream log(last_log_, std::ios::binary | std::ios::ate);
@@ -136,10 +135,10 @@ std::string Runner::last_words() const {
   // The start of a line says whether its end is a secret.
   if (is_cut && lines.size() > 2) lines.erase(lines.begin());
   std::erase(lines, "");
-  Page page(style_of({}, STDERR_FILENO));
+  std::vector<std::string> last;
   for (const std::string_view line : std::span(lines).last(std::min(lines.size(), max_lines)))
-    page.paragraph({"  |"}, 4, {without_secrets(line)});
-  return page.text();
+    last.push_back(without_secrets(line));
+  return last;
 }
 
 }  // namespace tokgate

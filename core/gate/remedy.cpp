@@ -1,11 +1,10 @@
-#include "cli/remedy.hpp"
+#include "gate/remedy.hpp"
 
 #include <fmt/format.h>
 
 #include <set>
 
 #include "base/wording.hpp"
-#include "cli/options.hpp"
 
 namespace tokgate {
 namespace {
@@ -57,14 +56,14 @@ Step approving(const std::string& label) {
 
 }  // namespace
 
-std::vector<Step> remedy_for(const Report& report, const Arguments& arguments,
-                             const std::vector<std::string>& flags, bool gate_is_at_issue) {
+std::vector<Step> remedy_for(const Report& report, const RemedyOptions& options,
+                             bool gate_is_at_issue) {
   if (report.verdict < Verdict::fail) return {};
   const Needs needs = needs_of(report);
   std::vector<Step> steps;
   if (needs.retiring)
     steps.push_back({"For what was renamed or removed, run the command that is shown with it."});
-  if (needs.accepting) steps.push_back(accepting(arguments.operands, flags));
+  if (needs.accepting) steps.push_back(accepting(options.runs, options.flags));
   if (!needs.rules.empty()) {
     steps.push_back({fmt::format("In the policy, move the limit of the rule {}.",
                                  some_of(std::vector(needs.rules.begin(), needs.rules.end()), 4))});
@@ -74,8 +73,8 @@ std::vector<Step> remedy_for(const Report& report, const Arguments& arguments,
                                  : "Commit that with the change.",
                    {},
                    true});
-  if (arguments.has(option::approved)) return steps;
-  steps.push_back(approving(arguments.value(option::label)));
+  if (options.approved) return steps;
+  steps.push_back(approving(options.label));
   if (gate_is_at_issue && steps.size() > 2) {
     const Step shortcut{
         "If the change's own edits of the gate cover this already, go to the last step."};
@@ -84,10 +83,9 @@ std::vector<Step> remedy_for(const Report& report, const Arguments& arguments,
   return steps;
 }
 
-std::vector<Step> local_remedy_for(const Report& report, const Arguments& arguments,
-                                   const std::vector<std::string>& flags) {
+std::vector<Step> local_remedy_for(const Report& report, const RemedyOptions& options) {
   if (!needs_of(report).accepting || count_of(report, Status::invalid) > 0) return {};
-  return {accepting(arguments.operands, flags)};
+  return {accepting(options.runs, options.flags)};
 }
 
 }  // namespace tokgate

@@ -4,6 +4,7 @@
 #include <chrono>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "base/error.hpp"
 #include "process/signals.hpp"
@@ -38,7 +39,7 @@ class Runner {
   /// Without the temporary folder, which means nothing once it is gone.
   std::string shortened(std::string text) const;
   /// The last lines that the last run printed.
-  std::string last_words() const;
+  std::vector<std::string> last_lines() const;
 
  private:
   std::string collect_output(const std::string& folder) const;

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "cli/command.hpp"
+#include "model/result.hpp"
 #include "model/selector.hpp"
 
 namespace tokgate {
@@ -14,8 +14,8 @@ struct Run {
   std::vector<Result> as_read;  ///< The same ones as a record holds them; only if asked for.
 };
 
-/// Keeps what `where` selects, and throws if that is nothing. `option` gave it.
-void narrow(Run& run, std::span<const Selector> where, const Option& option);
+/// Keeps what `where` selects, and throws if that is nothing. `flag` is for the error.
+void narrow(Run& run, std::span<const Selector> where, std::string_view flag = "where");
 
 /// Throws if the run mixes records of that folder with other files: pooled with those, anything
 /// passes.

@@ -2,24 +2,22 @@
 #pragma once
 
 #include "analysis/history_summary.hpp"
-#include "cli/session.hpp"
+#include "gate/session.hpp"
 
 namespace tokgate {
 
 /// Of the cases that --where and --hardware select. Throws if they select none.
-HistorySummary selected_history(const Arguments& arguments, const Session& session,
-                                const History& baseline, ChangePoints change_points);
+HistorySummary selected_history(const Session& session, const History& baseline,
+                                ChangePoints change_points);
 
 /// Every recorded result on the hardware that --hardware selects. `orders`, if given, gets the
 /// position of each one's record. Throws if there is none.
-Run recorded_results(const Arguments& arguments, Session& session,
-                     std::vector<std::size_t>* orders = nullptr);
+Run recorded_results(Session& session, std::vector<std::size_t>* orders = nullptr);
 
 /// How a record that retires or renames lists a result's case. It is as it was read, so that no
 /// later edit of the policy undoes that. A workload that only its counts tell apart is listed with
 /// them.
-Result entry_for(const Result& as_read, const Case& seen, const Arguments& arguments,
-                 const Session& session);
+Result entry_for(const Result& as_read, const Case& seen, const Session& session);
 
 /// Equal for equal entries.
 inline std::string key_of(const Result& entry) {

@@ -1,4 +1,4 @@
-#include "cli/target_branch.hpp"
+#include "gate/target_branch.hpp"
 
 #include <fmt/format.h>
 

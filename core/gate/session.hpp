@@ -1,15 +1,15 @@
 #pragma once
 
+#include <deque>
 #include <memory>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "baseline/record.hpp"
-#include "cli/command.hpp"
-#include "cli/places.hpp"
-#include "cli/run.hpp"
 #include "disk/tree.hpp"
+#include "gate/options.hpp"
+#include "gate/selection.hpp"
 #include "host/plugins.hpp"
 #include "judge/rules.hpp"
 #include "match/points.hpp"
@@ -19,11 +19,14 @@
 
 namespace tokgate {
 
-/// The plugins and the policy of one command, and the way from files to results under them.
+/// The plugins and the policy, loaded once, and the way from files to results under them.
 class Session {
  public:
   /// The policy comes from `tree`, and so does the baseline, with the records of --baseline-ref.
-  explicit Session(const Arguments& arguments, const Tree& tree = disk());
+  explicit Session(SessionOptions options, const Tree& tree = disk());
+
+  /// Forgets the runs that were read, with their metrics and warnings.
+  void reset();
 
   /// From now on, each file that is read adds one to `explanations`.
   void explain_to(std::vector<Explanation>& explanations) { explanations_ = &explanations; }
@@ -63,8 +66,9 @@ class Session {
   std::string required_baseline_folder() const;
 
   const Tree& baseline_tree() const { return with_data_ ? *with_data_ : tree_; }
+  const SessionOptions& options() const { return options_; }
   const Policy& policy() const { return policy_; }
-  std::span<const Selector> where() const { return where_; }
+  std::span<const Selector> where() const { return options_.where; }
   const std::vector<Warning>& warnings() const { return warnings_; }
 
  private:
@@ -73,21 +77,19 @@ class Session {
   bool is_loaded(const std::string& id) const;
   bool is_left_unread(const std::string& format) const;
 
-  const Arguments& arguments_;
+  SessionOptions options_;
   const Tree& tree_;
   std::unique_ptr<const Tree> data_branch_;
   std::unique_ptr<const Tree> with_data_;
-  std::vector<Selector> where_;
   Fields set_;
   Plugins plugins_;
-  std::vector<std::string> formats_;
   /// False once a chosen plugin has set a result's format: then any case may be due from it.
   bool formats_are_ids_ = true;
   std::vector<Explanation>* explanations_ = nullptr;
   Policy policy_;
   Catalog metrics_;
   std::vector<Record> baseline_;
-  std::vector<Origin> origins_;
+  std::deque<Origin> origins_;  ///< Only grows, since reports point into it.
   std::vector<Warning> warnings_;
 };
 

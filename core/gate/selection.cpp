@@ -1,4 +1,4 @@
-#include "cli/run.hpp"
+#include "gate/selection.hpp"
 
 #include <fmt/format.h>
 
@@ -13,8 +13,8 @@ namespace tokgate {
 namespace {
 
 Error nothing_selected(std::span<const Result> results, std::span<const Selector> where,
-                       const Option& option) {
-  const std::string cause = fmt::format("--{} {} matches no result", option.name, to_text(where));
+                       std::string_view flag) {
+  const std::string cause = fmt::format("--{} {} matches no result", flag, to_text(where));
   for (const Selector& selector : where) {
     std::set<std::string> keys{"format"};
     std::set<std::string> values;
@@ -40,11 +40,11 @@ Error nothing_selected(std::span<const Result> results, std::span<const Selector
 
 }  // namespace
 
-void narrow(Run& run, std::span<const Selector> where, const Option& option) {
+void narrow(Run& run, std::span<const Selector> where, std::string_view flag) {
   const auto selected = [&](const Result& result) { return selects(where, result.id); };
   if (where.empty() && !run.results.empty()) return;
   if (std::none_of(run.results.begin(), run.results.end(), selected))
-    throw nothing_selected(run.results, where, option);
+    throw nothing_selected(run.results, where, flag);
   Run kept;
   for (std::size_t i = 0; i < run.results.size(); ++i) {
     if (!selected(run.results[i])) continue;

@@ -1,0 +1,39 @@
+#include "gate/options.hpp"
+
+#include <fmt/format.h>
+
+namespace tokgate {
+
+std::vector<std::string> flags_of(const SessionOptions& options,
+                                  std::initializer_list<std::string_view> names) {
+  std::map<std::string_view, std::vector<std::string>> values{
+      {"policy", {options.policy}},
+      {"baseline", {options.baseline}},
+      {"baseline-ref", {options.baseline_ref}},
+      {"format", options.formats},
+      {"plugin-dir", options.plugin_dirs}};
+  if (options.files) values["files"] = {options.files == Files::cases ? "cases" : "repeats"};
+  for (const Selector& entry : options.where)
+    values["where"].push_back(entry.key + "=" + entry.globs.front());
+  for (const Selector& entry : options.set)
+    values["set"].push_back(entry.key + "=" + entry.globs.front());
+  std::vector<std::string> words;
+  for (const std::string_view name : names) {
+    for (const std::string& value : values[name]) {
+      if (!value.empty()) words.insert(words.end(), {fmt::format("--{}", name), value});
+    }
+  }
+  return words;
+}
+
+std::string how_to_name_a_baseline(const SessionOptions& options) {
+  if (!disk().has(local_policy))
+    return "add `--baseline DIR`, or set up a gate here with `tokgate init RUN...`";
+  if (options.policy.empty())
+    return fmt::format("add `--baseline DIR`, or `baseline: DIR` to {}", local_policy);
+  return fmt::format(
+      "add `--baseline DIR`: --policy takes the place of {}, and of the baseline that it names",
+      local_policy);
+}
+
+}  // namespace tokgate

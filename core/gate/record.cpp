@@ -1,0 +1,95 @@
+#include "gate/record.hpp"
+
+#include "base/utf8.hpp"
+#include "baseline/store.hpp"
+#include "baseline/thinning.hpp"
+#include "disk/folder.hpp"
+#include "judge/judge.hpp"
+#include "judge/validity.hpp"
+#include "match/pooling.hpp"
+
+namespace tokgate {
+namespace {
+
+// A run that has lost part of its text since the baseline must not become the next yardstick.
+std::map<const Result*, std::vector<Finding>> invalid_runs(const Points& points,
+                                                           const History& baseline,
+                                                           const Rules& rules) {
+  std::map<const Result*, std::vector<Finding>> invalid;
+  for (Pairing& pair : match_baseline(points, baseline, rules.engine_settings).pairs) {
+    if (pair.run == nullptr) continue;
+    if (!pair.history.empty() && !invalid_findings(*pair.history.back(), {}, rules).empty())
+      pair.history.clear();
+    for (const Result* run : pair.run->runs) {
+      std::vector<Finding> findings = invalid_findings({{run}}, pair.history, rules);
+      if (!findings.empty()) invalid.emplace(run, std::move(findings));
+    }
+  }
+  return invalid;
+}
+
+// Recording is how a baseline that can't be compared with is mended, so no error stops it.
+Report regressions_in(const Points& points, const History& baseline, const Rules& rules) {
+  try {
+    Report report = judge(match_baseline(points, baseline, rules.engine_settings), rules, {});
+    std::erase_if(report.findings,
+                  [](const Finding& finding) { return finding.status != Status::fail; });
+    return report;
+  } catch (const Error&) {
+    return {};
+  }
+}
+
+}  // namespace
+
+Recorded record_run(Session& session, const RecordOptions& options) {
+  session.reset();
+  const std::string folder = session.required_baseline_folder();
+  Run run = session.read(options.runs, true);
+  require_apart_from(run, folder);
+  narrow(run, session.where());
+  const Rules rules = session.rules();
+  History baseline;
+  if (!record_files(folder, session.baseline_tree()).empty())
+    baseline = session.narrowed(session.load(folder, "", &run));
+  session.check_policy();
+  const Points points = session.pooled(run.results);
+  require_one_hardware(points);
+  session.require_repeats(points);
+  const History none;
+  const auto invalid = invalid_runs(points, options.accept.empty() ? baseline : none, rules);
+
+  Record record{.commit = well_formed(options.commit), .accept = well_formed(options.accept)};
+
+  Report report{.verdict = Verdict::fail,
+                .keys = telling_keys(cases_of(points)),
+                .policy = session.policy().name};
+  for (std::size_t i = 0; i < run.results.size(); ++i) {
+    const auto found = invalid.find(&run.results[i]);
+    if (found == invalid.end()) {
+      record.results.push_back(std::move(run.as_read[i]));
+    } else {
+      report.findings.insert(report.findings.end(), found->second.begin(), found->second.end());
+    }
+  }
+
+  Recorded done{.invalid = std::move(report),
+                .warnings = session.warnings(),
+                .accept = options.accept,
+                .accept_is_file = disk().has(options.accept),
+                .valid = record.results.size(),
+                .max_runs = max_runs_kept};
+  if (record.results.empty() || (!invalid.empty() && !options.skip_invalid)) return done;
+  const Stored stored = add_record(folder, std::move(record), session.baseline_tree());
+  done.stored = stored.results;
+  done.path = stored.path;
+  done.is_repeat = stored.is_repeat;
+  done.is_first = stored.is_first;
+  done.duplicate = stored.duplicate;
+  if (!is_same_file(session.policy().baseline, folder))
+    done.other_baseline = session.policy().baseline;
+  if (!stored.is_repeat) done.regressions = regressions_in(points, baseline, rules);
+  return done;
+}
+
+}  // namespace tokgate
