@@ -208,10 +208,11 @@ TEST_F(Team, CiRecordsOnlyOnTheDefaultBranchAndGivesTheWorseExitCode) {
   EXPECT_EQ(records_after(0, "100 50", "--mode both --branch a --target main --from-ref none"), 1);
   EXPECT_EQ(records_after(1, "80 50", "--mode both --branch main"), 1);
   EXPECT_EQ(records_after(0, "80 50", "--mode record --branch main"), 1);
-  EXPECT_EQ(records_after(1, "0 50", "--mode record --branch main"), 1);
   EXPECT_EQ(records_after(9, "100 50 20", "--mode both --branch main --warn-exit-code 9"), 1);
-  EXPECT_EQ(records_after(2, "0 50", "--mode both --branch main --from-ref absent"), 1);
+  EXPECT_EQ(records_after(2, "100 50", "--mode both --branch main --from-ref absent"), 1);
   EXPECT_EQ(records_after(2, "100 50", "--mode all --branch main"), 0);
+  EXPECT_THAT(work(1, "tokgate ci --mode record --branch main -- run.json ../sglang-joined.txt"),
+              HasSubstr("Recorded "));
 }
 
 TEST_F(Team, CiHoldsAChangeToItsTargetUntilItIsApproved) {
