@@ -41,17 +41,28 @@ TEST_F(Program, EveryCommandHasHelpWhoseExamplesRun) {
   expect(0,
          "for i in 1 2; do tokgate check bench.log --no-baseline --set shard=$i --report "
          "json=reports/$i.json; done");
-  for (const std::string command : {"init",           "report",
-                                    "generate",       "show",
-                                    "record",         "check",
-                                    "compare",        "ab",
-                                    "history",        "policy suggest",
-                                    "policy check",   "policy explain",
-                                    "baseline list",  "baseline show",
-                                    "baseline prune", "baseline retire",
-                                    "record",         "baseline rename",
-                                    "plugin list",    "plugin new",
-                                    "plugin verify",  "ci"}) {
+  for (const std::string command : {"init",
+                                    "report",
+                                    "generate",
+                                    "show",
+                                    "record",
+                                    "check",
+                                    "ci",
+                                    "compare",
+                                    "ab",
+                                    "history",
+                                    "policy suggest",
+                                    "policy check",
+                                    "policy explain",
+                                    "baseline list",
+                                    "baseline show",
+                                    "baseline prune",
+                                    "baseline retire",
+                                    "record",
+                                    "baseline rename",
+                                    "plugin list",
+                                    "plugin new",
+                                    "plugin verify"}) {
     EXPECT_THAT(expect(0, "tokgate --help"), HasSubstr("  " + command + " "));
     const std::string help = expect(0, "tokgate " + command + " --help");
     int examples = 0;
