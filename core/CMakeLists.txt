@@ -60,7 +60,7 @@ tokgate_layer(input USES base disk
   LINKS simdjson::simdjson yaml-cpp::yaml-cpp ZLIB::ZLIB PkgConfig::zstd Iconv::Iconv
     Threads::Threads)
 
-tokgate_layer(context USES base disk input LINKS PkgConfig::re2)
+tokgate_layer(context USES base model disk input LINKS PkgConfig::re2)
 tokgate_layer(host USES base model disk process input LINKS Boost::headers ${CMAKE_DL_LIBS})
 target_compile_definitions(tokgate_host PRIVATE BOOST_DLL_USE_STD_FS)
 tokgate_layer(read USES base model disk process input context host LINKS PkgConfig::re2)

@@ -45,6 +45,7 @@ set_target_properties(test-plugin-no_entry PROPERTIES LINK_OPTIONS "")
 test_plugin(abi-1.1 counter.c)
 target_include_directories(test-plugin-abi-1.1 BEFORE PRIVATE plugins/abi-1.1)
 test_plugin(rogue rogue.cpp)
+test_plugin(anvil anvil.cpp)
 
 # Only so that the compiler's warnings and the linter see them.
 file(GLOB templates CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/plugins/templates/*.c*)

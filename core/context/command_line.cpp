@@ -4,6 +4,7 @@
 #include <re2/re2.h>
 
 #include <algorithm>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -71,15 +72,13 @@ bool locates_work(const std::string& name) {
 
 // Flags that say where things go or how they look, and change no measurement. Some only sound so:
 // `--no-host 1`, `--output 128`, `--target cuda`. `value` is empty for a flag that has none.
-bool is_incidental(const std::string& flag, const std::string& value) {
+bool is_incidental(const std::string& flag, const std::string& value, const ToolWords& tools) {
   static const RE2 always(
-      R"(-(oe|lv|co)|--(output[-_](err|file|format|details|json|dir|path)|results?[-_]\w+)"
-      R"(|(save|append)[-_]\w+|log[-_].*|verbose.*|verbosity|color|report[-_]json)"
-      R"(|([\w-]+[-_])?artifact[-_]dir|profile[-_]export[-_]file|benchmark_(out.*|format))"
-      R"(|host|port|url))");
+      R"(--(output[-_](file|format|json|dir|path)|(results?|save|append)[-_]\w+)"
+      R"(|log[-_].*|verbose.*|verbosity|color|host|port|url))");
   static const RE2 place(R"(--\w+[-_](host|port|url))");
   static const RE2 address(R"([:./$]|^localhost$)");
-  if (RE2::FullMatch(flag, always)) return true;
+  if (RE2::FullMatch(flag, always) || tools.has(TOKGATE_WORD_INCIDENTAL_FLAG, flag)) return true;
   if (sdk::is_among(flag, {"-o", "--output", "-u"})) return !is_number(value);
   if (flag == "--target") return RE2::PartialMatch(value, address);
   if (!RE2::FullMatch(flag, place) || locates_work(flag)) return false;
@@ -106,10 +105,9 @@ bool holds_secret(const std::string& name, const std::string& value) {
 }
 
 // Such a flag takes no value, so the word behind it is an argument of its own.
-bool is_switch(const std::string& flag) {
-  static const RE2 switches(
-      R"(-v|--(verbose|nowordwrap|hidethinking|progress|disable[-_]tqdm|(save|append)[-_]result))");
-  return RE2::FullMatch(flag, switches);
+bool is_switch(const std::string& flag, const ToolWords& tools) {
+  return sdk::is_among(flag, {"-v", "--verbose", "--progress"}) ||
+         tools.has(TOKGATE_WORD_SWITCH, flag);
 }
 
 std::string without_folders(const std::string& value) {
@@ -137,17 +135,18 @@ std::string text_digest(const std::string& text) {
   return fmt::format("<text:{:06x}>", digest(without_secrets(text)) >> 40);
 }
 
-std::string clean_value(const std::string& flag, const std::string& value) {
-  static const RE2 prompt_flag(R"(-p|-sys|--(system-)?prompt)");
+std::string clean_value(const std::string& flag, const std::string& value, const ToolWords& tools) {
   static const RE2 number_list(R"([\d,+*-]+)");
   std::string clean = without_folders(without_secret_settings(without_marked_secrets(value)));
-  const bool is_prompt = RE2::FullMatch(flag, prompt_flag) && !RE2::FullMatch(value, number_list);
+  const bool is_prompt = (sdk::is_among(flag, {"--prompt", "--system-prompt"}) ||
+                          tools.has(TOKGATE_WORD_PROMPT_FLAG, flag)) &&
+                         !RE2::FullMatch(value, number_list);
   if (!is_prompt && !sdk::contains(clean, " ") && !clean.starts_with('{')) return clean;
   return text_digest(value);
 }
 
 // The first operand is a model or a subcommand, and comes first. Any others may be a prompt.
-std::string clean_arguments(std::span<const std::string> words) {
+std::string clean_arguments(std::span<const std::string> words, const ToolWords& tools) {
   Words kept;
   Words operands;
   constexpr std::size_t longest_short_flag = 6;
@@ -167,36 +166,39 @@ std::string clean_arguments(std::span<const std::string> words) {
     }
     if (is_flag(word)) flag = sdk::before(word, "=");
     const bool has_own_value = is_flag(word) && flag != word;
+    const bool is_secret_flag = tools.has(TOKGATE_WORD_SECRET_FLAG, flag);
     if (is_flag(word)) {
       const bool has_next =
           i + 1 < words.size() && !is_flag(words[i + 1]) && !ends_command(words[i + 1]);
       const std::string value = has_own_value ? word.substr(flag.size() + 1)
                                 : has_next    ? words[i + 1]
                                               : "";
-      is_kept = !holds_secret(flag, value) && !is_incidental(flag, value) && !is_switch(flag);
+      is_kept = !is_secret_flag && !holds_secret(flag, value) &&
+                !is_incidental(flag, value, tools) && !is_switch(flag, tools);
     }
     if (is_kept) {
       if (is_flag(word)) kept.push_back(without_marked_secrets(flag));
       if (flag != word)
-        kept.push_back(clean_value(flag, has_own_value ? word.substr(flag.size() + 1) : word));
+        kept.push_back(
+            clean_value(flag, has_own_value ? word.substr(flag.size() + 1) : word, tools));
     }
-    awaits_secret = flag == word && !is_kept && names_secret(flag);
-    if (has_own_value || is_switch(flag)) flag.clear();
+    awaits_secret = flag == word && !is_kept && (is_secret_flag || names_secret(flag));
+    if (has_own_value || is_switch(flag, tools)) flag.clear();
   }
-  if (!operands.empty()) kept.insert(kept.begin(), clean_value({}, operands.front()));
+  if (!operands.empty()) kept.insert(kept.begin(), clean_value({}, operands.front(), tools));
   if (operands.size() > 1)
     kept.push_back(text_digest(sdk::join(std::span(operands).subspan(1), " ")));
   return stable_arguments(sdk::join(kept, " "));
 }
 
-std::string clean_variables(std::span<const std::string> words) {
+std::string clean_variables(std::span<const std::string> words, const ToolWords& tools) {
   Words kept;
   for (const std::string& word : words) {
     const std::string name(sdk::before(word, "="));
     if (!is_assignment(word)) continue;
     const std::string value = word.substr(name.size() + 1);
     if (!holds_secret(name, value) && !is_incidental_variable(name, value))
-      kept.push_back(name + "=" + clean_value(name, value));
+      kept.push_back(name + "=" + clean_value(name, value, tools));
   }
   std::sort(kept.begin(), kept.end());
   return stable_arguments(sdk::join(kept, " "));
@@ -225,16 +227,15 @@ bool is_launcher(const std::string& word) {
 
 }  // namespace
 
-std::optional<CommandLine> parse_command(std::string_view text,
-                                         std::span<const std::string> programs) {
+std::optional<CommandLine> parse_command(std::string_view text, const ToolWords& tools) {
   if (text.size() > 2 && text.starts_with('`') && text.ends_with('`'))
     text = text.substr(1, text.size() - 2);
   const bool prompted = without_prompt(text) != text;
   const Words all = words_of(without_prompt(text));
   const std::span<const std::string> words = all;
   const auto command = [&](const std::string& program, std::size_t at, std::size_t length) {
-    return CommandLine{program, clean_arguments(words.subspan(at + length)),
-                       clean_variables(words.first(at))};
+    return CommandLine{program, clean_arguments(words.subspan(at + length), tools),
+                       clean_variables(words.first(at), tools)};
   };
   // A table's row has bars too.
   const auto is_link = [&](const std::string& word) {
@@ -242,7 +243,7 @@ std::optional<CommandLine> parse_command(std::string_view text,
   };
   bool launched = false;
   for (std::size_t at = 0; at < words.size(); ++at) {
-    for (const std::string& program : programs) {
+    for (const std::string& program : tools.programs) {
       const std::size_t length = program_length(words.subspan(at), program);
       if (length == 0) continue;
       // Without a flag it is a title or a sentence that starts with the program's name. Only a

@@ -4,6 +4,7 @@
 #include <re2/re2.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "base/charset.hpp"
 #include "base/text.hpp"
@@ -39,8 +40,7 @@ bool has_user_prompt(std::string_view text) {
 }
 
 bool is_shell(std::string_view text, std::string_view first) {
-  if (first.starts_with("##[group]") || is_among(first, {"/bye", "/exit", "/set", "/clear"}))
-    return true;
+  if (first.starts_with("##[group]")) return true;
   if (first == text) return false;
   const bool is_path =
       first.starts_with("./") || first.starts_with("~/") || first.starts_with(".\\");
@@ -51,8 +51,8 @@ bool is_shell(std::string_view text, std::string_view first) {
   const bool is_prompt = names_user || is_script || first.ends_with('$') ||
                          is_among(first, {"%", "❯"}) || first.find_first_not_of('+') == npos;
   return is_path || is_prompt || first.starts_with("python") ||
-         is_among(first, {"curl", "wget", "git", "export", "sudo", "bash", "sh", "cd", "cmake",
-                          "pip", "hf", "huggingface-cli"});
+         is_among(first,
+                  {"curl", "wget", "git", "export", "sudo", "bash", "sh", "cd", "cmake", "pip"});
 }
 
 // "ggml_cuda_init: found", "main: seed = 1"
@@ -64,11 +64,14 @@ bool has_tag(std::string_view text, std::string_view first) {
 // The length of a first word such as 12:30:05 or 0.05.047.678; else 0.
 std::size_t stamp_length(std::string_view text) {
   static constexpr Charset of_stamps("0123456789.:,/-TZ");
+  static constexpr Charset of_marks(".:,/-");
   const std::size_t length = of_stamps.run_in(text);
   if (length < 8 || (length < text.size() && text[length] != ' ')) return 0;
-  int marks = 0;
-  for (std::size_t i = 0; i < length && marks < 2; ++i) marks += sdk::is_alnum(text[i]) ? 0 : 1;
-  return marks == 2 ? length : 0;
+  bool has_mark = false;
+  for (std::size_t i = 0; i < length; ++i) {
+    if (of_marks.has(text[i]) && std::exchange(has_mark, true)) return length;
+  }
+  return 0;
 }
 
 bool is_log(std::string_view text, std::string_view first) {
@@ -78,33 +81,14 @@ bool is_log(std::string_view text, std::string_view first) {
   // PowerShell puts the program's name before its standard error.
   if (first.ends_with(".exe") && text.substr(first.size()).starts_with(" : ")) return true;
   if (first.starts_with('[')) return text.find(']') != text.size() - 1;
-  for (const std::string_view start : {"|",
-                                       "##[",
-                                       "<",
-                                       "//",
-                                       "section_",
-                                       "INFO",
-                                       "WARN",
-                                       "ERROR",
-                                       "DEBUG",
-                                       "VERB",
-                                       "HEAD is now at",
-                                       "srv ",
-                                       "slot ",
-                                       "Script started on",
-                                       "Script done on",
-                                       "At line:",
-                                       "sep=",
-                                       "#TYPE ",
-                                       "Downloading ",
-                                       "Waiting for ",
-                                       "warnings.warn("}) {
+  for (const std::string_view start :
+       {"|", "##[", "<", "//", "section_", "INFO", "WARN", "ERROR", "DEBUG", "HEAD is now at",
+        "Script started on", "Script done on", "At line:", "sep=", "#TYPE ", "Downloading ",
+        "Waiting for ", "warnings.warn("}) {
     if (text.starts_with(start)) return true;
   }
-  const bool from_function =
-      sdk::contains(first, "_") ||
-      is_among(first, {"main:", "build:", "load:", "init:", "info:", "note:", "warning:", "error:",
-                       "usage:", "prompt:", "generate:", "sampler:", "sampling:", "perplexity:"});
+  const bool from_function = sdk::contains(first, "_") ||
+                             is_among(first, {"info:", "note:", "warning:", "error:", "usage:"});
   return (has_tag(text, first) && from_function) || sdk::contains(text, "%|");
 }
 
@@ -131,20 +115,20 @@ ClassifiedLine heading(std::string_view text) {
 
 }  // namespace
 
-bool is_stamped_log(std::string_view text) {
+[[gnu::flatten]] bool is_stamped_log(std::string_view text) {
   if (text.empty() || !sdk::is_digit(text.front())) return false;
   const std::size_t stamp = stamp_length(text);
   return stamp > 0 && stamp < text.size() && text.find('@') == npos;
 }
 
-ClassifiedLine classify(std::string_view text) {
+ClassifiedLine classify(std::string_view text, const ToolWords& tools) {
   static constexpr Charset of_rules("-=*_~#. ");
   if (of_rules.covers(text) || text.starts_with("```") || text.starts_with("~~~")) {
     return {LineKind::gap};
   }
   const std::string_view first = text.substr(0, text.find(' '));
-  if (is_shell(text, first)) return {LineKind::shell};
-  if (is_log(text, first)) return {LineKind::log};
+  if (is_shell(text, first) || tools.has(TOKGATE_WORD_TYPED_LINE, text)) return {LineKind::shell};
+  if (tools.has(TOKGATE_WORD_LOG_LINE, text) || is_log(text, first)) return {LineKind::log};
   if (text.size() > longest_title) return {has_tag(text, first) ? LineKind::log : LineKind::prose};
   if (has_tag(text, first)) return {LineKind::tagged, text};
   ClassifiedLine line = heading(text);

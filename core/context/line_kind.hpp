@@ -3,6 +3,8 @@
 
 #include <string_view>
 
+#include "context/tool_words.hpp"
+
 namespace tokgate {
 
 enum class LineKind {
@@ -22,7 +24,7 @@ struct ClassifiedLine {
   int level = 0;  ///< Of a heading; 1 is the outermost.
 };
 
-ClassifiedLine classify(std::string_view text);
+ClassifiedLine classify(std::string_view text, const ToolWords& tools);
 /// A quick way to know that a line is of the kind `log`. Not all of those show it.
 bool is_stamped_log(std::string_view text);
 

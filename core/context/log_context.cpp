@@ -48,9 +48,9 @@ bool LogContext::try_command(const Line& line, bool hinted) {
     // Its program may come on a later line, behind variables.
     const std::string tried = std::string(text) + (continued ? " -" : "");
     const bool sets_variable =
-        continued && !programs_.empty() &&
-        parse_command(std::string(text) + " " + programs_.front() + " -", programs_);
-    if (!sets_variable && !parse_command(tried, programs_)) return false;
+        continued && !tools_.programs.empty() &&
+        parse_command(std::string(text) + " " + tools_.programs.front() + " -", tools_);
+    if (!sets_variable && !parse_command(tried, tools_)) return false;
     unfinished_line_ = line.number;
   }
   unfinished_.append(text).append(" ");
@@ -59,7 +59,7 @@ bool LogContext::try_command(const Line& line, bool hinted) {
 }
 
 void LogContext::end_command() {
-  if (auto command = parse_command(unfinished_, programs_)) {
+  if (auto command = parse_command(unfinished_, tools_)) {
     commands_.push_back(
         {std::move(*command), unfinished_line_, 0, digest(stable_arguments(unfinished_))});
     tentative_ = false;
@@ -84,10 +84,15 @@ void LogContext::take_text(const Line& line) {
     previous_ = LineKind::log;
     return;
   }
-  ClassifiedLine text = classify(line.text);
+  ClassifiedLine text = classify(line.text, tools_);
+  // A plugin may read only a part of its tool's summary. The rest must not name the next run.
+  const bool follows_output = last_output_ != 0 && line.number == last_output_ + 1;
+  if (follows_output && (text.kind == LineKind::phrase || text.kind == LineKind::prose) &&
+      !line.text.starts_with('#') && has_measurement(line.text))
+    return take_output(line.number);
   // The tool's own name says no more than "Output:" does.
-  if (!text.title.empty() &&
-      std::find(programs_.begin(), programs_.end(), text.title) != programs_.end())
+  if (!text.title.empty() && std::find(tools_.programs.begin(), tools_.programs.end(),
+                                       text.title) != tools_.programs.end())
     text.kind = LineKind::gap;
   const bool after_blank =
       std::exchange(after_blank_, text.kind == LineKind::gap || text.kind == LineKind::heading);
@@ -196,7 +201,7 @@ const ShownCommand* LogContext::command_at(std::uint64_t line) const {
   return used || sibling ? nullptr : command;
 }
 
-std::uint64_t LogContext::section_at(std::uint64_t line) const {
+[[gnu::flatten]] std::uint64_t LogContext::section_at(std::uint64_t line) const {
   return std::max({line_of(title_at(line)), line_of(last_at(commands_, line)),
                    line_of(last_at(remarks_, line))});
 }

@@ -34,7 +34,9 @@ struct Aside {
 
 class LogContext {
  public:
-  explicit LogContext(std::vector<std::string> programs) : programs_(std::move(programs)) {}
+  explicit LogContext(const ToolWords& tools) : tools_(tools) {}
+
+  const ToolWords& tools() const { return tools_; }
 
   /// Takes a line that is a command or continues one. `hinted`: it names a program.
   bool take_command(const Line& line, bool hinted) {
@@ -68,7 +70,7 @@ class LogContext {
   void withdraw_title();
   void end_command();
 
-  std::vector<std::string> programs_;
+  const ToolWords& tools_;
   std::vector<Title> titles_;
   std::vector<ShownCommand> commands_;
   std::vector<Aside> remarks_;

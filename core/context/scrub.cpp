@@ -28,16 +28,19 @@ bool is_made_of_sizes(const std::string& word) {
   return largest >= 16;
 }
 
-// "a1b2c3d" and llama.cpp's "b3746", but neither a plain number nor a plain word.
-std::string without_builds(const std::string& title) {
-  static const RE2 candidate(R"((.*?)(@?\b[0-9a-f]{7,40}|-?\bb[0-9]{4,5})\b)");
-  static const RE2 mixed(R"([0-9][a-f]|[a-f][0-9]|^@)");
+// A hash such as "a1b2c3d", or a build number behind a declared prefix. A plain number or word is
+// neither.
+std::string without_builds(const std::string& title, const ToolWords& tools) {
+  static const RE2 candidate(R"((.*?)(@?\b[0-9a-f]{7,40}|\b([a-z]+)[0-9]{4,5})\b)");
+  static const RE2 mixed(R"([0-9][a-f]|[a-z][0-9]|^@)");
   static const RE2 announced(R"((?i)\b(commit|rev|revision|sha)[ :=]+$)");
   re2::StringPiece rest(title);
   std::string stable;
-  for (std::string before, word; RE2::Consume(&rest, candidate, &before, &word);) {
+  for (std::string before, word, prefix; RE2::Consume(&rest, candidate, &before, &word, &prefix);) {
     const bool is_build =
-        matches(before, announced) || (matches(word, mixed) && !is_made_of_sizes(word));
+        (prefix.empty() || tools.has(TOKGATE_WORD_BUILD_PREFIX, prefix)) &&
+        (matches(before, announced) || (matches(word, mixed) && !is_made_of_sizes(word)));
+    if (is_build && !prefix.empty() && before.ends_with('-')) before.pop_back();
     stable += is_build ? before : before + word;
   }
   return stable.append(rest.data(), rest.size());
@@ -45,7 +48,7 @@ std::string without_builds(const std::string& title) {
 
 }  // namespace
 
-std::string stable_title(std::string_view title) {
+std::string stable_title(std::string_view title, const ToolWords& tools) {
   static const std::string month =
       "(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|"
       "Sep(?:tember)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)";
@@ -62,7 +65,7 @@ std::string stable_title(std::string_view title) {
   static const RE2 leftovers(R"(\s*(\(\)|\[\])|[\s,:=@-]+$)");
   std::string text = without_marked_secrets(title);
   RE2::GlobalReplace(&text, moment, "\\1");
-  text = without_builds(text);
+  text = without_builds(text, tools);
   RE2::GlobalReplace(&text, spaces, "\\1");
   RE2::GlobalReplace(&text, leftovers, "");
   return without_secrets(sdk::trim(text));

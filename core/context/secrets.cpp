@@ -126,8 +126,7 @@ bool names_secret(std::string_view name) {
   // In the plural, or with more behind it, "token" is a unit: --max-tokens, --tokenizer.
   static const RE2 secret(
       R"((?i)(^|[-_])(key|pass|pwd|pat|auth|cookie|headers?|sig)([-_]|$))"
-      R"(|api-?key|secret|passw|credential|authorization|signature|(key|token)$|^--hordeconfig$)"
-      R"(|^-hft$|(?-i:^-H$))");
+      R"(|api-?key|secret|passw|credential|authorization|signature|(key|token)$|(?-i:^-H$))");
   return matches(name, secret);
 }
 

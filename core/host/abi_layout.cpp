@@ -24,6 +24,7 @@ static_assert(TOKGATE_METRIC_POSITIVE == 1 && TOKGATE_METRIC_WORK_SENT == 2 &&
 
 // It travels by value, so it can never grow.
 static_assert(sizeof(tokgate_text) == 16);
+static_assert(sizeof(tokgate_word) == 16 && offsetof(tokgate_word, glob) == 8);
 AT(tokgate_text, data, 0);
 AT(tokgate_text, size, 8);
 
@@ -86,6 +87,7 @@ AT(tokgate_format, finish, 40);
 AT(tokgate_format, close, 48);
 AT(tokgate_format, metric_names, 56);
 AT(tokgate_format, engine_settings, 64);
+AT(tokgate_format, words, 72);
 
 AT(tokgate_metric, size, 0);
 AT(tokgate_metric, better, 4);

@@ -80,6 +80,8 @@ Plugin described_by(const tokgate_plugin* given, const std::string& path) {
     plugin.programs = list_of(format.programs);
     plugin.metric_names = list_of(format.metric_names);
     plugin.engine_settings = list_of(format.engine_settings);
+    for (const tokgate_word* word = format.words; word != nullptr && word->glob != nullptr; ++word)
+      plugin.words.emplace(word->kind, word->glob);
   }
   if (plugin.definition_key.empty() != (plugin.define == nullptr))
     refuse(path, "it has only one of definition_key and define");

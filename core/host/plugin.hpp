@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -25,6 +26,7 @@ struct Plugin {
   std::string origin;     ///< What named its folder.
   std::string served_by;  ///< The id of the plugin that read that YAML file.
   std::string replaces;   ///< The path of an earlier plugin with this id.
+  std::size_t load_order = 0;
   std::uint16_t abi_minor = 0;
   const tokgate_plugin* descriptor = nullptr;
   std::optional<tokgate_format> format;
@@ -32,7 +34,8 @@ struct Plugin {
   std::vector<std::string> programs;
   std::vector<std::string> metric_names;  ///< Globs for what its format gives.
   std::vector<std::string> engine_settings;
-  Catalog metrics;  ///< Those that it declares.
+  std::multimap<std::uint32_t, std::string> words;  ///< Globs, by TOKGATE_WORD_ kind.
+  Catalog metrics;                                  ///< Those that it declares.
   decltype(tokgate_plugin::derive) derive = nullptr;
   std::string definition_key;
   decltype(tokgate_plugin::define) define = nullptr;

@@ -41,6 +41,8 @@ void add(Plugin plugin, PluginsById& by_id, std::vector<Warning>& warnings) {
                         {plugin.path}});
   }
   plugin.replaces = slot.path;
+  // Cases were named with these, and a plugin for an older ABI can't declare them.
+  if (plugin.words.empty()) plugin.words = std::move(slot.words);
   slot = std::move(plugin);
 }
 
@@ -51,22 +53,22 @@ std::string nature_of(const MetricInfo& info) {
                          : fmt::format("{} as better", to_text(info.better)));
 }
 
-// The bundled ones go first, so that a conflict is laid at the newcomer's door.
+// In the order of loading, so that a conflict is blamed on the later plugin.
 Catalog catalog_of(const std::vector<Plugin>& plugins) {
+  std::map<std::size_t, const Plugin*> in_order;
+  for (const Plugin& plugin : plugins) in_order[plugin.load_order] = &plugin;
   Catalog catalog;
   std::map<std::string_view, std::string_view> owners;
-  for (const bool bundled : {true, false}) {
-    for (const Plugin& plugin : plugins) {
-      if (plugin.is_bundled() != bundled) continue;
-      for (const auto& [name, info] : plugin.metrics) {
-        const MetricInfo& known = catalog.emplace(name, info).first->second;
-        const std::string_view owner = owners.emplace(name, plugin.id).first->second;
-        if (known.unit == info.unit && known.better == info.better) continue;
-        throw Error({plugin.path},
-                    fmt::format("it declares '{}' with {}, but the plugin '{}' does with {}", name,
-                                nature_of(info), owner, nature_of(known)),
-                    "convert the figures and leave the declaration out, or use another name");
-      }
+  for (const auto& entry : in_order) {
+    const Plugin& plugin = *entry.second;
+    for (const auto& [name, info] : plugin.metrics) {
+      const MetricInfo& known = catalog.emplace(name, info).first->second;
+      const std::string_view owner = owners.emplace(name, plugin.id).first->second;
+      if (known.unit == info.unit && known.better == info.better) continue;
+      throw Error({plugin.path},
+                  fmt::format("it declares '{}' with {}, but the plugin '{}' does with {}", name,
+                              nature_of(info), owner, nature_of(known)),
+                  "convert the figures and leave the declaration out, or use another name");
     }
   }
   return catalog;
@@ -96,6 +98,7 @@ Plugins load_plugins(const std::vector<PluginPlace>& places) {
   Plugins plugins;
   PluginsById by_id;
   std::vector<std::string> dropped_in;
+  std::size_t loaded = 0;
   for (const PluginPlace& place : places) {
     std::error_code ignored;
     const bool is_named = fs::is_regular_file(place.path, ignored);
@@ -118,6 +121,7 @@ Plugins load_plugins(const std::vector<PluginPlace>& places) {
         continue;
       }
       plugin->origin = place.origin;
+      plugin->load_order = loaded++;
       if (!plugin->is_bundled() && !is_yaml(path)) {
         dropped_in.push_back(path);
         name_suspects(sdk::join(dropped_in, ", "));

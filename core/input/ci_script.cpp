@@ -26,6 +26,7 @@ void ScriptFilter::finish() {
   if (end != group.end() && commands != 1) return;
   for (auto held = group.begin() + 1; held != end; ++held) {
     HeldLine shown = *held;
+    shown.is_marked = false;
     if (end != group.end() && held == group.begin() + 1) shown.text.insert(0, "$ ");
     sink_(shown.line());
   }

@@ -19,12 +19,18 @@ struct Line {
 struct HeldLine {
   HeldLine() = default;
   explicit HeldLine(const Line& line)
-      : text(line.text), number(line.number), unterminated(line.unterminated) {}
-  Line line() const { return {text, number, unterminated}; }
+      : text(line.text),
+        number(line.number),
+        unterminated(line.unterminated),
+        is_marked(line.is_marked),
+        marks(line.marks) {}
+  Line line() const { return {text, number, unterminated, is_marked, marks}; }
 
   std::string text;
   std::uint64_t number = 0;
   bool unterminated = false;
+  bool is_marked = false;  ///< Whoever changes `text` clears it.
+  std::uint64_t marks = 0;
 };
 
 using LineSink = std::function<void(const Line&)>;

@@ -10,6 +10,7 @@
 #include "base/wording.hpp"
 #include "input/yaml.hpp"
 #include "policy/limits.hpp"
+#include "tokgate/regex.hpp"
 
 namespace tokgate {
 namespace {
@@ -243,10 +244,7 @@ class Parser {
   }
 
   std::shared_ptr<const RE2> pattern(const Yaml& node) const {
-    // Older RE2 knows only Python's spelling of a named group.
-    std::string source = text(node);
-    RE2::GlobalReplace(&source, R"(\(\?<(\w))", R"((?P<\1)");
-    auto compiled = std::make_shared<const RE2>(source, RE2::Quiet);
+    auto compiled = std::make_shared<const RE2>(sdk::with_portable_groups(text(node)), RE2::Quiet);
     if (!compiled->ok())
       fail(node, "this pattern is not valid: " + compiled->error(),
            "use RE2 syntax, in single quotes");

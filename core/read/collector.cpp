@@ -46,6 +46,7 @@ Collector::Collector(const RunFile& file, const Catalog& metrics, const Muted& m
       metrics_(metrics),
       muted_(muted),
       log_context_(log_context),
+      crashes_(log_context.tools()),
       trace_(trace) {}
 
 std::uint64_t Collector::begin(const Plugin& plugin, std::uint64_t line, std::uint32_t flags) {
@@ -69,10 +70,10 @@ std::uint64_t Collector::begin(const Plugin& plugin, std::uint64_t line, std::ui
   entry.result.context = log_context_.context_at(line);
   Fields& dimensions = entry.result.id.dimensions;
   if (const Title* title = log_context_.title_at(line)) {
-    put(dimensions, "label", stable_title(title->text));
+    put(dimensions, "label", stable_title(title->text, log_context_.tools()));
     if (trace_ != nullptr) trace_->caption(title->line, "label", field(dimensions, "label"));
     std::vector<std::string> parents = log_context_.parents_of(*title);
-    for (std::string& parent : parents) parent = stable_title(parent);
+    for (std::string& parent : parents) parent = stable_title(parent, log_context_.tools());
     put(entry.result.environment, "section", sdk::join(parents, " / "));
   }
   if (const CommandLine* command = command_for(plugin, line)) {
@@ -106,7 +107,7 @@ void Collector::set(std::uint64_t handle, std::uint32_t what, std::string_view k
   if (what == TOKGATE_SET_FORMAT && !muted_.contains(entry.plugin)) sets_formats_ = true;
   if (value.empty()) return;
   if (what == TOKGATE_SET_DIMENSION && key == "label" && !entry.complete) {
-    put(result.id.dimensions, key, stable_title(value));
+    put(result.id.dimensions, key, stable_title(value, log_context_.tools()));
     result.context = digest(value);
     result.environment.erase("section");
   } else if (what == TOKGATE_SET_DIMENSION) {
@@ -157,8 +158,6 @@ void Collector::measure(std::uint64_t handle, const tokgate_measurement& figures
   } else if (!unit.empty() && unit != known->second.unit) {
     const std::string wanted =
         known->second.unit.empty() ? "has no unit" : "is in " + known->second.unit;
-    if (!entry.plugin->is_bundled())
-      throw AbiViolation(fmt::format("it gave {} in '{}', but that {}", metric, unit, wanted));
     return reject({{name_, figures.line},
                    fmt::format("{} is given in '{}', but it {}", metric, unit, wanted),
                    "convert the figures if need be, and leave the unit out"},
@@ -190,11 +189,10 @@ void Collector::note(std::uint64_t line, std::string_view message, const Plugin&
   if (trace_ != nullptr && !muted_.contains(&plugin)) trace_->drop(line, &plugin, message);
 }
 
-// NaN is how a plugin passes on a figure that the log doesn't have. Where bundled formats give
-// infinity or less than 0, it is known to be their tools' way of saying the same.
+// NaN is how a plugin passes on a figure that the log doesn't have. Many tools print 0 for it.
 void Collector::note_unmeasured(const Open& entry, std::string_view metric, double value,
                                 std::uint64_t line) {
-  const bool is_doubtful = value != 0 && !entry.plugin->is_bundled();
+  const bool is_doubtful = value != 0;
   if (std::isnan(value) || (trace_ == nullptr && !is_doubtful)) return;
   const std::string message =
       fmt::format("{} can't be {}, so it counts as not measured", metric, value);

@@ -88,7 +88,7 @@ class Collector {
     std::uint64_t last_line = 0;  ///< Of its figures.
   };
 
-  Open& open(std::uint64_t handle) { return open_.at(handle - 1); }
+  Open& open(std::uint64_t handle) { return open_[handle - 1]; }
   bool is_secret(std::uint32_t what, std::string_view key);
   void note_unmeasured(const Open& entry, std::string_view metric, double value,
                        std::uint64_t line);

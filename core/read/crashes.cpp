@@ -4,9 +4,20 @@
 
 namespace tokgate {
 
+std::vector<std::string> Crashes::markers(const ToolWords& tools) {
+  std::vector<std::string> all = tools.markers(TOKGATE_WORD_FATAL_LINE);
+  const std::vector<std::string> errors = tools.markers(TOKGATE_WORD_ERROR_LINE);
+  all.insert(all.end(), errors.begin(), errors.end());
+  all.insert(all.end(), sdk::crash_markers.begin(), sdk::crash_markers.end());
+  return all;
+}
+
 void Crashes::consider(const Line& line) {
   constexpr std::size_t max_signs = 10'000;
-  const sdk::Crash crash = sdk::crash_in(line.text);
+  sdk::Crash crash =
+      tools_.has(TOKGATE_WORD_FATAL_LINE, line.text) ? sdk::Crash::fatal : sdk::crash_in(line.text);
+  if (crash == sdk::Crash::none && tools_.has(TOKGATE_WORD_ERROR_LINE, line.text))
+    crash = sdk::Crash::error;
   if (crash == sdk::Crash::interrupt) {
     while (!signs_.empty() && !signs_.back().is_fatal && signs_.back().line > last_output_)
       signs_.pop_back();

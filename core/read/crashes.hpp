@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <vector>
 
+#include "context/tool_words.hpp"
 #include "input/line.hpp"
 
 namespace tokgate {
@@ -16,6 +18,10 @@ class Crashes {
     bool after_text = false;
   };
 
+  explicit Crashes(const ToolWords& tools) : tools_(tools) {}
+
+  /// Every sign has one of these.
+  static std::vector<std::string> markers(const ToolWords& tools);
   /// For a line with a crash marker, before it is offered to plugins.
   void consider(const Line& line);
   /// A command line, or a piece that a plugin claimed.
@@ -32,6 +38,7 @@ class Crashes {
   const std::vector<Sign>& signs() const { return signs_; }
 
  private:
+  const ToolWords& tools_;
   std::vector<Sign> signs_;
   std::uint64_t last_output_ = 0;
   std::uint64_t last_text_ = 0;

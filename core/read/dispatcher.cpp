@@ -4,10 +4,10 @@
 
 #include <algorithm>
 #include <bit>
+#include <numeric>
 #include <utility>
 
 #include "base/text.hpp"
-#include "tokgate/crash.hpp"
 
 namespace tokgate {
 namespace {
@@ -44,18 +44,18 @@ constexpr std::size_t max_blamed = 100;
 Formats formats_of(const Plugins& plugins, const std::vector<std::string>& ids, Unchosen unchosen) {
   Muted muted;
   std::vector<const Plugin*> chosen;
-  std::vector<std::string> programs;
+  ToolWords tools;
   std::vector<std::vector<std::string>> markers(first_plugin_list);
   std::vector<std::string> hints{"bench"};
   for (const Plugin& plugin : plugins.all) {
     const bool is_chosen = ids.empty() || std::find(ids.begin(), ids.end(), plugin.id) != ids.end();
-    const bool may_be_muted = unchosen == Unchosen::muted && plugin.is_bundled();
-    if (!plugin.format || (!is_chosen && !may_be_muted)) continue;
+    for (const auto& [kind, glob] : plugin.words) tools.add(kind, glob);
+    if (!plugin.format || (!is_chosen && unchosen == Unchosen::absent)) continue;
     if (!is_chosen) muted.insert(&plugin);
     chosen.push_back(&plugin);
     markers.push_back(plugin.markers);
     for (const std::string& program : plugin.programs) {
-      programs.push_back(program);
+      tools.programs.push_back(program);
       const std::string name(sdk::file_name(sdk::before(program, " ")));
       if (!program.starts_with("./")) {
         hints.push_back(name);
@@ -64,18 +64,23 @@ Formats formats_of(const Plugins& plugins, const std::vector<std::string>& ids, 
       }
     }
   }
-  markers[crash_list].assign(sdk::crash_markers.begin(), sdk::crash_markers.end());
+  markers[crash_list] = Crashes::markers(tools);
   markers[command_list] = hints;
-  return {std::move(chosen), std::move(muted), std::move(programs), Markers(markers),
-          plugins.metrics};
+  std::vector<std::size_t> precedence(chosen.size());
+  std::iota(precedence.begin(), precedence.end(), 0);
+  const auto rank = [&](std::size_t i) {
+    return std::pair(!muted.contains(chosen[i]), chosen[i]->load_order);
+  };
+  std::sort(precedence.begin(), precedence.end(),
+            [&](std::size_t a, std::size_t b) { return rank(a) > rank(b); });
+  return {std::move(chosen), std::move(muted), std::move(precedence),
+          std::move(tools),  Markers(markers), plugins.metrics};
 }
 
 Dispatcher::Dispatcher(const RunFile& file, const Formats& formats, Trace* trace)
-    : metrics_(formats.metrics),
-      markers_(formats.markers),
-      muted_(formats.muted),
+    : formats_(formats),
       trace_(trace),
-      log_context_(formats.programs),
+      log_context_(formats.tools),
       collector_(file, formats.metrics, formats.muted, log_context_, trace) {
   readers_.reserve(formats.plugins.size());
   for (const Plugin* plugin : formats.plugins)
@@ -90,9 +95,8 @@ bool Dispatcher::offer(std::size_t position, const tokgate_piece& piece) {
   FormatReader& reader = *readers_[position];
   const bool claimed = reader.offer(piece);
   if (reader.awake()) awake_ |= Markers::bit_of(first_plugin_list + position);
-  if (claimed && !reader.plugin().is_bundled()) dropped_in_line_ = piece.line;
   if (claimed && trace_ != nullptr)
-    trace_->claim(reader.plugin(), piece, muted_.contains(&reader.plugin()));
+    trace_->claim(reader.plugin(), piece, formats_.muted.contains(&reader.plugin()));
   return claimed;
 }
 
@@ -125,7 +129,7 @@ void Dispatcher::take_text(const Line& line) {
   collector_.crashes().take_text(line);
 }
 
-void Dispatcher::line(const Line& line) {
+[[gnu::flatten]] void Dispatcher::line(const Line& line) {
   if (!line.text.empty()) {
     last_line_ = line.number;
     after_json_ = false;
@@ -149,12 +153,6 @@ void Dispatcher::line(const Line& line) {
   offered_to_.clear();
   if (due != 0 && offer_line(line, due)) return take_output(line.number);
   if (trace_ != nullptr) trace_->unclaimed(line, offered_to_);
-  // Bundled plugins know all of their tools' lines. Others often read only a part of a summary.
-  if (line.number == dropped_in_line_ + 1 && dropped_in_line_ != 0 && !line.text.starts_with('#') &&
-      has_measurement(line.text)) {
-    dropped_in_line_ = line.number;
-    return take_output(line.number);
-  }
   take_text(line);
 }
 
@@ -166,11 +164,15 @@ bool Dispatcher::record(const Framing& framing, const tokgate_value& value) {
   piece.value = &value;
   bool claimed = false;
   collector_.set_layout(framing.layout);
-  for (std::size_t i = 0; i < readers_.size(); ++i) {
-    if (!offer(i, piece)) continue;
-    claimed = true;
-    if (framing.kind == TOKGATE_PIECE_HEADER) table_owners_[value.line] = &readers_[i]->plugin();
-    if (framing.kind == TOKGATE_PIECE_JSON) take_json(readers_[i]->plugin(), value);
+  const bool is_row = framing.kind == TOKGATE_PIECE_ROW || framing.kind == TOKGATE_PIECE_RAGGED_ROW;
+  const Plugin* table_owner =
+      is_row && !table_owners_.empty() ? table_owners_.rbegin()->second : nullptr;
+  for (const std::size_t position : formats_.precedence) {
+    const Plugin& plugin = readers_[position]->plugin();
+    claimed = offer(position, piece);
+    if (claimed && framing.kind == TOKGATE_PIECE_HEADER) table_owners_[value.line] = &plugin;
+    if (claimed && framing.kind == TOKGATE_PIECE_JSON) take_json(plugin, value);
+    if (claimed || &plugin == table_owner) break;
   }
   after_broken_ = false;
   collector_.set_layout("text");
@@ -213,11 +215,12 @@ const Plugin* Dispatcher::recognise(const tokgate_value& remains) const {
   if (remains.first == nullptr) return nullptr;
   tokgate_piece piece = piece_of(TOKGATE_PIECE_JSON, 0, remains.line);
   piece.value = &remains;
-  for (const auto& reader : readers_) {
+  for (const std::size_t position : formats_.precedence) {
+    const auto& reader = readers_[position];
     if (!reader->takes(piece.kind)) continue;
     const Muted muted{&reader->plugin()};
-    LogContext log_context({});
-    Collector scratch({collector_.name(), {}, {}}, metrics_, muted, log_context, nullptr);
+    LogContext log_context(formats_.tools);
+    Collector scratch({collector_.name(), {}, {}}, formats_.metrics, muted, log_context, nullptr);
     if (FormatReader(reader->plugin(), scratch).offer(piece)) return &reader->plugin();
   }
   return nullptr;

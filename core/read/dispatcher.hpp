@@ -17,13 +17,16 @@ namespace tokgate {
 struct Formats {
   std::vector<const Plugin*> plugins;
   Muted muted;
-  std::vector<std::string> programs;
+  /// Positions in `plugins`, in the order in which they may claim a JSON object or a table: those
+  /// that were chosen, then those that were loaded later.
+  std::vector<std::size_t> precedence;
+  ToolWords tools;
   /// A list that hints at a crash, one that hints at a command line, and one for each plugin.
   Markers markers;
   const Catalog& metrics;
 };
 
-/// What becomes of the bundled formats that weren't chosen. Others never read.
+/// What becomes of the formats that weren't chosen.
 enum class Unchosen { muted, absent };
 
 /// No ids choose all.
@@ -35,7 +38,9 @@ class Dispatcher : public PieceSink {
   /// `trace` may be null.
   Dispatcher(const RunFile& file, const Formats& formats, Trace* trace);
 
-  std::uint64_t marks_in(std::string_view text) const override { return markers_.find(text); }
+  std::uint64_t marks_in(std::string_view text) const override {
+    return formats_.markers.find(text);
+  }
   void see(const Line& line) override;
   void line(const Line& line) override;
   bool record(const Framing& framing, const tokgate_value& value) override;
@@ -74,9 +79,7 @@ class Dispatcher : public PieceSink {
   bool run_completes(std::uint64_t line) const;
   const Plugin* plugin_run_at(std::uint64_t line) const;
 
-  const Catalog& metrics_;
-  const Markers& markers_;
-  const Muted& muted_;
+  const Formats& formats_;
   Trace* trace_;
   LogContext log_context_;
   Collector collector_;
@@ -94,7 +97,6 @@ class Dispatcher : public PieceSink {
   bool after_broken_ = false;           ///< The latest piece was a broken object.
   std::uint64_t first_line_ = 0;
   std::uint64_t last_line_ = 0;
-  std::uint64_t dropped_in_line_ = 0;  ///< The last one of a tool whose plugin isn't bundled.
 };
 
 }  // namespace tokgate

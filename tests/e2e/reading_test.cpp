@@ -291,8 +291,9 @@ TEST_F(OneFormat, OnlyThatPluginReadsAndOnlyItsCasesAreDue) {
   expect(1,
          "tokgate record own.json --baseline b && tokgate check own.json --baseline b --format "
          "tokgate");
+  // Every plugin still marks its lines, so a fault of any of them counts.
   expect(
-      0,
+      2,
       "echo rogue: 1 >>both; ROGUE=read:abort tokgate show both --format tabbyapi --plugin-dir " +
           test_plugin("rogue"));
 }

@@ -2,6 +2,7 @@
 #include "context/command_line.hpp"
 #include "context/scrub.hpp"
 #include "match/pooling.hpp"
+#include "read/dispatcher.hpp"
 #include "unit/common.hpp"
 
 namespace tokgate::test {
@@ -13,6 +14,13 @@ const std::string timings =
     "llama_print_timings:        eval time = 100.00 ms / 10 runs ( 10.00 ms per token, 100.00 "
     "tokens per second)\n"
     "llama_print_timings:       total time = 150.00 ms\n";
+
+const ToolWords& tools() {
+  static const Formats formats = formats_of(plugins(), {}, Unchosen::muted);
+  return formats.tools;
+}
+
+std::string label_of(std::string_view title) { return stable_title(title, tools()); }
 
 TEST(Titles, ComeInTheFormsThatPeopleWrite) {
   for (const char* title : {"## Flash on\n\n", "Flash on:\n", "Flash on\n\n```\n", "**Flash on**\n",
@@ -38,9 +46,9 @@ TEST(Titles, AreNoShellLinesAndHoldNoSecrets) {
   }
   for (const char* title : {"client --api-key hunter2", "login --token=hunter2", "TOKEN=hunter2",
                             "Password: hunter2", "https://me:hunter2@h/m?sig=hunter2"}) {
-    EXPECT_THAT(stable_title(title), Not(HasSubstr("hunter2")));
+    EXPECT_THAT(label_of(title), Not(HasSubstr("hunter2")));
   }
-  EXPECT_EQ(stable_title("hf_llama3_8b with --max-tokens 5"), "hf_llama3_8b with --max-tokens 5");
+  EXPECT_EQ(label_of("hf_llama3_8b with --max-tokens 5"), "hf_llama3_8b with --max-tokens 5");
 }
 
 TEST(Titles, ThatAreNotRecognisedStillKeepRunsFromPoolingSilently) {
@@ -67,21 +75,21 @@ TEST(Titles, AreNotWhatProgramsPrint) {
 }
 
 TEST(Titles, LoseWhatChangesFromRunToRun) {
-  EXPECT_EQ(stable_title("Nightly 2026-03-04 05:06:07"), "Nightly");
-  EXPECT_EQ(stable_title("Nightly (a1b2c3d), fa on"), "Nightly, fa on");
-  EXPECT_EQ(stable_title("b4461 on Thu Mar  5 10:00:00 UTC 2026"), "on");
+  EXPECT_EQ(label_of("Nightly 2026-03-04 05:06:07"), "Nightly");
+  EXPECT_EQ(label_of("Nightly (a1b2c3d), fa on"), "Nightly, fa on");
+  EXPECT_EQ(label_of("b4461 on Thu Mar  5 10:00:00 UTC 2026"), "on");
   for (const char* title : {"main@3c585b3", "main Dec 25, 2026", "main 12/25/2026", "main at 14:05",
                             "main in 12.3s", "main-b4000", "main [3c585b3]"}) {
-    EXPECT_EQ(stable_title(title), "main");
+    EXPECT_EQ(label_of(title), "main");
   }
-  EXPECT_EQ(stable_title("commit 1234567, 1048576 tokens"), "commit, 1048576 tokens");
-  EXPECT_EQ(stable_title("gpt-4o-2024-08-06 at 32768 tokens"), "gpt-4o-2024-08-06 at 32768 tokens");
+  EXPECT_EQ(label_of("commit 1234567, 1048576 tokens"), "commit, 1048576 tokens");
+  EXPECT_EQ(label_of("gpt-4o-2024-08-06 at 32768 tokens"), "gpt-4o-2024-08-06 at 32768 tokens");
 }
 
 TEST(Titles, KeepSettingsThatLookLikeDatesOrBuilds) {
   for (const char* title : {"Decode 32", "Marlin 4 bit", "Large Nov 2024", "load/b2048",
                             "b1536 ub512", "c16d4096", "split 3:1", "in 4 bit"}) {
-    EXPECT_EQ(stable_title(title), title);
+    EXPECT_EQ(label_of(title), title);
   }
 }
 
@@ -165,8 +173,7 @@ TEST(Commands, MayStartWithVariablesOnTheirOwnLine) {
 }
 
 std::string args_of(const std::string& text) {
-  const std::vector<std::string> programs{"llama-bench", "sglang.bench_serving", "./main"};
-  const auto command = parse_command(text, programs);
+  const auto command = parse_command(text, tools());
   return command ? command->env + "|" + command->args : "no command";
 }
 

@@ -212,6 +212,13 @@ Reading reshaped(const std::string& dimensions) {
   return reading;
 }
 
+TEST(Dimensions, AnEscapedBracketOpensNoGroup) {
+  Reading reading = read("## ring<x7\n| model | test | t/s |\n|-|-|-|\n| m | tg8 | 5.00 |\n");
+  const Policy gate = policy(R"({version: 1, dimensions: {split: {label: 'ring\(?<x(?<n>\d)'}}})");
+  EXPECT_THAT(split_dimensions(reading.results, gate.dimensions), IsEmpty());
+  EXPECT_THAT(dimension(reading, "n"), ElementsAre("7"));
+}
+
 TEST(Dimensions, NamedGroupsReplaceWhatTheySplit) {
   const Reading reading = reshaped(
       R"({split: {label: 'load/(?<mode>fifo)/c(?P<c>\d+)-s(?P<seed>\d+)', file: '(?P<stem>\w+)\.log'}, drop: seed})");

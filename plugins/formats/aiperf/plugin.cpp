@@ -138,6 +138,9 @@ double listed_errors(Value report) {
 class Aiperf {
  public:
   static constexpr std::array programs{"aiperf profile", "genai-perf profile", "genai-perf"};
+  static constexpr auto words =
+      words_of(TOKGATE_WORD_INCIDENTAL_FLAG,
+               {"--artifact?dir", "--*-artifact?dir", "--*_artifact?dir", "--profile?export?file"});
   static constexpr std::array metric_names{"output_tps",      "total_tps",    "request_rps",
                                            "ttft_ms.*",       "tpot_ms.*",    "itl_ms.*",
                                            "e2e_ms.*",        "duration_s",   "requests_ok",

@@ -92,6 +92,8 @@ void publish(const Benchmark& benchmark) {
 
 class GoogleBenchmark {
  public:
+  static constexpr auto words =
+      words_of(TOKGATE_WORD_INCIDENTAL_FLAG, {"--benchmark_out*", "--benchmark_format"});
   static constexpr std::array metric_names{"real_time_ns", "cpu_time_ns", "*"};
 
   explicit GoogleBenchmark(Output out) : out_(out) {}

@@ -31,6 +31,7 @@ class Kobold {
              own_markers);
   static constexpr std::array programs{"koboldcpp", "koboldcpp.py", "koboldcpp_cu12",
                                        "koboldcpp-linux-x64"};
+  static constexpr auto words = words_of(TOKGATE_WORD_SECRET_FLAG, {"--hordeconfig"});
   static constexpr std::array metric_names{"prefill_tps",   "decode_tps",      "input_tokens",
                                            "output_tokens", "requests_failed", "success_ratio",
                                            "overhead_ratio"};

@@ -27,6 +27,7 @@ class LlamaBench {
  public:
   static constexpr auto markers = concat(LlamaLog::markers, std::array{": error: failed to "});
   static constexpr std::array programs{"llama-bench"};
+  static constexpr auto words = LlamaLog::words;
   static constexpr std::array metric_names{"prefill_tps", "decode_tps", "mixed_tps", "ram_mib",
                                            "vram_mib"};
   static constexpr auto engine_settings = llama_engine_settings;

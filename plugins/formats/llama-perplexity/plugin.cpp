@@ -18,6 +18,7 @@ class Perplexity {
              std::array{" chunks, ", "perplexity over ", "[1]", "]nan", "]-nan", "]inf",
                         "Final estimate", "Mean PPL(Q)", "KLD:", "Same top p:", " minutes"});
   static constexpr std::array programs{"llama-perplexity", "./perplexity"};
+  static constexpr auto words = LlamaLog::words;
   static constexpr std::array metric_names{"perplexity", "kl_divergence", "top_token_agreement"};
   static constexpr auto engine_settings = llama_engine_settings;
 

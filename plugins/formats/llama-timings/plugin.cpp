@@ -71,6 +71,7 @@ class Timings {
                                        "llama-speculative-simple",
                                        "./main",
                                        "./server"};
+  static constexpr auto words = LlamaLog::words;
   static constexpr std::array metric_names{
       "prefill_tps",   "decode_tps",       "input_tokens", "output_tokens",  "requests_failed",
       "success_ratio", "draft_acceptance", "load_ms",      "overhead_ratio", "cache_hit_rate"};

@@ -1,5 +1,6 @@
 // The lines that llama-server prints for each request, exactly as it prints them. They are nearly
-// all of a long log, and reading them from left to right spares a dozen searches for each.
+// all of a long log, and the general path, with a dozen searches for each, doubles the cost of
+// reading it.
 #pragma once
 
 #include <cstdint>

@@ -19,6 +19,7 @@ class Mlx {
       "No tokens generated", "Running warmup", "Timing with ", "prompt_tps="};
   static constexpr std::array programs{"mlx_lm.generate", "mlx_lm.benchmark", "mlx_lm generate",
                                        "mlx_lm benchmark"};
+  static constexpr auto words = words_of(TOKGATE_WORD_PROMPT_FLAG, {"-p"});
   static constexpr std::array metric_names{"prefill_tps",   "decode_tps",      "input_tokens",
                                            "output_tokens", "requests_failed", "success_ratio",
                                            "vram_mib",      "overhead_ratio"};

@@ -39,6 +39,9 @@ class Ollama {
       concat(Bench::markers, std::array{"total duration:", "load duration:", "eval count:",
                                         "eval duration:", "eval rate:", "Error: "});
   static constexpr std::array programs{"ollama run"};
+  static constexpr auto words =
+      concat(words_of(TOKGATE_WORD_SWITCH, {"--nowordwrap", "--hidethinking"}),
+             words_of(TOKGATE_WORD_TYPED_LINE, {"/bye", "/bye *", "/set", "/set *"}));
   static constexpr std::array metric_names{
       "prefill_tps",   "decode_tps", "input_tokens", "output_tokens",  "requests_failed",
       "success_ratio", "load_ms",    "ttft_ms.mean", "overhead_ratio", "cache_hit_rate"};
@@ -97,7 +100,7 @@ class Ollama {
   // A model may write "Error:" too, so only Ollama's own words count.
   bool failure(const Line& line) {
     const std::string_view message = after(line.text, "Error: ");
-    const auto says = [&](std::string_view words) { return contains(message, words); };
+    const auto says = [&](std::string_view phrase) { return contains(message, phrase); };
     if (!says("llama runner") && !says("while running the model") && !says("model runner has") &&
         !says("model requires more") && !says("POST predict"))
       return false;

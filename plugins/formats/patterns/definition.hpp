@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "tokgate/metric.hpp"
+#include "tokgate/regex.hpp"
 #include "tokgate/value.hpp"
 
 namespace patterns {
@@ -162,13 +163,7 @@ inline void add_roles(Definition& definition, Value document) {
 }
 
 inline std::unique_ptr<RE2> compiled(Value pattern) {
-  std::string text = text_of(pattern);
-  auto regex = std::make_unique<RE2>(text, RE2::Quiet);
-  // RE2 has taken (?<name>...) only since 2023, and a file must mean the same everywhere.
-  if (regex->error_arg().starts_with("(?<")) {
-    RE2::GlobalReplace(&text, R"(\(\?<(\w))", R"((?P<\1)");
-    regex = std::make_unique<RE2>(text, RE2::Quiet);
-  }
+  auto regex = std::make_unique<RE2>(with_portable_groups(text_of(pattern)), RE2::Quiet);
   if (regex->ok()) return regex;
   fail(pattern, "this is no valid pattern: " + regex->error(),
        "RE2 has no look-around or back-reference, and a group is written (?P<name>...), with only "

@@ -35,6 +35,8 @@ class Sglang {
                         "prefill.*_backend", "prefill.max_*", "prefill.mem_*", "prefill.*able_*",
                         "*_workers", "--tp", "--tp-size", "--dp", "--dp-size", "--ep-size",
                         "--attention-backend", "--mem-fraction-static", "SGLANG_*"});
+  static constexpr auto words = concat(words_of(TOKGATE_WORD_INCIDENTAL_FLAG, {"--output?details"}),
+                                       words_of(TOKGATE_WORD_SWITCH, {"--disable?tqdm"}));
   static constexpr std::array metric_names{
       "output_tps",       "input_tps",    "total_tps",     "request_rps",        "ttft_ms.*",
       "tpot_ms.*",        "itl_ms.*",     "e2e_ms.*",      "duration_s",         "requests_ok",

@@ -119,6 +119,7 @@ class TrtllmBench {
                                               "--kv?cache?free?gpu?mem?fraction",
                                               "TRTLLM_*",
                                               "TLLM_*"};
+  static constexpr auto words = words_of(TOKGATE_WORD_INCIDENTAL_FLAG, {"--report?json"});
   static constexpr std::array metric_names{
       "output_tps", "total_tps",     "request_rps",     "ttft_ms.*",    "tpot_ms.*",
       "e2e_ms.*",   "duration_s",    "requests_ok",     "input_tokens", "output_tokens",

@@ -51,6 +51,9 @@ class Vllm {
                                        "benchmark_latency.py",
                                        "vllm-bench"};
   static constexpr auto engine_settings = vllm::engine_settings;
+  static constexpr auto words =
+      concat(words_of(TOKGATE_WORD_SWITCH, {"--disable?tqdm", "--save?result", "--append?result"}),
+             words_of(TOKGATE_WORD_TYPED_LINE, {"hf *", "huggingface-cli *"}));
   static constexpr std::array metric_names{
       "output_tps",    "input_tps",          "total_tps",       "request_rps",
       "ttft_ms.*",     "tpot_ms.*",          "itl_ms.*",        "e2e_ms.*",
