@@ -20,11 +20,11 @@ namespace {
 // A metric is due until a run without it is accepted.
 std::set<std::string_view> due_metrics(std::span<const Point* const> history) {
   std::set<std::string_view> due;
-  for (auto point = history.rbegin(); point != history.rend(); ++point) {
-    for (const Result* run : (*point)->runs) {
+  for (std::size_t i = history.size(); i-- > 0;) {
+    for (const Result* run : history[i]->runs) {
       for (const auto& entry : run->metrics) due.insert(entry.first);
     }
-    if (is_accepted(**point)) break;
+    if (is_accepted(*history[i])) break;
   }
   return due;
 }
