@@ -2,11 +2,11 @@
 
 #include "analysis/plots.hpp"
 #include "gate/next_steps.hpp"
-#include "gate/remedy.hpp"
 #include "gate/target_branch.hpp"
 #include "host/fault.hpp"
 #include "judge/judge.hpp"
 #include "match/pooling.hpp"
+#include "report/verdict/remedy.hpp"
 
 namespace tokgate {
 namespace {

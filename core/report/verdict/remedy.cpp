@@ -1,4 +1,4 @@
-#include "gate/remedy.hpp"
+#include "report/verdict/remedy.hpp"
 
 #include <fmt/format.h>
 
