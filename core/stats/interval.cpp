@@ -46,12 +46,12 @@ double margin_of(const Spread& spread, double risk) {
 
 }  // namespace
 
-Estimate estimate_of(const Measurement& measurement) {
-  Estimate result{.value = measurement.value, .samples = static_cast<double>(measurement.n)};
-  if (!measurement.stddev) return result;
-  const double n = measurement.n > 1 ? static_cast<double>(measurement.n) : assumed_samples;
-  result.noise = measurement.samples.size() > 1 ? Noise::samples : Noise::deviation;
-  result.stddev = *measurement.stddev;
+Estimate estimate_of(const Measurement& run) {
+  Estimate result{.value = run.value, .samples = static_cast<double>(run.n)};
+  if (!run.stddev) return result;
+  const double n = run.n > 1 ? static_cast<double>(run.n) : assumed_samples;
+  result.noise = run.samples.size() > 1 ? Noise::samples : Noise::deviation;
+  result.stddev = *run.stddev;
   result.error = result.stddev / std::sqrt(n);
   result.degrees_of_freedom = n - 1;
   return result;
