@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <set>
 #include <tuple>
@@ -70,8 +71,11 @@ std::vector<Case> without_echoes(std::span<const Case* const> cases) {
 void mask_echo(Case& shared, const std::string& value) {
   const auto args = shared.dimensions.find("args");
   if (args == shared.dimensions.end()) return;
-  const std::size_t at = (args->second + " ").rfind(" " + value + " ");
-  if (at != std::string::npos) args->second.replace(at + 1, value.size(), "*");
+  std::vector<std::string_view> words = sdk::split(args->second, " ");
+  const auto echo = std::find(words.rbegin(), words.rend(), value);
+  if (echo == words.rend()) return;
+  *echo = "*";
+  args->second = sdk::join(words, " ");
 }
 
 }  // namespace

@@ -152,6 +152,7 @@ const tokgate_plugin* tokgate_plugin_entry() {
                                finish,
                                close_reader,
                                names.data(),
+                               nullptr,
                                nullptr};
   static tokgate_plugin plugin = detail::descriptor("rogue", "1.0", "misbehaves to order");
   plugin.format = &format;
