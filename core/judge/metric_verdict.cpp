@@ -30,19 +30,24 @@ bool reaches_beyond(const Limit& limit, double from, const Contrast& contrast) {
 }
 
 // The minimum detectable effect: the change that would fail four times in five.
-std::optional<Sensitivity> sensitivity_of(const Limit& limit, const Contrast& contrast,
+std::optional<Sensitivity> sensitivity_of(const Limit& limit, const LimitVerdict& verdict,
                                           const Level& level) {
+  const Contrast& contrast = verdict.contrast;
   if (!contrast.from || contrast.change.noise == Noise::none) return std::nullopt;
-  const double from = contrast.from->estimate.value;
+  // A pass may show the better of the level's two figures, but a failure counts from the other.
+  const Figure& base =
+      verdict.status == Status::pass ? lenient(level, is_downward(limit)) : *contrast.from;
+  const double shown = contrast.from->estimate.value;
+  const double from = base.estimate.value;
   const double sign = is_downward(limit) ? -1 : 1;
   const double allowed = limit.is_share ? limit.amount : limit.amount / from;
-  if (from <= 0 || from + contrast.change.difference <= 0 || sign * allowed <= -1)
+  if (from <= 0 || shown <= 0 || shown + contrast.change.difference <= 0 || sign * allowed <= -1)
     return std::nullopt;
-  const double unexcused = sign * std::log(excuse_ends_at(*contrast.from, level, limit) / from);
+  const double unexcused = sign * std::log(excuse_ends_at(base, level, limit) / from);
   const double failing =
       std::max(sign * std::log1p(sign * allowed), std::min(contrast.change.margin, unexcused));
-  return Sensitivity{sign * allowed,
-                     std::expm1(sign * (failing + four_in_five * contrast.change.error))};
+  const double found = sign * (failing + four_in_five * contrast.change.error);
+  return Sensitivity{sign * allowed, std::expm1(found + std::log(from / shown))};
 }
 
 struct Ruling {
@@ -170,7 +175,8 @@ Finding judge_metric(const Comparison& comparison, const Rules& rules,
     compared.beyond_twice =
         compared.beyond_twice || excess_over({limit.kind, 2 * limit.amount, limit.is_share},
                                              evidence.current.value, from) > 0;
-    if (ruling.guards) compared.sensitivity = sensitivity_of(limit, contrast, *evidence.level);
+    if (ruling.guards)
+      compared.sensitivity = sensitivity_of(limit, ruling.verdict, *evidence.level);
   }
 
   const Ruling& decisive = *std::min_element(

@@ -166,9 +166,11 @@ TEST_F(Faults, NoCommandSucceedsAndNothingIsRecorded) {
                 HasSubstr("plugins/rogue.so"));
   }
   expect(0, "ls b | cmp - before && test ! -e tokgate.yaml");
-  for (const std::string deed : {"_Exit", "fault", "unit"})
+  for (const std::string deed : {"_Exit", "fault", "handle"})
     expect(128, "ROGUE=read:" + deed +
                     " tokgate check a.log --baseline b --bisect --plugin-dir plugins");
+  // A unit is what the log says, so another commit's log may be sound.
+  expect(125, "ROGUE=read:unit tokgate check a.log --baseline b --bisect --plugin-dir plugins");
 }
 
 TEST_F(Faults, GitHubHearsOfACrash) {
