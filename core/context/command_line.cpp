@@ -100,8 +100,8 @@ bool is_incidental_variable(const std::string& name, const std::string& value) {
 // "--max-token 64" and "NUM_KEY_VALUE_HEADS=8" are quantities.
 bool holds_secret(const std::string& name, const std::string& value) {
   static const RE2 quantity(R"((?i)(^|[-_])(max|min|num|n|per|size|len|count|bits|dim)([-_]|$))");
-  return names_secret(name) &&
-         !(is_number(value) && RE2::PartialMatch(name, quantity) && !surely_names_secret(name));
+  if (!names_secret(name)) return false;
+  return !is_number(value) || !RE2::PartialMatch(name, quantity) || surely_names_secret(name);
 }
 
 // Such a flag takes no value, so the word behind it is an argument of its own.

@@ -181,7 +181,7 @@ std::string without_secrets(std::string_view text, std::string_view name) {
   RE2::GlobalReplace(&clean, key, "***");
   RE2::GlobalReplace(&clean, named, "\\1***");
   RE2::GlobalReplace(&clean, cookies, "\\1***");
-  RE2::GlobalReplace(&clean, login, "\\1\\2\\3");
+  RE2::GlobalReplace(&clean, login, R"(\1\2\3)");
   clean = without_random_words(clean, name);
   while (sdk::contains(clean, mask) && RE2::Replace(&clean, parts, "***")) continue;
   return clean;

@@ -26,13 +26,13 @@ TEST(ServingValidity, CountedTokensNeedARateInEveryFormat) {
       R"({"batch_size": 1, "prefill_throughput": 900, "median_decode_throughput": 250.00})",
       R"({"total_num_tokens": 90, "requests_per_second": 2, "tokens_per_second": 250.00})",
       "Throughput: 2.00 requests/s, 700.00 total tokens/s, 250.00 output tokens/s\n",
-      "Prefill. latency: 0.10000 s, throughput: 250.00 token/s\nTotal. latency: 1.000 s, "
-      "throughput: 90.00 token/s\n",
+      ("Prefill. latency: 0.10000 s, throughput: 250.00 token/s\nTotal. latency: 1.000 s, "
+       "throughput: 90.00 token/s\n"),
       R"({"request_throughput": {"unit": "requests/sec", "avg": 2}, "total_osl": {"avg": 90}, "output_token_throughput": {"avg": 250.00}})",
-      R"({"benchmarks": [{"metrics": {"requests_per_second": {"successful": {"mean": 2}}, "output_token_count": {"successful": {"total_sum": 90}}, )"
-      R"("output_tokens_per_second": {"successful": {"mean": 250.00}}}}]})",
-      "= PYTORCH BACKEND\nModel: m\nNumber of requests: 9\nTotal Output Throughput (tokens/sec): "
-      "250.00\n",
+      (R"({"benchmarks": [{"metrics": {"requests_per_second": {"successful": {"mean": 2}}, "output_token_count": {"successful": {"total_sum": 90}}, )"
+       R"("output_tokens_per_second": {"successful": {"mean": 250.00}}}}]})"),
+      ("= PYTORCH BACKEND\nModel: m\nNumber of requests: 9\nTotal Output Throughput (tokens/sec): "
+       "250.00\n"),
       R"({"request_info": {"num_requests": 9}, "performance": {"system_output_throughput_tok_s": 250.00}})",
       "MLPerf Results Summary\nSamples per second: 2\nTokens per second: 250.00\nResult is : "
       "VALID\nNo errors encountered during test.\n"};

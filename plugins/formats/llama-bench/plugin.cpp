@@ -129,7 +129,7 @@ class LlamaBench {
     // A single repetition prints 0.00 too, so that isn't "free of noise".
     if (!(rate.stddev > 0)) rate.stddev = not_measured;
     result.measure(row.metric, rate);
-    if (!(rate.value > 0 && std::isfinite(rate.value)))
+    if (!std::isfinite(rate.value) || rate.value <= 0)
       result.invalid("its test ran, but its row has no usable rate");
     sample_llama_memory(result, source);
     section_ = out_.section(line);

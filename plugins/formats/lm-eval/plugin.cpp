@@ -71,7 +71,8 @@ void describe_prompting(const Result& result, Value report) {
 }
 
 std::string iso_date(double seconds) {
-  if (!(seconds > 0 && seconds < 1e11)) return {};
+  const bool is_a_date = seconds > 0 && seconds < 1e11;
+  if (!is_a_date) return {};
   const auto time = static_cast<std::time_t>(seconds);
   std::tm parts{};
   std::array<char, 32> text{};

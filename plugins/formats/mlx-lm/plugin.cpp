@@ -138,7 +138,8 @@ class Mlx {
                               " is cut off or garbled");
     const double prefill = out_.decimal((*figures)[0], line.number);
     const double decode = out_.decimal((*figures)[1], line.number);
-    if (!(prefill > 0 && decode > 0))
+    const bool has_rates = prefill > 0 && decode > 0;
+    if (!has_rates)
       trials_->invalid("its trial at line " + std::to_string(line.number) + " has no usable rate");
     trials_->sample("prefill_tps", prefill, line.number);
     trials_->sample("decode_tps", decode, line.number);

@@ -27,7 +27,8 @@ void derive(const Results& results) {
     put_ratio("success_ratio", succeeded,
               succeeded.value + results.get(i, "requests_failed").value);
     const auto put_mean = [&](std::string_view name, const Figures& total) {
-      if (!(succeeded.value >= 1 && succeeded.value < 1e18)) return;
+      const bool is_a_count = succeeded.value >= 1 && succeeded.value < 1e18;
+      if (!is_a_count) return;
       results.put(i, name,
                   {.value = total.value / succeeded.value,
                    .n = static_cast<std::uint64_t>(succeeded.value),
