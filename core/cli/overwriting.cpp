@@ -44,7 +44,7 @@ bool may_be_replaced(std::string_view start, std::string_view command) {
          (first.starts_with("## ") && sdk::contains(first, " tokgate: ")) ||
          first.starts_with("verdict,status,blocking,") ||
          (first.starts_with("<?xml") && sdk::contains(start, "<testsuites name=\"tokgate\"")) ||
-         (first == "[" && sdk::contains(start, "\"check_name\": \"tokgate/")) ||
+         (first == "[" && sdk::contains(start, R"("check_name": "tokgate/)")) ||
          (first == "<!DOCTYPE html>" &&
           sdk::contains(sdk::before(sdk::after(start, "<title>"), "</title>"), "tokgate"));
 }

@@ -15,7 +15,10 @@ class RealAction : public TeamTest {
   /// requests, `v9` is a tag, and `work` is first pushed as `change` or `topic`.
   std::string act(int code, const std::string& speeds, const std::string& inputs,
                   const std::string& branch = "change", const std::string& label = "none") const {
-    write("job.yml", fmt::format(R"(on: [push, pull_request]
+    write("job.yml", fmt::format(R"(on:
+  push:
+  pull_request:
+  schedule: [cron: '0 3 * * *']
 jobs:
   bench:
     runs-on: ubuntu-latest
@@ -59,7 +62,7 @@ jobs:
                       "GITHUB_API_URL=$FORGE --env GITHUB_REPOSITORY=team/app "
                       "-s GITHUB_TOKEN=secret --local-repository team/tokgate@v1=$PWD/source "
                       "--local-repository actions/cache@v4=$PWD/cache",
-                      is_request ? "pull_request" : "push")));
+                      is_request ? "pull_request" : event)));
   }
 
   void SetUp() override {
@@ -73,6 +76,7 @@ jobs:
   std::string tarball;
   std::string after_checkout = "ls";
   std::string head;
+  std::string event = "push";
   std::string runs = "logs/*.json";
 };
 
@@ -104,6 +108,9 @@ TEST_F(RealAction, ANightlyChecksAndRecordsButAChangeNeverRecords) {
   act(0, "100 50", inputs, "topic");
   EXPECT_THAT(pushed("main"), Not(HasSubstr("000002")));
   act(0, "101 50", inputs, "main");
+  EXPECT_THAT(act(0, "100 50", inputs, "main"), HasSubstr("only adds a record"));
+  EXPECT_THAT(pushed("main"), AllOf(HasSubstr("000002"), Not(HasSubstr("000003"))));
+  event = "schedule";
   act(1, "80 50", inputs, "main");
   EXPECT_THAT(pushed("main"), HasSubstr("000003"));
 }
