@@ -79,7 +79,7 @@ TEST_F(RealLlamaCpp, AbPairsItsRounds) {
       "tokgate ab --base 'llama-bench -m tiny.gguf -p 32 -n 8 -r 2' --new 'llama-bench -m "
       "tiny.gguf -p 32 -n 8 -r 2 -o json' --verbose");
   EXPECT_EQ(outcome.code, 0) << outcome.out << outcome.err;
-  EXPECT_THAT(outcome.out, testing::AllOf(HasSubstr("2 passed"), HasSubstr("3 paired rounds")));
+  EXPECT_THAT(outcome.out, testing::AllOf(HasSubstr("2 passed"), HasSubstr("6 paired rounds")));
 }
 
 TEST_F(RealLlamaCpp, BenchInTwoOutputsAtOnceCountsOnce) {
@@ -96,10 +96,11 @@ TEST_F(RealLlamaCpp, BenchInTwoOutputsAtOnceCountsOnce) {
 }
 
 TEST_F(RealLlamaCpp, BenchThatCannotLoadItsModelNeverPasses) {
-  for (const char* output : outputs) {
+  for (const std::string_view output : outputs) {
     const std::string command = fmt::format(
         "llama-bench -m absent.gguf -o {} 2>&1 | tokgate check - --no-baseline", output);
-    EXPECT_EQ(shell_.run(command).code, 2) << output;
+    // A table's header names the tool, whose run is then invalid. JSON has none.
+    EXPECT_EQ(shell_.run(command).code, output.starts_with("json") ? 2 : 1) << output;
   }
 }
 

@@ -110,7 +110,7 @@ TEST_F(RealTemplate, ItInstallsFromALocalGitUrlAndRecordsOnMain) {
   const std::string inputs = fmt::format("mode: both, source: 'file://{}/source.git#v1'", folder());
   const std::string variables = "CI_COMMIT_BRANCH=main TOKGATE_BUILD_DIR=" BINARY_DIR;
   EXPECT_THAT(gate("PASS", "101 50", inputs, variables, "main"), HasSubstr("set-up: installed"));
-  EXPECT_THAT(gate("FAIL", "80 50", inputs, variables, "main"),
+  EXPECT_THAT(gate("FAIL", "80 50", inputs, variables + " CI_PIPELINE_SOURCE=schedule", "main"),
               HasSubstr("Using the cached build"));
   EXPECT_THAT(pushed("main"), HasSubstr("000003"));
 }
