@@ -34,8 +34,8 @@ TEST(ServingValidity, CountedTokensNeedARateInEveryFormat) {
       ("= PYTORCH BACKEND\nModel: m\nNumber of requests: 9\nTotal Output Throughput (tokens/sec): "
        "250.00\n"),
       R"({"request_info": {"num_requests": 9}, "performance": {"system_output_throughput_tok_s": 250.00}})",
-      "MLPerf Results Summary\nSamples per second: 2\nTokens per second: 250.00\nResult is : "
-      "VALID\nNo errors encountered during test.\n"};
+      ("MLPerf Results Summary\nSamples per second: 2\nTokens per second: 250.00\nResult is : "
+       "VALID\nNo errors encountered during test.\n")};
   for (const std::string& log : logs) {
     EXPECT_FALSE(is_invalid(log)) << log;
     for (const char* rate : {"NaN", "null", "0.00"})
