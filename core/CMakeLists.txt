@@ -81,8 +81,8 @@ tokgate_layer(report/html USES base model report/common report/verdict report/li
 
 tokgate_layer(gate USES base model disk process git input context host read policy baseline stats match
   judge analysis report/common report/verdict)
-tokgate_layer(run USES base model disk process context host policy baseline stats match judge
-  analysis gate)
+tokgate_layer(run USES base model disk process git input context host read policy baseline stats match
+  judge analysis gate LINKS PkgConfig::re2)
 
 set(html ${CMAKE_CURRENT_SOURCE_DIR}/report/html)
 file(READ ${html}/page.css style_sheet)

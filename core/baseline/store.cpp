@@ -102,7 +102,8 @@ void carry_out(const Record& decision, std::vector<Record>& runs) {
     for (auto [next, last] = listed.equal_range(result.id); next != last; ++next) {
       const Result& entry = decision.results[next->second];
       if ((entry.file_name.empty() || entry.file_name == result.file_name) &&
-          same_hardware(entry.environment, result.environment) && has_figures_of(entry, result))
+          (entry.environment.empty() || same_hardware(entry.environment, result.environment)) &&
+          has_figures_of(entry, result))
         return next->second;
     }
     return std::nullopt;

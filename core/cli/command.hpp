@@ -63,7 +63,9 @@ inline constexpr std::size_t any_number = static_cast<std::size_t>(-1);
 Command show_command();
 Command check_command();
 Command compare_command();
+Command run_command();
 Command ab_command();
+Command bisect_command();
 Command record_command();
 Command report_command();
 Command ci_command();
@@ -80,13 +82,14 @@ Command policy_explain_command();
 Command plugin_list_command();
 Command plugin_new_command();
 Command plugin_verify_command();
+Command cache_clear_command();
 Command generate_command();
 
 /// In the order of the help.
 std::vector<Command> all_commands();
 
 /// Runs a whole command line, and prints its errors.
-ExitCode run_command(const std::vector<std::string>& words);
+ExitCode run_command_line(const std::vector<std::string>& words);
 
 /// `words` name none of `commands`.
 Error no_such_command(std::span<const std::string> words, std::span<const Command> commands);

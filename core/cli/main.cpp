@@ -79,7 +79,7 @@ ExitCode reporting_errors(const Words& words, const std::function<ExitCode()>& w
 }  // namespace
 
 // An error is told by the child that meets it, and the child's death by its parent.
-ExitCode run_command(const Words& words) {
+ExitCode run_command_line(const Words& words) {
   const auto work = [&] { return reporting_errors(words, [&] { return dispatch(words); }); };
   // `ci` loads no plugin itself, and each command that it runs has its own child.
   if (!words.empty() && words.front() == "ci") return work();
@@ -92,7 +92,9 @@ std::vector<Command> all_commands() {
           record_command(),
           check_command(),
           compare_command(),
+          run_command(),
           ab_command(),
+          bisect_command(),
           report_command(),
           ci_command(),
           history_command(),
@@ -107,6 +109,7 @@ std::vector<Command> all_commands() {
           plugin_list_command(),
           plugin_new_command(),
           plugin_verify_command(),
+          cache_clear_command(),
           generate_command()};
 }
 
@@ -118,7 +121,7 @@ int main(int argc, char** argv) {
   static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
   static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
   try {
-    return tokgate::run_command({argv + std::min(argc, 1), argv + argc});
+    return tokgate::run_command_line({argv + std::min(argc, 1), argv + argc});
   } catch (...) {
     return tokgate::exit_not_judged;
   }

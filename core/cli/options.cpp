@@ -10,24 +10,13 @@
 #include <filesystem>
 #include <memory>
 
+#include "base/duration.hpp"
 #include "base/text.hpp"
 #include "base/wording.hpp"
 #include "cli/progress.hpp"
+#include "disk/folder.hpp"
 
 namespace tokgate {
-namespace {
-
-// The nearest folder with a .git, which in a worktree is a file. Failing that, `folder` itself.
-std::string top_above(const std::filesystem::path& folder) {
-  std::error_code ignored;
-  for (std::filesystem::path above = folder; above.has_relative_path();
-       above = above.parent_path()) {
-    if (exists(above / ".git", ignored)) return above;
-  }
-  return folder;
-}
-
-}  // namespace
 
 std::string_view variable(const char* name) {
   const char* value = std::getenv(name);
@@ -35,8 +24,8 @@ std::string_view variable(const char* name) {
 }
 
 std::vector<Option> with_reading_options(std::vector<Option> own) {
-  own.insert(own.end(), {option::policy, option::where, option::set, option::files, option::format,
-                         option::color, option::plugin_dir});
+  own.insert(own.end(), {option::policy, option::where, option::set, option::machine, option::files,
+                         option::format, option::color, option::plugin_dir});
   return own;
 }
 
@@ -48,7 +37,7 @@ std::vector<Option> with_verdict_options(std::vector<Option> own) {
 
 std::vector<Option> with_baseline_options(std::initializer_list<Option> own) {
   std::vector<Option> options{option::baseline, option::baseline_ref, option::where,
-                              option::hardware};
+                              option::hardware, option::machine};
   options.insert(options.end(), own);
   options.insert(options.end(), {option::policy, option::plugin_dir});
   return options;
@@ -81,6 +70,7 @@ SessionOptions session_options(const Arguments& arguments) {
                          .baseline = arguments.value(option::baseline),
                          .baseline_ref = arguments.value(option::baseline_ref),
                          .hardware = arguments.value(option::hardware),
+                         .machine = arguments.value(option::machine),
                          .where = selectors_of(arguments, option::where),
                          .set = selectors_of(arguments, option::set),
                          .formats = arguments.values(option::format),
@@ -134,20 +124,6 @@ std::optional<std::uint64_t> count_of(const Arguments& arguments, const Option& 
   return count;
 }
 
-std::chrono::nanoseconds duration_from(std::string_view given, std::string_view name) {
-  constexpr double longest = 1e9;
-  std::string text(given);
-  const double unit = text.ends_with('h') ? 3600 : text.ends_with('m') ? 60 : 1;
-  if (unit > 1 || text.ends_with('s')) text.pop_back();
-  const double seconds = unit * sdk::parse_plain(text).value_or(0);
-  if (seconds <= 0) {
-    throw Error(fmt::format("{} can't be '{}'", name, given),
-                "give a time such as 90s, 20m or 1.5h");
-  }
-  return std::chrono::ceil<std::chrono::nanoseconds>(
-      std::chrono::duration<double>(std::min(seconds, longest)));
-}
-
 std::optional<std::chrono::nanoseconds> duration_of(const Arguments& arguments,
                                                     const Option& option) {
   if (!arguments.has(option)) return std::nullopt;
@@ -171,7 +147,7 @@ Style style_of(const Arguments& arguments, int descriptor) {
           arguments.has(option::verbose),
           false,
           std::clamp(terminal_width(descriptor).value_or(page_width), narrowest_page, page_width),
-          top_above(here),
+          work_tree_top(here),
           here};
 }
 

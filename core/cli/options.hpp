@@ -25,6 +25,9 @@ inline constexpr Option where{"where", "K=GLOB",
                               "Only cases whose dimension K matches; * and ? are wildcards", true};
 inline constexpr Option hardware{"hardware", "GLOB",
                                  "Only on the hardware whose name matches. Default: on all"};
+inline constexpr Option machine{
+    "machine", "NAME",
+    "Name the machine, in place of its GPU or CPU. Each name has a history of its own"};
 inline constexpr Option set{
     "set", "K=V", "Add a dimension to every result, and use only baseline cases that have it",
     true};
@@ -100,10 +103,7 @@ std::size_t choice_of(const Arguments& arguments, const Option& option,
 std::optional<std::uint64_t> count_of(const Arguments& arguments, const Option& option,
                                       std::uint64_t least);
 
-/// Seconds, or a number with s, m or h. `name` is for errors.
-std::chrono::nanoseconds duration_from(std::string_view given, std::string_view name);
-
-/// The same for an option. Nothing if the option wasn't given.
+/// A time such as 90s. Nothing if the option wasn't given.
 std::optional<std::chrono::nanoseconds> duration_of(const Arguments& arguments,
                                                     const Option& option);
 

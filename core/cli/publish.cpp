@@ -100,7 +100,7 @@ bool is_data_on_standard_output(const Target& target) {
 bool is_view(const ReportKind& kind) { return sdk::is_among(kind.name, {"text", "json", "html"}); }
 
 bool gives_verdict(std::string_view command) {
-  return sdk::is_among(command, {"check", "compare", "ab", "report"});
+  return sdk::is_among(command, {"check", "compare", "run", "ab", "bisect", "report"});
 }
 
 // A new file there might be read as an input, or be in the way of `ab`, and it hides no old pass.

@@ -5,6 +5,7 @@
 #include <csignal>
 #include <cstring>
 
+#include "base/duration.hpp"
 #include "cli/options.hpp"
 #include "host/fault.hpp"
 #include "process/watch.hpp"

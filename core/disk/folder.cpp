@@ -28,6 +28,14 @@ bool is_same_file(const std::string& a, const std::string& b) {
   return fs::equivalent(a, b, ignored);
 }
 
+std::string work_tree_top(const std::string& folder) {
+  std::error_code ignored;
+  for (fs::path above = folder; above.has_relative_path(); above = above.parent_path()) {
+    if (exists(above / ".git", ignored)) return above;
+  }
+  return folder;
+}
+
 std::vector<std::string> list_files(const std::string& folder, Depth depth) {
   std::vector<std::string> files;
   std::error_code error;

@@ -2,10 +2,8 @@
 
 #include "analysis/plots.hpp"
 #include "gate/next_steps.hpp"
-#include "gate/target_branch.hpp"
 #include "host/fault.hpp"
 #include "judge/judge.hpp"
-#include "match/pooling.hpp"
 #include "report/verdict/remedy.hpp"
 
 namespace tokgate {
@@ -15,24 +13,23 @@ Setting setting_for(const CheckOptions& options, const std::string& folder) {
   return {.mode = !folder.empty()       ? Mode::baseline
                   : options.no_baseline ? Mode::no_baseline
                                         : Mode::lacks_baseline,
-          .inherited = options.bisect              ? Inherited::fails
-                       : !options.from_ref.empty() ? Inherited::warns
-                                                   : Inherited::fails_as_drift};
+          .inherited = options.bisect       ? Inherited::fails
+                       : options.has_target ? Inherited::warns
+                                            : Inherited::fails_as_drift,
+          .max_runs = options.measured == nullptr ? 0 : options.measured->max_runs,
+          .may_start_history = options.measured != nullptr && options.measured->will_be_recorded};
 }
 
-BaselineContext context_for(const Session& session, const History& baseline) {
-  return {.baseline_flags =
-              flags_of(session.options(), {"baseline", "baseline-ref", "policy", "plugin-dir"}),
+BaselineContext context_for(const Session& session, const History& baseline,
+                            const CheckOptions& options) {
+  return {.baseline_flags = flags_of(
+              session.options(), {"baseline", "baseline-ref", "policy", "plugin-dir", "machine"}),
           .reading_flags = flags_of(session.options(), {"files", "set", "format"}),
+          .recording = options.measured == nullptr ? CommandWords{"tokgate", "record", "RUN"}
+                                                   : options.measured->recording,
           .recorded = &baseline,
-          .splits_dimensions = !session.policy().dimensions.split.empty()};
-}
-
-RemedyOptions remedy_options(const SessionOptions& setup, const CheckOptions& options) {
-  return {options.runs,
-          flags_of(setup, {"baseline", "baseline-ref", "policy", "plugin-dir", "files", "set",
-                           "format", "where"}),
-          options.approved, options.label};
+          .splits_dimensions = !session.policy().dimensions.split.empty(),
+          .names_machine = !session.options().machine.empty()};
 }
 
 // Errors in the run itself, unlike those in the policy, the baseline or a plugin, may be one
@@ -58,7 +55,10 @@ Report check(Session& session, const CheckOptions& options) {
                              : options.bisect    ? session.required_baseline_folder()
                                                  : session.baseline_folder();
   Run run;
-  std::optional<Error> error = error_in_run(options, [&] { run = session.read(options.runs); });
+  std::optional<Error> error = error_in_run(options, [&] {
+    run = session.take(options.measured != nullptr ? options.measured->reading
+                                                   : session.read_files(options.runs));
+  });
   require_apart_from(run, folder);
   const History whole = folder.empty() ? History() : session.load(folder, options.commit, &run);
   Report report;
@@ -67,14 +67,12 @@ Report check(Session& session, const CheckOptions& options) {
     session.note_idle_rules({&run});
     error = error_in_run(options, [&] {
       narrow(run, session.where());
-      const Points points = session.pooled(run.results);
-      require_one_hardware(points);
-      session.require_repeats(points);
+      const Points points = session.points_of(run);
       const History baseline = session.narrowed(whole);
       const Rules rules = session.rules();
       const Matching matching = match_baseline(points, baseline, rules.engine_settings);
       report = judge(matching, rules, setting_for(options, folder));
-      advise_on_unpaired(report, matching, context_for(session, whole));
+      advise_on_unpaired(report, matching, context_for(session, whole, options));
       if (options.plots) add_plots(report, matching, rules);
       if (!folder.empty()) report.scope = session.scope_of(whole, points);
     });
@@ -90,41 +88,24 @@ Report check(Session& session, const CheckOptions& options) {
   for (std::string& note : session.notes_on_formats(whole, report))
     report.notes.emplace_back(std::move(note));
   add_warnings(report, session.warnings());
-  if (options.from_ref.empty() && !options.bisect)
-    report.remedy = local_remedy_for(report, remedy_options(session.options(), options));
+  if (!options.has_target && !options.bisect)
+    report.remedy = local_remedy_for(report, {recording_step(session.options(), options)});
   return report;
 }
 
-Checked load_and_check(const SessionOptions& setup, const CheckOptions& options) {
-  Checked checked;
-  auto& [target, session, report] = checked;
-  if (!options.from_ref.empty()) target = std::make_unique<Revision>(options.from_ref);
-  bool target_is_at_fault = false;
-  try {
-    session = std::make_unique<Session>(setup, target && !options.approved ? *target : disk());
-    report = check(*session, options);
-  } catch (const Error& error) {
-    // The change may be the one that adds the gate, or mends it.
-    if (!target || options.bisect) throw;
-    report = {.verdict = Verdict::error, .error = error};
-    target_is_at_fault = error.source().file.starts_with(target->name() + ":");
+Step recording_step(const SessionOptions& setup, const CheckOptions& options) {
+  Step step{"Accept the new level, using the logs of this very run:", {"tokgate", "record"}};
+  if (options.measured != nullptr) {
+    step = {"Accept the new level, on the machine that measured it:", options.measured->recording};
+  } else if (options.runs.size() <= 4 && options.runs.front() != "-") {
+    step.command.insert(step.command.end(), options.runs.begin(), options.runs.end());
+  } else {
+    step.command.emplace_back("RUN");
   }
-  if (!target) return checked;
-
-  std::vector<std::string> files = session ? session->policy().files : std::vector<std::string>();
-  if (setup.policy.empty() || !session)
-    files.push_back(setup.policy.empty() ? local_policy : setup.policy);
-  const Edits edits =
-      edits_to(*target, files, session && !options.no_baseline ? session->baseline_folder() : "");
-  note_target(report, *target, edits, options.approved);
-  report.remedy = remedy_for(report, remedy_options(setup, options),
-                             !options.approved && (target_is_at_fault || !edits.changes.empty()));
-  const bool may_be_behind = !edits.lag.empty() || (session && session->baseline_folder().empty() &&
-                                                    edits.changes.empty());
-  if (may_be_behind && report.verdict >= Verdict::fail && !options.no_baseline)
-    report.notes.emplace_back(
-        "If this branch is behind its target, bring it up to date before you accept anything.");
-  return checked;
+  const CommandWords flags = flags_of(setup, {"baseline", "baseline-ref", "policy", "plugin-dir",
+                                              "machine", "files", "set", "format", "where"});
+  step.command.insert(step.command.end(), flags.begin(), flags.end());
+  return step;
 }
 
 }  // namespace tokgate

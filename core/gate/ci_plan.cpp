@@ -9,11 +9,12 @@ CiPlan plan_ci(CiBuild build) {
   CiPlan plan{.record_flags = {"--skip-invalid"}};
   if (const std::string& gate = build.from_ref.empty() ? build.target : build.from_ref;
       !gate.empty()) {
-    plan.check_flags.push_back("--from-ref=" + gate);
+    plan.gate_flags.push_back("--from-ref=" + gate);
     if (!build.request.empty() && !build.label.empty())
-      plan.check_flags.push_back("--label=" + build.label);
-    if (build.approved) plan.check_flags.emplace_back("--approved");
+      plan.gate_flags.push_back("--label=" + build.label);
+    if (build.approved) plan.gate_flags.emplace_back("--approved");
   }
+  plan.check_flags = plan.gate_flags;
   if (!build.commit.empty()) {
     plan.record_flags.push_back("--commit=" + build.commit);
     // A retry would find its first try's record on the data branch.

@@ -22,7 +22,8 @@ struct CiBuild {
 };
 
 struct CiPlan {
-  std::vector<std::string> check_flags{};
+  std::vector<std::string> gate_flags{};   ///< Whose policy and baseline hold.
+  std::vector<std::string> check_flags{};  ///< Those, and more.
   std::vector<std::string> record_flags{};
   std::string why_not_record{};  ///< Empty if this build records.
 };

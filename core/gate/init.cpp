@@ -12,7 +12,6 @@
 #include "baseline/store.hpp"
 #include "disk/folder.hpp"
 #include "disk/writing.hpp"
-#include "gate/session.hpp"
 #include "judge/level.hpp"
 #include "judge/validity.hpp"
 #include "match/pooling.hpp"
@@ -31,32 +30,42 @@ void require_fresh_start(const std::string& folder) {
   }
 }
 
-// Each RUN is read alone: that they are repeats is what init asks for. A copy would pass for a run
-// without noise, so it counts once.
-Run read_each(const std::vector<std::string>& runs, Session& session, Initialised& done) {
+// Each is read alone: that they are repeats is what init asks for.
+std::vector<Reading> read_each(const std::vector<std::string>& runs, const Session& session) {
+  if (session.options().files == Files::cases) return {session.read_files(runs)};
+  std::vector<Reading> readings;
+  readings.reserve(runs.size());
+  for (const std::string& run : runs) readings.push_back(session.read_files({run}));
+  return readings;
+}
+
+// A copy would pass for a run without noise, so it counts once. `names` are those of the readings.
+Run gathered(std::vector<Reading> readings, const std::vector<std::string>& names, Session& session,
+             Initialised& done) {
   Run all;
   std::set<std::string> digests;
   std::map<std::string, std::string> run_of_file;
-  const bool are_cases = session.options().files == Files::cases;
-  for (std::size_t i = 0; i < (are_cases ? 1 : runs.size()); ++i) {
-    Run run = session.read(are_cases ? runs : std::vector{runs[i]}, true);
+  for (std::size_t i = 0; i < readings.size(); ++i) {
+    Run run = session.take(std::move(readings[i]), true);
     session.pooled(run.results);
+    const std::string name = names.empty() ? fmt::format("run {}", i + 1) : names[i];
     if (!digests.insert(content_digest({.results = run.as_read})).second) {
       done.warnings.push_back(
-          {"an earlier run has the very same figures, so this one was left out", {runs[i]}});
+          {"an earlier run has the very same figures, so this one was left out", {name}});
       continue;
     }
-    for (const Result& result : run.results) run_of_file.try_emplace(result.source.file, runs[i]);
+    for (const Result& result : run.results) run_of_file.try_emplace(result.source.file, name);
     std::move(run.results.begin(), run.results.end(), std::back_inserter(all.results));
     std::move(run.as_read.begin(), run.as_read.end(), std::back_inserter(all.as_read));
   }
   session.separate({all.results});
   narrow(all, session.where());
+  if (names.empty()) return all;
   std::set<Case> seen;
   for (const Result& result : all.results) {
     if (seen.insert(result.id).second) done.runs.push_back(run_of_file.at(result.source.file));
   }
-  if (are_cases) done.runs = runs;
+  if (session.options().files == Files::cases) done.runs = names;
   // A pipe has no name that CI could use.
   std::replace_if(
       done.runs.begin(), done.runs.end(),
@@ -154,15 +163,18 @@ Initialised init(const SessionOptions& setup, const InitOptions& options) {
   const std::string folder = setup.baseline.empty() ? "baselines/main" : setup.baseline;
   require_fresh_start(folder);
   Session session(setup);
-  Initialised done{.policy = local_policy,
-                   .folder = folder,
-                   .enough_records = enough_records,
-                   .flags = flags_of(setup, {"where", "set", "files", "format", "plugin-dir"})};
-  const Run run = read_each(options.runs, session, done);
+  Initialised done{
+      .policy = local_policy,
+      .folder = folder,
+      .enough_records = enough_records,
+      .flags = flags_of(setup, {"where", "set", "files", "format", "plugin-dir", "machine"})};
+  const Run run =
+      gathered(options.measure ? options.measure(session) : read_each(options.runs, session),
+               options.runs, session, done);
   session.check_policy();
   const Points points = pool(run.results);
   require_one_hardware(points);
-  session.require_repeats(points);
+  if (!options.measure) session.require_repeats(points);
   done.invalid = {.verdict = Verdict::fail,
                   .findings = invalid_findings(points, session.rules()),
                   .keys = telling_keys(cases_of(points)),

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "gate/options.hpp"
+#include <functional>
+
+#include "gate/session.hpp"
 #include "model/baseline_changes.hpp"
 
 namespace tokgate {
@@ -9,7 +11,9 @@ struct InitOptions {
   std::vector<std::string> runs;  ///< Repeats of one benchmark.
   std::string commit;
   /// The text of a policy that extends `parent`.
-  std::string (*policy_text)(std::string_view parent, std::string_view baseline);
+  std::function<std::string(std::string_view parent, std::string_view baseline)> policy_text;
+  /// If set, it gives the repeats, in place of `runs`.
+  std::function<std::vector<Reading>(Session&)> measure{};
 };
 
 /// Writes the local policy and a first baseline, unless a run is invalid. It overwrites nothing.

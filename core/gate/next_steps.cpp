@@ -81,20 +81,21 @@ std::vector<const Case*> known_cases(const Matching& matching, const History& re
   return cases;
 }
 
-// Another machine may still run the case.
-CommandWords hardware_flag(const Case& id, const Matching& matching, const History& recorded) {
+// Another machine may still run the case. Nothing if no flag can spare that one.
+std::optional<CommandWords> hardware_flag(const Case& id, const Matching& matching,
+                                          const History& recorded) {
   const auto pair = std::find_if(matching.pairs.begin(), matching.pairs.end(),
                                  [&](const Pairing& other) { return *other.id == id; });
-  if (pair->history.size() == recorded.at(id).size()) return {};
+  if (pair->history.size() == recorded.at(id).size()) return CommandWords();
   const std::string here = hardware_text(hardware_of(*pair->history.back()));
-  return here.empty() ? CommandWords() : CommandWords{"--hardware", here};
+  if (here.empty()) return std::nullopt;
+  return CommandWords{"--hardware", here};
 }
 
 CommandWords settling_command(const Finding& finding, const Report& report,
                               const Matching& matching, const BaselineContext& context) {
   const bool retires = finding.status == Status::missing && is_whole_case(finding);
-  CommandWords words = retires ? CommandWords{"tokgate", "baseline", "retire"}
-                               : CommandWords{"tokgate", "record", "RUN"};
+  CommandWords words = retires ? CommandWords{"tokgate", "baseline", "retire"} : context.recording;
   words.insert(words.end(), context.baseline_flags.begin(), context.baseline_flags.end());
   if (!retires) {
     words.insert(words.end(), context.reading_flags.begin(), context.reading_flags.end());
@@ -106,8 +107,11 @@ CommandWords settling_command(const Finding& finding, const Report& report,
   if (!selectors) return {};
   for (const Selector& selector : *selectors)
     words.insert(words.end(), {"--where", selector.key + "=" + selector.globs.front()});
-  const CommandWords hardware = hardware_flag(finding.id, matching, *context.recorded);
-  words.insert(words.end(), hardware.begin(), hardware.end());
+  if (context.names_machine) return words;
+  const std::optional<CommandWords> hardware =
+      hardware_flag(finding.id, matching, *context.recorded);
+  if (!hardware) return {};
+  words.insert(words.end(), hardware->begin(), hardware->end());
   return words;
 }
 

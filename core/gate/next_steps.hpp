@@ -12,8 +12,10 @@ namespace tokgate {
 struct BaselineContext {
   std::vector<std::string> baseline_flags{};  ///< Those that name this baseline and policy.
   std::vector<std::string> reading_flags{};   ///< Those that shaped the run.
+  CommandWords recording{};  ///< The command that would record the run, without those flags.
   const History* recorded = nullptr;  ///< Every case, also those that this check leaves out.
   bool splits_dimensions = false;
+  bool names_machine = false;  ///< Among `baseline_flags`.
 };
 
 /// Gives `new` and `missing` findings the nearest case of the other side and, where there is a

@@ -10,11 +10,14 @@ std::vector<std::string> flags_of(const SessionOptions& options,
       {"policy", {options.policy}},
       {"baseline", {options.baseline}},
       {"baseline-ref", {options.baseline_ref}},
+      {"machine", {options.machine}},
       {"format", options.formats},
       {"plugin-dir", options.plugin_dirs}};
   if (options.files) values["files"] = {options.files == Files::cases ? "cases" : "repeats"};
-  for (const Selector& entry : options.where)
-    values["where"].push_back(entry.key + "=" + entry.globs.front());
+  for (const Selector& entry : options.where) {
+    // One with alternatives comes from no flag.
+    if (entry.globs.size() == 1) values["where"].push_back(entry.key + "=" + entry.globs.front());
+  }
   for (const Selector& entry : options.set)
     values["set"].push_back(entry.key + "=" + entry.globs.front());
   std::vector<std::string> words;

@@ -24,6 +24,7 @@ struct SessionOptions {
   std::string baseline{};
   std::string baseline_ref{};
   std::string hardware{};
+  std::string machine{};
   std::vector<Selector> where{};
   std::vector<Selector> set{};
   std::optional<Files> files{};

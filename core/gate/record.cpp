@@ -6,7 +6,6 @@
 #include "disk/folder.hpp"
 #include "judge/judge.hpp"
 #include "judge/validity.hpp"
-#include "match/pooling.hpp"
 
 namespace tokgate {
 namespace {
@@ -45,7 +44,8 @@ Report regressions_in(const Points& points, const History& baseline, const Rules
 Recorded record_run(Session& session, const RecordOptions& options) {
   session.reset();
   const std::string folder = session.required_baseline_folder();
-  Run run = session.read(options.runs, true);
+  Run run = session.take(
+      options.measured != nullptr ? *options.measured : session.read_files(options.runs), true);
   require_apart_from(run, folder);
   narrow(run, session.where());
   const Rules rules = session.rules();
@@ -53,9 +53,7 @@ Recorded record_run(Session& session, const RecordOptions& options) {
   if (!record_files(folder, session.baseline_tree()).empty())
     baseline = session.narrowed(session.load(folder, "", &run));
   session.check_policy();
-  const Points points = session.pooled(run.results);
-  require_one_hardware(points);
-  session.require_repeats(points);
+  const Points points = session.points_of(run);
   const History none;
   const auto invalid = invalid_runs(points, options.accept.empty() ? baseline : none, rules);
 

@@ -10,6 +10,7 @@ struct RecordOptions {
   std::string commit{};
   std::string accept{};  ///< The reason, if the run starts a new level.
   bool skip_invalid = false;
+  const Reading* measured = nullptr;  ///< Takes the place of `runs`.
 };
 
 /// Adds a run to the baseline, unless it has invalid results.

@@ -6,12 +6,18 @@
 namespace tokgate {
 namespace {
 
+bool selects_hardware(const Session& session) {
+  return !session.options().hardware.empty() || !session.options().machine.empty();
+}
+
 bool is_other_hardware(const Session& session, std::string_view hardware) {
-  return !session.options().hardware.empty() && !glob_matches(session.options().hardware, hardware);
+  const SessionOptions& options = session.options();
+  return (!options.machine.empty() && options.machine != hardware) ||
+         (!options.hardware.empty() && !glob_matches(options.hardware, hardware));
 }
 
 Error nothing_recorded(const Session& session, const std::string& folder) {
-  if (session.options().hardware.empty())
+  if (!selects_hardware(session))
     return {{folder},
             "every case is retired",
             "`tokgate baseline list` tells when, and `tokgate record RUN` adds some"};
@@ -61,10 +67,10 @@ Run recorded_results(Session& session, std::vector<std::size_t>* orders) {
 }
 
 Result entry_for(const Result& as_read, const Case& seen, const Session& session) {
-  Result entry{.id = as_read.id,
-               .environment =
-                   session.options().hardware.empty() ? Fields() : hardware_in(as_read.environment),
-               .file_name = uses_file(session.policy().dimensions) ? as_read.file_name : ""};
+  Result entry{
+      .id = as_read.id,
+      .environment = selects_hardware(session) ? hardware_in(as_read.environment) : Fields(),
+      .file_name = uses_file(session.policy().dimensions) ? as_read.file_name : ""};
   const Catalog& metrics = session.rules().metrics;
   if (!is_separated(seen, metrics)) return entry;
   for (const auto& [name, measurement] : as_read.metrics) {

@@ -91,6 +91,7 @@ Finding finding_in(Value entry, const std::string& path) {
       .value = number_of(entry["value"]),
       .change = number_of(entry["change"]),
       .noise = named(entry["noise"], Noise::rounds).value_or(Noise::none),
+      .runs = whole_number_of(entry["runs"]),
       .source = place_of(entry["source"]),
       .baseline_source = place_of(entry["baseline_source"]),
       .reason = words};

@@ -38,6 +38,13 @@ Fields set_dimensions(std::span<const Selector> set) {
   return fields;
 }
 
+// A record is cleaned as it loads, and would then no longer have this name.
+void require_plain_name(const std::string& machine) {
+  if (!machine.empty() && stable_value(machine_key, well_formed(machine)) != machine)
+    throw Error("--machine looks like a secret, or isn't plain text",
+                "give it a name such as h100");
+}
+
 void require_formats(const std::vector<std::string>& formats, const Plugins& plugins) {
   std::vector<std::string> known;
   for (const Plugin& plugin : plugins.all) {
@@ -61,6 +68,7 @@ Session::Session(SessionOptions options, const Tree& tree)
       set_(set_dimensions(options_.set)),
       plugins_(load_plugins(options_.plugin_places)) {
   require_formats(options_.formats, plugins_);
+  require_plain_name(options_.machine);
   std::string name = options_.policy;
   if (name.empty()) name = tree.has(local_policy) ? local_policy : "default";
   policy_ = load_policy(name, options_.shipped_policies, tree);
@@ -81,12 +89,22 @@ void Session::reset() {
 }
 
 Run Session::read(const std::vector<std::string>& runs, bool keep_as_read) {
-  Reading reading = read_runs(runs, plugins_,
-                              {options_.formats, explanations_,
-                               options_.start_progress ? options_.start_progress() : nullptr});
+  return take(read_files(runs), keep_as_read);
+}
+
+Reading Session::read_files(const std::vector<std::string>& runs,
+                            const std::string& side_log) const {
+  return read_runs(runs, plugins_,
+                   {options_.formats, explanations_,
+                    options_.start_progress ? options_.start_progress() : nullptr, side_log});
+}
+
+Run Session::take(Reading reading, bool keep_as_read) {
   warn(reading.warnings);
   if (reading.sets_formats) formats_are_ids_ = false;
   for (Result& result : reading.results) {
+    if (!options_.machine.empty())
+      result.environment.insert_or_assign(std::string(machine_key), options_.machine);
     Fields& dimensions = result.id.dimensions;
     if (options_.files == Files::cases) dimensions.try_emplace("file", result.file_name);
     for (const auto& [key, value] : set_) {
@@ -230,6 +248,25 @@ Points Session::pooled(std::span<const Result> results) {
   if (!policy_.dimensions.files) require_named(points);
   warn(pooling_warnings(points, metrics_));
   return points;
+}
+
+Points Session::points_of(const Run& run) {
+  Points all;
+  for (auto first = run.results.begin(); first != run.results.end();) {
+    const auto last = std::find_if(first, run.results.end(), [&](const Result& result) {
+      return result.attempt != first->attempt;
+    });
+    Points points = pooled({first, last});
+    require_one_hardware(points);
+    require_repeats(points);
+    all.merge(points);
+    for (const auto& [id, repeated] : points) {
+      std::vector<const Result*>& runs = all.at(id).runs;
+      runs.insert(runs.end(), repeated.runs.begin(), repeated.runs.end());
+    }
+    first = last;
+  }
+  return all;
 }
 
 void Session::note_idle_rules(std::initializer_list<const Run*> runs) {

@@ -16,6 +16,7 @@
 #include "match/workloads.hpp"
 #include "model/explanation.hpp"
 #include "model/finding.hpp"
+#include "read/collector.hpp"
 
 namespace tokgate {
 
@@ -32,6 +33,10 @@ class Session {
   void explain_to(std::vector<Explanation>& explanations) { explanations_ = &explanations; }
   /// Reads RUN arguments, under --format, --set and --files.
   Run read(const std::vector<std::string>& runs, bool keep_as_read = false);
+  /// Its two halves: what the plugins find in files, and what the options and the policy make of
+  /// that. `side_log` is a file among them that need hold no result.
+  Reading read_files(const std::vector<std::string>& runs, const std::string& side_log = "") const;
+  Run take(Reading reading, bool keep_as_read = false);
   /// Splits, derives and drops. The warnings are about the policy's `dimensions`.
   std::vector<Warning> reshape(std::span<Result> results);
   /// Loads a baseline, which stays alive with the session. The runs that were recorded for
@@ -51,6 +56,8 @@ class Session {
   std::vector<std::string> notes_on_formats(const History& whole, const Report& report) const;
   /// Pools runs by case, with the checks that go with it.
   Points pooled(std::span<const Result> results);
+  /// Pools a run that is to be checked or recorded. Its attempts are known to be repeats.
+  Points points_of(const Run& run);
   /// Throws if runs that are far apart were pooled, and the user hasn't called them repeats.
   void require_repeats(const Points& points) const;
 

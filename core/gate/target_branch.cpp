@@ -8,9 +8,16 @@
 #include "base/text.hpp"
 #include "base/wording.hpp"
 #include "baseline/store.hpp"
+#include "report/verdict/remedy.hpp"
 
 namespace tokgate {
 namespace {
+
+// How the work tree's gate differs from the target's, in words.
+struct Edits {
+  std::vector<std::string> changes{};
+  std::string lag{};  ///< Records that it lacks. A branch that is behind looks the same.
+};
 
 // A checkout may have turned line ends into CRLF.
 bool has_same_text(const Revision& target, const std::string& path) {
@@ -43,8 +50,7 @@ void compare_records(const Revision& target, const std::string& folder, Edits& e
     edits.lag = fmt::format("{} lacks {}", folder, counted(theirs.size() - shared, "record"));
 }
 
-}  // namespace
-
+// `folder` may be empty.
 Edits edits_to(const Revision& target, const std::vector<std::string>& policy_files,
                const std::string& folder) {
   Edits edits;
@@ -60,6 +66,7 @@ Edits edits_to(const Revision& target, const std::vector<std::string>& policy_fi
   return edits;
 }
 
+// Says whose files were used, and warns of edits.
 void note_target(Report& report, const Revision& target, const Edits& edits, bool approved) {
   const std::string commit = short_commit(target.commit());
   const std::string name =
@@ -78,6 +85,41 @@ void note_target(Report& report, const Revision& target, const Edits& edits, boo
                   approved ? "That is approved, and was used" : "That was not used")};
   report.warnings.insert(report.warnings.begin(), warning);
   report.verdict = std::max(report.verdict, Verdict::warn);
+}
+
+}  // namespace
+
+Judged judge_under_target(const SessionOptions& setup, const TargetOptions& options,
+                          const std::function<Report(Session&)>& judge) {
+  Judged judged;
+  auto& [target, session, report] = judged;
+  if (!options.from_ref.empty()) target = std::make_unique<Revision>(options.from_ref);
+  bool target_is_at_fault = false;
+  try {
+    session = std::make_unique<Session>(setup, target && !options.approved ? *target : disk());
+    report = judge(*session);
+  } catch (const Error& error) {
+    // The change may be the one that adds the gate, or mends it.
+    if (!target || options.throws) throw;
+    report = {.verdict = Verdict::error, .error = error};
+    target_is_at_fault = error.source().file.starts_with(target->name() + ":");
+  }
+  if (!target) return judged;
+
+  std::vector<std::string> files = session ? session->policy().files : std::vector<std::string>();
+  if (setup.policy.empty() || !session)
+    files.push_back(setup.policy.empty() ? local_policy : setup.policy);
+  const Edits edits =
+      edits_to(*target, files, session && options.uses_baseline ? session->baseline_folder() : "");
+  note_target(report, *target, edits, options.approved);
+  report.remedy = remedy_for(report, {options.recording, options.approved, options.label},
+                             !options.approved && (target_is_at_fault || !edits.changes.empty()));
+  const bool may_be_behind = !edits.lag.empty() || (session && session->baseline_folder().empty() &&
+                                                    edits.changes.empty());
+  if (may_be_behind && report.verdict >= Verdict::fail && options.uses_baseline)
+    report.notes.emplace_back(
+        "If this branch is behind its target, bring it up to date before you accept anything.");
+  return judged;
 }
 
 }  // namespace tokgate

@@ -9,6 +9,7 @@
 #include "base/wording.hpp"
 #include "disk/file.hpp"
 #include "disk/folder.hpp"
+#include "git/program.hpp"
 #include "process/capture.hpp"
 
 namespace tokgate {
@@ -17,14 +18,6 @@ namespace {
 namespace fs = std::filesystem;
 
 std::string_view first_line(std::string_view text) { return text.substr(0, text.find('\n')); }
-
-std::string git(std::vector<std::string> words, std::string_view input = {}) {
-  words.insert(words.begin(), "git");
-  Captured result = capture(std::move(words), input);
-  if (result.succeeded) return std::move(result.out);
-  throw Error(fmt::format("git can't read a revision here: {}", first_line(result.err)),
-              "run tokgate in a clone that `git status` can read");
-}
 
 std::string short_name(std::string_view ref) {
   for (const std::string_view prefix : {"refs/remotes/", "refs/heads/"}) {
@@ -35,7 +28,7 @@ std::string short_name(std::string_view ref) {
 
 Error not_fetched(const std::string& ref) {
   const std::string name = short_name(ref);
-  const bool is_shallow = git({"rev-parse", "--is-shallow-repository"}).starts_with("true");
+  const bool is_shallow = is_shallow_clone();
   std::string wanted = name + ":" + name;
   if (ref.find_first_not_of("0123456789abcdef") == std::string::npos) wanted = ref;
   if (name.starts_with("origin/"))
@@ -51,8 +44,8 @@ Error not_fetched(const std::string& ref) {
 
 Revision::Revision(const std::string& ref)
     : name_(short_name(ref)),
-      top_(first_line(git({"rev-parse", "--show-toplevel"}))),
-      prefix_(first_line(git({"rev-parse", "--show-prefix"}))) {
+      top_(git_line({"rev-parse", "--show-toplevel"})),
+      prefix_(git_line({"rev-parse", "--show-prefix"})) {
   if (ref.starts_with('-'))
     throw Error(fmt::format("'{}' is no revision", ref), "name a branch, a tag or a commit");
   const Captured found = capture({"git", "rev-parse", "--verify", "--quiet", ref + "^{commit}"});

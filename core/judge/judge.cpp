@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "base/wording.hpp"
-#include "judge/metric_verdict.hpp"
+#include "judge/confirmation.hpp"
 #include "judge/notes.hpp"
 #include "judge/overall.hpp"
 #include "judge/validity.hpp"
@@ -42,7 +42,9 @@ class Judge {
       : matching_(matching),
         rules_(rules),
         mode_(setting.mode),
-        strictness_{.looks = setting.looks, .inherited = setting.inherited} {}
+        may_start_history_(setting.may_start_history),
+        strictness_{
+            .looks = setting.looks, .inherited = setting.inherited, .max_runs = setting.max_runs} {}
 
   void take(const Pairing& pair) {
     if (pair.run == nullptr) return missing_case(pair);
@@ -77,6 +79,7 @@ class Judge {
         [](const Comparison& one) { return can_fail_by_chance(one.limits, one.evidence); });
     strictness_.comparisons = std::max<std::size_t>(1, static_cast<std::size_t>(noisy));
     for (Comparison& comparison : comparisons_) find_level(comparison, strictness_);
+    strictness_.shared_luck = shared_luck_in(comparisons_);
     findings_.reserve(findings_.size() + comparisons_.size());
     for (auto first = comparisons_.begin(); first != comparisons_.end();) {
       const auto last = std::find_if(first, comparisons_.end(), [&](const Comparison& other) {
@@ -117,13 +120,13 @@ class Judge {
  private:
   bool has_baseline() const { return mode_ == Mode::baseline || mode_ == Mode::sides; }
 
-  void judge_case(std::span<const Comparison> comparisons) {
+  void judge_case(std::span<Comparison> comparisons) {
     const Pairing& pair = comparisons.front().pair;
-    const std::vector<Point> newest =
-        pair.rounds.empty() ? newest_runs(*pair.run) : std::vector<Point>();
+    const bool is_from_logs = pair.rounds.empty() && strictness_.max_runs == 0;
+    const std::vector<Point> newest = is_from_logs ? newest_runs(*pair.run) : std::vector<Point>();
     bool other_work = false;
-    for (const Comparison& comparison : comparisons) {
-      Finding& finding = findings_.emplace_back(judge_metric(comparison, rules_, strictness_));
+    for (Comparison& comparison : comparisons) {
+      Finding& finding = findings_.emplace_back(judge_attempts(comparison, rules_, strictness_));
       for (const Point& point : newest) judge_alone(point, comparison, finding);
       other_work = other_work || (finding.status <= Status::warn && finding.change &&
                                   describes_work(comparison.metric));
@@ -214,6 +217,11 @@ class Judge {
     }
     if (limits.empty()) return;
     Evidence evidence = evidence_for(pair, history, metric);
+    for (const Point& attempt :
+         strictness_.max_runs > 1 ? attempts_of(*pair.run) : std::vector<Point>()) {
+      const std::optional<Estimate> figure = estimate(attempt, metric);
+      if (figure) evidence.attempts.push_back(*figure);
+    }
     // Validity and the size of the workload say nothing about how well it went.
     const bool directed = info_of(rules_.metrics, metric).better != Better::unknown;
     compared_ =
@@ -264,6 +272,10 @@ class Judge {
     return &finding;
   }
 
+  std::string recording() const {
+    return strictness_.max_runs == 0 ? "`tokgate record`" : "`tokgate run --record`";
+  }
+
   bool sets_targets() const {
     return std::any_of(
         rules_.policy.rules.begin(), rules_.policy.rules.end(), [](const Rule& rule) {
@@ -279,23 +291,24 @@ class Judge {
           "there is no baseline to compare with. The rules that need none hold",
           "add `--baseline DIR`, or `--no-baseline` if those rules are all that you want checked");
     }
-    if (!matching_.recorded_elsewhere.empty()) {
+    if (may_start_history_ && !paired_) return std::nullopt;
+    if (!may_start_history_ && !matching_.recorded_elsewhere.empty()) {
       const Point& run = *matching_.recorded_elsewhere.front();
       return Error(
           run.runs.front()->source,
           fmt::format(
               "nothing was compared for {}, which the baseline has only from other hardware",
               counted(matching_.recorded_elsewhere.size(), "case")),
-          fmt::format("start a history for {} with `tokgate record`, from a build that you trust",
-                      hardware_text(hardware_of(run))));
+          fmt::format("start a history for {} with {}, from a build that you trust. If machines "
+                      "take turns at one job, give them one name with --machine",
+                      hardware_name(hardware_of(run)), recording()));
     }
     if (has_baseline() && !paired_) {
-      return Error(
-          fmt::format("nothing was compared: {} have no case in common",
-                      mode_ == Mode::sides ? "the two sides" : "the run and the baseline"),
-          mode_ == Mode::sides
-              ? "see what differs with `tokgate show`, and drop that dimension in a policy"
-              : "record a baseline for these cases on this hardware, with `tokgate record`");
+      return Error(fmt::format("nothing was compared: {} have no case in common",
+                               mode_ == Mode::sides ? "the two sides" : "the run and the baseline"),
+                   mode_ == Mode::sides
+                       ? "see what differs with `tokgate show`, and drop that dimension in a policy"
+                       : "record a baseline for these cases on this hardware, with " + recording());
     }
     if (compared_ || (mode_ == Mode::no_baseline && !sets_targets())) return std::nullopt;
     return Error(fmt::format("nothing was compared: beyond validity, no rule of the policy '{}' "
@@ -309,6 +322,7 @@ class Judge {
   const Matching& matching_;
   const Rules& rules_;
   Mode mode_;
+  bool may_start_history_;
   Strictness strictness_;
   std::vector<Comparison> comparisons_;
   std::vector<Finding> findings_;

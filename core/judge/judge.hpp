@@ -18,6 +18,9 @@ struct Setting {
   /// How many independent chances to fail each comparison gets, where it is judged again and again.
   double looks = 1;
   Inherited inherited = Inherited::fails_as_drift;
+  /// How often a benchmark can be started to confirm a suspect figure; 0 for logs.
+  std::size_t max_runs = 0;
+  bool may_start_history = false;  ///< The run will be recorded, so its cases may all be new.
 };
 
 /// Findings and a verdict for matched cases. The verdict is `error` if nothing was compared.

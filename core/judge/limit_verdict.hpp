@@ -15,7 +15,8 @@ struct Evidence {
   Estimate current;
   Trend trend{};
   std::vector<RoundFigures> rounds{};
-  std::optional<Level> level{};  ///< Nothing without a trend.
+  std::optional<Level> level{};      ///< Nothing without a trend.
+  std::vector<Estimate> attempts{};  ///< Of each start of its benchmark, if `run` made them.
 };
 
 /// What becomes of a regression that the baseline has already, and that nobody accepted.

@@ -6,6 +6,8 @@
 #include <map>
 #include <set>
 
+#include "judge/confirmation.hpp"
+
 namespace tokgate {
 namespace {
 
@@ -56,6 +58,8 @@ bool has_logarithms(const Evidence& evidence, const Level& level) {
   return evidence.current.lowest > 0 && level.accepted.estimate.lowest > 0 &&
          std::all_of(window.begin(), window.end(),
                      [](const Figure& figure) { return figure.estimate.lowest > 0; }) &&
+         std::all_of(evidence.attempts.begin(), evidence.attempts.end(),
+                     [](const Estimate& attempt) { return attempt.lowest > 0; }) &&
          std::all_of(evidence.rounds.begin(), evidence.rounds.end(),
                      [](const RoundFigures& round) { return round.base > 0 && round.current > 0; });
 }
@@ -165,6 +169,23 @@ std::vector<RoundFigures> mean_rounds(const Suite& suite) {
   return rounds;
 }
 
+// As many as every case has. One that was run more often takes part with the figure that it came
+// to.
+std::vector<Estimate> mean_attempts(const Suite& suite) {
+  std::size_t count = suite.front().evidence->attempts.size();
+  for (const Member& member : suite) count = std::min(count, member.evidence->attempts.size());
+  std::vector<Estimate> means;
+  for (std::size_t i = 0; i < count; ++i) {
+    GeometricMean mean;
+    for (const Member& member : suite) {
+      const Evidence& evidence = *member.evidence;
+      mean.add(evidence.attempts.size() == count ? evidence.attempts[i] : evidence.current);
+    }
+    means.push_back(mean.estimate());
+  }
+  return means;
+}
+
 // The suite is judged as one more case, with the format "overall" and no dimensions.
 Finding judge_suite(const Suite& suite, std::string_view metric, const Rules& rules,
                     const Strictness& strictness) {
@@ -182,8 +203,12 @@ Finding judge_suite(const Suite& suite, std::string_view metric, const Rules& ru
                      .source = {first.source.file}};
   std::deque<Point> points{{{&whole}}};
   const Pairing pair{&whole.id, &points.front()};
-  Comparison comparison{
-      pair, metric, {}, {.current = current.estimate(), .rounds = mean_rounds(suite)}};
+  Comparison comparison{pair,
+                        metric,
+                        {},
+                        {.current = current.estimate(),
+                         .rounds = mean_rounds(suite),
+                         .attempts = mean_attempts(suite)}};
   for (const bool is_drift : {false, true}) {
     if (const auto limit = mean_limit(suite, is_drift)) comparison.limits.push_back(*limit);
   }
@@ -201,7 +226,7 @@ Finding judge_suite(const Suite& suite, std::string_view metric, const Rules& ru
   }
   find_level(comparison, strictness);
   if (comparison.evidence.level) comparison.evidence.level->accepted.estimate = accepted.estimate();
-  Finding finding = judge_metric(comparison, rules, strictness);
+  Finding finding = judge_attempts(comparison, rules, strictness);
   finding.baseline_source = {};
   std::get<Compared>(finding.reason).subject = SuiteMean{suite.size()};
   return finding;

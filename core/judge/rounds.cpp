@@ -1,11 +1,10 @@
 #include "judge/rounds.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 
 #include "judge/judge.hpp"
+#include "judge/repeats.hpp"
 
 namespace tokgate {
 namespace {
@@ -17,34 +16,8 @@ double independent_looks(std::size_t max_rounds) {
   return std::min(looks, 1 + 4 * std::log(looks));
 }
 
-// A figure that only some rounds give may be missing just when it is bad.
-void require_all_of(const Points& wanted, const Points& given, const Rules& rules) {
-  for (const auto& [id, point] : wanted) {
-    const auto found = given.find(id);
-    std::optional<std::string> lacking;
-    if (found == given.end()) lacking = "";
-    for (const std::string_view metric : metrics_of(point)) {
-      if (found == given.end() || run_with(found->second, metric) != nullptr) continue;
-      const std::vector<AppliedLimit> limits = rules.limits(id, metric, run_with(point, metric));
-      if (std::any_of(limits.begin(), limits.end(), [](const AppliedLimit& applied) {
-            return applied.rule->severity == Severity::fail;
-          }))
-        lacking = fmt::format("{} of ", metric);
-    }
-    if (!lacking) continue;
-    throw Error(
-        point.runs.front()->source,
-        fmt::format("{}the case '{}' is missing from another run of the same command, {}", *lacking,
-                    case_name(id, telling_keys(cases_of(wanted))),
-                    given.begin()->second.runs.front()->source.file),
-        "make it measure the same each time: add --warmup 1 if its first run differs, or drop "
-        "a dimension that varies in a policy");
-  }
-}
-
 Points merged(std::span<const Round> rounds, Points Round::*side, const Rules& rules) {
-  require_all_of(rounds.front().*side, rounds.back().*side, rules);
-  require_all_of(rounds.back().*side, rounds.front().*side, rules);
+  require_same_figures(rounds.front().*side, rounds.back().*side, rules);
   Points all;
   for (const Round& round : rounds) {
     for (const auto& [id, point] : round.*side) {

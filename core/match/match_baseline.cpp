@@ -227,11 +227,12 @@ Matching match_baseline(const Points& run, const History& baseline,
   std::set<Case> foreign_cases;
   const auto is_foreign = [&](const Point* point, std::span<const Fields* const> here) {
     const Fields& recorded = hardware_of(*point);
-    const bool foreign =
-        !here.empty() && std::none_of(here.begin(), here.end(), [&](const Fields* machine) {
-          return same_hardware(*machine, recorded);
-        });
-    if (foreign) elsewhere.insert(hardware_text(recorded));
+    const bool foreign = here.empty()
+                             ? !same_hardware({}, recorded)
+                             : std::none_of(here.begin(), here.end(), [&](const Fields* machine) {
+                                 return same_hardware(*machine, recorded);
+                               });
+    if (foreign) elsewhere.insert(hardware_name(recorded));
     return foreign;
   };
   for (const auto& [id, series] : baseline) {
@@ -260,10 +261,10 @@ Matching match_baseline(const Points& run, const History& baseline,
   if (!foreign_cases.empty() && !elsewhere.empty()) {
     find_recorded_elsewhere(matching, foreign_cases);
     const std::vector<std::string> others(elsewhere.begin(), elsewhere.end());
-    matching.notes.push_back(
-        fmt::format("Cases from other hardware are neither used nor missed. This run is from {}; "
-                    "the baseline has {}.",
-                    hardware_text(*machines.front()), some_of(others, 3)));
+    matching.notes.push_back(fmt::format(
+        "Cases from other hardware are neither used nor missed. This run is from {}; "
+        "the baseline has {}.",
+        hardware_name(machines.empty() ? Fields() : *machines.front()), some_of(others, 3)));
   }
   return matching;
 }

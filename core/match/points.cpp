@@ -23,6 +23,16 @@ void extend(History& history, std::span<const Result> results, std::size_t order
   }
 }
 
+std::vector<Point> attempts_of(const Point& point) {
+  std::vector<Point> attempts;
+  for (const Result* run : point.runs) {
+    if (attempts.empty() || attempts.back().runs.back()->attempt != run->attempt)
+      attempts.emplace_back();
+    attempts.back().runs.push_back(run);
+  }
+  return attempts;
+}
+
 const Result* run_with(const Point& point, std::string_view metric) {
   const auto found = std::find_if(point.runs.begin(), point.runs.end(),
                                   [&](const Result* run) { return run->metrics.contains(metric); });

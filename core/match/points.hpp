@@ -32,6 +32,9 @@ Points pool(std::span<const Result> results);
 void extend(History& history, std::span<const Result> results, std::size_t order,
             const Origin* origin = nullptr);
 
+/// Its runs by the start of the benchmark that gave them, oldest first.
+std::vector<Point> attempts_of(const Point& point);
+
 /// The first run that has the metric, or null.
 const Result* run_with(const Point& point, std::string_view metric);
 std::vector<std::string_view> metrics_of(const Point& point);

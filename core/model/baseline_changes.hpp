@@ -37,7 +37,7 @@ struct Initialised {
   std::string noisiest_metric{};  ///< Empty if no gated metric has a known noise.
   std::string noisiest_case{};
   double noise = 0;
-  std::vector<std::string> runs{};   ///< The RUN arguments that together hold every case.
+  std::vector<std::string> runs{};   ///< The RUN arguments that together hold every case, if any.
   std::vector<std::string> flags{};  ///< Those that every check of such runs needs.
 };
 

@@ -39,7 +39,8 @@ struct Finding {
   std::optional<double> change{};  ///< value / baseline - 1
   std::optional<Interval> interval{};
   Noise noise = Noise::none;
-  double excess = 0;  ///< How far beyond its limit, for ordering.
+  double excess = 0;     ///< How far beyond its limit, for ordering.
+  std::size_t runs = 0;  ///< How often `run` started its benchmark; 0 from other commands.
   Source source{};
   Source baseline_source{};
   Reason reason{};
@@ -96,7 +97,7 @@ struct Scope {
   bool blocking = true;  ///< A missing case fails.
 };
 
-/// The outcome of `check`, `compare`, `ab` or `report`: all that any report shows.
+/// The outcome of a command that gives a verdict: all that any report shows.
 struct Report {
   Verdict verdict = Verdict::pass;
   std::vector<Finding> findings{};  ///< Worst first.
@@ -108,8 +109,9 @@ struct Report {
   std::vector<std::string> ungated{};
   std::string policy{};
   std::string baseline{};
-  std::optional<std::uint64_t> rounds{};  ///< How many `ab` completed.
-  std::optional<std::uint64_t> shards{};  ///< How many reports were merged into it.
+  std::optional<std::uint64_t> rounds{};               ///< How many `ab` completed.
+  std::optional<std::uint64_t> shards{};               ///< How many reports were merged into it.
+  std::optional<std::vector<std::string>> culprits{};  ///< The commits that `bisect` blames.
   std::optional<Scope> scope{};
   std::optional<Error> error{};
   std::vector<Step> remedy{};

@@ -85,6 +85,22 @@ struct SuiteMean {
   bool is_finding = false;  ///< It fails, and none of its cases does.
 };
 
+/// What came of measuring a suspect figure again.
+struct Confirmation {
+  enum class Outcome {
+    open,         ///< It needs another run.
+    cleared,      ///< Enough of its runs didn't fail.
+    confirmed,    ///< Most of its runs failed.
+    shared_luck,  ///< They did, but agree so well that they count for little more than one.
+    late,         ///< They did, but the first was within the limit.
+  };
+  Outcome outcome = Outcome::open;
+  std::size_t runs = 1;
+  std::size_t failures = 0;
+  double best = 0;
+  double worst = 0;
+};
+
 /// A figure was held against its limits.
 struct Compared {
   Citation cited;
@@ -94,6 +110,7 @@ struct Compared {
   std::variant<std::monostate, AlreadyRecorded, LuckyRecord, UnconfirmedRecord, TooFewRounds>
       circumstance{};
   std::variant<std::monostate, NewestRun, SuiteMean> subject{};
+  std::optional<Confirmation> confirmation{};
   // Over all its limits that can fail:
   std::optional<double> drift{};  ///< value / the last accepted level - 1
   std::optional<Sensitivity> sensitivity{};

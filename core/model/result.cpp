@@ -1,6 +1,5 @@
 #include "model/result.hpp"
 
-#include <algorithm>
 #include <array>
 #include <set>
 
@@ -30,20 +29,27 @@ Source source_of(const Result& result, std::string_view metric) {
 }
 
 bool same_hardware(const Fields& a, const Fields& b) {
-  if (a.empty() || b.empty()) return true;
+  if (a.contains(machine_key) || b.contains(machine_key))
+    return field(a, machine_key) == field(b, machine_key);
   // Neither the order of the cards nor their number: falling back to one is a regression.
   const auto models = [](std::string_view list) {
     const std::vector<std::string_view> names = sdk::split(list, ",");
     return std::set(names.begin(), names.end());
   };
-  return std::all_of(hardware_keys.begin(), hardware_keys.end(), [&](std::string_view key) {
+  bool agrees = false;
+  for (const std::string_view key : hardware_keys) {
     const std::string_view ours = field(a, key);
     const std::string_view theirs = field(b, key);
-    return ours.empty() || theirs.empty() || ours == theirs || models(ours) == models(theirs);
-  });
+    if (ours.empty() || theirs.empty()) continue;
+    if (ours != theirs && models(ours) != models(theirs)) return false;
+    agrees = true;
+  }
+  // One that is known only by its GPU isn't one that is known only by its CPU.
+  return agrees || hardware_text(a).empty() || hardware_text(b).empty();
 }
 
 Fields hardware_in(const Fields& environment) {
+  if (const auto named = environment.find(machine_key); named != environment.end()) return {*named};
   Fields hardware;
   for (const std::string_view key : hardware_keys) {
     if (!field(environment, key).empty()) hardware.emplace(key, field(environment, key));
@@ -52,12 +58,18 @@ Fields hardware_in(const Fields& environment) {
 }
 
 std::string hardware_text(const Fields& environment) {
-  std::string text;
+  std::string text(field(environment, machine_key));
+  if (!text.empty()) return text;
   for (const std::string_view key : hardware_keys) {
     const std::string_view name = field(environment, key);
     if (!name.empty()) text.append(text.empty() ? "" : " with ").append(name);
   }
   return text;
+}
+
+std::string hardware_name(const Fields& environment) {
+  const std::string text = hardware_text(environment);
+  return text.empty() ? "a machine without a name" : text;
 }
 
 }  // namespace tokgate

@@ -82,15 +82,23 @@ struct Result {
   /// A digest of the text above it, with all that its dimensions leave out. It isn't stored,
   /// and is 0 once a policy has said which parts of that text matter.
   std::uint64_t context = 0;
+  /// Which start of its benchmark gave it, from 0, where `run` has made several. Not stored.
+  std::size_t attempt = 0;
 };
 
 const Measurement* find_metric(const Result& result, std::string_view metric);
 Source source_of(const Result& result, std::string_view metric);
 
-/// Whether the model names in `cpu` and `gpu` agree, where both environments give them.
+/// The key of the environment that --machine sets. It takes the place of `cpu` and `gpu`.
+inline constexpr std::string_view machine_key = "tokgate_machine";
+
+/// Whether both have the same machine's name, or else whether the models in `cpu` and `gpu` agree.
+/// An environment that names nothing may be from any machine without a name.
 bool same_hardware(const Fields& a, const Fields& b);
 Fields hardware_in(const Fields& environment);
 /// The hardware in words; empty if unknown.
 std::string hardware_text(const Fields& environment);
+/// The same for a message, which needs words for the unknown too.
+std::string hardware_name(const Fields& environment);
 
 }  // namespace tokgate

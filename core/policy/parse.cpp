@@ -9,31 +9,16 @@
 #include "base/text.hpp"
 #include "base/wording.hpp"
 #include "input/yaml.hpp"
+#include "policy/benchmarks.hpp"
 #include "policy/limits.hpp"
 #include "tokgate/regex.hpp"
 
 namespace tokgate {
 namespace {
 
-using Names = std::vector<std::string>;
-
-std::string advice_on_key(const std::string& key, const Names& allowed) {
-  const auto is_in = [](const auto& names, std::string_view name) {
-    return std::find(names.begin(), names.end(), name) != names.end();
-  };
-  if (sdk::contains(key, ":")) return "put a space after the colon";
-  if (is_in(allowed, "rules") && (is_in(limit_names, key) || key == "metric"))
-    return fmt::format("'{}' belongs in a rule: rules: [{{metric: decode_tps, max_drop: 5%}}]",
-                       key);
-  std::string advice = suggest(key, allowed);
-  if (is_in(allowed, "where") && !advice.starts_with("did you mean"))
-    advice += fmt::format(". A dimension goes under 'where', as in where: {{{}: GLOB}}", key);
-  return advice;
-}
-
-class Parser {
+class Parser : NodeReader {
  public:
-  explicit Parser(std::string file) : file_(std::move(file)) {}
+  using NodeReader::NodeReader;
 
   Policy policy(const Yaml& root, const ParentPolicy& parent) const {
     if (root.kind != Yaml::Kind::map)
@@ -45,7 +30,7 @@ class Parser {
            "write 'version: 1', or upgrade tokgate");
     }
     allow_keys(root, {"version", "extends", "baseline", "on_missing", "on_inconclusive",
-                      "dimensions", "rules"});
+                      "dimensions", "rules", "build", "benchmarks"});
     if (version == nullptr) fail(root, "it has no version", "add 'version: 1'");
 
     const Yaml* extends = find(root, "extends");
@@ -55,13 +40,17 @@ class Parser {
     for (const Yaml& entry : root.members) {
       if (entry.key == "baseline") {
         policy.baseline =
-            (std::filesystem::path(file_).parent_path() / text(entry)).lexically_normal();
+            (std::filesystem::path(file()).parent_path() / text(entry)).lexically_normal();
       } else if (entry.key == "on_missing") {
         policy.on_missing = choice<Reaction>(entry, {"fail", "warn", "ignore"});
       } else if (entry.key == "on_inconclusive") {
         policy.on_inconclusive = choice<Reaction>(entry, {"fail", "warn"});
       } else if (entry.key == "dimensions") {
         dimensions(entry, policy.dimensions);
+      } else if (entry.key == "build") {
+        policy.build = parse_command(entry, *this);
+      } else if (entry.key == "benchmarks") {
+        policy.benchmarks = parse_benchmarks(entry, *this);
       } else if (entry.key == "rules") {
         if (entry.kind != Yaml::Kind::list && entry.kind != Yaml::Kind::null) {
           fail(entry, "'rules' must be a list", "start each rule with '- name: ...'");
@@ -73,59 +62,6 @@ class Parser {
   }
 
  private:
-  Source at(const Yaml& node) const { return {file_, std::max<std::uint64_t>(node.line, 1)}; }
-
-  [[noreturn]] void fail(const Yaml& node, const std::string& cause,
-                         const std::string& advice) const {
-    throw Error(at(node), cause, advice);
-  }
-
-  static const Yaml* find(const Yaml& map, std::string_view key) {
-    const auto found = std::find_if(map.members.begin(), map.members.end(),
-                                    [&](const Yaml& member) { return member.key == key; });
-    return found == map.members.end() ? nullptr : &*found;
-  }
-
-  void require_map(const Yaml& node, std::string_view example) const {
-    if (node.kind == Yaml::Kind::map) return;
-    const std::string subject = node.key.empty() ? "a rule" : "'" + node.key + "'";
-    fail(node, subject + " must have keys and values", fmt::format("write it like {}", example));
-  }
-
-  void allow_keys(const Yaml& map, const Names& allowed) const {
-    for (const Yaml& member : map.members) {
-      if (std::find(allowed.begin(), allowed.end(), member.key) == allowed.end()) {
-        fail(member, fmt::format("unknown key '{}'", member.key),
-             advice_on_key(member.key, allowed));
-      }
-    }
-  }
-
-  std::string text(const Yaml& node) const {
-    if (node.kind == Yaml::Kind::scalar) return node.text;
-    const std::string subject = node.key.empty() ? "an entry of this list" : "'" + node.key + "'";
-    fail(node, subject + (node.kind == Yaml::Kind::null ? " has no value" : " must be one value"),
-         "give it one word, or text in quotes");
-  }
-
-  // One value, or a list of them.
-  std::vector<const Yaml*> each(const Yaml& node) const {
-    if (node.kind != Yaml::Kind::list) return {&node};
-    if (node.members.empty())
-      fail(node, fmt::format("'{}' is an empty list", node.key),
-           "name at least one, or leave the key out");
-    std::vector<const Yaml*> members;
-    members.reserve(node.members.size());
-    for (const Yaml& member : node.members) members.push_back(&member);
-    return members;
-  }
-
-  Names texts(const Yaml& node) const {
-    Names all;
-    for (const Yaml* member : each(node)) all.push_back(text(*member));
-    return all;
-  }
-
   std::vector<MetricGlob> metric_globs(const Yaml& node) const {
     std::vector<MetricGlob> globs;
     for (const Yaml* glob : each(node)) globs.push_back({text(*glob), at(*glob)});
@@ -191,7 +127,7 @@ class Parser {
     keys.insert(keys.end(), {"name", "metric", "where", "if_measured", "unless_measured",
                              "severity", "explain"});
     allow_keys(node, keys);
-    Rule rule{.name = to_text(Source{std::string(sdk::file_name(file_)), node.line}),
+    Rule rule{.name = to_text(Source{std::string(sdk::file_name(file())), node.line}),
               .source = at(node)};
     for (const Yaml& entry : node.members) {
       if (entry.key == "name") {
@@ -274,8 +210,6 @@ class Parser {
       }
     }
   }
-
-  std::string file_;
 };
 
 }  // namespace

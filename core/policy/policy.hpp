@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <map>
 #include <memory>
 #include <optional>
@@ -50,6 +51,25 @@ struct Dimensions {
   std::optional<Files> files{};
 };
 
+struct Server {
+  std::string start;
+  std::string ready;  ///< Repeated until it succeeds.
+  std::chrono::nanoseconds timeout = std::chrono::minutes(10);
+};
+
+/// One variable of a benchmark's matrix.
+struct MatrixAxis {
+  std::string name;
+  std::vector<std::string> values;
+};
+
+struct Benchmark {
+  std::string name;
+  std::string run;
+  std::vector<MatrixAxis> matrix{};
+  std::optional<Server> server{};
+};
+
 struct Policy {
   std::string name{};
   std::vector<Rule> rules{};         ///< Those of what it extends come first.
@@ -58,6 +78,8 @@ struct Policy {
   Reaction on_missing = Reaction::fail;
   Reaction on_inconclusive = Reaction::warn;
   Dimensions dimensions{};
+  std::string build{};
+  std::vector<Benchmark> benchmarks{};
   bool shipped = false;
 };
 

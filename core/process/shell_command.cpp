@@ -4,31 +4,47 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <array>
+#include <chrono>
+#include <csignal>
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
-#include <optional>
 #include <system_error>
 #include <thread>
 #include <vector>
 
-#include "disk/file.hpp"
-
 namespace tokgate {
 namespace {
+
+namespace fs = std::filesystem;
 
 // For a server to free its port and its GPU.
 constexpr std::chrono::seconds grace(3);
 
-// The live processes of a session. `timeout` and shells with job control start groups of their own
-// in it. Nothing where there is no /proc.
-std::optional<std::vector<pid_t>> members_of(pid_t session) {
+// Its input ends only when this process has died without ending the command.
+constexpr const char* watchdog_script =
+    R"(read -r _; kill -s TERM -- "-$0" && sleep 3 && kill -s KILL -- "-$0")";
+
+bool has_variable(const fs::path& process, const std::string& marker) {
+  std::ifstream variables(process / "environ");
+  for (std::string variable; std::getline(variables, variable, '\0');) {
+    if (variable == marker) return true;
+  }
+  return false;
+}
+
+// The live processes of a session, and those with the marker. `timeout` and shells with job control
+// start groups of their own in a session. Nothing where there is no /proc.
+std::optional<std::vector<pid_t>> members_of(pid_t session, const std::string& marker) {
   std::error_code error;
   std::vector<pid_t> members;
-  for (std::filesystem::directory_iterator entry("/proc", error), end; !error && entry != end;
+  for (fs::directory_iterator entry("/proc", error), end; !error && entry != end;
        entry.increment(error)) {
     const auto id = static_cast<pid_t>(std::strtol(entry->path().filename().c_str(), nullptr, 10));
-    if (id <= 0 || ::getsid(id) != session) continue;
+    if (id <= 0) continue;
+    if (::getsid(id) != session && (marker.empty() || !has_variable(entry->path(), marker)))
+      continue;
     std::string status;
     std::getline(std::ifstream(entry->path() / "stat"), status, '\0');
     const std::size_t name_end = status.rfind(')');
@@ -38,42 +54,66 @@ std::optional<std::vector<pid_t>> members_of(pid_t session) {
   return error ? std::nullopt : std::optional(members);
 }
 
-// Whether there was anyone to get it.
-bool signal_session(pid_t leader, int signal) {
-  const std::optional<std::vector<pid_t>> members = members_of(leader);
-  if (!members) return ::kill(-leader, signal) == 0;
-  for (const pid_t member : *members) ::kill(member, signal);
-  return !members->empty();
-}
-
-void end_session(pid_t leader, bool is_reaped) {
-  const Clock::time_point end = Clock::now() + grace;
-  for (bool alive = signal_session(leader, SIGTERM); alive && Clock::now() < end + grace;) {
-    std::this_thread::sleep_for(std::chrono::milliseconds(10));
-    is_reaped = is_reaped || reaped(leader, WNOHANG);
-    alive = signal_session(leader, Clock::now() < end ? 0 : SIGKILL);
-  }
-  if (!is_reaped) reaped(leader, WNOHANG);
-}
-
 }  // namespace
 
-Exit run_shell_command(const std::string& command, const std::string& log,
-                       Clock::time_point deadline, const Signals& signals,
-                       const ProcessOptions& options) {
+ShellCommand::ShellCommand(const std::string& command, const std::string& log,
+                           const ProcessOptions& options, std::string marker)
+    : marker_(std::move(marker)) {
   const File nothing = File::open("/dev/null");
   // Appending keeps what is there when a command writes to /dev/stderr.
   const File output(::open(log.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666), log);
   if (output.descriptor() < 0) fail_on_file(log, "write it");
-  const pid_t child =
+  shell_ =
       spawn({"/bin/sh", "-c", command}, options,
             {nothing.descriptor(), output.descriptor(), output.descriptor()}, Attachment::detached);
-  std::optional<Exit> exit;
-  while (!(exit = reaped(child, WNOHANG)) && !signals.interrupted() && Clock::now() < deadline)
-    signals.wait_until(deadline);
-  end_session(child, exit.has_value());
-  if (signals.interrupted()) return {Ending::interrupted};
-  return exit.value_or(Exit{Ending::timed_out});
+  try {
+    start_watchdog();
+  } catch (...) {
+    end();
+    throw;
+  }
+}
+
+ShellCommand::~ShellCommand() {
+  end();
+  ::kill(watchdog_, SIGKILL);
+  reaped(watchdog_, 0);
+}
+
+std::optional<Exit> ShellCommand::exit() {
+  if (!exit_) exit_ = reaped(shell_, WNOHANG);
+  return exit_;
+}
+
+void ShellCommand::start_watchdog() {
+  std::array<int, 2> ends{};
+  if (::pipe(ends.data()) != 0) fail_on_file("a pipe", "make it");
+  const File input(ends[0], "a pipe");
+  lifeline_ = std::make_unique<File>(ends[1], "a pipe");
+  for (const int descriptor : ends) ::fcntl(descriptor, F_SETFD, FD_CLOEXEC);
+  const File nothing = File::open("/dev/null");
+  watchdog_ =
+      spawn({"/bin/sh", "-c", watchdog_script, std::to_string(shell_)}, {},
+            {input.descriptor(), nothing.descriptor(), nothing.descriptor()}, Attachment::detached);
+}
+
+// Whether there was anyone to get it.
+bool ShellCommand::signal(int number) const {
+  const std::optional<std::vector<pid_t>> members = members_of(shell_, marker_);
+  if (!members) return ::kill(-shell_, number) == 0;
+  for (const pid_t member : *members) ::kill(member, number);
+  return !members->empty();
+}
+
+void ShellCommand::end() {
+  using Clock = std::chrono::steady_clock;
+  const Clock::time_point patience = Clock::now() + grace;
+  for (bool alive = signal(SIGTERM); alive && Clock::now() < patience + grace;) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    exit();
+    alive = signal(Clock::now() < patience ? 0 : SIGKILL);
+  }
+  exit();
 }
 
 }  // namespace tokgate

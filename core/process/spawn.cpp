@@ -4,6 +4,7 @@
 #include <spawn.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <csignal>
 #include <cstring>
 #include <system_error>
@@ -29,7 +30,9 @@ pid_t spawn(std::vector<std::string> words, const ProcessOptions& options,
             const std::array<int, 3>& streams, Attachment attachment) {
   std::vector<std::string> variables;
   for (char** entry = environ; *entry != nullptr; ++entry) {
-    if (!options.environment.contains({*entry, std::strcspn(*entry, "=")}))
+    const std::string name(*entry, std::strcspn(*entry, "="));
+    if (!options.environment.contains(name) &&
+        std::find(options.unset.begin(), options.unset.end(), name) == options.unset.end())
       variables.emplace_back(*entry);
   }
   for (const auto& [name, value] : options.environment)

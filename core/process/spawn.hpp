@@ -12,6 +12,7 @@ namespace tokgate {
 struct ProcessOptions {
   std::string directory{};                           ///< This process's own, if empty.
   std::map<std::string, std::string> environment{};  ///< Set on top of this process's own.
+  std::vector<std::string> unset{};                  ///< Variables that it doesn't inherit.
 };
 
 /// A detached child leads a new session: it has no terminal, and all that it starts can be found.

@@ -115,7 +115,7 @@ Reading read_runs(const std::vector<std::string>& runs, const Plugins& plugins,
   for (const RunFile& file : run_files(runs)) {
     Reading reading = read_run(file, formats, plugins, options);
     if (reading.results.empty() && !reading.has_muted_results) {
-      folders[file.folder].barren.push_back(file.name);
+      if (file.path != options.side_log) folders[file.folder].barren.push_back(file.name);
     } else {
       folders[file.folder].has_results = true;
     }

@@ -15,6 +15,8 @@ struct ReadOptions {
   std::vector<Explanation>* explanations = nullptr;
   /// Told of each block, perhaps on another thread. `size` is 0 where it isn't known.
   std::function<void(const std::string& file, std::uint64_t done, std::uint64_t size)> progress{};
+  /// A file of a folder that is expected to hold no result, and gets no warning for that.
+  std::string side_log{};
 };
 
 /// Reads RUN arguments. A named file, or a whole folder, that holds no result is an error.

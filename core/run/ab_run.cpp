@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <deque>
+#include <filesystem>
 #include <random>
 #include <set>
 
@@ -11,6 +12,7 @@
 #include "gate/next_steps.hpp"
 #include "judge/rounds.hpp"
 #include "judge/validity.hpp"
+#include "run/outputs.hpp"
 
 namespace tokgate {
 namespace {
@@ -25,37 +27,69 @@ std::string standing_of(const Finding& finding) {
 
 class AbRun {
  public:
-  AbRun(const AbOptions& options, Session& session, Runner& runner)
-      : options_(options), session_(session), runner_(runner) {}
+  AbRun(Session& session, Runner& runner, const std::array<Variant, 2>& variants,
+        const RoundOptions& options)
+      : session_(session), runner_(runner), variants_(variants), options_(options) {}
 
-  Report run() {
+  AbOutcome run() {
+    session_.reset();
     Report report{.policy = session_.policy().name};
-    warm_up();
-    std::mt19937_64 chance(options_.seed);
-    const Clock::time_point start = Clock::now();
-    while (rounds_.size() < options_.max_rounds && has_time_for_round(start) &&
-           play_round(chance() % 2)) {
-      report = judge_rounds(rounds_, session_.rules(), options_.max_rounds,
-                            [&](Report& judged, const Matching& matching) {
-                              advise_on_unpaired(judged, matching);
-                              if (options_.plots) add_plots(judged, matching, session_.rules());
-                            });
-      show_progress(report);
-      decided_ = is_decided(report, rounds_.size());
-      if (decided_) break;
+    try {
+      warm_up();
+      play(report);
+    } catch (const Stopped&) {
+      is_stopped_ = true;
     }
     if (invalid_) report = std::move(*invalid_);
     conclude(report);
-    return report;
+    return {std::move(report), is_stopped_};
   }
 
  private:
+  Rules rules() const {
+    const Rules own = session_.rules();
+    return {options_.policy != nullptr ? *options_.policy : own.policy, own.metrics,
+            own.engine_settings};
+  }
+
+  std::string titled(const std::string& text) const {
+    return options_.name.empty() ? text : options_.name + ", " + text;
+  }
+
+  std::vector<Output> run_group(std::size_t side, std::size_t group, const std::string& logs,
+                                const std::string& title) {
+    const Variant& variant = variants_.at(side);
+    return runner_.run(
+        server_groups(variant.cells).at(group),
+        {variant.directory, std::filesystem::path(options_.name) / side_names.at(side) / logs,
+         side_names.at(side), titled(title)});
+  }
+
+  std::size_t groups() const { return server_groups(variants_.front().cells).size(); }
+
   void warm_up() {
     for (std::uint64_t i = 1; i <= options_.warmups; ++i) {
-      options_.progress(fmt::format("warm-up {} of {}", i, options_.warmups), true);
-      for (const Variant& variant : options_.variants) {
-        if (!runner_.run(variant, fmt::format("warmup-{}", i))) return;
-      }
+      const std::string title = fmt::format("warm-up {} of {}", i, options_.warmups);
+      runner_.announce(titled(title), true);
+      for (std::size_t turn = 0; turn < 2 * groups(); ++turn)
+        run_group(turn % 2, turn / 2, fmt::format("warmup-{}", i), title);
+    }
+  }
+
+  void play(Report& report) {
+    std::mt19937_64 chance(options_.seed);
+    const Clock::time_point start = Clock::now();
+    while (!decided_ && rounds_.size() < options_.max_rounds) {
+      if (!has_time_for_round(start)) throw runner_.why_stopped();
+      if (!play_round(chance() % 2)) return;
+      report = judge_rounds(rounds_, rules(), options_.max_rounds,
+                            [&](Report& judged, const Matching& matching) {
+                              advise_on_unpaired(judged, matching);
+                              if (options_.plots) add_plots(judged, matching, rules());
+                            });
+      show_progress(report);
+      decided_ = options_.is_decided ? options_.is_decided(report, rounds_.size())
+                                     : is_decided(report, rounds_.size());
     }
   }
 
@@ -63,24 +97,25 @@ class AbRun {
   bool has_time_for_round(Clock::time_point start) const {
     const Clock::time_point now = Clock::now();
     return rounds_.size() < min_rounds ||
-           (now - start) / std::ssize(rounds_) < options_.settings.budget_end - now;
+           (now - start) / std::ssize(rounds_) < runner_.settings().budget_end - now;
   }
 
+  // The two runs of a cell follow each other as closely as their servers allow.
   bool play_round(std::size_t first) {
-    Round round;
-    for (const std::size_t side : {first, 1 - first}) {
-      const Variant& variant = options_.variants.at(side);
-      const std::size_t number = rounds_.size() + 1;
-      options_.progress(fmt::format("round {} of {}, running {}{}", number, options_.max_rounds,
-                                    variant.name, standing_),
-                        false);
-      const std::optional<std::string> path =
-          runner_.run(variant, fmt::format("round-{:02}", number));
-      if (!path) return false;
-      Points& points = side == 0 ? round.base : round.current;
-      points = read(*path);
-      if (!is_valid(points, side == 0)) return false;
+    const std::size_t number = rounds_.size() + 1;
+    std::array<Reading, 2> readings;
+    for (std::size_t group = 0; group < groups(); ++group) {
+      for (const std::size_t side : {first, 1 - first}) {
+        Reading reading;
+        for (const Output& output :
+             run_group(side, group, fmt::format("round-{:02}", number),
+                       fmt::format("round {} of {}{}", number, options_.max_rounds, standing_)))
+          append(reading, read_output(session_, output));
+        append(readings.at(side), reading);
+        if (!is_valid(session_.take(std::move(reading)), side == 0)) return false;
+      }
     }
+    Round round{points_of(std::move(readings[0])), points_of(std::move(readings[1]))};
     if (rounds_.empty()) {
       session_.check_policy();
       session_.note_idle_rules({&runs_.front(), &runs_.back()});
@@ -89,8 +124,8 @@ class AbRun {
     return true;
   }
 
-  Points read(const std::string& path) {
-    Run& run = runs_.emplace_back(session_.read({path}));
+  Points points_of(Reading reading) {
+    Run& run = runs_.emplace_back(session_.take(std::move(reading)));
     // The first run names the workloads of all.
     std::vector<Result> first = runs_.front().results;
     session_.separate({first, run.results});
@@ -101,7 +136,10 @@ class AbRun {
   }
 
   // At once, since the other side may take long.
-  bool is_valid(const Points& points, bool is_base) {
+  bool is_valid(Run run, bool is_base) {
+    std::erase_if(run.results,
+                  [&](const Result& result) { return !selects(session_.where(), result.id); });
+    const Points points = pool(run.results);
     Report report{.verdict = Verdict::fail,
                   .findings = invalid_findings(points, session_.rules()),
                   .policy = session_.policy().name};
@@ -122,8 +160,9 @@ class AbRun {
                                                      ? percent_text(finding->change.value_or(0))
                                                      : standing_of(*finding),
                                                  case_name(finding->id, report.keys));
-    options_.progress(
-        fmt::format("round {} of {}{}", rounds_.size(), options_.max_rounds, standing_), true);
+    runner_.announce(
+        titled(fmt::format("round {} of {}{}", rounds_.size(), options_.max_rounds, standing_)),
+        true);
   }
 
   std::string outcome(const Report& report) const {
@@ -150,18 +189,16 @@ class AbRun {
                                    case_name(open->id, report.keys), standing_of(*open));
     if (!is_beyond_twice(*open)) return;
     report.verdict = Verdict::error;
-    report.error = Error(
-        fmt::format("it ended undecided, with {} at {} in {}, beyond twice the limit", open->metric,
-                    standing_of(*open), case_name(open->id, report.keys)),
-        "raise --max-rounds or --budget, and use --keep DIR to look for runs that are far off");
+    report.error =
+        Error(fmt::format("it ended undecided, with {} at {} in {}, beyond twice the limit",
+                          open->metric, standing_of(*open), case_name(open->id, report.keys)),
+              "raise --max-rounds or --budget, and look in the logs for runs that are far off");
   }
 
   void conclude(Report& report) const {
-    const bool cut_short = !decided_ && !invalid_ && rounds_.size() < options_.max_rounds;
-    if (cut_short && runner_.interrupted()) {
-      report.error = Error("it was interrupted before it could decide",
-                           "run it again; --budget TIME bounds the wait");
-    } else if (cut_short && rounds_.size() < min_rounds) {
+    if (is_stopped_ && runner_.interrupted()) {
+      report.error = runner_.why_stopped();
+    } else if (is_stopped_ && rounds_.size() < min_rounds) {
       report.error =
           Error(fmt::format("the budget ran out, and a verdict takes {} rounds", min_rounds),
                 "raise --budget, or make the benchmark shorter");
@@ -179,45 +216,24 @@ class AbRun {
     add_warnings(report, warnings);
   }
 
-  const AbOptions& options_;
   Session& session_;
   Runner& runner_;
+  const std::array<Variant, 2>& variants_;
+  const RoundOptions& options_;
 
   std::string standing_;
   std::deque<Run> runs_;
   std::vector<Round> rounds_;
   std::optional<Report> invalid_;
   bool decided_ = false;
+  bool is_stopped_ = false;
 };
-
-void shorten_paths(Report& report, const Runner& runner) {
-  for (Finding& finding : report.findings) {
-    for (Source* source : {&finding.source, &finding.baseline_source})
-      source->file = runner.shortened(source->file);
-  }
-  for (Warning& warning : report.warnings) {
-    warning.source.file = runner.shortened(warning.source.file);
-    warning.message = runner.shortened(warning.message);
-  }
-}
 
 }  // namespace
 
-Report run_ab(Session& session, const AbOptions& options) {
-  Runner runner(options.settings);
-  Report report;
-  try {
-    report = AbRun(options, session, runner).run();
-  } catch (const Error& error) {
-    throw AbError({{runner.shortened(error.source().file), error.source().line},
-                   runner.shortened(error.what()),
-                   error.advice()},
-                  runner.last_lines());
-  }
-  shorten_paths(report, runner);
-  if (report.verdict == Verdict::fail && options.settings.keep.empty())
-    report.notes.emplace_back("The logs named below are deleted; --keep DIR keeps them.");
-  return report;
+AbOutcome run_rounds(Session& session, Runner& runner, const std::array<Variant, 2>& variants,
+                     const RoundOptions& options) {
+  return AbRun(session, runner, variants, options).run();
 }
 
 }  // namespace tokgate

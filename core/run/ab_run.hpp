@@ -7,30 +7,37 @@
 #include <functional>
 
 #include "gate/session.hpp"
-#include "run/variant.hpp"
+#include "run/runner.hpp"
 
 namespace tokgate {
 
-struct AbOptions {
-  std::array<Variant, 2> variants;  ///< The base, and the new one.
+/// One side. Its cells pair with those of the other by their order.
+struct Variant {
+  Cells cells;
+  std::string directory{};
+};
+
+struct RoundOptions {
   std::size_t max_rounds = 0;
   std::uint64_t warmups = 0;
   std::uint64_t seed = 0;
-  RunSettings settings{};
   bool plots = false;
-  /// `is_step` if it is worth a line in a log, and not just on a terminal.
-  std::function<void(const std::string& text, bool is_step)> progress = [](const std::string&,
-                                                                           bool) {};
+  // For one of several comparisons:
+  std::string name{};
+  const Policy* policy = nullptr;  ///< In place of the session's.
+  /// In place of the usual rule.
+  std::function<bool(const Report&, std::size_t rounds)> is_decided{};
 };
 
-/// An error in the rounds, with the last lines that the last command printed.
-struct AbError : Error {
-  AbError(const Error& error, std::vector<std::string> lines)
-      : Error(error), output(std::move(lines)) {}
-  std::vector<std::string> output;
+struct AbOutcome {
+  Report report;
+  bool is_cut_short = false;  ///< By Ctrl-C or the budget.
 };
+
+inline constexpr std::array side_names{"base", "new"};
 
 /// Throws if a command fails.
-Report run_ab(Session& session, const AbOptions& options);
+AbOutcome run_rounds(Session& session, Runner& runner, const std::array<Variant, 2>& variants,
+                     const RoundOptions& options);
 
 }  // namespace tokgate

@@ -48,6 +48,8 @@ struct NoiseEstimate {
   bool is_relative = true;  ///< Of the logarithm; otherwise in the metric's unit.
   double degrees_of_freedom = 1;
   std::size_t count = 0;  ///< The records or rounds behind it.
+  /// From the median step of a history, so that spikes don't count: the scatter of ordinary runs.
+  double robust_stddev = 0;
 };
 
 struct Change {

@@ -42,6 +42,12 @@ double capped_root_mean_square(std::vector<double> sizes) {
   return std::sqrt(squares / static_cast<double>(n));
 }
 
+// Half of a normal distribution lies within 0.6745 standard deviations.
+double stddev_from_median(std::vector<double> sizes) {
+  std::sort(sizes.begin(), sizes.end());
+  return (sizes[(sizes.size() - 1) / 2] + sizes[sizes.size() / 2]) / 2 / 0.6745;
+}
+
 double step_between(const Estimate& a, const Estimate& b, bool relative) {
   const double step = relative ? std::log(b.value) - std::log(a.value) : b.value - a.value;
   return step / std::sqrt(variance_of_step(a, b));
@@ -63,13 +69,15 @@ NoiseEstimate estimate_noise(std::span<const Observation> series) {
     if (std::isfinite(step)) steps.push_back(step);
   }
   if (steps.size() < 2) return {};
+  const std::vector<double> sizes = sizes_without_slides(steps);
   // Neighbouring steps share a record, so each is worth two thirds of an independent one.
   return {.source = Noise::history,
-          .stddev = capped_root_mean_square(sizes_without_slides(steps)),
+          .stddev = capped_root_mean_square(sizes),
           .is_relative = relative,
           .degrees_of_freedom =
               std::max(min_degrees_of_freedom, static_cast<double>(steps.size()) * 2 / 3),
-          .count = steps.size() + 1};
+          .count = steps.size() + 1,
+          .robust_stddev = stddev_from_median(sizes)};
 }
 
 bool are_alike(const Estimate& a, const Estimate& b, const NoiseEstimate& noise_estimate) {

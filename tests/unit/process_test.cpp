@@ -1,5 +1,6 @@
 #include "process/capture.hpp"
 #include "process/shell_command.hpp"
+#include "process/signals.hpp"
 #include "unit/common.hpp"
 
 namespace tokgate::test {
@@ -12,7 +13,9 @@ TEST(Process, StartsInItsDirectoryWithItsEnvironment) {
   const std::string script = "cat note; env | grep -E '^(HOME|ADDED)=' | sort";
   const std::string expected = "here ADDED=a=b\nHOME=replaced\n";
   EXPECT_EQ(capture({"sh", "-c", script}, {}, options).out, expected);
-  run_shell_command(script, scratch.path("log"), Clock::time_point::max(), Signals(), options);
+  const Signals signals;
+  for (ShellCommand command(script, scratch.path("log"), options); !command.exit();)
+    signals.wait_until(Clock::time_point::max());
   EXPECT_EQ(scratch.read("log"), expected);
   EXPECT_THAT(error_of([&] { capture({"true"}, {}, {scratch.path("gone")}); }),
               HasSubstr("gone: can't start true"));

@@ -7,7 +7,8 @@
 namespace tokgate {
 namespace {
 
-constexpr Option mode{"mode", "check|record|both|report", "What the job does. Default: check"};
+constexpr Option mode{"mode", "MODE",
+                      "What the job does: check, record, both, report, run or ab. Default: check"};
 constexpr Option target{"target", "REF", "What the change is to be merged into, if this is one"};
 constexpr Option from_ref{"from-ref", "REF",
                           "The gate, in place of the target's. With none, the checkout's"};
@@ -20,8 +21,9 @@ constexpr Option path_file{"path-file", "FILE",
                            "Write the new record's path to FILE, for the push"};
 
 ExitCode run(const Arguments& arguments) {
-  enum Mode : std::size_t { check, record, both, report };
-  const std::size_t chosen = choice_of(arguments, mode, {"check", "record", "both", "report"});
+  enum Mode : std::size_t { check, record, both, report, running, ab };
+  const std::size_t chosen =
+      choice_of(arguments, mode, {"check", "record", "both", "report", "run", "ab"});
   const CiPlan plan =
       plan_ci({arguments.value(from_ref), arguments.value(target), arguments.value(request),
                arguments.value(option::label), arguments.has(option::approved),
@@ -30,11 +32,30 @@ ExitCode run(const Arguments& arguments) {
   const auto step = [&](std::vector<std::string> words, const std::vector<std::string>& flags) {
     words.insert(words.end(), flags.begin(), flags.end());
     words.insert(words.end(), arguments.operands.begin(), arguments.operands.end());
-    return run_command(words);
+    return run_command_line(words);
   };
   std::vector<std::string> judge = flags_among(arguments, {option::report, option::warn_exit_code});
-  judge.insert(judge.begin(), chosen == report ? "report" : "check");
+  judge.insert(judge.begin(), chosen == report    ? "report"
+                              : chosen == running ? "run"
+                              : chosen == ab      ? "ab"
+                                                  : "check");
   if (chosen == report) return step(judge, {});
+  if (chosen == ab && !arguments.has(target)) {
+    write_standard_output("Nothing is compared: this is no change with a target.\n");
+    return exit_passed;
+  }
+  if (chosen == ab) {
+    judge.push_back(arguments.value(target));
+    return step(judge, plan.gate_flags);
+  }
+  if (chosen == running) {
+    if (!plan.why_not_record.empty() || !plan.gate_flags.empty())
+      return step(judge, plan.check_flags);
+    const std::vector<std::string> path = flags_among(arguments, {path_file});
+    judge.insert(judge.end(), path.begin(), path.end());
+    judge.emplace_back("--record");
+    return step(judge, plan.record_flags);
+  }
   const ExitCode checked = chosen == record ? exit_passed : step(judge, plan.check_flags);
   if (chosen == check) return checked;
   if (!plan.why_not_record.empty()) {
@@ -51,20 +72,21 @@ ExitCode run(const Arguments& arguments) {
 }  // namespace
 
 Command ci_command() {
-  return {.name = "ci",
-          .operands = "-- ARG...",
-          .min_operands = 1,
-          .max_operands = any_number,
-          .summary = "Check and record as a CI job should, for the action and the template",
-          .description =
-              "A change is held to its target's gate, and only the default branch records. Each "
-              "ARG, a RUN or an option, goes to both check and record. The worse exit code wins.",
-          .options = {mode, target, from_ref, request, option::label, option::approved, branch,
-                      option::commit, subject, event, data_branch, path_file, option::report,
-                      option::warn_exit_code},
-          .examples = {{"A nightly job on the default branch",
-                        "tokgate ci --mode both --branch main -- bench.log"}},
-          .run = run};
+  return {
+      .name = "ci",
+      .operands = "-- ARG...",
+      .min_operands = 1,
+      .max_operands = any_number,
+      .summary = "Check and record as a CI job should, for the action and the template",
+      .description =
+          "A change is held to its target's gate, and only the default branch records. Each "
+          "ARG, a RUN or an option, goes to each command that it runs. The worse exit code wins.",
+      .options = {mode, target, from_ref, request, option::label, option::approved, branch,
+                  option::commit, subject, event, data_branch, path_file, option::report,
+                  option::warn_exit_code},
+      .examples = {{"A nightly job on the default branch",
+                    "tokgate ci --mode both --branch main -- bench.log"}},
+      .run = run};
 }
 
 }  // namespace tokgate

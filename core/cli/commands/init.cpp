@@ -1,10 +1,19 @@
+#include <fmt/format.h>
 #include <unistd.h>
 
-#include "cli/options.hpp"
+#include <filesystem>
+
+#include "base/text.hpp"
+#include "base/wording.hpp"
+#include "cli/checking.hpp"
+#include "cli/running.hpp"
+#include "context/secrets.hpp"
 #include "disk/file.hpp"
 #include "gate/init.hpp"
+#include "git/commits.hpp"
 #include "report/listing/baseline_changes.hpp"
 #include "report/listing/starter.hpp"
+#include "run/confirming_run.hpp"
 
 namespace tokgate {
 namespace {
@@ -17,12 +26,57 @@ constexpr Option ci_option{
     "ci", "github|gitlab",
     "Which snippet to print. Default: by the files that are here, else both"};
 
+constexpr Option command_option{
+    "command", "CMD",
+    "In place of logs: put this benchmark into the policy, and run it five times"};
+constexpr Option build_option{"build", "CMD",
+                              "With --command: the shell command that builds a revision"};
+
+// The policy's commands run in the root of the checkout, and this one was typed here.
+std::string command_for_policy(const Arguments& arguments, const Option& option,
+                               const std::string& root) {
+  std::string command = arguments.value(option);
+  if (!sdk::contains(command, "$") && without_secrets(command) != command)
+    throw Error(
+        fmt::format("--{} seems to hold a secret, and the policy will be committed", option.name),
+        R"(put that into a variable, and give the command in single quotes: '... "$KEY"')");
+  const std::string inner = std::filesystem::current_path().lexically_relative(root);
+  return command.empty() || inner == "."
+             ? command
+             : fmt::format("cd {} || exit; {}", shell_quoted(inner), command);
+}
+
+Initialised initialise(const Arguments& arguments) {
+  constexpr std::size_t repeats = 5;
+  require_with(arguments, {build_option, option::budget, option::timeout, option::keep},
+               command_option);
+  if (arguments.has(command_option) != arguments.operands.empty())
+    throw Error("`tokgate init` needs RUN..., or else --command CMD",
+                "name five logs of a benchmark, or give its command in quotes");
+  Progress line;
+  const RunSettings settings = run_settings(arguments, line);
+  const Policy commands{
+      .build = command_for_policy(arguments, build_option, settings.root),
+      .benchmarks = {
+          {starter_benchmark, command_for_policy(arguments, command_option, settings.root)}}};
+  InitOptions options{arguments.operands, arguments.value(option::commit),
+                      [&](std::string_view parent, std::string_view baseline) {
+                        return starter_policy(parent, baseline, commands.build,
+                                              commands.benchmarks.front().run);
+                      }};
+  if (arguments.has(command_option)) {
+    if (options.commit.empty()) options.commit = commit_of_work_tree();
+    options.measure = [&](Session& session) {
+      return measure_repeats(session, settings, commands, repeats);
+    };
+  }
+  return init(session_options(arguments), options);
+}
+
 ExitCode run(const Arguments& arguments) {
   const Style style = style_of(arguments, STDOUT_FILENO);
   const std::size_t chosen = choice_of(arguments, ci_option, {"github", "gitlab"});
-  const Initialised done =
-      init(session_options(arguments),
-           {arguments.operands, arguments.value(option::commit), starter_policy});
+  const Initialised done = initialise(arguments);
   write_standard_output(initialised_text(done, style));
   if (!done.invalid.findings.empty()) return exit_failed;
   const bool given = arguments.has(ci_option);
@@ -38,20 +92,22 @@ ExitCode run(const Arguments& arguments) {
 }  // namespace
 
 Command init_command() {
-  return {
-      .name = "init",
-      .operands = "RUN...",
-      .min_operands = 1,
-      .max_operands = any_number,
-      .summary = "Set up the gate: a policy, a first baseline, and the lines for CI",
-      .description =
-          "Give it five separate runs of the same benchmark, so that the noise is known. It "
-          "overwrites nothing, and writes nothing if a run is invalid.",
-      .options = {baseline_option, policy_option, ci_option, option::commit, option::where,
-                  option::set, option::files, option::format, option::color, option::plugin_dir},
-      .examples = {{"Start from five runs",
-                    "tokgate init run-1.log run-2.log run-3.log run-4.log run-5.log"}},
-      .run = run};
+  return {.name = "init",
+          .operands = "RUN... | --command CMD",
+          .min_operands = 0,
+          .max_operands = any_number,
+          .summary = "Set up the gate: a policy, a first baseline, and the lines for CI",
+          .description =
+              "Give it a benchmark's command, or five separate runs of one, so that the noise is "
+              "known. It "
+              "overwrites nothing, and writes nothing if a run is invalid.",
+          .options = {command_option, build_option, option::budget, option::timeout, option::keep,
+                      baseline_option, policy_option, ci_option, option::commit, option::where,
+                      option::set, option::machine, option::files, option::format, option::color,
+                      option::plugin_dir},
+          .examples = {{"Start from five runs",
+                        "tokgate init run-1.log run-2.log run-3.log run-4.log run-5.log"}},
+          .run = run};
 }
 
 }  // namespace tokgate

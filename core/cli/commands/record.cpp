@@ -1,7 +1,6 @@
 #include <unistd.h>
 
-#include "base/text.hpp"
-#include "cli/options.hpp"
+#include "cli/checking.hpp"
 #include "disk/file.hpp"
 #include "gate/record.hpp"
 #include "report/listing/baseline_changes.hpp"
@@ -9,11 +8,6 @@
 namespace tokgate {
 namespace {
 
-constexpr Option accept_option{
-    "accept", "REASON",
-    "A deliberate change: the run's cases start a new level, and the reason is kept"};
-constexpr Option skip_invalid_option{"skip-invalid", "",
-                                     "Store the valid results, although some are invalid"};
 constexpr Option print_file_option{
     "print-file", "",
     "For scripts: print only the new file's path, and the rest to standard error"};
@@ -22,12 +16,10 @@ constexpr Option verbose_option{"verbose", "", "Cut no list short"};
 ExitCode run(const Arguments& arguments) {
   const Style style =
       style_of(arguments, arguments.has(print_file_option) ? STDERR_FILENO : STDOUT_FILENO);
-  if (arguments.has(accept_option) && sdk::trim(arguments.value(accept_option)).empty())
-    throw Error("--accept has no reason", "say why the change is intended");
+  const std::string reason = reason_to_accept(arguments);
   Session session(session_options(arguments));
-  const Recorded done =
-      record_run(session, {arguments.operands, arguments.value(option::commit),
-                           arguments.value(accept_option), arguments.has(skip_invalid_option)});
+  const Recorded done = record_run(session, {arguments.operands, arguments.value(option::commit),
+                                             reason, arguments.has(option::skip_invalid)});
   if (arguments.has(print_file_option)) {
     write_standard_error(recorded_text(done, style));
     if (!done.path.empty() && !done.is_repeat) write_standard_output(done.path + "\n");
@@ -50,7 +42,7 @@ Command record_command() {
           "Each call adds one JSON file to the folder and changes no other. If any result is "
           "invalid it exits 1, and stores nothing unless --skip-invalid is given.",
       .options = with_reading_options({option::baseline, option::baseline_ref, option::commit,
-                                       accept_option, skip_invalid_option, print_file_option,
+                                       option::accept, option::skip_invalid, print_file_option,
                                        verbose_option}),
       .examples =
           {{"Keep a run as the baseline", "tokgate record bench.log --baseline baselines/main"},

@@ -16,8 +16,10 @@ std::string quantity_text(double value, std::string_view unit) {
 
 std::string size_text(double share) { return fmt::format("{:.1f}%", 100 * share); }
 
-std::string change_point_text(const ChangePoint& change_point, const Timeline& timeline) {
-  // A change is often accepted only after it was recorded.
+namespace {
+
+// A change is often accepted only after it was recorded.
+std::size_t first_moved(const ChangePoint& change_point, const Timeline& timeline) {
   std::size_t first = change_point.position;
   const auto had_moved = [&](const HistoryPoint& history_point) {
     return 4 * std::abs(history_point.value - change_point.after) <
@@ -28,7 +30,32 @@ std::string change_point_text(const ChangePoint& change_point, const Timeline& t
   if (change_point.accepted != nullptr && is_large && first > 1 &&
       had_moved(timeline.points[first - 1]) && !had_moved(timeline.points[first - 2]))
     --first;
+  return first;
+}
 
+}  // namespace
+
+std::vector<std::string> bisect_command_for(const ChangePoint& change_point,
+                                            const Timeline& timeline, const Case& id) {
+  const std::size_t first = first_moved(change_point, timeline);
+  const std::string& good = timeline.points[first - 1].origin->commit;
+  const std::string& bad =
+      timeline.points[change_point.last == change_point.position ? first : change_point.last]
+          .origin->commit;
+  if (good.empty() || bad.empty() || good == bad || good.starts_with('-') || bad.starts_with('-'))
+    return {};
+  std::vector<std::string> words{"tokgate",         "bisect",   short_commit(good),
+                                 short_commit(bad), "--metric", timeline.metric};
+  if (timeline.better !=
+      (change_point.after < change_point.before ? Better::higher : Better::lower))
+    words.emplace_back("--any-change");
+  if (const std::string_view benchmark = field(id.dimensions, "benchmark"); !benchmark.empty())
+    words.insert(words.end(), {"--where", fmt::format("benchmark={}", benchmark)});
+  return words;
+}
+
+std::string change_point_text(const ChangePoint& change_point, const Timeline& timeline) {
+  const std::size_t first = first_moved(change_point, timeline);
   const auto place = [&](std::size_t position) {
     return to_text(*timeline.points[position].origin);
   };

@@ -1,5 +1,6 @@
 #include "model/catalog.hpp"
 #include "model/result_json.hpp"
+#include "report/common/figures.hpp"
 #include "report/history/history.hpp"
 
 namespace tokgate {
@@ -22,7 +23,7 @@ void write_origin(JsonWriter& json, const Origin* origin) {
   json.end();
 }
 
-void write_course(JsonWriter& json, const Timeline& timeline) {
+void write_course(JsonWriter& json, const Case& id, const Timeline& timeline) {
   json.key("changes").begin_array();
   for (const ChangePoint& change_point : timeline.change_points) {
     write_place(json.begin_object(), *timeline.points[change_point.position].origin);
@@ -38,6 +39,7 @@ void write_course(JsonWriter& json, const Timeline& timeline) {
                                         ? nullptr
                                         : timeline.points[change_point.last].origin);
     write_origin(json.key("previous"), timeline.points[change_point.position - 1].origin);
+    json.key("command").string_or_null(shell_line(bisect_command_for(change_point, timeline, id)));
     json.end();
   }
   json.end().key("points").begin_array();
@@ -48,7 +50,7 @@ void write_course(JsonWriter& json, const Timeline& timeline) {
   json.end();
 }
 
-void write_timeline(JsonWriter& json, const Timeline& timeline, Detail detail) {
+void write_timeline(JsonWriter& json, const Case& id, const Timeline& timeline, Detail detail) {
   json.key(timeline.metric).begin_object().key("unit").string_or_null(timeline.unit);
   json.key("better").string_or_null(to_text(timeline.better)).key("gated").boolean(timeline.gated);
   json.key("records")
@@ -58,7 +60,7 @@ void write_timeline(JsonWriter& json, const Timeline& timeline, Detail detail) {
   json.key("level").number(timeline.level).key("accepted_level").number(timeline.accepted_level);
   json.key("drift").number(share_of_change(timeline.accepted_level, timeline.level));
   json.key("noise").number(timeline.noise ? std::optional(timeline.noise->stddev) : std::nullopt);
-  if (detail == Detail::points) write_course(json, timeline);
+  if (detail == Detail::points) write_course(json, id, timeline);
   json.end();
 }
 
@@ -72,7 +74,8 @@ void write_cases(JsonWriter& json, const HistorySummary& summary, std::optional<
     write_origin(json.key("accepted"), entry.accepted);
     if (detail) {
       json.key("metrics").begin_object();
-      for (const Timeline& timeline : entry.timelines) write_timeline(json, timeline, *detail);
+      for (const Timeline& timeline : entry.timelines)
+        write_timeline(json, entry.id, timeline, *detail);
       json.end();
     }
     json.end();

@@ -80,7 +80,7 @@ std::string sparkline(std::span<const HistoryPoint> points) {
   return line;
 }
 
-void write_shifts(Page& page, const Timeline& timeline, bool verbose) {
+void write_change_points(Page& page, const Case& id, const Timeline& timeline, bool verbose) {
   const std::size_t shown =
       verbose ? timeline.change_points.size() : std::min(timeline.change_points.size(), max_shifts);
   if (shown < timeline.change_points.size()) {
@@ -93,6 +93,8 @@ void write_shifts(Page& page, const Timeline& timeline, bool verbose) {
     Cell change = change_cell(change_point.before, change_point.after, timeline.better);
     change.text = fmt::format("{:>11}", change.text);
     page.paragraph(change, 13, {change_point_text(change_point, timeline)});
+    const std::vector<std::string> command = bisect_command_for(change_point, timeline, id);
+    if (!command.empty()) page.command(command, 13);
   }
 }
 
@@ -137,7 +139,7 @@ std::string history_text(const HistorySummary& summary, const Style& style) {
                                   quantity_text(timeline.points.back().value, timeline.unit),
                                   noise_text(timeline), counted(timeline.points.size(), "record"))},
                      2);
-      write_shifts(page, timeline, style.verbose);
+      write_change_points(page, entry.id, timeline, style.verbose);
     }
   }
   return page.text();

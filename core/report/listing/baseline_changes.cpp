@@ -56,8 +56,10 @@ std::string noise_advice(const Initialised& done) {
   if (done.min_records < wanted_runs) {
     return fmt::format(
         "To know the noise it takes {} separate runs, and this is {}. Run the benchmark {} "
-        "on the machine that CI uses, and add each log with `tokgate record RUN`.",
-        wanted_runs, done.min_records, counted(wanted_runs - done.min_records, "more time"));
+        "on the machine that CI uses, {}.",
+        wanted_runs, done.min_records, counted(wanted_runs - done.min_records, "more time"),
+        done.runs.empty() ? "with `tokgate run --record`"
+                          : "and add each log with `tokgate record RUN`");
   }
   if (done.noisiest_metric.empty())
     return "No rule of the policy gates these metrics yet. `tokgate policy suggest` writes some.";
@@ -106,7 +108,9 @@ std::string initialised_text(const Initialised& done, const Style& style) {
   page.warnings(done.warnings, 8);
   page.gap();
   std::vector<std::string> gate = done.flags;
-  gate.insert(gate.begin(), {"tokgate", "check", "RUN"});
+  const CommandWords command =
+      done.runs.empty() ? CommandWords{"tokgate", "run"} : CommandWords{"tokgate", "check", "RUN"};
+  gate.insert(gate.begin(), command.begin(), command.end());
   page.paragraph(
       {fmt::format("`{}` is now the gate. For CI, commit the policy and the baseline with the "
                    "lines below. A pull request is judged by its target's gate, so give this first "

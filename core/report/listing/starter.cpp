@@ -8,11 +8,14 @@
 namespace tokgate {
 namespace {
 
-std::string runs_input(std::span<const std::string> runs) {
-  if (runs.size() == 1) return yaml_text(runs.front());
-  std::string block = "|";
-  for (const std::string& run : runs) block += "\n        " + run;
-  return block;
+const char* mode_for(std::span<const std::string> runs) { return runs.empty() ? "run" : "both"; }
+
+std::string runs_line(std::span<const std::string> runs) {
+  if (runs.empty()) return {};
+  std::string value = runs.size() == 1 ? yaml_text(runs.front()) : "|";
+  for (const std::string& run : runs.first(runs.size() == 1 ? 0 : runs.size()))
+    value += "\n        " + run;
+  return fmt::format("      runs: {}\n", value);
 }
 
 std::string args_line(std::span<const std::string> flags) {
@@ -21,40 +24,45 @@ std::string args_line(std::span<const std::string> flags) {
 
 }  // namespace
 
-std::string starter_policy(std::string_view parent, std::string_view baseline) {
+std::string starter_policy(std::string_view parent, std::string_view baseline,
+                           std::string_view build, std::string_view command) {
+  std::string commands = build.empty() ? "" : fmt::format("build: {}\n", yaml_text(build));
+  if (!command.empty())
+    commands += fmt::format("benchmarks:\n  - name: {}\n    run: {}\n", starter_benchmark,
+                            yaml_text(command));
   return fmt::format(R"(# `tokgate policy explain RUN` shows which rule governs each metric.
 version: 1
 extends: {}
 baseline: {}
-
+{}
 # For one case and metric, the last rule that matches wins.
 # rules:
 #   - name: decode-speed
 #     metric: decode_tps
 #     max_drop: 3%
 )",
-                     yaml_text(parent), yaml_text(baseline));
+                     yaml_text(parent), yaml_text(baseline), commands);
 }
 
 std::string github_snippet(std::string_view version, std::span<const std::string> runs,
                            std::span<const std::string> flags) {
   return fmt::format(
-      R"(# GitHub Actions: after the step that writes the runs. OWNER is where you get tokgate from.
-# `both` also records each run of the default branch, so the job needs `contents: write`.
+      R"(# GitHub Actions: after the {4}. OWNER is where you get tokgate from.
+# `{3}` also records each run of the default branch, so the job needs `contents: write`.
 # For the label to start a run, add `labeled` to the types of `on: pull_request`.
-  - uses: OWNER/tokgate/ci/github@v{}
+  - uses: OWNER/tokgate/ci/github@v{0}
     with:
-      runs: {}
-      mode: both
-{})",
-      version, runs_input(runs), args_line(flags));
+{1}      mode: {3}
+{2})",
+      version, runs_line(runs), args_line(flags), mode_for(runs),
+      runs.empty() ? "checkout" : "step that writes the runs");
 }
 
 std::string gitlab_snippet(std::string_view version, std::span<const std::string> runs,
                            std::span<const std::string> flags) {
   return fmt::format(
-      R"(# GitLab CI: with the runs as artifacts. GROUP holds your copy of tokgate.
-# `both` also records each run of the default branch, so the job must be allowed to push.
+      R"(# GitLab CI: with {4}. GROUP holds your copy of tokgate.
+# `{3}` also records each run of the default branch, so the job must be allowed to push.
 # If that copy is private, add this project to its job token allowlist.
 # Run the benchmark in merge request pipelines: only those have labels.
 include:
@@ -62,11 +70,11 @@ include:
     ref: v{0}
     file: ci/gitlab/tokgate.yml
     inputs:
-      runs: {1}
-      mode: both
+{1}      mode: {3}
       source: $CI_SERVER_URL/GROUP/tokgate.git#v{0}
 {2})",
-      version, runs_input(runs), args_line(flags));
+      version, runs_line(runs), args_line(flags), mode_for(runs),
+      runs.empty() ? "an `image` that can build and run the benchmark" : "the runs as artifacts");
 }
 
 }  // namespace tokgate

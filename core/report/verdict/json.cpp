@@ -24,6 +24,7 @@ void write_finding(JsonWriter& json, const Finding& finding, const CaseKeys& key
   json.key("noise").string(to_text(finding.noise)).key("in_baseline").boolean(words.in_baseline);
   json.key("drift").number(words.drift).key("inherited").boolean(words.inherited);
   json.key("detectable").number(words.detectable);
+  if (finding.runs > 0) json.key("runs").integer(finding.runs);
   json.key("floor").number(words.floor).key("ceiling").number(words.ceiling);
   json.key("whole_case").boolean(words.whole_case).key("message").string(message_of(words));
   json.key("headline").string(words.headline).key("detail").string(words.detail);
@@ -68,6 +69,7 @@ std::string json_report(const Report& report, const Style& /*style*/) {
   json.key("policy").string_or_null(report.policy).key("baseline").string_or_null(report.baseline);
   if (report.rounds) json.key("rounds").integer(*report.rounds);
   if (!report.undecided.empty()) json.key("undecided").string(report.undecided);
+  if (report.culprits) json.key("culprits").strings(*report.culprits);
   if (report.shards) json.key("shards").integer(*report.shards);
   json.key("counts").begin_object();
   for (const Status status : all_statuses)

@@ -92,6 +92,11 @@ std::string tally(const Findings& findings) {
 }
 
 std::string outcome_text(const Report& report, const Findings& findings) {
+  if (report.culprits && !report.culprits->empty()) {
+    return report.culprits->size() == 1
+               ? "the first bad commit is " + short_commit(report.culprits->front())
+               : fmt::format("the first bad commit is one of {}", report.culprits->size());
+  }
   return report.error && findings.empty() ? "nothing was judged" : tally(findings);
 }
 

@@ -78,6 +78,24 @@ std::string origin_of_drift(const Compared& compared, const Drifted& drifted) {
                      drifted.start ? to_text(*drifted.start) : "an earlier record");
 }
 
+std::string votes_text(const Finding& finding, const Confirmation& votes) {
+  std::string text = fmt::format("It failed in {} of {} runs, which gave {} to {}.", votes.failures,
+                                 votes.runs, figure_text(std::min(votes.best, votes.worst)),
+                                 figure_text(std::max(votes.best, votes.worst)));
+  if (votes.outcome == Confirmation::Outcome::shared_luck)
+    append(text,
+           "Records scatter far more than these runs, so the whole job may have been unlucky.");
+  if (votes.outcome == Confirmation::Outcome::late)
+    append(text, "The first was within the limit, so the machine may have changed since.");
+  if (votes.outcome == Confirmation::Outcome::cleared && finding.status == Status::inconclusive)
+    append(text, "Noise could explain the others.");
+  return text;
+}
+
+bool was_repeated(const Compared& compared) {
+  return compared.confirmation && compared.confirmation->runs > 1;
+}
+
 std::string detail_of(const Finding& finding, const Compared& compared) {
   if (const auto* few = std::get_if<TooFewRounds>(&compared.circumstance))
     return fmt::format("It takes {} rounds to tell this from noise.", few->needed);
@@ -89,8 +107,9 @@ std::string detail_of(const Finding& finding, const Compared& compared) {
       suite != nullptr && suite->is_finding)
     text = fmt::format("This is the geometric mean of {} cases, none of which fails alone.",
                        suite->cases);
-  if (!compared.basis) return text;
   if (compared.drifted) append(text, origin_of_drift(compared, *compared.drifted));
+  if (was_repeated(compared)) append(text, votes_text(finding, *compared.confirmation));
+  if (!compared.basis || was_repeated(compared)) return text;
   // Someone who gives `check` an old and a new log may not know that they are pooled.
   if (const PooledRuns& runs = compared.runs; runs.count > 1 && finding.status < Status::improved)
     append(text, fmt::format("The mean of {} runs, from {} to {}.", runs.count,
@@ -127,6 +146,8 @@ std::string advice_on(const Finding& finding, const Compared& compared) {
         "The newest record has {}, but one record moves no level until the next agrees.",
         figure_text(record->value));
   }
+  if (finding.status == Status::inconclusive && was_repeated(compared))
+    return "`tokgate ab` against an older revision would settle it.";
   if (finding.status == Status::inconclusive)
     return "Noise could explain it. " + how_to_settle(finding, *compared.basis);
   if (finding.status > Status::warn || !compared.drifted) return {};
@@ -234,6 +255,24 @@ std::string sensitivity_note(const Report& report) {
       percent_text(worst.limit));
 }
 
+std::string spikes_note(const Report& report) {
+  std::vector<std::string> spikes;
+  for (const Finding& finding : report.findings) {
+    const auto* compared = reason_as<Compared>(finding);
+    if (compared == nullptr || !compared->confirmation) continue;
+    const Confirmation& votes = *compared->confirmation;
+    if (votes.outcome != Confirmation::Outcome::cleared || votes.failures == 0) continue;
+    spikes.push_back(fmt::format("{} of {} failed in {} of {} runs (at worst {})", finding.metric,
+                                 case_name(finding.id, report.keys), votes.failures, votes.runs,
+                                 quantity_text(votes.worst, finding.unit)));
+  }
+  return spikes.empty()
+             ? ""
+             : fmt::format("Running again cleared {}: {}.",
+                           spikes.size() == 1 ? "a spike" : counted(spikes.size(), "spike"),
+                           some_of(spikes, 5));
+}
+
 }  // namespace
 
 Worded in_words(const Finding& finding) {
@@ -265,9 +304,10 @@ std::string note_text(const Note& note) {
 
 std::vector<std::string> note_texts(const Report& report) {
   std::vector<std::string> texts;
-  texts.reserve(report.notes.size() + 1);
+  texts.reserve(report.notes.size() + 2);
   for (const Note& note : report.notes) texts.push_back(note_text(note));
-  if (std::string text = sensitivity_note(report); !text.empty()) texts.push_back(std::move(text));
+  texts.insert(texts.end(), {spikes_note(report), sensitivity_note(report)});
+  std::erase(texts, "");
   return texts;
 }
 

@@ -13,33 +13,27 @@ namespace {
 struct Needs {
   bool accepting = false;
   bool retiring = false;
-  std::set<std::string> rules{};  ///< Those with a fixed limit, which no record moves.
+  std::set<std::string> rules{};  ///< Those whose limit no record moves.
 };
 
-Needs needs_of(const Report& report) {
+Needs needs_of(const Report& report, const RemedyOptions& options) {
+  const bool has_baseline = !options.recording.command.empty();
   Needs needs;
   for (const Finding& finding : report.findings) {
     if (!finding.blocking || finding.status == Status::invalid) continue;
     const auto* compared = reason_as<Compared>(finding);
-    if (compared != nullptr && !needs_baseline(compared->cited.limit.kind)) {
+    if (compared != nullptr && (!has_baseline || !needs_baseline(compared->cited.limit.kind))) {
       needs.rules.insert("'" + compared->cited.rule + "'");
-    } else {
+    } else if (has_baseline) {
       (finding.status == Status::missing ? needs.retiring : needs.accepting) = true;
     }
   }
   return needs;
 }
 
-Step accepting(const std::vector<std::string>& runs, const std::vector<std::string>& flags) {
-  std::vector<std::string> command{"tokgate", "record"};
-  if (runs.size() <= 4 && runs.front() != "-") {
-    command.insert(command.end(), runs.begin(), runs.end());
-  } else {
-    command.emplace_back("RUN");
-  }
-  command.insert(command.end(), flags.begin(), flags.end());
-  command.insert(command.end(), {"--accept", "REASON"});
-  return {"Accept the new level, using the logs of this very run:", command};
+Step accepting(Step recording) {
+  recording.command.insert(recording.command.end(), {"--accept", "REASON"});
+  return recording;
 }
 
 Step approving(const std::string& label) {
@@ -59,11 +53,11 @@ Step approving(const std::string& label) {
 std::vector<Step> remedy_for(const Report& report, const RemedyOptions& options,
                              bool gate_is_at_issue) {
   if (report.verdict < Verdict::fail) return {};
-  const Needs needs = needs_of(report);
+  const Needs needs = needs_of(report, options);
   std::vector<Step> steps;
   if (needs.retiring)
     steps.push_back({"For what was renamed or removed, run the command that is shown with it."});
-  if (needs.accepting) steps.push_back(accepting(options.runs, options.flags));
+  if (needs.accepting) steps.push_back(accepting(options.recording));
   if (!needs.rules.empty()) {
     steps.push_back({fmt::format("In the policy, move the limit of the rule {}.",
                                  some_of(std::vector(needs.rules.begin(), needs.rules.end()), 4))});
@@ -84,8 +78,8 @@ std::vector<Step> remedy_for(const Report& report, const RemedyOptions& options,
 }
 
 std::vector<Step> local_remedy_for(const Report& report, const RemedyOptions& options) {
-  if (!needs_of(report).accepting || count_of(report, Status::invalid) > 0) return {};
-  return {accepting(options.runs, options.flags)};
+  if (!needs_of(report, options).accepting || count_of(report, Status::invalid) > 0) return {};
+  return {accepting(options.recording)};
 }
 
 }  // namespace tokgate

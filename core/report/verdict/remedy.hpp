@@ -8,9 +8,9 @@
 namespace tokgate {
 
 struct RemedyOptions {
-  std::vector<std::string> runs;
-  std::vector<std::string>
-      flags;  ///< Those that `record` needs to store the run as it was checked.
+  /// The step that stores a new level, but for its --accept. Without a command there is no
+  /// baseline.
+  Step recording;
   bool approved = false;
   std::string label{};
 };

@@ -1,0 +1,114 @@
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include "cli/checking.hpp"
+#include "cli/publish.hpp"
+#include "cli/running.hpp"
+#include "context/secrets.hpp"
+#include "disk/file.hpp"
+#include "disk/writing.hpp"
+#include "report/listing/baseline_changes.hpp"
+#include "run/confirming_run.hpp"
+
+namespace tokgate {
+namespace {
+
+constexpr Option max_runs{"max-runs", "N",
+                          "Start a benchmark at most N times to confirm or clear it. Default: 5"};
+constexpr Option record{"record", "", "Add every run to the baseline too, which may start with it"};
+constexpr Option commit{
+    "commit", "ID",
+    "The commit under test, whose earlier records are left out. For the record, "
+    "it is HEAD by default, if no tracked file has changed"};
+constexpr Option path_file{"path-file", "FILE",
+                           "With --record: write the new record's path to FILE"};
+
+RunOptions run_options(const Arguments& arguments) {
+  require_with(arguments, {option::accept, option::skip_invalid, path_file}, record);
+  refuse_together(
+      arguments,
+      {{record, option::no_baseline}, {record, option::from_ref}, {record, option::bisect}});
+  if (arguments.has(option::command) && !arguments.operands.empty())
+    throw Error(fmt::format("--command leaves no use for '{}'", arguments.operands.front()),
+                "put the whole command in quotes");
+  RunOptions options{.command = arguments.value(option::command),
+                     .max_runs = count_of(arguments, max_runs, 1).value_or(5),
+                     .check = check_options(arguments),
+                     .recording = {"tokgate", "run"}};
+  if (arguments.has(record))
+    options.record = {{},
+                      arguments.value(commit),
+                      reason_to_accept(arguments),
+                      arguments.has(option::skip_invalid)};
+  options.recording.insert(options.recording.end(), arguments.operands.begin(),
+                           arguments.operands.end());
+  if (!options.command.empty())
+    options.recording.insert(options.recording.end(),
+                             {"--command", without_secrets(options.command)});
+  options.recording.emplace_back("--record");
+  return options;
+}
+
+// The report has told of invalid runs, warnings and regressions, unless those were accepted.
+void tell_of(Recorded done, const Arguments& arguments) {
+  if (arguments.has(path_file))
+    replace_file(arguments.value(path_file),
+                 done.path.empty() || done.is_repeat ? "" : done.path + "\n");
+  done.invalid = {};
+  done.warnings.clear();
+  if (done.accept.empty()) done.regressions = {};
+  write_standard_error(recorded_text(done, style_of(arguments, STDERR_FILENO)));
+}
+
+ExitCode run(const Arguments& arguments) {
+  check_report_targets(arguments);
+  const RunOptions options = run_options(arguments);
+  Progress line;
+  const RunSettings settings = run_settings(arguments, line);
+  SessionOptions setup = session_options(arguments);
+  if (!arguments.operands.empty()) setup.where.push_back({"benchmark", arguments.operands});
+  if (arguments.has(option::dry_run))
+    return print_plan(
+        arguments, setup, std::array{std::string()},
+        fmt::format("What is beyond a limit runs again, up to {} times in all.", options.max_runs));
+
+  const Measured nothing_yet{.recording = options.recording};
+  const Step recording =
+      recording_step(session_options(arguments), {.runs = {}, .measured = &nothing_yet});
+  std::optional<Recorded> recorded;
+  const Judged judged =
+      judge_under_target(setup, target_options(arguments, recording), [&](Session& session) {
+        Ran ran = run_and_check(session, settings, options);
+        recorded = std::move(ran.recorded);
+        return std::move(ran.report);
+      });
+  line.clear();
+  const ExitCode code = publish_check(judged.report, arguments);
+  if (recorded) tell_of(std::move(*recorded), arguments);
+  return code;
+}
+
+}  // namespace
+
+Command run_command() {
+  return {
+      .name = "run",
+      .operands = "[NAME...]",
+      .min_operands = 0,
+      .max_operands = any_number,
+      .summary = "Build, run the policy's benchmarks and check them, confirming what is in doubt",
+      .description =
+          "What is beyond a limit, and only that, is run again until it is confirmed or cleared. A "
+          "crash or "
+          "an invalid run never is. Exit codes are those of check; a command that fails gives 2.",
+      .options = with_running_options({max_runs, record, option::accept, option::skip_invalid,
+                                       path_file, option::baseline, option::no_baseline,
+                                       option::from_ref, option::approved, option::label,
+                                       option::baseline_ref, commit, option::bisect}),
+      .examples = {{"On the default branch, where the history grows", "tokgate run --record"},
+                   {"The gate", "tokgate run"},
+                   {"What would run?", "tokgate run --dry-run"}},
+      .run = run};
+}
+
+}  // namespace tokgate

@@ -1,0 +1,85 @@
+#include "policy/nodes.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "base/wording.hpp"
+#include "model/limit.hpp"
+
+namespace tokgate {
+namespace {
+
+std::string advice_on_key(const std::string& key, const NodeReader::Names& allowed) {
+  const auto is_in = [](const auto& names, std::string_view name) {
+    return std::find(names.begin(), names.end(), name) != names.end();
+  };
+  if (sdk::contains(key, ":")) return "put a space after the colon";
+  if (is_in(allowed, "rules") && (is_in(limit_names, key) || key == "metric"))
+    return fmt::format("'{}' belongs in a rule: rules: [{{metric: decode_tps, max_drop: 5%}}]",
+                       key);
+  std::string advice = suggest(key, allowed);
+  if (is_in(allowed, "where") && !advice.starts_with("did you mean"))
+    advice += fmt::format(". A dimension goes under 'where', as in where: {{{}: GLOB}}", key);
+  return advice;
+}
+
+std::string subject_of(const Yaml& node) {
+  return node.key.empty() ? "an entry of this list" : "'" + node.key + "'";
+}
+
+}  // namespace
+
+Source NodeReader::at(const Yaml& node) const {
+  return {file_, std::max<std::uint64_t>(node.line, 1)};
+}
+
+void NodeReader::fail(const Yaml& node, const std::string& cause, const std::string& advice) const {
+  throw Error(at(node), cause, advice);
+}
+
+const Yaml* NodeReader::find(const Yaml& map, std::string_view key) {
+  const auto found = std::find_if(map.members.begin(), map.members.end(),
+                                  [&](const Yaml& member) { return member.key == key; });
+  return found == map.members.end() ? nullptr : &*found;
+}
+
+void NodeReader::require_map(const Yaml& node, std::string_view example) const {
+  if (node.kind == Yaml::Kind::map) return;
+  fail(node, subject_of(node) + " must have keys and values",
+       fmt::format("write it like {}", example));
+}
+
+void NodeReader::allow_keys(const Yaml& map, const Names& allowed) const {
+  for (const Yaml& member : map.members) {
+    if (std::find(allowed.begin(), allowed.end(), member.key) == allowed.end())
+      fail(member, fmt::format("unknown key '{}'", member.key), advice_on_key(member.key, allowed));
+  }
+}
+
+std::string NodeReader::text(const Yaml& node) const {
+  if (node.kind == Yaml::Kind::scalar) return node.text;
+  fail(node,
+       subject_of(node) + (node.kind == Yaml::Kind::null ? " has no value" : " must be one value"),
+       "give it one word, or text in quotes");
+}
+
+std::vector<const Yaml*> NodeReader::each(const Yaml& node) const {
+  if (node.kind != Yaml::Kind::list) return {&node};
+  if (node.members.empty())
+    fail(node, fmt::format("'{}' is an empty list", node.key),
+         "name at least one, or leave the key out");
+  std::vector<const Yaml*> members;
+  members.reserve(node.members.size());
+  for (const Yaml& member : node.members) members.push_back(&member);
+  return members;
+}
+
+NodeReader::Names NodeReader::texts(const Yaml& node) const {
+  Names all;
+  for (const Yaml* member : each(node)) all.push_back(text(*member));
+  return all;
+}
+
+}  // namespace tokgate

@@ -1,0 +1,42 @@
+#include "run/outputs.hpp"
+
+#include "host/fault.hpp"
+
+namespace tokgate {
+namespace {
+
+// A tool may say another thing under the same name, such as `model`. Both tell cases apart.
+void add_dimensions(Result& result, const Fields& added) {
+  Fields& own = result.id.dimensions;
+  for (const auto& [key, value] : added) {
+    std::string& present = own.try_emplace(key, value).first->second;
+    if (present != value) own["reported_" + key] = std::exchange(present, value);
+    result.unnamed = false;
+  }
+}
+
+}  // namespace
+
+Reading read_output(const Session& session, const Output& output) {
+  try {
+    Reading reading = session.read_files({output.results}, output.log);
+    if (reading.results.empty())
+      throw Error({output.results}, "there is no benchmark result in here",
+                  "have the command print its results, or write them into $TOKGATE_OUT");
+    const Fields added = dimensions_of(*output.cell);
+    for (Result& result : reading.results) add_dimensions(result, added);
+    return reading;
+  } catch (const PluginFault&) {
+    throw;
+  } catch (const Error& error) {
+    throw CommandError(error, output.log, output.side, output.cell->folder);
+  }
+}
+
+void append(Reading& all, const Reading& more) {
+  all.results.insert(all.results.end(), more.results.begin(), more.results.end());
+  all.warnings.insert(all.warnings.end(), more.warnings.begin(), more.warnings.end());
+  all.sets_formats = all.sets_formats || more.sets_formats;
+}
+
+}  // namespace tokgate
