@@ -115,7 +115,7 @@ find_data() {
 check_and_record() {
   local pair facts=()
   [[ -z $GATE_FROM_REF || $GATE_FROM_REF == none ]] || GATE_FROM_REF=$(fetched "$GATE_FROM_REF")
-  [[ -z $target || -n $GATE_FROM_REF ]] || target=$(fetched "$target" branch)
+  [[ -z $target || (-n $GATE_FROM_REF && $GATE_MODE != ab) ]] || target=$(fetched "$target" branch)
   for pair in "mode=$GATE_MODE" "from-ref=$GATE_FROM_REF" "target=$target" "request=$request" "label=$GATE_LABEL" \
     "branch=$branch" "commit=$commit" "subject=$(git log -1 --format=%s 2>/dev/null)" "event=$event" \
     "data-branch=$GATE_DATA_BRANCH" "warn-exit-code=$warn_exit_code" "path-file=$1"; do
@@ -146,12 +146,16 @@ gate() {
   for input in "comment=$GATE_COMMENT" "push=$GATE_PUSH"; do
     [[ $input == *=true || $input == *=false ]] || refuse "the input ${input%%=*} must be true or false." || return
   done
-  read_runs
+  case $GATE_MODE in
+    run) while read -r input; do [ -z "${input%$'\r'}" ] || runs+=("${input%$'\r'}"); done <<<"$GATE_RUNS" ;;
+    ab) [ -z "$GATE_RUNS" ] || refuse "mode ab takes no input runs. Choose with args: --where benchmark=NAME." || return ;;
+    *) read_runs ;;
+  esac
   read_flags || return
   export GIT_TERMINAL_PROMPT=0
   if [ "$GATE_MODE" = report ]; then
     flags=(${GATE_EXPECT:+"--expect=$GATE_EXPECT"}) target='' GATE_FROM_REF=''
-  else
+  elif [ "$GATE_MODE" != ab ]; then
     find_data
   fi
   path_file=$(mktemp) || return 2

@@ -1,19 +1,18 @@
 name: tokgate
-description: Gate LLM inference benchmarks against a stored baseline, and keep that baseline current.
+description: Gate LLM inference benchmarks against a stored baseline or the target branch, and keep that baseline current.
 
 inputs:
   runs:
-    description: The benchmark's logs. Files, folders or globs, one on each line. With mode report, the shards' reports.
-    required: true
+    description: The benchmark's logs. Files, folders or globs, one on each line. With mode report, the shards' reports. With mode run, the names of the benchmarks, if not all.
   mode:
-    description: check; record; both, which records only on the default branch; or report, which merges shards.
+    description: run, which runs the policy's benchmarks, and records on the default branch; ab, which runs a pull request in turns with its target; check, record or both, for logs; or report, which merges shards.
     default: check
   baseline:
     description: The baseline's folder. Default, the policy's.
   policy:
     description: A policy file, or a shipped one. Default, tokgate.yaml.
   args:
-    description: More options for check and record, such as --where or --set. Quotes work as in a shell.
+    description: More options for the commands of that mode, such as --where or --set. Quotes work as in a shell.
   from-ref:
     description: The revision whose policy and baseline hold. Default, the target branch. With none, the checkout's.
   label:

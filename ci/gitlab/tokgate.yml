@@ -1,10 +1,11 @@
 spec:
   inputs:
     runs:
-      description: The benchmark's logs, from an earlier job's artifacts. Files, folders or globs, one on each line. With mode report, tokgate-reports.
+      description: The benchmark's logs, from an earlier job's artifacts. Files, folders or globs, one on each line. With mode report, tokgate-reports. With mode run, the names of the benchmarks, if not all.
+      default: ""
     mode:
-      description: check; record; both, which records only on the default branch; or report, which merges shards.
-      options: [check, record, both, report]
+      description: run, which runs the policy's benchmarks, and records on the default branch; ab, which runs a merge request in turns with its target; check, record or both, for logs; or report, which merges shards.
+      options: [check, record, both, report, run, ab]
       default: check
     baseline:
       description: The baseline's folder. Default, the policy's.
@@ -13,7 +14,7 @@ spec:
       description: A policy file, or a shipped one. Default, tokgate.yaml.
       default: ""
     args:
-      description: More options for check and record, such as --where or --set. Quotes work as in a shell.
+      description: More options for the commands of that mode, such as --where or --set. Quotes work as in a shell.
       default: ""
     from-ref:
       description: The revision whose policy and baseline hold. Default, the target branch. With none, the checkout's.
@@ -53,7 +54,7 @@ spec:
       description: Where to run.
       default: "."
     image:
-      description: It needs bash, git and curl, and to build tokgate, apt-get.
+      description: It needs bash, git and curl, and to build tokgate, apt-get. With mode run or ab, also all that the benchmarks need.
       default: buildpack-deps:bookworm-scm
     job-name:
       description: Also tells this gate's comment from another's.

@@ -108,7 +108,8 @@ bool ShellCommand::signal(int number) const {
 void ShellCommand::end() {
   using Clock = std::chrono::steady_clock;
   const Clock::time_point patience = Clock::now() + grace;
-  for (bool alive = signal(SIGTERM); alive && Clock::now() < patience + grace;) {
+  // One that was stopped can't end until it goes on.
+  for (bool alive = signal(SIGTERM) && signal(SIGCONT); alive && Clock::now() < patience + grace;) {
     std::this_thread::sleep_for(std::chrono::milliseconds(10));
     exit();
     alive = signal(Clock::now() < patience ? 0 : SIGKILL);

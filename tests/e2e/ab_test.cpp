@@ -38,11 +38,11 @@ TEST_F(Ab, FailsInThreeRoundsAndPassesInSixWithoutNoise) {
   EXPECT_THAT(ab(0, counted, counted, "--max-rounds 5"),
               HasSubstr("WARN  could not rule out a fault"));
   EXPECT_EQ(take_calls(), 10U);
+  EXPECT_EQ(expect(0, "ls tmp"), "");
   EXPECT_THAT(ab(1, counted, "./bench.sh 90 >&2", "--report json"),
               AllOf(HasSubstr(R"("rounds": 3,)"), HasSubstr(R"("noise": "rounds")"),
                     HasSubstr("round 3 of 30: decode_tps -10.0% (-10.0% to -10.0%)")));
   EXPECT_EQ(take_calls(), 3U);
-  EXPECT_EQ(expect(0, "ls tmp"), "");
 }
 
 TEST_F(Ab, SaysWhatItCouldNotRuleOut) {
@@ -130,11 +130,11 @@ TEST_F(Ab, ReadsAFileThatTheCommandsWriteAndNeverAStaleOne) {
 }
 
 TEST_F(Ab, KeepsLogsThatCompareReadsAndOverwritesNone) {
-  EXPECT_THAT(ab(1, steady, "./bench.sh 80"), HasSubstr("are deleted; --keep"));
-  EXPECT_THAT(ab(1, steady, "./bench.sh 80", "--keep logs"), Not(HasSubstr("deleted")));
-  expect(1, "tokgate compare logs/base logs/new");
-  ab(2, steady, steady, "--keep logs");
-  expect(1, "tokgate compare logs/base logs/new");
+  EXPECT_THAT(ab(1, steady, "./bench.sh 80"), HasSubstr("The logs are kept in tmp/"));
+  expect(1, "tokgate compare tmp/*/base tmp/*/new");
+  ab(0, steady, steady, "--keep logs");
+  ab(2, steady, "./bench.sh 80", "--keep logs");
+  expect(0, "tokgate compare logs/base logs/new");
 }
 
 TEST_F(Ab, ATimeoutOrTheBudgetEndsARunAndWhatItStarted) {
@@ -167,7 +167,6 @@ TEST_F(Ab, AnInterruptionEndsTheChildrenAndReportsWhatItHas) {
                       HasSubstr("decode_tps")));
     EXPECT_EQ(take_calls(), 5U);
     expect_child_gone();
-    EXPECT_EQ(expect(0, "ls tmp"), "");
   }
 }
 

@@ -45,7 +45,6 @@ TEST(Manual, ItsCommandsWork) {
       shell
           .run("set -e; for log in run-1.log run-2.log run-3.log run.log bench.log runs.txt; do " +
                speeds + R"( 50 50 >$log; done
-    mkdir main mine; printf '#!/bin/sh\ncat llama-bench.md' | tee main/llama-bench >mine/llama-bench; chmod +x */llama-bench
     printf 'version: 1\nextends: default\nbaseline: baselines/main\n' >tokgate.yaml
     tokgate record old.json; git init -q; git add .; git commit -qm Start)")
           .code,
@@ -62,18 +61,42 @@ TEST(Manual, ItsCommandsWork) {
   }
 }
 
-TEST(Manual, TheReadmesCommandsWork) {
+// Each call gives slightly other figures.
+constexpr const char* llama_bench = R"(#!/bin/sh
+echo >>"$CALLS"
+printf '| model | test | t/s |\n|-|-|-|\n| m | tg128 | 100.%s |\n' $(($(wc -l <"$CALLS") % 9)))";
+
+TEST(Manual, ItsCommandsThatRunBenchmarksWork) {
+  const std::string lead = blocks("../README.md", "sh").at(0);
+  ASSERT_TRUE(lead.starts_with("ci/install "));
   const Shell shell;
-  // Each call gives slightly other figures.
-  shell.write("llama-bench", R"(#!/bin/sh
-echo >>calls
-printf '| model | test | t/s |\n|-|-|-|\n| m | tg128 | 100.%s |\n' $(($(wc -l <calls) % 9)))");
-  const std::string commands = blocks("../README.md", "sh").at(0);
-  ASSERT_TRUE(commands.starts_with("ci/install "));
+  shell.write("engine/llama-bench", llama_bench);
+  shell.write("engine/Makefile", "all:\n\tmkdir -p build && cp llama-bench build\n");
   const Outcome outcome = shell.run(
-      R"(set -e; chmod +x llama-bench; mkdir main mine; cp llama-bench main; cp llama-bench mine
-    PATH=$PWD:$PATH; llama-bench >main.log; llama-bench >new.log; cp tabbyapi.txt notes.txt)" +
-      commands.substr(commands.find('\n')));
+      R"(set -e; export CALLS=$PWD/calls; cd engine; chmod +x llama-bench
+    mkdir main mine; cp llama-bench main; cp llama-bench mine
+    git init -qb main; git add .; git commit -qm Start; git tag v1.0; git commit -qm Next --allow-empty)" +
+      lead.substr(lead.find('\n')) + sdk::join(blocks("running.md", "sh"), ""));
+  EXPECT_EQ(outcome.code, 0) << outcome.out << outcome.err;
+}
+
+TEST(Manual, ItsRecipesAreValidPolicies) {
+  for (const std::string& recipe : blocks("running.md", "yaml")) {
+    const Shell shell;
+    shell.write("tokgate.yaml", (recipe.starts_with("version") ? "" : "version: 1\n") + recipe);
+    const Outcome outcome = shell.run("tokgate run --dry-run >plan.sh && sh -n plan.sh");
+    EXPECT_EQ(outcome.code, 0) << recipe << outcome.err;
+  }
+}
+
+TEST(Manual, TheReadmesCommandsForLogsWork) {
+  const Shell shell;
+  shell.write("llama-bench", llama_bench);
+  const Outcome outcome =
+      shell.run(
+          R"(set -e; export CALLS=$PWD/calls; chmod +x llama-bench; PATH=$PWD:$PATH
+    llama-bench >main.log; llama-bench >new.log; cp tabbyapi.txt notes.txt
+    )" + blocks("../README.md", "sh").at(1));
   EXPECT_EQ(outcome.code, 0) << outcome.out << outcome.err;
 }
 

@@ -49,7 +49,10 @@ TEST_F(Program, EveryCommandHasHelpWhoseExamplesRun) {
                                     "check",
                                     "ci",
                                     "compare",
+                                    "run",
                                     "ab",
+                                    "bisect",
+                                    "cache clear",
                                     "history",
                                     "policy suggest",
                                     "policy check",
@@ -72,7 +75,11 @@ TEST_F(Program, EveryCommandHasHelpWhoseExamplesRun) {
       ++examples;
     }
     EXPECT_GT(examples, 0) << command;
-    if (command == "init") expect(0, "git init -q && git add . && git commit -qm Gate");
+    if (command == "init")
+      expect(
+          0,
+          R"(echo 'benchmarks: [{name: all, run: ./bench.sh}]' >>tokgate.yaml; git init -q && git add . &&
+        git commit -qm Gate && git tag v1.0 && git commit -q --allow-empty -m Later)");
   }
   EXPECT_THAT(expect(0, "tokgate --version"),
               testing::MatchesRegex("tokgate [0-9]+\\.[0-9]+\\.[0-9]+\n"));

@@ -25,6 +25,14 @@ class TeamTest : public ProgramTest {
     work(0, "git add -A && git commit -q --allow-empty -m Change && " + then);
   }
 
+  /// Main gets a benchmark that prints the speeds in the file `speeds`.
+  void add_benchmark() const {
+    work(
+        0,
+        R"(cp ../bench.sh . && echo 100 50 >speeds && echo 'benchmarks: [{name: all, run: ./bench.sh $(cat speeds)}]' >>tokgate.yaml)");
+    commit("git push -q origin HEAD:main");
+  }
+
   /// The names in a folder on a branch of origin.
   std::string pushed(const std::string& branch) const {
     return expect(0, "git -C origin.git ls-tree --name-only " + branch + ":baselines/main");

@@ -93,6 +93,18 @@ TEST_F(RealAction, APassARegressionAndAnError) {
   EXPECT_THAT(act(1, "100 50", "package: absent.tar.gz"), HasSubstr("got error"));
 }
 
+TEST_F(RealAction, ItRunsTheBenchmarksItselfOrBesideTheTargets) {
+  add_benchmark();
+  runs = "''";
+  act(0, "", tarball + ", mode: run", "main");
+  EXPECT_THAT(pushed("main"), HasSubstr("000002-"));
+  EXPECT_THAT(act(0, "", tarball + ", mode: ab", "main"), HasSubstr("Nothing is compared"));
+  work(0, "git pull -q origin main && echo 80 50 >speeds");
+  for (const char* mode : {"run", "ab"})
+    EXPECT_THAT(act(1, "", tarball + ", mode: " + mode), HasSubstr("got fail with 1"));
+  EXPECT_THAT(pushed("main"), Not(HasSubstr("000003-")));
+}
+
 TEST_F(RealAction, OnlyTheLabelLetsAChangeUseItsOwnFiles) {
   work(0, "../bench.sh 80 50 | tokgate record - --accept mine");
   const std::string deb = "package: '" + expect(0, "printf %s " + package(".deb")) + "'";

@@ -32,6 +32,9 @@ extends: none
 baseline: b
 on_missing: ignore
 on_inconclusive: fail
+build: make
+benchmarks:
+  - {name: 7, run: ./a, matrix: {n: [1, x], one: 2}, server: {start: ./s, ready: ./r, timeout: 1.5m}}
 dimensions: {split: {label: ['(?<a>.)', '(?P<b>.)']}, drop: [], files: cases}
 rules:
   - {name: 7, metric: ["*_tps"], where: {ngl: 99, fa: [0, 1]}, max_drop: 2.5 %, max_drift: {absolute: 1}}
@@ -49,7 +52,11 @@ TEST_F(Schema, RefusesTheUsualSlips) {
         "rules: [{metric: score}]", "rules: [{metric: [], min: 1}]",
         "rules: [{metric: score, max_drop: 5}]", "rules: [{metric: score, max_drop: -5%}]",
         "rules: [{metric: score, min: 5%}]", "rules: [{metric: score, min: 1, severity: error}]",
-        "rules: [{metric: score, max_drop: 1%, max_worse: 1%}]"})
+        "rules: [{metric: score, max_drop: 1%, max_worse: 1%}]", "build: [make]",
+        "benchmarks: [{name: a}]", "benchmarks: [{name: a, run: x, matrix: {a-b: 1}}]",
+        "benchmarks: [{name: a, run: x, matrix: {TOKGATE_OUT: 1}}]",
+        "benchmarks: [{name: a, run: x, server: {start: x}}]",
+        "benchmarks: [{name: a, run: x, server: {start: x, ready: x, timeout: soon}}]"})
     both_give(2, std::string("version: 1\n") + line);
 }
 

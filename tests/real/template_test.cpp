@@ -80,6 +80,22 @@ TEST_F(RealTemplate, APassAWarningARegressionAndAnError) {
   EXPECT_THAT(junit(), HasSubstr("errors=\"1\""));
 }
 
+TEST_F(RealTemplate, ItRunsTheBenchmarksItselfOrBesideTheTargets) {
+  add_benchmark();
+  const std::string variables = request + " CI_MERGE_REQUEST_TARGET_BRANCH_SHA=" +
+                                work(0, "git rev-parse HEAD | tr -d '\\n'");
+  for (const auto& [status, speeds] : {std::pair("PASS", "101 50"), {"FAIL", "80 50"}}) {
+    write("work/speeds", speeds);
+    for (const char* mode : {"run", "ab"})
+      run_pipeline(
+          status,
+          fmt::format("include: [{{local: tokgate.yml, inputs: {{mode: {}, stage: test, {}}}}}]",
+                      mode, tarball),
+          variables);
+  }
+  EXPECT_THAT(junit(), HasSubstr("paired rounds"));
+}
+
 TEST_F(RealTemplate, OnlyTheLabelLetsAChangeUseItsOwnFiles) {
   work(0, "../bench.sh 80 50 | tokgate record - --accept mine");
   const std::string deb =

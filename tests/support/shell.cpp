@@ -20,7 +20,9 @@ Outcome Shell::run(const std::string& command) const {
       "cd " + shell_quoted(folder()) +
       " && unset TOKGATE_PLUGIN_PATH TOKGATE_PLUGIN_TIMEOUT NO_COLOR $(env | grep -oE "
       "'^(GITHUB|GITLAB|CI|GIT|RUNNER)_[A-Z_]+') && " +
-      "export GIT_CONFIG_GLOBAL=\"$PWD/gitconfig\" GIT_CONFIG_NOSYSTEM=1 "
+      "export TMPDIR=" + shell_quoted(home_.folder()) +
+      " XDG_CACHE_HOME=" + shell_quoted(home_.folder()) +
+      " GIT_CONFIG_GLOBAL=\"$PWD/gitconfig\" GIT_CONFIG_NOSYSTEM=1 "
       "ASAN_OPTIONS=exitcode=99:handle_segv=0 UBSAN_OPTIONS=exitcode=99 PATH=" +
       shell_quoted(BINARY_DIR "/bin") + ":\"$PATH\" && {\n" + command +
       "\n} </dev/null >.out 2>.err";

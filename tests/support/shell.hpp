@@ -17,6 +17,9 @@ class Shell : public Scratch {
  public:
   Shell();
   Outcome run(const std::string& command) const;
+
+ private:
+  Scratch home_;  ///< For the logs and the builds that the program keeps.
 };
 
 }  // namespace tokgate::test

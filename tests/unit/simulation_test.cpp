@@ -6,6 +6,7 @@
 #include "analysis/history_summary.hpp"
 #include "analysis/pruning.hpp"
 #include "analysis/suggest.hpp"
+#include "judge/confirmation.hpp"
 #include "judge/rounds.hpp"
 #include "unit/timeline.hpp"
 
@@ -36,6 +37,34 @@ class Simulation : public testing::Test {
       Baseline baseline = empty_;
       for (int i = 0; i < records; ++i) baseline.record(suite(cases, 100, noise));
       red += baseline.check(suite(cases, level, noise)).verdict == Verdict::fail ? 1 : 0;
+    }
+    return static_cast<double>(red) / trials;
+  }
+
+  /// The same for `run`. Each case has its own luck for the whole job, with that share of the
+  /// variance.
+  double confirmed_share(int cases, double noise, double shared, double level, int trials) {
+    int red = 0;
+    for (int trial = 0; trial < trials; ++trial) {
+      std::deque<Results> records;
+      History history;
+      for (std::size_t i = 0; i < 20; ++i)
+        extend(history, records.emplace_back(suite(cases, 100, noise)), i);
+      const Results luck = suite(cases, level, noise * std::sqrt(shared));
+      Results runs;
+      Report report;
+      for (std::size_t attempt = 0;
+           attempt == 0 || std::any_of(report.findings.begin(), report.findings.end(), is_open);
+           ++attempt) {
+        for (Result run : luck) {
+          run.attempt = attempt;
+          run.metrics["decode_tps"].value *= noisy(1, noise * std::sqrt(1 - shared));
+          runs.push_back(std::move(run));
+        }
+        const Points points = pool(runs);
+        report = judge(match_baseline(points, history), empty_.rules(), {.max_runs = 5});
+      }
+      red += report.verdict == Verdict::fail ? 1 : 0;
     }
     return static_cast<double>(red) / trials;
   }
@@ -89,6 +118,16 @@ class Simulation : public testing::Test {
 };
 
 // The noise is far beyond the limit, so that the interval alone protects.
+TEST_F(Simulation, RunningAgainFindsWhatOneRunCannot) {
+  EXPECT_LE(confirmed_share(4, 0.03, 0, 100, 100), 0.03);
+  EXPECT_GT(confirmed_share(1, 0.03, 0, 91, 100), red_share(1, 20, 0.03, 91, 100) + 0.15);
+}
+
+TEST_F(Simulation, RunsThatShareTheirLuckDontConfirmEachOther) {
+  EXPECT_LE(confirmed_share(12, 0.04, 0.98, 100, 60), 0.2);
+  EXPECT_GE(confirmed_share(12, 0.04, 0.98, 80, 20), 0.95);
+}
+
 TEST_F(Simulation, AnUnchangedBuildIsRarelyRedHoweverManyCasesItHas) {
   EXPECT_LT(red_share(1, 25, 0.06, 100, 2000), 0.03);
   EXPECT_LT(red_share(1, 10, 0.06, 100, 2000), 0.03);
