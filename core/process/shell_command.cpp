@@ -22,9 +22,11 @@ namespace fs = std::filesystem;
 // For a server to free its port and its GPU.
 constexpr std::chrono::seconds grace(3);
 
-// Its input ends only when this process has died without ending the command.
+// The command tells the watchdog its process group before it starts, so it is never unwatched. That
+// pipe ends only when this process has died without ending the command.
+constexpr const char* launcher_script = R"(echo $$ >&0; exec /bin/sh -c "$0" </dev/null)";
 constexpr const char* watchdog_script =
-    R"(read -r _; kill -s TERM -- "-$0" && sleep 3 && kill -s KILL -- "-$0")";
+    R"(read -r id || exit; read -r _; kill -s TERM -- "-$id" && sleep 3 && kill -s KILL -- "-$id")";
 
 bool has_variable(const fs::path& process, const std::string& marker) {
   std::ifstream variables(process / "environ");
@@ -59,17 +61,17 @@ std::optional<std::vector<pid_t>> members_of(pid_t session, const std::string& m
 ShellCommand::ShellCommand(const std::string& command, const std::string& log,
                            const ProcessOptions& options, std::string marker)
     : marker_(std::move(marker)) {
-  const File nothing = File::open("/dev/null");
   // Appending keeps what is there when a command writes to /dev/stderr.
   const File output(::open(log.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666), log);
   if (output.descriptor() < 0) fail_on_file(log, "write it");
-  shell_ =
-      spawn({"/bin/sh", "-c", command}, options,
-            {nothing.descriptor(), output.descriptor(), output.descriptor()}, Attachment::detached);
+  start_watchdog();
   try {
-    start_watchdog();
+    shell_ = spawn({"/bin/sh", "-c", launcher_script, command}, options,
+                   {lifeline_->descriptor(), output.descriptor(), output.descriptor()},
+                   Attachment::detached);
   } catch (...) {
-    end();
+    lifeline_.reset();
+    reaped(watchdog_, 0);
     throw;
   }
 }
@@ -93,7 +95,7 @@ void ShellCommand::start_watchdog() {
   for (const int descriptor : ends) ::fcntl(descriptor, F_SETFD, FD_CLOEXEC);
   const File nothing = File::open("/dev/null");
   watchdog_ =
-      spawn({"/bin/sh", "-c", watchdog_script, std::to_string(shell_)}, {},
+      spawn({"/bin/sh", "-c", watchdog_script}, {},
             {input.descriptor(), nothing.descriptor(), nothing.descriptor()}, Attachment::detached);
 }
 

@@ -76,7 +76,7 @@ TEST(Manual, ItsCommandsThatRunBenchmarksWork) {
       R"(set -e; export CALLS=$PWD/calls; cd engine; chmod +x llama-bench
     mkdir main mine; cp llama-bench main; cp llama-bench mine
     git init -qb main; git add .; git commit -qm Start; git tag v1.0; git commit -qm Next --allow-empty)" +
-      lead.substr(lead.find('\n')) + sdk::join(blocks("running.md", "sh"), ""));
+      lead.substr(lead.find('\n')) + "\n" + sdk::join(blocks("running.md", "sh"), "\n"));
   EXPECT_EQ(outcome.code, 0) << outcome.out << outcome.err;
 }
 

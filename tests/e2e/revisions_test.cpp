@@ -45,7 +45,7 @@ TEST_F(Revisions, ABuildIsUsedAgainOnlyIfThatCommandFinishedIt) {
   EXPECT_EQ(builds(), 0U);
   write_policy(replaced(built_benchmark, "sh make.sh", R"(sh make.sh; eval "$END")"));
   for (const char* end : {"exit 1", "kill -INT $PPID; sleep 200", "kill -KILL $PPID"})
-    engine(2, fmt::format("END='{}' tokgate ab v1 HEAD", end));
+    engine(2, fmt::format("END='{}' tokgate ab v1 HEAD 2>&1", end));
   engine(2, "END='sleep 200' tokgate ab v1 HEAD --timeout 1");
   engine(0, "tokgate ab v1 HEAD");
   EXPECT_EQ(builds(), 5U);
@@ -161,7 +161,7 @@ TEST_F(Revisions, HistoryGivesTheCommandThatFindsALossOrAGain) {
         engine(
             1,
             fmt::format(
-                R"sh(eval "$(tokgate history --json | sed -n 's/.*"command": "\(.*\)"$/\1/p' | sed -n {}p)")sh",
+                R"sh(eval "$(tokgate history --json | grep -o 'tokgate bisect[^"]*' | sed -n {}p)")sh",
                 change)),
         blames(steps[change]));
   }

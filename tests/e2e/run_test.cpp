@@ -32,8 +32,7 @@ TEST_F(Running, OnlyASuspectRunsAgainAndOnlyUntilItIsDecided) {
   EXPECT_EQ(take("calls"), "a\nb\n");
   EXPECT_THAT(
       run_with(0, "80 100 100 80"),
-      HasSubstr(
-          "cleared a spike: decode_tps of a, cell=a failed in 1 of 3 runs (at worst 80 tok/s)"));
+      HasSubstr("cleared a spike: decode_tps of cell=a failed in 1 of 3 runs (at worst 80 tok/s)"));
   EXPECT_EQ(take("calls"), "a\nb\na\na\n");
   EXPECT_EQ(expect(0, "ls tmp"), "");
   EXPECT_THAT(run_with(1, "80 81 82 83", "--json"),
@@ -95,9 +94,9 @@ TEST_F(Running, ARecordHasEveryRunAndItsCommit) {
 
 TEST_F(Running, TheAdviceForADeliberateChangeWorks) {
   learn(built_benchmark);
-  EXPECT_THAT(engine(1, "echo 80 >speed; tokgate run decode"),
-              HasSubstr("tokgate run decode --record --accept REASON"));
-  EXPECT_THAT(engine(0, "tokgate run decode --record --accept REASON"), HasSubstr("That accepts:"));
+  const std::string advice = "tokgate run --record --where benchmark=decode --accept REASON";
+  EXPECT_THAT(engine(1, "echo 80 >speed; tokgate run decode"), HasSubstr(advice));
+  EXPECT_THAT(engine(0, advice), HasSubstr("That accepts:"));
   engine(0, "tokgate run");
 }
 

@@ -65,7 +65,7 @@ TEST_F(Servers, TheSidesNeverRunAtOnce) {
 TEST_F(Servers, NoEndingLeavesAChild) {
   for (const char* signal : {"INT", "TERM", "HUP", "KILL"}) {
     serve(serving, fmt::format("{}kill -{} $PPID; exec sleep 200", noted, signal));
-    engine(2, "tokgate run --record");
+    engine(2, "tokgate run --record 2>&1");
     // After KILL, it is the watchdog that ends them.
     if (signal == std::string_view("KILL"))
       expect(0,

@@ -40,8 +40,10 @@ RunOptions run_options(const Arguments& arguments) {
                       arguments.value(commit),
                       reason_to_accept(arguments),
                       arguments.has(option::skip_invalid)};
-  options.recording.insert(options.recording.end(), arguments.operands.begin(),
-                           arguments.operands.end());
+  // The advice gives a single name as the --where that it stands for.
+  if (arguments.operands.size() > 1)
+    options.recording.insert(options.recording.end(), arguments.operands.begin(),
+                             arguments.operands.end());
   if (!options.command.empty())
     options.recording.insert(options.recording.end(),
                              {"--command", without_secrets(options.command)});
@@ -73,8 +75,7 @@ ExitCode run(const Arguments& arguments) {
         fmt::format("What is beyond a limit runs again, up to {} times in all.", options.max_runs));
 
   const Measured nothing_yet{.recording = options.recording};
-  const Step recording =
-      recording_step(session_options(arguments), {.runs = {}, .measured = &nothing_yet});
+  const Step recording = recording_step(setup, {.runs = {}, .measured = &nothing_yet});
   std::optional<Recorded> recorded;
   const Judged judged =
       judge_under_target(setup, target_options(arguments, recording), [&](Session& session) {
