@@ -18,7 +18,7 @@ std::size_t lucky_among(std::size_t runs) { return runs / 3; }
 
 // The chance that noise alone makes one run fail. The fewer that must agree, the smaller it is.
 double risk_of_one(std::size_t max_runs) {
-  constexpr double with_four_agreeing = 0.06;
+  constexpr double with_four_agreeing = 0.05;
   const double share = std::min(1.0, static_cast<double>(max_runs - lucky_among(max_runs)) / 4);
   return with_four_agreeing * share * share;
 }
@@ -98,8 +98,6 @@ Confirmation count(std::span<const Vote> votes, std::size_t max_runs) {
 }  // namespace
 
 double shared_luck_in(std::span<const Comparison> comparisons) {
-  // A few runs may agree by chance, so they must agree clearly.
-  constexpr double benefit_of_doubt = 1.5;
   Samples shares;
   for (const Comparison& comparison : comparisons) {
     const Evidence& evidence = comparison.evidence;
@@ -112,7 +110,7 @@ double shared_luck_in(std::span<const Comparison> comparisons) {
     if (std::isfinite(ratio)) shares.add(ratio * ratio);
   }
   const Measurement shown = shares.measurement();
-  return shown.n == 0 ? 0 : std::max(0.0, 1 - benefit_of_doubt * shown.value);
+  return shown.n == 0 ? 0 : std::max(0.0, 1 - shown.value);
 }
 
 Finding judge_attempts(Comparison& comparison, const Rules& rules, const Strictness& strictness) {
