@@ -95,11 +95,38 @@ rules:
     max_rise: {absolute: 0}
     max_drift: {absolute: 0}
 
+  # Each must also be too large to be chance, for that number of answers.
+  - name: text-quality
+    metric: [text_blank, text_nan, text_stuck, text_salad, text_empty, text_looping, text_undecodable]
+    max_rise: {absolute: 0.03}
+    max_drift: {absolute: 0.03}
+    min_count: 3
+    explain: More answers are broken in this way than chance explains. Read some of them.
+
+  # Loops lower it, and damaged weights mostly raise it.
+  - name: text-repetition
+    metric: text_novelty
+    max_drop: {absolute: 0.08}
+    max_drift: {absolute: 0.08}
+    explain: The answers repeat themselves clearly more than the base's do.
+
+  - name: text-repetition
+    metric: text_novelty
+    max_rise: {absolute: 0.08}
+    max_drift: {absolute: 0.08}
+    explain: The answers repeat words clearly less than the base's do, as those of a damaged model would.
+
   # These only warn: the figures are too noisy, or too ambiguous, to stop a merge.
   - name: tail-latency
     metric: ["*_ms.p90", "*_ms.p95", "*_ms.p99"]
     max_rise: 25%
     severity: warn
+
+  - name: same-answers
+    metric: output_agreement
+    max_drop: {absolute: 0.3}
+    severity: warn
+    explain: The model's output changed by more than it does from run to run.
 
   - name: load-time
     metric: load_ms

@@ -32,3 +32,40 @@ rules:
     min: 0.001
     severity: invalid
     explain: Nothing came back, so there was no work to time.
+
+  # Healthy output is often ugly, above all on random prompts. So each of these bounds is well above
+  # the most that a healthy public run has shown, which docs/validity.md gives.
+  - name: text-is-there
+    metric: text_blank
+    max: 0.5
+    min_count: 3
+    severity: invalid
+    explain: These answers count tokens, but have next to no text.
+
+  - name: text-is-no-nan
+    metric: text_nan
+    max: 0.02
+    min_count: 3
+    severity: invalid
+    explain: &nan These answers end in a row of !, G or a control byte, which is what NaN logits decode to.
+
+  # No healthy answer does, so a run of one or two needn't wait for a third.
+  - name: text-is-not-all-nan
+    metric: text_nan
+    max: 0.99
+    severity: invalid
+    explain: *nan
+
+  - name: text-is-not-stuck
+    metric: text_stuck
+    max: 0.6
+    min_count: 3
+    severity: invalid
+    explain: These answers all end by repeating the same few characters.
+
+  - name: text-is-no-salad
+    metric: text_salad
+    max: 0.2
+    min_count: 3
+    severity: invalid
+    explain: These answers jump between scripts, as tokens drawn at random do.

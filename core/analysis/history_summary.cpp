@@ -35,7 +35,8 @@ Timeline timeline_of(const Pending& series, const Rules& rules, double risk) {
       .metric = std::string(series.metric),
       .unit = unit_of(rules.metrics, series.metric, *find_metric(newest, series.metric)),
       .better = better,
-      .gated = std::any_of(series.limits.begin(), series.limits.end(), gates_change),
+      .gated = info_of(rules.metrics, series.metric).of_answers == OfAnswers::none &&
+               std::any_of(series.limits.begin(), series.limits.end(), gates_change),
       .level =
           (better == Better::unknown ? level.typical : lenient(level, better == Better::higher))
               .estimate.value,
@@ -75,7 +76,9 @@ HistorySummary summarise_tracks(std::span<const Pairing> tracks, const Rules& ru
       Evidence evidence{.current = {}, .trend = trend_of(history, metric)};
       std::vector<AppliedLimit> limits =
           rules.limits(entry.id, metric, run_with(*history.back(), metric));
-      if (can_fail_by_chance(limits, evidence)) ++comparisons[entry.hardware];
+      if (info_of(rules.metrics, metric).of_answers == OfAnswers::none &&
+          can_fail_by_chance(limits, evidence))
+        ++comparisons[entry.hardware];
       pending.push_back(
           {summary.cases.size() - 1, metric, std::move(limits), std::move(evidence.trend)});
     }

@@ -28,7 +28,8 @@ std::vector<Panel> speed_panels(const Pairing& pair, const Rules& rules) {
   std::vector<Panel> directed;
   for (const Better better : {Better::higher, Better::lower, Better::unknown}) {
     for (const std::string_view metric : metrics_of(*pair.run)) {
-      if (info_of(rules.metrics, metric).better != better) continue;
+      const MetricInfo& info = info_of(rules.metrics, metric);
+      if (info.better != better || info.of_answers != OfAnswers::none) continue;
       const std::vector<AppliedLimit> limits = rules.limits(*pair.id, metric);
       const Panel panel{
           std::string(metric),

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 
 #include "baseline/record.hpp"
@@ -111,6 +112,27 @@ class RecordParser {
     return parsed;
   }
 
+  std::uint64_t hexadecimal(Value where, std::string_view digits) const {
+    std::uint64_t bits = 0;
+    const char* end = digits.data() + digits.size();
+    if (digits.empty() || std::from_chars(digits.data(), end, bits, 16).ptr != end)
+      damaged(where, "fingerprints");
+    return bits;
+  }
+
+  Answers answers(Value prints) const {
+    constexpr std::size_t digits = 10;
+    Answers parsed{count(prints, "count"), hexadecimal(prints, prints["digest"].text())};
+    const std::string_view sample = member(prints, "sample", &Value::is_string).text();
+    for (std::size_t at = 0; at < sample.size(); at += digits) {
+      const std::uint64_t bits = hexadecimal(prints, sample.substr(at, digits));
+      parsed.sample.push_back(
+          {static_cast<std::uint32_t>(bits >> 16),
+           {static_cast<std::uint8_t>(bits >> 8), static_cast<std::uint8_t>(bits)}});
+    }
+    return parsed;
+  }
+
   Case id(Value entry) const {
     return {std::string(member(entry, "format", &Value::is_string).text()),
             fields(entry, "dimensions")};
@@ -127,6 +149,8 @@ class RecordParser {
     if (kind != RecordKind::run && !entry["metrics"]) return parsed;
     for (const Value metric : member(entry, "metrics", &Value::is_object))
       parsed.metrics.emplace(metric.key(), measurement(metric));
+    if (const Value prints = entry["fingerprints"])
+      parsed.answers = std::make_shared<const Answers>(answers(prints));
     for (const Value curve : entry["curves"]) {
       parsed.curves.push_back({std::string(curve["metric"].text()),
                                std::string(curve["axis"].text()), numbers(curve, "x"),
@@ -150,11 +174,11 @@ std::uint64_t merge_marker_line(std::string_view content) {
 }  // namespace
 
 Record parse_record(std::string_view content, const std::string& path) {
-  JsonText json = JsonText::of_file(decoded(content));
+  JsonText json{decoded(content)};
   JsonParser parser(path);
   const ParsedJson parsed = parser.parse(json);
   if (parsed.root != nullptr) return RecordParser(path).record(Value(parsed.root));
-  if (const std::uint64_t line = merge_marker_line(json.text())) {
+  if (const std::uint64_t line = merge_marker_line(json.text)) {
     throw Error({path, line}, "this baseline record holds merge markers",
                 "keep one side of the conflict");
   }

@@ -8,6 +8,15 @@
 namespace tokgate {
 namespace {
 
+void write_answers(JsonWriter& json, const Answers& answers) {
+  std::string sample;
+  for (const Fingerprint& print : answers.sample)
+    sample += fmt::format("{:06x}{:02x}", print.request, fmt::join(print.hashes, ""));
+  json.key("fingerprints").begin_object().key("count").integer(answers.count);
+  json.key("digest").string(fmt::format("{:016x}", answers.digest));
+  json.key("sample").string(sample).end();
+}
+
 // What is unknown is left out, since baselines live in git for years.
 void write_figures(JsonWriter& json, const Result& result) {
   write_description(json, result);
@@ -23,6 +32,7 @@ void write_figures(JsonWriter& json, const Result& result) {
     json.end();
   }
   json.end();
+  if (result.answers) write_answers(json, *result.answers);
 }
 
 }  // namespace

@@ -57,6 +57,7 @@ void thin_out(std::vector<Result>& results) {
     const std::vector<Result*>& runs = entry.second;
     if (runs.size() > max_runs_kept) {
       average(runs);
+      for (Result* run : runs) run->answers.reset();
       continue;
     }
     for (Result* run : runs) {

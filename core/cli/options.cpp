@@ -73,6 +73,7 @@ SessionOptions session_options(const Arguments& arguments) {
                          .machine = arguments.value(option::machine),
                          .where = selectors_of(arguments, option::where),
                          .set = selectors_of(arguments, option::set),
+                         .same_output = arguments.has(option::same_output),
                          .formats = arguments.values(option::format),
                          .plugin_dirs = arguments.values(option::plugin_dir),
                          .plugin_places = plugin_places(arguments),
@@ -148,7 +149,8 @@ Style style_of(const Arguments& arguments, int descriptor) {
           false,
           std::clamp(terminal_width(descriptor).value_or(page_width), narrowest_page, page_width),
           work_tree_top(here),
-          here};
+          here,
+          is_terminal(descriptor)};
 }
 
 }  // namespace tokgate

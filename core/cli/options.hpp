@@ -60,6 +60,8 @@ inline constexpr Option approved{
 inline constexpr Option label{
     "label", "NAME",
     "With --from-ref: the label that brings --approved, for a failing report to name"};
+inline constexpr Option same_output{"same-output", "",
+                                    "Fail unless every answer is equal to the base's"};
 inline constexpr Option json{"json", "", "Print JSON"};
 inline constexpr Option verbose{"verbose", "", "List passes too, and cut no list short"};
 inline constexpr Option color{

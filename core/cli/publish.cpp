@@ -86,6 +86,7 @@ void write(const Target& target, Style style,
   style.colour = style.colour && target.file.empty();
   if (target.file.empty()) return write_standard_output(render(style));
   style.width = page_width;
+  style.may_quote_answers = false;
   replace_file(target.file, render(style));
 }
 

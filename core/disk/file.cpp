@@ -7,6 +7,8 @@
 
 #include <cerrno>
 #include <cstdio>
+#include <cstdlib>
+#include <filesystem>
 #include <system_error>
 
 #include "base/error.hpp"
@@ -32,6 +34,15 @@ File File::open(const std::string& path) {
   return {descriptor, display_name(path)};
 }
 
+File File::temporary() {
+  std::error_code ignored;
+  std::string path = std::filesystem::temp_directory_path(ignored) / "tokgate-XXXXXX";
+  const int descriptor = ::mkostemp(path.data(), O_CLOEXEC);
+  if (descriptor < 0) fail_on_file(path, "write a temporary file (TMPDIR says where)");
+  ::unlink(path.c_str());
+  return {descriptor, path};
+}
+
 File::~File() { ::close(descriptor_); }
 
 std::optional<std::uint64_t> File::size() const {
@@ -53,9 +64,13 @@ std::size_t File::read(std::span<char> buffer) {
 }
 
 std::string File::peek(std::uint64_t offset, std::size_t size, std::size_t spare) const {
+  return read_at(static_cast<std::uint64_t>(::lseek(descriptor_, 0, SEEK_CUR)) + offset, size,
+                 spare);
+}
+
+std::string File::read_at(std::uint64_t offset, std::size_t size, std::size_t spare) const {
   std::string bytes(size + spare, '\0');
-  const off_t start = ::lseek(descriptor_, 0, SEEK_CUR) + static_cast<off_t>(offset);
-  const ssize_t got = ::pread(descriptor_, bytes.data(), size, start);
+  const ssize_t got = ::pread(descriptor_, bytes.data(), size, static_cast<off_t>(offset));
   if (got < 0) fail_on_file(name_, "read it");
   bytes.resize(static_cast<std::size_t>(got));
   return bytes;

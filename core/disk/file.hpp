@@ -15,6 +15,8 @@ class File {
  public:
   /// `-` is standard input.
   static File open(const std::string& path);
+  /// One without a name, which is gone once it is closed.
+  static File temporary();
 
   File(int descriptor, std::string name) : descriptor_(descriptor), name_(std::move(name)) {}
   File(const File&) = delete;
@@ -28,8 +30,9 @@ class File {
   std::uint64_t bytes_read() const { return bytes_read_; }
   /// Fills `buffer`, unless the file ends first. Returns the number of bytes.
   std::size_t read(std::span<char> buffer);
-  /// Bytes of a regular file, counted from where reading stands, which stays there. The text has
-  /// room for `spare` more.
+  /// Bytes of a regular file. The text has room for `spare` more.
+  std::string read_at(std::uint64_t offset, std::size_t size, std::size_t spare = 0) const;
+  /// The same, counted from where reading stands, which stays there.
   std::string peek(std::uint64_t offset, std::size_t size, std::size_t spare = 0) const;
   void write(std::string_view bytes);
   void sync();

@@ -28,6 +28,7 @@ struct SessionOptions {
   std::vector<Selector> where{};
   std::vector<Selector> set{};
   std::optional<Files> files{};
+  bool same_output = false;
   std::vector<std::string> formats{};
   std::vector<std::string> plugin_dirs{};
   std::vector<PluginPlace> plugin_places{};  ///< All of them, `plugin_dirs` included.

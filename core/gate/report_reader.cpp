@@ -110,7 +110,7 @@ Finding finding_in(Value entry, const std::string& path) {
 }  // namespace
 
 std::optional<Report> parse_report(std::string_view content, const std::string& path) {
-  JsonText json = JsonText::of_file(decoded(content));
+  JsonText json{decoded(content)};
   JsonParser parser(path);
   const ParsedJson parsed = parser.parse(json);
   if (parsed.root == nullptr)

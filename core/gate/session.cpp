@@ -73,6 +73,7 @@ Session::Session(SessionOptions options, const Tree& tree)
   if (name.empty()) name = tree.has(local_policy) ? local_policy : "default";
   policy_ = load_policy(name, options_.shipped_policies, tree);
   if (options_.files) policy_.dimensions.files = options_.files;
+  policy_.same_output = options_.same_output;
   reset();
 }
 
@@ -96,7 +97,8 @@ Reading Session::read_files(const std::vector<std::string>& runs,
                             const std::string& side_log) const {
   return read_runs(runs, plugins_,
                    {options_.formats, explanations_,
-                    options_.start_progress ? options_.start_progress() : nullptr, side_log});
+                    options_.start_progress ? options_.start_progress() : nullptr, side_log,
+                    options_.same_output});
 }
 
 Run Session::take(Reading reading, bool keep_as_read) {

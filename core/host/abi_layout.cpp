@@ -76,6 +76,26 @@ AT(tokgate_output_v1, previous_result, 72);
 AT(tokgate_output_v1, arguments, 80);
 AT(tokgate_output_v1, generated_text, 88);
 AT(tokgate_output_v1, note, 96);
+AT(tokgate_output_v1, answer, 104);
+AT(tokgate_output_v1, batch, 112);
+AT(tokgate_output_v1, file_name, 120);
+
+AT(tokgate_answer, size, 0);
+AT(tokgate_answer, flags, 4);
+AT(tokgate_answer, line, 8);
+AT(tokgate_answer, position, 16);
+AT(tokgate_answer, text, 24);
+AT(tokgate_answer, prompt, 40);
+AT(tokgate_answer, tokens, 56);
+
+AT(tokgate_tally_v1, size, 0);
+AT(tokgate_tally_v1, put, 8);
+
+AT(tokgate_listener, size, 0);
+AT(tokgate_listener, open, 8);
+AT(tokgate_listener, hear, 16);
+AT(tokgate_listener, finish, 24);
+AT(tokgate_listener, close, 32);
 
 AT(tokgate_format, size, 0);
 AT(tokgate_format, pieces, 4);
@@ -119,4 +139,5 @@ AT(tokgate_plugin, metrics, 40);
 AT(tokgate_plugin, derive, 48);
 AT(tokgate_plugin, definition_key, 56);
 AT(tokgate_plugin, define, 64);
+AT(tokgate_plugin, listener, 72);
 #endif

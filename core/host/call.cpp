@@ -34,6 +34,16 @@ tokgate_measurement checked(const tokgate_measurement* figures) {
   return copy;
 }
 
+tokgate_answer checked(const tokgate_answer* answer) {
+  if (answer == nullptr || !TOKGATE_HAS(answer, tokgate_answer, tokens))
+    throw AbiViolation("it passed an answer at NULL, or one whose size isn't set");
+  checked(answer->text);
+  checked(answer->prompt);
+  tokgate_answer copy = sized_copy(*answer);
+  copy.size = sizeof(tokgate_answer);
+  return copy;
+}
+
 Better better_of(std::uint32_t code) {
   if (code == TOKGATE_BETTER_HIGHER) return Better::higher;
   return code == TOKGATE_BETTER_LOWER ? Better::lower : Better::unknown;
@@ -57,6 +67,18 @@ std::optional<Measurement> measurement_of(const tokgate_measurement& figures,
   if (!is_measured(info, measurement.value)) return std::nullopt;
   measurement.line = figures.line;
   return measurement;
+}
+
+std::pair<std::string, std::optional<Measurement>> declared_measurement(
+    const tokgate_measurement* given, const Plugin& plugin) {
+  const tokgate_measurement figures = checked(given);
+  const std::string name(sdk::view(figures.metric));
+  const auto declared = plugin.metrics.find(name);
+  if (declared == plugin.metrics.end())
+    throw AbiViolation("it derived '" + name + "' without declaring it");
+  if (figures.unit.size != 0 && sdk::view(figures.unit) != declared->second.unit)
+    throw AbiViolation("it derived '" + name + "' in another unit than it declares");
+  return {name, measurement_of(figures, declared->second)};
 }
 
 Call::Call(const Plugin& plugin, Source input, const char* table_name, const void* table)

@@ -23,15 +23,20 @@ Struct sized_copy(const Struct& given) {
   return copy;
 }
 
-/// What a plugin handed over. Both throw AbiViolation.
+/// What a plugin handed over. All throw AbiViolation.
 std::string_view checked(tokgate_text text);
 tokgate_measurement checked(const tokgate_measurement* figures);
+tokgate_answer checked(const tokgate_answer* answer);
 
 Better better_of(std::uint32_t code);
 
 /// Nothing if the figures hold no measurement of such a metric.
 std::optional<Measurement> measurement_of(const tokgate_measurement& figures,
                                           const MetricInfo& info);
+
+/// The same for a metric that `plugin` must declare, with its name.
+std::pair<std::string, std::optional<Measurement>> declared_measurement(
+    const tokgate_measurement* given, const Plugin& plugin);
 
 /// Ends a message that may be the fault of the input or of the plugin. Empty for a bundled one.
 std::string attribution(const Plugin& plugin);

@@ -35,6 +35,12 @@ void require_abi(const tokgate_plugin& descriptor, const std::string& path) {
       "upgrade tokgate, or rebuild the plugin against this version's plugin.h");
 }
 
+OfAnswers of_answers(std::uint32_t flags) {
+  if ((flags & TOKGATE_METRIC_SHARE_OF_ANSWERS) != 0) return OfAnswers::share;
+  if ((flags & TOKGATE_METRIC_MEAN_OF_ANSWERS) != 0) return OfAnswers::mean;
+  return (flags & TOKGATE_METRIC_AGREEMENT) != 0 ? OfAnswers::agreement : OfAnswers::none;
+}
+
 Catalog declared_in(const tokgate_metric* const* entries, const std::string& path) {
   Catalog metrics;
   for (; entries != nullptr && *entries != nullptr; ++entries) {
@@ -43,7 +49,8 @@ Catalog declared_in(const tokgate_metric* const* entries, const std::string& pat
                       : (metric.flags & TOKGATE_METRIC_WORK_RETURNED) != 0 ? Work::returned
                                                                            : Work::none;
     const MetricInfo info{text_of(metric.unit), better_of(metric.better),
-                          (metric.flags & TOKGATE_METRIC_POSITIVE) != 0, work};
+                          (metric.flags & TOKGATE_METRIC_POSITIVE) != 0, work,
+                          of_answers(metric.flags)};
     const std::string name = text_of(metric.name);
     if (name.empty()) refuse(path, "it declares a metric with no name, or with no size");
     if (!metrics.emplace(name, info).second)
@@ -82,6 +89,11 @@ Plugin described_by(const tokgate_plugin* given, const std::string& path) {
     plugin.engine_settings = list_of(format.engine_settings);
     for (const tokgate_word* word = format.words; word != nullptr && word->glob != nullptr; ++word)
       plugin.words.emplace(word->kind, word->glob);
+  }
+  if (descriptor.listener != nullptr) {
+    const tokgate_listener& listener = plugin.listener.emplace(sized_copy(*descriptor.listener));
+    if (listener.open == nullptr || listener.hear == nullptr || listener.finish == nullptr)
+      refuse(path, "its listener lacks a size, open, hear or finish");
   }
   if (plugin.definition_key.empty() != (plugin.define == nullptr))
     refuse(path, "it has only one of definition_key and define");

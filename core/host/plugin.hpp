@@ -37,6 +37,7 @@ struct Plugin {
   std::multimap<std::uint32_t, std::string> words;  ///< Globs, by TOKGATE_WORD_ kind.
   Catalog metrics;                                  ///< Those that it declares.
   decltype(tokgate_plugin::derive) derive = nullptr;
+  std::optional<tokgate_listener> listener;
   std::string definition_key;
   decltype(tokgate_plugin::define) define = nullptr;
 };

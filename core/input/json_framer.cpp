@@ -6,12 +6,18 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "input/json_remains.hpp"
+#include "input/json_string.hpp"
 #include "input/limits.hpp"
 
 namespace tokgate {
 namespace {
 
 constexpr std::size_t npos = std::string_view::npos;
+
+// Beyond these, parsing an object whole would take many times the memory of its text.
+constexpr std::size_t large_bytes = 16 << 20;
+constexpr std::size_t large_values = 1'000'000;
+constexpr std::size_t spooled_bytes = 1 << 18;
 
 // A server-sent event carries its JSON behind "data:" or "error:".
 std::string_view payload(std::string_view text) {
@@ -22,24 +28,6 @@ bool opens(std::string_view text, char bracket, char next) {
   if (!text.starts_with(bracket)) return false;
   const std::string_view rest = sdk::trim(text.substr(1));
   return rest.empty() || rest.front() == next;
-}
-
-// The length of the string that `text` starts with, quotes included.
-std::size_t string_length(std::string_view text) {
-  using namespace sdk::detail;
-  std::size_t i = 1;
-  for (; i + lanes <= text.size(); i += lanes) {
-    const Lanes bytes = lanes_at(text.data() + i);
-    const unsigned stops = bits_of((bytes == '"') | (bytes == '\\'));
-    if (stops == 0) continue;
-    i += static_cast<std::size_t>(std::countr_zero(stops));
-    break;
-  }
-  for (; i < text.size(); ++i) {
-    if (text[i] == '"') return i + 1;
-    if (text[i] == '\\') ++i;
-  }
-  return npos;
 }
 
 // The length of the number or literal that `text` starts with.
@@ -63,8 +51,7 @@ bool JsonFramer::may_begin(std::string_view text) const {
 }
 
 std::optional<std::string_view> JsonFramer::take(const Line& line) {
-  if (is_open() && !line.text.starts_with('"') && interrupts(line.text))
-    abandon(object_.parts().back().line);
+  if (is_open() && !line.text.starts_with('"') && interrupts(line.text)) abandon(last_line_);
   const bool continued = is_open();
   std::string_view rest = continued ? line.text : payload(line.text);
   bool emitted = false;
@@ -75,22 +62,21 @@ std::optional<std::string_view> JsonFramer::take(const Line& line) {
       continue;
     }
     if (!is_open()) {
-      first_line_ = line.number;
+      first_line_ = object_.first_line = line.number;
       began_inline_ = rest.size() > 1;
     }
+    move_to(line.number);
     const std::size_t used = scan(rest, line.number);
     if (used == npos) {
-      object_.append(rest, line.number);
+      object_.text += rest;
       abandon(line.number);
       return emitted ? rest : line.text;
     }
-    object_.append(rest.substr(0, used), line.number);
+    object_.text += rest.substr(0, used);
     rest.remove_prefix(used);
-    if (object_.text().size() > max_json_mib << 20) {
-      throw Error({name_, first_line_},
-                  fmt::format("this JSON object is larger than the limit of {} MiB", max_json_mib),
-                  "leave out per-request details, or write one object per line");
-    }
+    if (large_ ? object_.text.size() > spooled_bytes || !is_open()
+               : object_.text.size() > large_bytes || commas_ > large_values)
+      spool();
     if (!is_open()) {
       emit();
       emitted = true;
@@ -100,7 +86,7 @@ std::optional<std::string_view> JsonFramer::take(const Line& line) {
 }
 
 void JsonFramer::finish() {
-  if (is_open()) abandon(object_.parts().back().line);
+  if (is_open()) abandon(last_line_);
   end_array();
 }
 
@@ -112,7 +98,7 @@ bool JsonFramer::interrupts(std::string_view text) const {
   // Inside an array it could be a member, unless it is whole and starts as the open object does.
   const std::size_t colon = text.find(':');
   return began_inline_ && text.ends_with('}') && colon != npos &&
-         object_.text().starts_with(text.substr(0, colon));
+         head().starts_with(text.substr(0, colon));
 }
 
 bool JsonFramer::between_objects(char c, std::uint64_t line) {
@@ -158,8 +144,8 @@ std::size_t JsonFramer::scan(std::string_view text, std::uint64_t line) {
         // printf follows the locale. In an object only a key can follow a real comma.
         if (at > 0 && at + 1 < text.size() && sdk::is_digit(text[at + 1]) &&
             sdk::is_digit(text[at - 1]) && brackets_.back() == '{')
-          decimal_commas_.push_back(object_.text().size() + at);
-        count_value(line);
+          decimal_commas_.push_back(object_.text.size() + at);
+        ++commas_;
         break;
       default:
         length = bare_length(text.substr(at));
@@ -177,24 +163,49 @@ void JsonFramer::open_bracket(char bracket, std::uint64_t line) {
   if (brackets_.size() > max_json_depth) throw too_deep({name_, line});
 }
 
-// Before it is parsed, which takes many times the memory of its text.
-void JsonFramer::count_value(std::uint64_t line) {
-  if (++commas_ >= max_json_values) throw too_many_values({name_, line});
+void JsonFramer::move_to(std::uint64_t line) {
+  if (is_open())
+    object_.text.append(line > last_line_ ? line - last_line_ : 1, line > last_line_ ? '\n' : ' ');
+  last_line_ = line;
+}
+
+void JsonFramer::mend_decimal_commas() {
+  for (const std::size_t at : decimal_commas_) object_.text[at] = '.';
+  decimal_commas_.clear();
+}
+
+void JsonFramer::spool() {
+  mend_decimal_commas();
+  if (!large_) large_ = std::make_unique<LargeJson>(Source{name_, first_line_});
+  large_->append(object_.text);
+  object_.text.clear();
 }
 
 void JsonFramer::emit() {
-  for (const std::size_t at : decimal_commas_) object_.text()[at] = '.';
+  mend_decimal_commas();
+  if (large_) {
+    object_ = large_->outline();
+    if (offer(TOKGATE_PIECE_LARGE_JSON)) return reset();
+    if (commas_ >= max_json_values) throw too_many_values({name_, first_line_});
+    object_ = large_->whole();
+  }
+  offer(TOKGATE_PIECE_JSON);
+  reset();
+}
+
+bool JsonFramer::offer(std::uint32_t kind) {
   const ParsedJson parsed = parser_.parse(object_);
-  if (parsed.root != nullptr) {
-    const std::uint32_t flags = array_line_ != 0 ? TOKGATE_PIECE_IN_ARRAY : 0;
-    const char* layout = object_.parts().size() == 1 ? "jsonl" : "json";
-    if (sink_.record({TOKGATE_PIECE_JSON, flags, layout}, *parsed.root) && array_line_ != 0)
-      array_claimed_ = true;
-  } else if (has_key_) {
+  if (parsed.root == nullptr) {
+    if (!has_key_) return true;
     sink_.warn(parsed.line, "a JSON object is malformed, and was left out: " + parsed.problem);
     report_broken();
+    return true;
   }
-  reset();
+  const std::uint32_t flags = array_line_ != 0 ? TOKGATE_PIECE_IN_ARRAY : 0;
+  const char* layout = first_line_ == last_line_ ? "jsonl" : "json";
+  const bool claimed = sink_.record({kind, flags, layout, large_.get()}, *parsed.root);
+  array_claimed_ = array_claimed_ || (claimed && array_line_ != 0);
+  return claimed;
 }
 
 void JsonFramer::abandon(std::uint64_t line) {
@@ -210,15 +221,16 @@ void JsonFramer::abandon(std::uint64_t line) {
 }
 
 void JsonFramer::report_broken() {
-  JsonText remains;
-  remains.append(json_remains(object_.text()), first_line_);
+  JsonText remains{json_remains(head()), first_line_};
   const tokgate_value nothing{};
   const tokgate_value* root = parser_.parse(remains).root;
   sink_.broken_json(first_line_, root == nullptr ? nothing : *root);
 }
 
 void JsonFramer::reset() {
-  object_.clear();
+  object_.text.clear();
+  object_.gaps.clear();
+  large_.reset();
   brackets_.clear();
   decimal_commas_.clear();
   commas_ = 0;

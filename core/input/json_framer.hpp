@@ -1,13 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "base/charset.hpp"
-#include "input/json_parser.hpp"
+#include "input/large_json.hpp"
 #include "input/pieces.hpp"
 
 namespace tokgate {
@@ -34,8 +35,13 @@ class JsonFramer {
   /// Scans on in the open object. Returns the length used, or npos at what can't be JSON.
   std::size_t scan(std::string_view text, std::uint64_t line);
   void open_bracket(char bracket, std::uint64_t line);
-  void count_value(std::uint64_t line);
+  void move_to(std::uint64_t line);
+  const std::string& head() const { return large_ ? large_->head() : object_.text; }
+  void mend_decimal_commas();
+  void spool();
   void emit();
+  /// Returns whether it is done with: claimed, or found to be malformed.
+  bool offer(std::uint32_t kind);
   void reset();
   void abandon(std::uint64_t line);
   void report_broken();
@@ -44,13 +50,15 @@ class JsonFramer {
   std::string name_;
   PieceSink& sink_;
   JsonParser parser_;
-  JsonText object_;
+  JsonText object_;  ///< Of a large one, the end that isn't spooled yet.
+  std::unique_ptr<LargeJson> large_;
   std::string brackets_;
   /// Offsets into the object.
   std::vector<std::size_t> decimal_commas_;
   std::size_t commas_ = 0;
   char last_ = 0;
   std::uint64_t first_line_ = 0;
+  std::uint64_t last_line_ = 0;
   bool has_key_ = false;
   bool began_inline_ = false;
   std::uint64_t array_line_ = 0;

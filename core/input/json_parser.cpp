@@ -30,20 +30,9 @@ Error too_many_values(Source place) {
           "leave out per-request details, or write one object per line"};
 }
 
-JsonText JsonText::of_file(std::string content) {
-  JsonText json;
-  json.text_ = std::move(content);
-  return json;
-}
-
-void JsonText::append(std::string_view text, std::uint64_t line) {
-  parts_.push_back({text_.size(), line});
-  text_.append(text).push_back(' ');
-}
-
-void JsonText::clear() {
-  text_.clear();
-  parts_.clear();
+Error too_large(Source place, std::size_t mib) {
+  return {std::move(place), fmt::format("this JSON object is larger than the limit of {} MiB", mib),
+          "leave out per-request details, or write one object per line"};
 }
 
 class JsonParser::Builder {
@@ -51,12 +40,12 @@ class JsonParser::Builder {
   explicit Builder(std::string name) : name_(std::move(name)) {}
 
   ParsedJson parse(JsonText& json) {
-    std::string& text = json.text();
+    std::string& text = json.text;
     if (sdk::trim(text).empty()) return {.problem = "it is empty"};
     text.reserve(text.size() + simdjson::SIMDJSON_PADDING);
     json_ = &json;
-    line_ = json.parts().empty() ? 1 : json.parts().front().line;
-    part_ = 0;
+    line_ = json.first_line;
+    gap_ = 0;
     counted_ = 0;
     used_ = 0;
     try {
@@ -94,7 +83,7 @@ class JsonParser::Builder {
     const char* end = start;
     while (*end != '"' && *end != '\\') ++end;
     if (*end == '"') return std::string_view(start, end);
-    char* text = json_->text().data();
+    char* text = json_->text.data();
     for (char* at = text + (end - text); *at != '"'; at += *at == '\\' ? 2 : 1) {
       const unsigned half = surrogate_at(at);
       if (half == 0xD800 && surrogate_at(at + 6) == 0xDC00) {
@@ -107,22 +96,16 @@ class JsonParser::Builder {
   }
 
   void move_to(std::size_t offset) {
-    const std::vector<JsonText::Part>& parts = json_->parts();
-    if (!parts.empty()) {
-      while (part_ + 1 < parts.size() && parts[part_ + 1].offset <= offset)
-        line_ = parts[++part_].line;
-      return;
-    }
     using namespace sdk::detail;
     for (; counted_ < offset; counted_ += std::min(lanes, offset - counted_)) {
-      unsigned ends = bits_of(lanes_at(json_->text().data() + counted_) == '\n');
+      unsigned ends = bits_of(lanes_at(json_->text.data() + counted_) == '\n');
       if (offset - counted_ < lanes) ends %= 1U << (offset - counted_);
       for (; ends != 0; ends &= ends - 1) ++line_;
     }
   }
 
   tokgate_value& add_node(std::string_view token, std::size_t depth) {
-    move_to(static_cast<std::size_t>(token.data() - json_->text().data()));
+    move_to(static_cast<std::size_t>(token.data() - json_->text.data()));
     if (depth > max_json_depth) throw too_deep({name_, line_});
     if (used_ == max_json_values) throw too_many_values({name_, line_});
     if (used_ == chunks_.size() * chunk_size) chunks_.emplace_back(new Chunk);
@@ -152,6 +135,7 @@ class JsonParser::Builder {
     } else if (token.starts_with('[')) {
       node.kind = TOKGATE_VALUE_ARRAY;
       for (ondemand::value member : value.get_array()) attach(build(member, depth + 1));
+      if (node.first == nullptr) fill_gap(node);
     } else if (token.starts_with('"')) {
       node.kind = TOKGATE_VALUE_STRING;
       const std::optional<std::string_view> plain = prepare_string(token.data() + 1);
@@ -162,6 +146,14 @@ class JsonParser::Builder {
       read_bare(sdk::trim(token), node);
     }
     return &node;
+  }
+
+  void fill_gap(tokgate_value& array) {
+    if (gap_ == json_->gaps.size() || json_->gaps[gap_].offset != counted_) return;
+    const JsonText::Gap& gap = json_->gaps[gap_++];
+    array.kind = TOKGATE_VALUE_LONG_ARRAY;
+    array.number = static_cast<double>(gap.handle);
+    line_ = gap.last_line;
   }
 
   static void read_bare(std::string_view token, tokgate_value& node) {
@@ -188,7 +180,7 @@ class JsonParser::Builder {
   std::vector<std::unique_ptr<Chunk>> chunks_;  ///< Kept for the next text.
   std::size_t used_ = 0;
   JsonText* json_ = nullptr;
-  std::size_t part_ = 0;
+  std::size_t gap_ = 0;
   std::size_t counted_ = 0;  ///< The offset up to which `line_` is known.
   std::uint64_t line_ = 1;
 };

@@ -12,26 +12,17 @@
 
 namespace tokgate {
 
-/// JSON text, and the line that each part of it came from.
-class JsonText {
- public:
-  struct Part {
+struct JsonText {
+  /// An empty array that stands for a long one.
+  struct Gap {
     std::size_t offset;
-    std::uint64_t line;
+    std::uint64_t last_line;
+    std::size_t handle;
   };
 
-  /// It has no parts: its own line ends count.
-  static JsonText of_file(std::string content);
-
-  void append(std::string_view text, std::uint64_t line);
-  void clear();
-  std::string& text() { return text_; }
-  const std::string& text() const { return text_; }
-  const std::vector<Part>& parts() const { return parts_; }
-
- private:
-  std::string text_;
-  std::vector<Part> parts_;
+  std::string text{};
+  std::uint64_t first_line = 1;
+  std::vector<Gap> gaps{};
 };
 
 struct ParsedJson {
@@ -46,6 +37,7 @@ inline constexpr std::size_t json_padding = 64;
 /// For JSON beyond the limits.
 Error too_deep(Source place);
 Error too_many_values(Source place);
+Error too_large(Source place, std::size_t mib);
 
 /// Reads an object or an array, and the bare NaN and Infinity that Python writes.
 class JsonParser {

@@ -6,7 +6,9 @@
 namespace tokgate {
 
 inline constexpr std::size_t max_line_mib = 64;
+/// Of the JSON that is held in memory at once, and of one object with its long arrays.
 inline constexpr std::size_t max_json_mib = 128;
+inline constexpr std::size_t max_large_json_mib = 4096;
 inline constexpr std::size_t max_json_depth = 100;
 inline constexpr std::size_t max_json_values = 10'000'000;
 inline constexpr std::size_t max_results = 1'000'000;

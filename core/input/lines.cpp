@@ -10,9 +10,30 @@
 #include "base/text.hpp"
 #include "base/utf8.hpp"
 #include "input/decoration.hpp"
+#include "input/json_string.hpp"
 #include "input/limits.hpp"
 
 namespace tokgate {
+namespace {
+
+bool starts_json(std::string_view line) {
+  line = sdk::trim(line.substr(line.starts_with("\uFEFF") ? 3 : 0, 16));
+  return line.starts_with("{\"") || line.starts_with("[{\"");
+}
+
+// The last one outside a string, or 0.
+std::size_t last_comma(std::string_view json) {
+  std::size_t comma = 0;
+  for (std::size_t at = 0; at < json.size();) {
+    const std::size_t quote = std::min(json.find('"', at), json.size());
+    const std::size_t found = json.substr(at, quote - at).rfind(',');
+    if (found != std::string_view::npos) comma = at + found;
+    at = quote + std::min(string_length(json.substr(quote)), json.size());
+  }
+  return comma;
+}
+
+}  // namespace
 
 void LineReader::feed(std::string_view block) {
   block = decoder_.decode(block);
@@ -41,8 +62,23 @@ void LineReader::split(std::string_view block, char line_end) {
     hold(partial_, text);
     rejoin({partial_, ++number_}, plain_length(partial_));
     partial_.clear();
+    searched_ = 0;
   }
   hold(partial_, block);
+  pass_on_json();
+}
+
+void LineReader::pass_on_json() {
+  constexpr std::size_t part_bytes = 1 << 19;
+  if (partial_.size() < std::max(part_bytes, 2 * searched_)) return;
+  const bool is_json = json_line_ == number_ + 1 || starts_json(partial_);
+  const std::string_view part(partial_.data(), is_json ? last_comma(partial_) : 0);
+  searched_ = partial_.size();
+  if (part.empty() || sdk::contains(part, "\r")) return;
+  json_line_ = number_ + 1;
+  rejoin({part, json_line_}, plain_length(part));
+  partial_.erase(0, part.size());
+  searched_ = 0;
 }
 
 void LineReader::finish() {

@@ -11,7 +11,8 @@
 
 namespace tokgate {
 
-/// Bytes in, clean UTF-8 lines out, numbered as an editor numbers them.
+/// Bytes in, clean UTF-8 lines out, numbered as an editor numbers them. A huge line of JSON
+/// comes in parts, which share its number.
 class LineReader {
  public:
   LineReader(std::string name, LineSink sink) : name_(std::move(name)), sink_(std::move(sink)) {}
@@ -23,6 +24,7 @@ class LineReader {
  private:
   void split(std::string_view block, char line_end);
   void hold(std::string& buffer, std::string_view more) const;
+  void pass_on_json();
   /// `plain` is the plain_length of the line.
   void rejoin(const Line& line, std::size_t plain);
   void release_streams(bool unterminated);
@@ -34,6 +36,8 @@ class LineReader {
   bool seen_line_feed_ = false;
   std::uint64_t number_ = 0;
   std::string partial_;
+  std::uint64_t json_line_ = 0;  ///< The latest one that was passed on in parts.
+  std::size_t searched_ = 0;     ///< How much of `partial_` gave no such part.
   std::map<std::string, HeldLine> streams_;
 };
 

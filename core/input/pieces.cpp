@@ -85,8 +85,8 @@ std::uint64_t read_pieces(const std::string& name, const BlockSource& source, Pi
     count = read_lines(name, source, [&](const Line& line) {
       Line& copy = batches.add(line);
       // A line of JSON is offered to nobody, so its marks would be work in vain.
-      copy.is_marked =
-          !line.text.starts_with('"') && !line.text.starts_with('{') && !line.text.starts_with('}');
+      static constexpr Charset json_starts("\"{},");
+      copy.is_marked = line.text.empty() || !json_starts.has(line.text.front());
       if (copy.is_marked) copy.marks = sink.marks_in(line.text);
     });
   };

@@ -9,10 +9,13 @@
 
 namespace tokgate {
 
+class LargeJson;
+
 struct Framing {
-  std::uint32_t kind;   ///< A TOKGATE_PIECE_ kind.
-  std::uint32_t flags;  ///< TOKGATE_PIECE_ flags.
-  const char* layout;   ///< The syntax, such as "csv".
+  std::uint32_t kind;          ///< A TOKGATE_PIECE_ kind.
+  std::uint32_t flags;         ///< TOKGATE_PIECE_ flags.
+  const char* layout;          ///< The syntax, such as "csv".
+  LargeJson* large = nullptr;  ///< Has the members of its long arrays.
 };
 
 /// Takes the input as it is framed, in order.

@@ -35,14 +35,14 @@ std::uint64_t read_whole_json(const File& file, PieceSink& sink) {
       !sdk::contains(file.peek(size - end_size, end_size), "\n}"))
     return 0;
 
-  JsonText json = JsonText::of_file(file.peek(0, size, json_padding));
-  const std::optional<std::uint64_t> ends = line_ends_in(json.text());
+  JsonText json{file.peek(0, size, json_padding)};
+  const std::optional<std::uint64_t> ends = line_ends_in(json.text);
   if (!ends) return 0;
   JsonParser parser(file.name());
   const tokgate_value* root = parser.parse(json).root;
   if (root == nullptr) return 0;
   sink.record({TOKGATE_PIECE_JSON, 0, "json"}, *root);
-  return *ends + (json.text().ends_with('\n') ? 0 : 1);
+  return *ends + (json.text.ends_with('\n') ? 0 : 1);
 }
 
 }  // namespace tokgate

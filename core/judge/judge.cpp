@@ -8,9 +8,11 @@
 #include <utility>
 
 #include "base/wording.hpp"
+#include "judge/agreement.hpp"
 #include "judge/confirmation.hpp"
 #include "judge/notes.hpp"
 #include "judge/overall.hpp"
+#include "judge/tallies.hpp"
 #include "judge/validity.hpp"
 #include "match/pooling.hpp"
 
@@ -44,7 +46,8 @@ class Judge {
         mode_(setting.mode),
         may_start_history_(setting.may_start_history),
         strictness_{
-            .looks = setting.looks, .inherited = setting.inherited, .max_runs = setting.max_runs} {}
+            .looks = setting.looks, .inherited = setting.inherited, .max_runs = setting.max_runs},
+        agreement_(rules) {}
 
   void take(const Pairing& pair) {
     if (pair.run == nullptr) return missing_case(pair);
@@ -55,16 +58,9 @@ class Judge {
     for (const std::string_view metric : metrics_of(*pair.run))
       take_metric(pair, pair.history.empty() ? sibling_history(pair, metric) : std::span(history),
                   metric);
+    agreement_.take(pair, history, findings_);
     if (!pair.history.empty()) {
-      for (const std::string_view metric : due_metrics(history)) {
-        if (run_with(*pair.run, metric) != nullptr) continue;
-        if (!is_unprinted(*pair.run, metric)) {
-          missing_metric(pair, metric);
-        } else if (!recorded_limits(pair, metric).empty()) {
-          if (unprinted_.empty()) unprinted_at_ = pair.run->runs.front()->source;
-          unprinted_.emplace(metric);
-        }
-      }
+      take_lost_metrics(pair, history);
     } else if (has_baseline() && comparisons_.size() == before) {
       Finding& finding =
           findings_.emplace_back(finding_for(*pair.id, *pair.run->runs.front(), {}, rules_));
@@ -95,6 +91,7 @@ class Judge {
                   .ungated = {ungated_.begin(), ungated_.end()},
                   .policy = rules_.policy.name};
     report.notes = notes_on(matching_, comparisons_, mode_);
+    agreement_.annotate(report.notes);
     const auto any = [&](auto is) {
       return std::any_of(report.findings.begin(), report.findings.end(), is);
     };
@@ -119,6 +116,46 @@ class Judge {
 
  private:
   bool has_baseline() const { return mode_ == Mode::baseline || mode_ == Mode::sides; }
+
+  bool is_of_answers(std::string_view metric) const {
+    return info_of(rules_.metrics, metric).of_answers != OfAnswers::none;
+  }
+
+  void take_lost_metrics(const Pairing& pair, std::span<const Point* const> history) {
+    const std::vector<std::string_view> own = metrics_of(*pair.run);
+    // Lost text is one loss, and short answers have fewer metrics than long ones.
+    bool is_text_settled = std::any_of(
+        own.begin(), own.end(), [&](std::string_view metric) { return is_of_answers(metric); });
+    for (const std::string_view metric : due_metrics(history)) {
+      if (run_with(*pair.run, metric) != nullptr || recorded_limits(pair, metric).empty()) continue;
+      if (is_of_answers(metric) && std::exchange(is_text_settled, true)) continue;
+      const bool is_other_layout =
+          run_with(*newest_with(history, metric), metric)->layout != pair.run->runs.front()->layout;
+      if (!is_unprinted(*pair.run, metric) && !(is_of_answers(metric) && is_other_layout)) {
+        missing_metric(pair, metric);
+        continue;
+      }
+      if (unprinted_.empty()) unprinted_at_ = pair.run->runs.front()->source;
+      unprinted_.emplace(metric);
+    }
+  }
+
+  // A base without text has nothing to say of it, which is no news.
+  void take_tally(const Pairing& pair, std::span<const Point* const> history,
+                  std::string_view metric, std::vector<AppliedLimit> limits) {
+    const bool has_base = newest_with(history, metric) != nullptr;
+    std::erase_if(limits, [&](const AppliedLimit& applied) {
+      return applied.rule->severity == Severity::invalid ||
+             (!has_base && needs_baseline(applied.limit.kind));
+    });
+    if (limits.empty()) return;
+    findings_.push_back(judge_tally(pair, history, metric, limits, rules_, strictness_.inherited));
+    // Sound text must not cover for speed that no rule gates.
+    const std::vector<std::string_view> own = metrics_of(*pair.run);
+    compared_ = compared_ || std::all_of(own.begin(), own.end(), [&](std::string_view name) {
+                  return is_of_answers(name);
+                });
+  }
 
   void judge_case(std::span<Comparison> comparisons) {
     const Pairing& pair = comparisons.front().pair;
@@ -216,6 +253,7 @@ class Judge {
                     [](const AppliedLimit& applied) { return needs_baseline(applied.limit.kind); });
     }
     if (limits.empty()) return;
+    if (is_of_answers(metric)) return take_tally(pair, history, metric, std::move(limits));
     Evidence evidence = evidence_for(pair, history, metric);
     for (const Point& attempt :
          strictness_.max_runs > 1 ? attempts_of(*pair.run) : std::vector<Point>()) {
@@ -239,8 +277,9 @@ class Judge {
 
   void missing_case(const Pairing& pair) {
     const std::size_t before = findings_.size();
-    for (const std::string_view metric : metrics_of(*pair.history.back()))
-      missing_metric(pair, metric);
+    for (const std::string_view metric : metrics_of(*pair.history.back())) {
+      if (!is_of_answers(metric)) missing_metric(pair, metric);
+    }
     if (findings_.size() == before) add_missing(pair, {}, true);
     for (Finding& finding : std::span(findings_).subspan(before)) {
       std::get<Unpaired>(finding.reason).whole_case = true;
@@ -310,6 +349,7 @@ class Judge {
                        ? "see what differs with `tokgate show`, and drop that dimension in a policy"
                        : "record a baseline for these cases on this hardware, with " + recording());
     }
+    if (std::optional<Error> error = agreement_.error()) return error;
     if (compared_ || (mode_ == Mode::no_baseline && !sets_targets())) return std::nullopt;
     return Error(fmt::format("nothing was compared: beyond validity, no rule of the policy '{}' "
                              "applies to these results",
@@ -324,6 +364,7 @@ class Judge {
   Mode mode_;
   bool may_start_history_;
   Strictness strictness_;
+  AgreementJudge agreement_;
   std::vector<Comparison> comparisons_;
   std::vector<Finding> findings_;
   std::set<std::string> ungated_;

@@ -13,7 +13,9 @@ void require_all_of(const Points& wanted, const Points& given, const Rules& rule
     std::optional<std::string> lacking;
     if (found == given.end()) lacking = "";
     for (const std::string_view metric : metrics_of(point)) {
-      if (found == given.end() || run_with(found->second, metric) != nullptr) continue;
+      if (found == given.end() || run_with(found->second, metric) != nullptr ||
+          info_of(rules.metrics, metric).of_answers == OfAnswers::mean)
+        continue;
       const std::vector<AppliedLimit> limits = rules.limits(id, metric, run_with(point, metric));
       if (std::any_of(limits.begin(), limits.end(), [](const AppliedLimit& applied) {
             return applied.rule->severity == Severity::fail;

@@ -32,7 +32,7 @@ Points merged(std::span<const Round> rounds, Points Round::*side, const Rules& r
 void withhold_failures(Report& report) {
   bool blocked = false;
   for (Finding& finding : report.findings) {
-    if (finding.status == Status::fail) {
+    if (finding.status == Status::fail && !finding.text) {
       finding.status = Status::inconclusive;
       finding.blocking = false;
       std::get<Compared>(finding.reason).circumstance = TooFewRounds{min_rounds};
@@ -88,7 +88,8 @@ bool is_decided(const Report& report, std::size_t rounds) {
   };
   const bool broken = any([](const Finding& finding) {
     return finding.blocking &&
-           (finding.status == Status::invalid || finding.status == Status::missing);
+           (finding.status == Status::invalid || finding.status == Status::missing ||
+            (finding.text && finding.status == Status::fail));
   });
   if (broken || report.error) return true;
   if (rounds < min_rounds) return false;

@@ -1,5 +1,6 @@
 #include "judge/rules.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "base/wording.hpp"
@@ -36,14 +37,29 @@ std::optional<double> excess_over(const Limit& limit, double value,
   return reference == 0 ? beyond : beyond / std::abs(reference) - rounding;
 }
 
+Proportion proportion_of(const Measurement& share) {
+  const double count = std::round(std::clamp(share.value, 0.0, 1.0) * static_cast<double>(share.n));
+  return {std::min(static_cast<std::uint64_t>(count), share.n), share.n};
+}
+
+double excess_of(const Measurement& figures, const AppliedLimit& applied,
+                 std::optional<double> baseline) {
+  if (figures.n > 0 && proportion_of(figures).count < applied.rule->min_count) return 0;
+  return excess_over(applied.limit, figures.value, baseline).value_or(0);
+}
+
 Finding finding_for(const Case& id, const Result& run, std::string_view metric,
                     const Rules& rules) {
   const Measurement* own = find_metric(run, metric);
-  return {.id = id,
-          .metric = std::string(metric),
-          .unit = own == nullptr ? info_of(rules.metrics, metric).unit
-                                 : unit_of(rules.metrics, metric, *own),
-          .source = source_of(run, metric)};
+  const MetricInfo& info = info_of(rules.metrics, metric);
+  Finding finding{.id = id,
+                  .metric = std::string(metric),
+                  .unit = own == nullptr ? info.unit : unit_of(rules.metrics, metric, *own),
+                  .source = source_of(run, metric)};
+  if (own != nullptr && own->n > 0 && info.of_answers == OfAnswers::share)
+    finding.text = std::make_shared<const TextEvidence>(
+        CountedAnswers{.now = proportion_of(*own), .first = own->first ? *own->first : Instance()});
+  return finding;
 }
 
 Citation cite(const AppliedLimit& applied, const Result& run, bool is_broken) {

@@ -34,6 +34,13 @@ struct Rules {
 /// breaks it. Nothing if the limit needs a baseline and there is none.
 std::optional<double> excess_over(const Limit& limit, double value, std::optional<double> baseline);
 
+/// The same, but a share of too few answers breaks no limit.
+double excess_of(const Measurement& figures, const AppliedLimit& applied,
+                 std::optional<double> baseline);
+
+/// A share with its `n`, as counts.
+Proportion proportion_of(const Measurement& share);
+
 Citation cite(const AppliedLimit& applied, const Result& run, bool is_broken);
 
 /// A finding about `metric` in `run`, with no figures or status yet.

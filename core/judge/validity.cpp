@@ -1,6 +1,7 @@
 #include "judge/validity.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 #include "stats/interval.hpp"
 
@@ -42,9 +43,10 @@ std::optional<Finding> judge_run(const Result& run, std::string_view metric,
   } else if (const Measurement* measurement = find_metric(run, metric)) {
     finding.value = measurement->value;
     finding.baseline = baseline;
-    if (baseline) finding.change = change_between({*baseline}, {measurement->value}).relative;
+    if (baseline && !finding.text)
+      finding.change = change_between({*baseline}, {measurement->value}).relative;
     for (const AppliedLimit& applied : limits) {
-      double excess = excess_over(applied.limit, measurement->value, baseline).value_or(0);
+      double excess = excess_of(*measurement, applied, baseline);
       // Out of bounds is worse news than any change within them.
       if (excess > 0 && !needs_baseline(applied.limit.kind)) excess += 1;
       if (excess <= finding.excess) continue;
@@ -87,6 +89,15 @@ std::vector<Finding> invalid_findings(const Point& point, std::span<const Point*
     invalid.invalid_runs = broken.size();
     invalid.runs = point.runs.size();
   }
+  // Garbage has several traits at once, and the one that most answers have says it all.
+  const auto most =
+      std::max_element(findings.begin(), findings.end(), [](const Finding& a, const Finding& b) {
+        return std::tuple(a.text != nullptr, a.value, a.excess) <
+               std::tuple(b.text != nullptr, b.value, b.excess);
+      });
+  const std::string told = most == findings.end() ? "" : most->metric;
+  std::erase_if(findings,
+                [&](const Finding& finding) { return finding.text && finding.metric != told; });
   return findings;
 }
 
@@ -107,8 +118,7 @@ std::vector<const Point*> valid_points(std::span<const Point* const> history, co
       const auto [entry, fresh] = limits.try_emplace(metric);
       if (fresh) entry->second = validity_limits(*history.back()->runs.front(), metric, rules);
       for (const AppliedLimit& applied : entry->second) {
-        if (excess_over(applied.limit, measurement.value, std::nullopt).value_or(0) > 0)
-          return true;
+        if (excess_of(measurement, applied, std::nullopt) > 0) return true;
       }
     }
     return !run->invalid.empty();

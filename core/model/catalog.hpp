@@ -12,11 +12,15 @@ namespace tokgate {
 /// Whether a metric is the size of a request, and of which part.
 enum class Work { none, sent, returned };
 
+/// Whether a metric is about a run's answers, which sets how it is judged.
+enum class OfAnswers { none, share, mean, agreement };
+
 struct MetricInfo {
   std::string unit{};
   Better better = Better::unknown;
   bool positive = false;  ///< Zero or less means "not measured".
   Work work = Work::none;
+  OfAnswers of_answers = OfAnswers::none;
 };
 
 /// Every metric that a plugin or the input declares.

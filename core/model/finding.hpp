@@ -3,6 +3,7 @@
 #include <array>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -44,6 +45,7 @@ struct Finding {
   Source source{};
   Source baseline_source{};
   Reason reason{};
+  std::shared_ptr<const TextEvidence> text{};
 };
 
 /// Null unless the finding has that kind of reason.
@@ -75,7 +77,19 @@ struct EnvironmentChanged {
 
 struct WithoutBaseline {};
 
-using Note = std::variant<std::string, NoiseUnknown, EnvironmentChanged, WithoutBaseline>;
+/// Runs have no answers, which these flags of their tools would save.
+struct NoText {
+  std::set<std::string> flags{};
+};
+
+/// The base's own runs don't show that answers repeat.
+struct AgreementUnknown {
+  std::size_t cases = 0;
+  Agreement first{};
+};
+
+using Note = std::variant<std::string, NoiseUnknown, EnvironmentChanged, WithoutBaseline, NoText,
+                          AgreementUnknown>;
 
 /// The verdict on the geometric mean of one metric over several cases.
 struct Overall {

@@ -166,6 +166,7 @@ struct Worded {
   std::string advice{};
   CommandWords command{};
   CommandWords renaming{};
+  std::string quotation{};  ///< Of what the model wrote, for a terminal alone.
 };
 
 using Reason = std::variant<Unpaired, Compared, Invalid, Worded>;

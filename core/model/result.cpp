@@ -24,6 +24,7 @@ const Measurement* find_metric(const Result& result, std::string_view metric) {
 
 Source source_of(const Result& result, std::string_view metric) {
   const Measurement* measurement = find_metric(result, metric);
+  if (measurement != nullptr && measurement->first) return measurement->first->source;
   if (measurement == nullptr || measurement->line == 0) return result.source;
   return {result.source.file, measurement->line};
 }

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -10,6 +11,7 @@
 #include <vector>
 
 #include "base/error.hpp"
+#include "model/answers.hpp"
 
 namespace tokgate {
 
@@ -29,6 +31,7 @@ struct Measurement {
   /// What the input itself declared, for a metric that no plugin knows.
   std::string unit{};
   Better better = Better::unknown;
+  std::shared_ptr<const Instance> first{};  ///< Of a share of answers.
 };
 
 /// The course of a metric inside one run.
@@ -84,6 +87,9 @@ struct Result {
   std::uint64_t context = 0;
   /// Which start of its benchmark gave it, from 0, where `run` has made several. Not stored.
   std::size_t attempt = 0;
+  std::shared_ptr<const Answers> answers{};
+  std::string answers_flag{};  ///< What would make its tool save them. Not stored.
+  bool is_supplement = false;  ///< Only until it has joined the figures of its run.
 };
 
 const Measurement* find_metric(const Result& result, std::string_view metric);

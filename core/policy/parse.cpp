@@ -4,6 +4,7 @@
 #include <re2/re2.h>
 
 #include <algorithm>
+#include <cmath>
 #include <filesystem>
 
 #include "base/text.hpp"
@@ -86,6 +87,14 @@ class Parser : NodeReader {
     return *value;
   }
 
+  std::uint64_t count(const Yaml& node) const {
+    const double value = number(node);
+    if (value < 0 || value > 1e15 || value != std::floor(value))
+      fail(node, fmt::format("'{}' can't be {}", node.key, node.text),
+           "write a whole number of answers");
+    return static_cast<std::uint64_t>(value);
+  }
+
   Limit limit(const Yaml& node, LimitKind kind) const {
     if (!needs_baseline(kind)) return {kind, number(node)};
     const std::string forms =
@@ -125,7 +134,7 @@ class Parser : NodeReader {
     require_map(node, "{name: speed, metric: decode_tps, max_drop: 5%}");
     Names keys(limit_names.begin(), limit_names.end());
     keys.insert(keys.end(), {"name", "metric", "where", "if_measured", "unless_measured",
-                             "severity", "explain"});
+                             "min_count", "severity", "explain"});
     allow_keys(node, keys);
     Rule rule{.name = to_text(Source{std::string(sdk::file_name(file())), node.line}),
               .source = at(node)};
@@ -136,6 +145,8 @@ class Parser : NodeReader {
         rule.explain = sdk::trim(text(entry));
       } else if (entry.key == "severity") {
         rule.severity = choice<Severity>(entry, {severity_names.begin(), severity_names.end()});
+      } else if (entry.key == "min_count") {
+        rule.min_count = count(entry);
       } else if (entry.key == "metric") {
         rule.metrics = metric_globs(entry);
       } else if (entry.key == "if_measured") {

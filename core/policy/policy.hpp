@@ -33,6 +33,7 @@ struct Rule {
   std::vector<MetricGlob> if_measured{};
   std::vector<MetricGlob> unless_measured{};
   std::vector<Limit> limits{};  ///< Empty only if the rule is off.
+  std::uint64_t min_count = 0;  ///< A share of fewer answers breaks none of its limits.
   Severity severity = Severity::fail;
   std::string explain{};
   Source source{};
@@ -80,6 +81,7 @@ struct Policy {
   Dimensions dimensions{};
   std::string build{};
   std::vector<Benchmark> benchmarks{};
+  bool same_output = false;  ///< From the flag of that name.
   bool shipped = false;
 };
 

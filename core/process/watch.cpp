@@ -50,6 +50,7 @@ struct Board {
 
 // Only in the child.
 Board* board = nullptr;
+const ForeignCall* innermost = nullptr;
 
 constexpr std::array requests_to_end{SIGINT, SIGTERM, SIGHUP, SIGQUIT};
 volatile std::sig_atomic_t request = 0;
@@ -131,18 +132,28 @@ Watched outcome_of(const Board& shared, Exit exit) {
 
 }  // namespace
 
-ForeignCall::ForeignCall(std::string_view library, const Source& input, std::uint64_t series) {
+ForeignCall::ForeignCall(std::string_view library, const Source& input, std::uint64_t series)
+    : library_(library), input_(input), series_(series) {
   if (board == nullptr) return;
-  if (std::exchange(board->series, series) != series || series == 0) {
-    board->library.assign(library);
-    board->input.assign(input.file);
-  }
-  board->line = input.line;
-  cross();
+  outer_ = std::exchange(innermost, this);
+  if (outer_ != nullptr) cross();
+  post();
 }
 
 ForeignCall::~ForeignCall() {
-  if (board != nullptr) cross();
+  if (board == nullptr) return;
+  cross();
+  innermost = outer_;
+  if (outer_ != nullptr) outer_->post();
+}
+
+void ForeignCall::post() const {
+  if (std::exchange(board->series, series_) != series_ || series_ == 0) {
+    board->library.assign(library_);
+    board->input.assign(input_.file);
+  }
+  board->line = input_.line;
+  cross();
 }
 
 std::uint64_t ForeignCall::new_series() {

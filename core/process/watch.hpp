@@ -13,7 +13,7 @@
 namespace tokgate {
 
 /// While it lives, that library's code is running, and the time limit applies. It reads no clock
-/// and makes no system call. These don't nest.
+/// and makes no system call. One inside another starts the time anew.
 class ForeignCall {
  public:
   /// `input` has no file while the library is being loaded.
@@ -24,6 +24,14 @@ class ForeignCall {
   ~ForeignCall();
 
   static std::uint64_t new_series();
+
+ private:
+  void post() const;
+
+  std::string_view library_;
+  const Source& input_;
+  std::uint64_t series_;
+  const ForeignCall* outer_ = nullptr;
 };
 
 /// Whom to suspect if the work dies outside any ForeignCall, since memory may be spoiled earlier.

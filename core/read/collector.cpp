@@ -40,11 +40,12 @@ bool has_program(const Plugin& plugin, const std::string& program) {
 }  // namespace
 
 Collector::Collector(const RunFile& file, const Catalog& metrics, const Muted& muted,
-                     LogContext& log_context, Trace* trace)
+                     const Audience& audience, LogContext& log_context, Trace* trace)
     : name_(display_name(file.path)),
       file_name_(well_formed(file.name)),
       metrics_(metrics),
       muted_(muted),
+      audience_(audience),
       log_context_(log_context),
       crashes_(log_context.tools()),
       trace_(trace) {}
@@ -59,7 +60,8 @@ std::uint64_t Collector::begin(const Plugin& plugin, std::uint64_t line, std::ui
   entry.result = {.id = {plugin.id},
                   .unnamed = (flags & TOKGATE_RESULT_UNNAMED) != 0,
                   .source = {name_, line},
-                  .file_name = file_name_};
+                  .file_name = file_name_,
+                  .is_supplement = (flags & TOKGATE_RESULT_SUPPLEMENT) != 0};
   entry.plugin = &plugin;
   entry.last_line = line;
   entry.complete = (flags & TOKGATE_RESULT_COMPLETE) != 0;
@@ -119,6 +121,8 @@ void Collector::set(std::uint64_t handle, std::uint32_t what, std::string_view k
     result.id.format = well_formed(value);
   } else if (what == TOKGATE_SET_INVALID) {
     result.invalid = without_secrets(well_formed(value));
+  } else if (what == TOKGATE_SET_ANSWERS_FLAG) {
+    result.answers_flag = well_formed(value);
   } else if (what == TOKGATE_SET_UNPRINTED) {
     if (std::find(result.unprinted.begin(), result.unprinted.end(), value) ==
         result.unprinted.end())
@@ -179,6 +183,13 @@ void Collector::point(std::uint64_t handle, std::string_view metric, std::string
   if (curve->x.size() == max_points) return;
   curve->x.push_back(x);
   curve->y.push_back(y);
+}
+
+void Collector::answer(std::uint64_t handle, const tokgate_answer& answer) {
+  Open& entry = open(handle);
+  if (muted_.contains(entry.plugin)) return;
+  if (!entry.hearing) entry.hearing = std::make_unique<Hearing>(audience_, name_, room_for_text_);
+  entry.hearing->hear(answer);
 }
 
 void Collector::reject(Error error, const Plugin& plugin) const {
@@ -303,7 +314,9 @@ Reading Collector::finish() {
     }
     if (result.id.dimensions.contains("label") || result.id.dimensions.contains("args"))
       result.unnamed = false;
-    if (result.metrics.empty() && result.invalid.empty()) {
+    const bool has_figures = !result.metrics.empty();
+    if (entry.hearing) std::exchange(entry.hearing, nullptr)->finish(result);
+    if (!has_figures && result.invalid.empty() && !(result.is_supplement && result.answers)) {
       warn(result.source.line,
            "this result holds no measured figure, and was left out" + attribution(*entry.plugin),
            entry.plugin);

@@ -9,9 +9,11 @@
 
 #include "context/log_context.hpp"
 #include "host/call.hpp"
+#include "input/large_json.hpp"
 #include "input/run_files.hpp"
 #include "model/samples.hpp"
 #include "read/crashes.hpp"
+#include "read/hearing.hpp"
 #include "read/trace.hpp"
 
 namespace tokgate {
@@ -33,7 +35,7 @@ class Collector {
  public:
   /// `trace` may be null.
   Collector(const RunFile& file, const Catalog& metrics, const Muted& muted,
-            LogContext& log_context, Trace* trace);
+            const Audience& audience, LogContext& log_context, Trace* trace);
 
   const std::string& name() const { return name_; }
   std::size_t results() const { return open_.size(); }
@@ -42,6 +44,9 @@ class Collector {
 
   /// For the results that begin from now on.
   void set_layout(const char* layout) { layout_ = layout; }
+  /// Null unless the current piece has long arrays.
+  LargeJson* large_json() const { return large_json_; }
+  void set_large_json(LargeJson* json) { large_json_ = json; }
 
   /// Returns a handle for the calls below.
   std::uint64_t begin(const Plugin& plugin, std::uint64_t line, std::uint32_t flags);
@@ -52,6 +57,7 @@ class Collector {
   void measure(std::uint64_t handle, const tokgate_measurement& figures);
   void point(std::uint64_t handle, std::string_view metric, std::string_view axis, double x,
              double y);
+  void answer(std::uint64_t handle, const tokgate_answer& answer);
   /// `plugin` is null for the host's own.
   void warn(std::uint64_t line, std::string_view message, const Plugin* plugin = nullptr);
   /// Throws it, unless the plugin is muted.
@@ -86,6 +92,7 @@ class Collector {
     const Plugin* plugin = nullptr;
     bool complete = false;
     std::uint64_t last_line = 0;  ///< Of its figures.
+    std::unique_ptr<Hearing> hearing{};
   };
 
   Open& open(std::uint64_t handle) { return open_[handle - 1]; }
@@ -99,6 +106,9 @@ class Collector {
   std::string file_name_;
   const Catalog& metrics_;
   const Muted& muted_;
+  const Audience& audience_;
+  std::size_t room_for_text_ = 16 << 20;
+  LargeJson* large_json_ = nullptr;
   LogContext& log_context_;
   Crashes crashes_;
   Trace* trace_;

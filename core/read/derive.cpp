@@ -87,17 +87,8 @@ class Derivation : public Call {
   static void put(const tokgate_host* host, std::size_t index, const tokgate_measurement* given) {
     with_result(host, index, [&](Result& result) {
       auto& self = static_cast<Derivation&>(*static_cast<Call*>(host->context));
-      const tokgate_measurement figures = checked(given);
-      const auto declared = self.plugin().metrics.find(checked(figures.metric));
-      if (declared == self.plugin().metrics.end()) {
-        throw AbiViolation("it derived '" + std::string(checked(figures.metric)) +
-                           "' without declaring it");
-      }
-      if (figures.unit.size != 0 && checked(figures.unit) != declared->second.unit)
-        throw AbiViolation("it derived '" + declared->first + "' in another unit than it declares");
-      if (auto derived = measurement_of(figures, declared->second)) {
-        self.derived_.emplace_back(&result, declared->first, std::move(*derived));
-      }
+      auto [metric, derived] = declared_measurement(given, self.plugin());
+      if (derived) self.derived_.emplace_back(&result, std::move(metric), std::move(*derived));
     });
   }
 

@@ -45,11 +45,13 @@ Formats formats_of(const Plugins& plugins, const std::vector<std::string>& ids, 
   Muted muted;
   std::vector<const Plugin*> chosen;
   ToolWords tools;
+  Audience audience;
   std::vector<std::vector<std::string>> markers(first_plugin_list);
   std::vector<std::string> hints{"bench"};
   for (const Plugin& plugin : plugins.all) {
     const bool is_chosen = ids.empty() || std::find(ids.begin(), ids.end(), plugin.id) != ids.end();
     for (const auto& [kind, glob] : plugin.words) tools.add(kind, glob);
+    if (plugin.listener) audience.listeners.push_back(&plugin);
     if (!plugin.format || (!is_chosen && unchosen == Unchosen::absent)) continue;
     if (!is_chosen) muted.insert(&plugin);
     chosen.push_back(&plugin);
@@ -73,15 +75,15 @@ Formats formats_of(const Plugins& plugins, const std::vector<std::string>& ids, 
   };
   std::sort(precedence.begin(), precedence.end(),
             [&](std::size_t a, std::size_t b) { return rank(a) > rank(b); });
-  return {std::move(chosen), std::move(muted), std::move(precedence),
-          std::move(tools),  Markers(markers), plugins.metrics};
+  return {std::move(chosen), std::move(muted), std::move(precedence), std::move(tools),
+          Markers(markers),  plugins.metrics,  std::move(audience)};
 }
 
 Dispatcher::Dispatcher(const RunFile& file, const Formats& formats, Trace* trace)
     : formats_(formats),
       trace_(trace),
       log_context_(formats.tools),
-      collector_(file, formats.metrics, formats.muted, log_context_, trace) {
+      collector_(file, formats.metrics, formats.muted, formats.audience, log_context_, trace) {
   readers_.reserve(formats.plugins.size());
   for (const Plugin* plugin : formats.plugins)
     readers_.push_back(std::make_unique<FormatReader>(*plugin, collector_));
@@ -164,18 +166,23 @@ bool Dispatcher::record(const Framing& framing, const tokgate_value& value) {
   piece.value = &value;
   bool claimed = false;
   collector_.set_layout(framing.layout);
+  collector_.set_large_json(framing.large);
+  const bool is_large = framing.kind == TOKGATE_PIECE_LARGE_JSON;
   const bool is_row = framing.kind == TOKGATE_PIECE_ROW || framing.kind == TOKGATE_PIECE_RAGGED_ROW;
   const Plugin* table_owner =
       is_row && !table_owners_.empty() ? table_owners_.rbegin()->second : nullptr;
   for (const std::size_t position : formats_.precedence) {
     const Plugin& plugin = readers_[position]->plugin();
+    // One that was chosen may need it whole.
+    if (is_large && formats_.muted.contains(&plugin)) break;
     claimed = offer(position, piece);
     if (claimed && framing.kind == TOKGATE_PIECE_HEADER) table_owners_[value.line] = &plugin;
-    if (claimed && framing.kind == TOKGATE_PIECE_JSON) take_json(plugin, value);
+    if (claimed && (framing.kind == TOKGATE_PIECE_JSON || is_large)) take_json(plugin, value);
     if (claimed || &plugin == table_owner) break;
   }
   after_broken_ = false;
   collector_.set_layout("text");
+  collector_.set_large_json(nullptr);
   if (claimed) take_output(value.line);
   if (!claimed && trace_ != nullptr) trace_->unclaimed(framing, value);
   return claimed;
@@ -220,7 +227,8 @@ const Plugin* Dispatcher::recognise(const tokgate_value& remains) const {
     if (!reader->takes(piece.kind)) continue;
     const Muted muted{&reader->plugin()};
     LogContext log_context(formats_.tools);
-    Collector scratch({collector_.name(), {}, {}}, formats_.metrics, muted, log_context, nullptr);
+    Collector scratch({collector_.name(), {}, {}}, formats_.metrics, muted, formats_.audience,
+                      log_context, nullptr);
     if (FormatReader(reader->plugin(), scratch).offer(piece)) return &reader->plugin();
   }
   return nullptr;

@@ -24,6 +24,7 @@ struct Formats {
   /// A list that hints at a crash, one that hints at a command line, and one for each plugin.
   Markers markers;
   const Catalog& metrics;
+  Audience audience;
 };
 
 /// What becomes of the formats that weren't chosen.

@@ -53,6 +53,7 @@ Source absorb(Result& kept, Result duplicate) {
     for (auto& entry : duplicate.metrics) entry.second.line = 0;
   }
   kept.metrics.merge(duplicate.metrics);
+  if (!kept.answers) kept.answers = duplicate.answers;
   std::erase_if(kept.unprinted, [&](const std::string& glob) {
     return std::find(duplicate.unprinted.begin(), duplicate.unprinted.end(), glob) ==
            duplicate.unprinted.end();
@@ -153,7 +154,7 @@ std::vector<Source> merge_duplicate_runs(std::vector<Result>& results) {
   kept.reserve(results.size());
   std::map<std::string, Runs> runs;
   for (Result& result : results) {
-    if (result.layout.empty() || layouts[result.id.format].size() == 1) {
+    if (result.is_supplement || result.layout.empty() || layouts[result.id.format].size() == 1) {
       kept.push_back(std::move(result));
     } else {
       Runs& of_format = runs.try_emplace(result.id.format, kept, absorbed).first->second;

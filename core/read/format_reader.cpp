@@ -155,6 +155,26 @@ const tokgate_output_v1* FormatReader::output_table() {
               all.note(line, checked(message), plugin);
             });
           },
+      .answer =
+          [](Host host, std::uint64_t result, const tokgate_answer* answer) {
+            const std::uint64_t line = answer == nullptr ? 0 : sized_copy(*answer).line;
+            on_result(host, result, line,
+                      [&](Collector& all) { all.answer(result, checked(answer)); });
+          },
+      .batch =
+          [](Host host, const tokgate_value* array, std::size_t index) {
+            return at_line(host, 0, [&](Collector& all, const Plugin&) {
+              if (array == nullptr) throw AbiViolation("it passed an array at NULL");
+              LargeJson* json = all.large_json();
+              return json == nullptr ? nullptr : json->batch(*array, index);
+            });
+          },
+      .file_name =
+          [](Host host) {
+            return at_line(host, 0, [](Collector& all, const Plugin&) {
+              return sdk::borrow(sdk::file_name(all.name()));
+            });
+          },
   };
   return &table;
 }

@@ -13,6 +13,7 @@
 #include "input/whole_json.hpp"
 #include "read/dispatcher.hpp"
 #include "read/duplicate_runs.hpp"
+#include "read/supplements.hpp"
 
 namespace tokgate {
 namespace {
@@ -109,7 +110,8 @@ Reading read_runs(const std::vector<std::string>& runs, const Plugins& plugins,
     bool has_results = false;
     std::vector<std::string> barren;
   };
-  const Formats formats = formats_of(plugins, options.formats, Unchosen::muted);
+  Formats formats = formats_of(plugins, options.formats, Unchosen::muted);
+  formats.audience.keeps_all = options.keeps_answers;
   Reading all;
   std::map<std::string, Folder> folders;
   for (const RunFile& file : run_files(runs)) {
@@ -138,6 +140,7 @@ Reading read_runs(const std::vector<std::string>& runs, const Plugins& plugins,
                 "leave --format out, and `tokgate show` tells which plugins read it");
   }
   const std::vector<Source> duplicates = merge_duplicate_runs(all.results);
+  join_supplements(all.results);
   if (options.explanations != nullptr) explain_duplicates(duplicates, *options.explanations);
   return all;
 }

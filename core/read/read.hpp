@@ -17,6 +17,7 @@ struct ReadOptions {
   std::function<void(const std::string& file, std::uint64_t done, std::uint64_t size)> progress{};
   /// A file of a folder that is expected to hold no result, and gets no warning for that.
   std::string side_log{};
+  bool keeps_answers = false;
 };
 
 /// Reads RUN arguments. A named file, or a whole folder, that holds no result is an error.

@@ -203,7 +203,7 @@ class Examiner {
       return true;
     return plugin_.format &&
            std::none_of(plugins_.all.begin(), plugins_.all.end(), [&](const Plugin& other) {
-             return other.derive != nullptr && other.metrics.contains(metric);
+             return (other.derive != nullptr || other.listener) && other.metrics.contains(metric);
            });
   }
 

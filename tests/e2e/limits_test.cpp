@@ -65,7 +65,7 @@ TEST_F(Limits, OnWhatAFileUnpacksTo) {
 TEST_F(Limits, OnTheSizeOfJsonAndTheNumberOfResults) {
   if (is_sanitized) GTEST_SKIP() << "each takes minutes without optimisation";
   const std::string mib = packed(times(1 << 10, '"' + std::string(1 << 10, 'x') + "\",\n"));
-  refuses_run(packed("{\"a\": [\n") + times(129, mib), "128 MiB");
+  refuses_run(packed("{\"a\": [\n") + times(129, mib) + packed("1]}"), "128 MiB");
   refuses_run("{\"a\": [" + times(10'000'000, "1,") + "1]}", "10000000 values");
   refuses_run("{\n\"a\": [" + times(10'000'000, "1,") + "1]\n}", "10000000 values");
   refuses_run(times(1'000'001, R"({"name": "a", "unit": "s", "value": 1})"

@@ -157,6 +157,19 @@ TEST_F(RealLlamaCpp, ServersLogAndRepliesAgreeAndMatch) {
   expect_match("first.json", "second.json");
 }
 
+TEST_F(RealLlamaCpp, AServerOnDamagedWeightsIsInvalid) {
+  serve("healthy 20 30 40 50");
+  EXPECT_EQ(shell_.run("tokgate check healthy.json --no-baseline").code, 0);
+
+  shell_.write("tiny.gguf", tiny_model(true));
+  save(R"(SAMPLING='"temperature": 0' )" SOURCE_DIR "/tests/real/serve.sh damaged 20 30 40 50",
+       "serve.out");
+  EXPECT_THAT(means(reading("damaged.json"), "success_ratio"), Each(1));
+  const Outcome outcome = shell_.run("tokgate check damaged.json --no-baseline");
+  EXPECT_EQ(outcome.code, 1) << shell_.read("damaged.json");
+  EXPECT_THAT(outcome.out, testing::ContainsRegex("INVALID +text_[a-z]+ in 4 of 4 answers"));
+}
+
 TEST_F(RealLlamaCpp, ARequestThatTheServerRefusesMakesTheRunInvalid) {
   serve("run 20 2000");
   for (const char* file : {"run.log", "run.json"}) {

@@ -2,7 +2,7 @@
 # usage: serve.sh NAME WORDS...
 #
 # Starts llama-server on a free port of 127.0.0.1, sends it one prompt of each number of words, and
-# ends it. Its log goes to NAME.log and its replies to NAME.json.
+# ends it. Its log goes to NAME.log and its replies to NAME.json. SAMPLING replaces the request's settings.
 set -euo pipefail
 name=$1
 shift
@@ -19,9 +19,10 @@ for _ in $(seq 600); do
   sleep 0.1
 done
 
+# Random weights would write bytes that aren't UTF-8, which the server refuses to send.
+sampling=${SAMPLING:-'"grammar": "root ::= [a-z]{99}"'}
 for words; do
-  # Random weights would write bytes that aren't UTF-8, which the server refuses to send.
   ask "$url/completion" --data "{\"prompt\": \"$RANDOM $(seq -s ' ' "$words")\", \"n_predict\": 24,
-    \"cache_prompt\": false, \"grammar\": \"root ::= [a-z]{99}\"}"
+    \"cache_prompt\": false, $sampling}"
   echo
 done >"$name.json"

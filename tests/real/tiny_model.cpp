@@ -5,6 +5,7 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <limits>
 #include <random>
 #include <string_view>
 #include <vector>
@@ -98,11 +99,15 @@ class Tensors {
 
 }  // namespace
 
-std::string tiny_model() {
+std::string tiny_model(bool damaged) {
   const std::vector<std::string> tokens = vocabulary();
   Tensors tensors;
   tensors.add("token_embd", width, tokens.size());
   tensors.add("output_norm", width);
+  if (damaged) {
+    tensors.weights.data.resize(tensors.weights.data.size() - sizeof(float));
+    tensors.weights.put(std::numeric_limits<float>::quiet_NaN());
+  }
   for (std::uint32_t layer = 0; layer < layers; ++layer) {
     const auto named = [&](const char* part) { return fmt::format("blk.{}.{}", layer, part); };
     for (const char* part : {"attn_norm", "ffn_norm"}) tensors.add(named(part), width);

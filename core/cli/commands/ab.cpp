@@ -82,7 +82,7 @@ Command ab_command() {
           "and Ctrl-C, give 2.",
       .options = with_running_options({base_option, new_option, output_option, option::max_rounds,
                                        option::warmup, option::seed, option::from_ref,
-                                       option::approved, option::label}),
+                                       option::approved, option::label, option::same_output}),
       .examples =
           {{"Is my change slower than main?", "tokgate ab main"},
            {"Two programs that are built already",

@@ -32,7 +32,7 @@ Command check_command() {
           "is a file, a folder, or - for standard input.",
       .options = with_reading_options(with_verdict_options(
           {option::baseline, option::no_baseline, option::from_ref, option::approved, option::label,
-           option::baseline_ref, commit, option::bisect})),
+           option::baseline_ref, commit, option::bisect, option::same_output})),
       .examples = {{"Gate a new run", "tokgate check bench.log --baseline baselines/main"},
                    {"Only ask whether the run can be believed",
                     "tokgate check bench.log --no-baseline"},

@@ -30,7 +30,8 @@ Command compare_command() {
           "value on each side is the change under test: it is shown, not "
           "matched on. Where a selected dimension has several, cases pair on what the wildcards "
           "matched. Exit codes are those of check.",
-      .options = with_reading_options(with_verdict_options({base_where_option, new_where_option})),
+      .options = with_reading_options(
+          with_verdict_options({base_where_option, new_where_option, option::same_output})),
       .examples = {{"Before and after a change", "tokgate compare before.log after.log"},
                    {"Two titled parts of one file",
                     "tokgate compare notes.md --base-where 'label=main*' --new-where 'label=PR*'"}},

@@ -102,10 +102,10 @@ Command run_command() {
           "What is beyond a limit, and only that, is run again until it is confirmed or cleared. A "
           "crash or "
           "an invalid run never is. Exit codes are those of check; a command that fails gives 2.",
-      .options = with_running_options({max_runs, record, option::accept, option::skip_invalid,
-                                       path_file, option::baseline, option::no_baseline,
-                                       option::from_ref, option::approved, option::label,
-                                       option::baseline_ref, commit, option::bisect}),
+      .options = with_running_options(
+          {max_runs, record, option::accept, option::skip_invalid, path_file, option::baseline,
+           option::no_baseline, option::from_ref, option::approved, option::label,
+           option::baseline_ref, commit, option::bisect, option::same_output}),
       .examples = {{"On the default branch, where the history grows", "tokgate run --record"},
                    {"The gate", "tokgate run"},
                    {"What would run?", "tokgate run --dry-run"}},

@@ -18,6 +18,7 @@ struct Style {
   /// CI platforms want paths from the top of the repository. Both of these are absolute.
   std::string top{};
   std::string working_directory{};
+  bool may_quote_answers = false;  ///< Only on a terminal, since anything else is kept.
 };
 
 }  // namespace tokgate

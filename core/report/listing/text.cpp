@@ -21,8 +21,13 @@ std::string spread_text(std::optional<double> stddev) {
 }
 
 // What tells how well it went comes before the size of the workload.
-std::vector<std::string> figures_of(const Result& result, const Catalog& metrics) {
+std::vector<std::string> figures_of(const Result& result, const Catalog& metrics,
+                                    const Style& style) {
   std::vector<std::string> names = keys_of(result.metrics);
+  std::erase_if(names, [&](const std::string& name) {
+    return !style.verbose && info_of(metrics, name).of_answers == OfAnswers::share &&
+           result.metrics.at(name).value == 0;
+  });
   std::stable_partition(names.begin(), names.end(), [&](const std::string& name) {
     return info_of(metrics, name).better != Better::unknown;
   });
@@ -40,7 +45,7 @@ void write_file(Page& page, const Listing& listing, std::span<const Result> resu
   for (const Result& result : results) {
     formats.insert(result.id.format);
     std::vector<Row>& block = blocks.emplace_back();
-    for (const std::string& name : figures_of(result, listing.metrics)) {
+    for (const std::string& name : figures_of(result, listing.metrics, style)) {
       const Measurement& measurement = result.metrics.at(name);
       const std::string& unit = unit_of(listing.metrics, name, measurement);
       block.push_back({{},

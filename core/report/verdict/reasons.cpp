@@ -6,6 +6,7 @@
 
 #include "base/wording.hpp"
 #include "report/common/figures.hpp"
+#include "report/verdict/answers.hpp"
 
 namespace tokgate {
 namespace {
@@ -276,7 +277,10 @@ std::string spikes_note(const Report& report) {
 }  // namespace
 
 Worded in_words(const Finding& finding) {
-  return std::visit([&](const auto& reason) { return in_words(finding, reason); }, finding.reason);
+  Worded words =
+      std::visit([&](const auto& reason) { return in_words(finding, reason); }, finding.reason);
+  tell_of_answers(finding, words);
+  return words;
 }
 
 std::string note_text(const Note& note) {
@@ -297,6 +301,8 @@ std::string note_text(const Note& note) {
       parts.push_back(transition_text(key, change.first, change.second));
     return "The environment changed: " + some_of(parts, 4) + ".";
   }
+  if (const auto* no_text = std::get_if<NoText>(&note)) return to_text(*no_text);
+  if (const auto* unknown = std::get_if<AgreementUnknown>(&note)) return to_text(*unknown);
   if (std::holds_alternative<WithoutBaseline>(note))
     return "With no baseline, only validity and fixed limits were checked.";
   return std::get<std::string>(note);

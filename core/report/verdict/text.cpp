@@ -37,7 +37,8 @@ void write_overall(Page& page, const Report& report) {
     page.paragraph({"overall", tone_of(suite.finding)}, 9, {overall_text(suite)});
 }
 
-void write_finding(Page& page, const Finding& finding, std::size_t indent, bool explained) {
+void write_finding(Page& page, const Finding& finding, std::size_t indent, bool explained,
+                   const Style& style) {
   page.paragraph({"  " + uppercase(to_text(finding.status)), tone_of(finding)}, indent,
                  {lead_of(finding)});
   if (!explained) {
@@ -47,6 +48,8 @@ void write_finding(Page& page, const Finding& finding, std::size_t indent, bool 
       page.command(step.command, indent + 2);
     }
   }
+  if (style.may_quote_answers && finding.text)
+    page.paragraph({in_words(finding).quotation}, indent);
   const std::string rule = rule_of(finding);
   page.paragraph({(rule.empty() ? "" : "rule " + rule + ", ") + to_text(finding.source), Tone::dim},
                  indent);
@@ -80,7 +83,7 @@ void write_findings(Page& page, const Report& report, Findings findings, const S
       Worded words = in_words(*finding);
       write_finding(
           page, *finding, indent,
-          previous && previous->detail == words.detail && previous->advice == words.advice);
+          previous && previous->detail == words.detail && previous->advice == words.advice, style);
       previous = std::move(words);
     }
   }

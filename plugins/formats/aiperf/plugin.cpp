@@ -146,6 +146,8 @@ class Aiperf {
                                            "e2e_ms.*",        "duration_s",   "requests_ok",
                                            "requests_failed", "input_tokens", "output_tokens"};
 
+  static constexpr bool reads_long_arrays = true;
+
   explicit Aiperf(Output out) : out_(out) {}
 
   bool json(Value report) {
@@ -154,7 +156,7 @@ class Aiperf {
     if (!is_metric("request_throughput") && !is_metric("request_latency") &&
         !is_metric("error_request_count") &&
         !(report["was_cancelled"].exists() && report["input_config"]))
-      return false;
+      return side_file(report);
     const Result result = summarise(out_, report.line(), report, case_fields);
     const Value phase = measured_phase(report.at("input_config.phases"));
     fill(out_, result, phase, phase_fields);
@@ -163,6 +165,8 @@ class Aiperf {
       return gpu["gpu_name"] && gpus.insert(gpu["gpu_name"].text()).second;
     });
     result.environment("gpu", join(gpus, ", "));
+    if (report["aiperf_version"] && is_metric("output_token_throughput"))
+      result.answers_flag("--export-outputs-json");
     Summary summary(out_, result);
     for (const Value metric : metrics) summary.take(metric.key(), metric["unit"].text(), metric);
     const Value config = report["input_config"];
@@ -208,6 +212,29 @@ class Aiperf {
   }
 
  private:
+  // The prompts and the raw requests may be huge, and hold nothing to gate.
+  bool side_file(Value file) const {
+    const Value first = out_.first(file["data"]);
+    if (!first["response_text"].exists() || !first["session_num"])
+      return first["payloads"] || first["payload"] || (file["experiments"] && file["service_kind"]);
+    const Result result =
+        out_.begin(file.line(), TOKGATE_RESULT_SUPPLEMENT | TOKGATE_RESULT_UNNAMED);
+    out_.each(file["data"], [&](Value entry) {
+      const Value text = entry["response_text"];
+      const std::string request =
+          std::string(entry["conversation_id"].otherwise(entry["session_num"]).text()) + ":" +
+          std::string(entry["turn_index"].text());
+      // That count leaves out the thinking, and so is the least that the text must hold.
+      const Value tokens = entry.at("metrics.output_token_count");
+      result.answer({.text = text.text(),
+                     .tokens = tokens.number(),
+                     .prompt = request,
+                     .line = text.line(),
+                     .is_absent = !text.is_string() && !(tokens.number() > 0)});
+    });
+    return true;
+  }
+
   Output out_;
   std::optional<Summary> table_;
   std::uint64_t header_line_ = 0;

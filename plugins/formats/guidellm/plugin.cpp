@@ -74,13 +74,15 @@ class Guidellm {
                                            "e2e_ms.*",        "duration_s",   "requests_ok",
                                            "requests_failed", "input_tokens", "output_tokens"};
 
+  static constexpr bool reads_long_arrays = true;
+
   explicit Guidellm(Output out) : out_(out) {}
 
   bool json(Value report) {
     int position = 0;
-    for (const Value level : report["benchmarks"]) {
+    out_.each(report["benchmarks"], [&](Value level) {
       const Value metrics = level["metrics"];
-      if (!metrics.at("requests_per_second.successful").exists()) continue;
+      if (!metrics.at("requests_per_second.successful").exists()) return;
       const Result result = summarise(out_, level.line(), level, fields);
       fill(out_, result, level["request_totals"].otherwise(level.at("metrics.request_totals")),
            totals);
@@ -95,11 +97,27 @@ class Guidellm {
                     .otherwise(report.at("args.data.0"))
                     .otherwise(level.at("request_loader.data"))
                     .otherwise(level.at("config.requests.data")));
-    }
+      out_.each(level.at("requests.successful"),
+                [&](Value request) { take_answer(result, request); });
+    });
     return position > 0;
   }
 
  private:
+  // From 0.4 on, the prompt is in the request's arguments.
+  static void take_answer(const Result& result, Value request) {
+    std::string text(request["reasoning_output"].text());
+    text += request["output"].text();
+    for (const Value call : request["tool_calls"]) text += call.at("function.arguments").text();
+    result.answer(
+        {.text = text,
+         .tokens =
+             request["output_tokens"].otherwise(request.at("output_metrics.text_tokens")).number(),
+         .prompt = request["prompt"].otherwise(request["request_args"]).text(),
+         .line = request.line(),
+         .is_absent = text.empty() && !request["output"].is_string()});
+  }
+
   void name_load(const Result& result, Value level, int position) const {
     const Value config = level["config"].otherwise(level["args"]);
     const Value strategy = config["strategy"].otherwise(level.at("scheduler.strategy"));

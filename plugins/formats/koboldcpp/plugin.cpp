@@ -5,6 +5,7 @@
 
 #include "benchmark.hpp"
 #include "request_line.hpp"
+#include "tokgate/engines/console_text.hpp"
 #include "tokgate/engines/llama_log.hpp"
 #include "tokgate/requests.hpp"
 
@@ -49,7 +50,18 @@ class Kobold {
 
   explicit Kobold(Output out) : out_(out), log_(out), requests_(out), block_(out) {}
 
+  // The answer runs from `Output:` to the next line of KoboldCpp's own.
   Reply line(const Line& line) {
+    const bool was_open = text_.is_open();
+    const Reply reply = own_line(line);
+    if (!was_open && replied_ && held_ && line.text.starts_with("Output:")) {
+      text_.open(line, after(line.text, "Output:"));
+      return reply | Reply::waiting;
+    }
+    return text_.is_open() && text_.add(line) ? reply | Reply::waiting : reply;
+  }
+
+  Reply own_line(const Line& line) {
     const std::string_view text = line.text;
     if (contains(text, "Benchmark Completed") || (!block_.is_open() && begins_summary(text))) {
       begin_summary(line);
@@ -181,6 +193,7 @@ class Kobold {
         completed(held.request.prompt, held.shown.prompt.tokens, fewest_prefill_tokens);
     const Phase reply = completed(held.request.reply, held.shown.reply.tokens, 1.5);
     sample_prompt(result, prompt.tokens, prompt.rate, held.line);
+    text_.close(result, reply.tokens);
     requests_.reply(held.line, log_.model(), reply.tokens, reply.rate);
     require_rate(result, reply.tokens, reply.rate, held.line);
     // Earlier versions print no counts, and no time outside the two phases.
@@ -200,6 +213,7 @@ class Kobold {
     generated_ = not_measured;
     if (held_ && line.number <= held_->line + 4)
       generated_ = std::exchange(held_, std::nullopt)->request.reply.tokens;
+    text_.discard();
     block_.open(line.number);
     if (!begins_summary(line.text))
       return block_.set("version", before(after(line.text, "- v"), " "), line.number);
@@ -230,6 +244,7 @@ class Kobold {
   RequestLog requests_;
   Block block_;
   Request shown_;
+  ConsoleText text_;
   /// The last request, until it is known that no summary repeats it.
   std::optional<Held> held_;
   double generated_ = not_measured;

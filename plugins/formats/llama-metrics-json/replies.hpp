@@ -6,6 +6,7 @@
 #include <deque>
 #include <string>
 
+#include "tokgate/engines/replies.hpp"
 #include "tokgate/fields.hpp"
 #include "tokgate/requests.hpp"
 
@@ -44,6 +45,8 @@ class Replies {
     std::string_view fingerprint{};  ///< "b4711-1a2b3c4"
     bool is_chunk = false;           ///< More of its stream is to come.
     bool is_last = false;
+    bool has_text = false;
+    std::string_view prompt{};
   };
 
   struct Request {
@@ -61,6 +64,8 @@ class Replies {
     std::uint64_t document;
     bool is_chunk;
     bool is_last;
+    std::optional<std::string> text;
+    std::string prompt;
   };
 
   // Every object of any JSON comes by here, and few have one of the keys below.
@@ -68,7 +73,8 @@ class Replies {
     for (const Value member : object) {
       const std::string_view key = member.key();
       if (key == "model" || key == "choices" || key == "system_fingerprint" ||
-          key == "prompt_progress" || key == "stop" || key == "predicted_ms" || key == "code")
+          key == "prompt_progress" || key == "stop" || key == "predicted_ms" || key == "code" ||
+          key == "timings" || key == "prompt")
         return true;
     }
     return false;
@@ -87,6 +93,10 @@ class Replies {
       if (!reply.is_chunk || streaming_since_ == 0)
         streaming_since_ = reply.is_chunk ? value.line() : 0;
     }
+    if (reply.prompt.empty() && value["prompt"].is_string()) reply.prompt = value["prompt"].text();
+    // With --verbose, a reply holds a copy of itself.
+    if (!reply.has_text && (value["stop"] || value["choices"] || value["timings"]))
+      reply.has_text = streams_.add(reply.id, value, reply.is_chunk);
     if (value["predicted_ms"].exists() && value["predicted_n"].exists()) return take(value, reply);
     if (value["code"].is_number() && value["type"] && value["message"]) {
       // A client polls until the model has loaded.
@@ -128,7 +138,9 @@ class Replies {
                     timings.line(),
                     document_,
                     reply.is_chunk,
-                    reply.is_last};
+                    reply.is_last,
+                    streams_.take(reply.id, !reply.is_chunk),
+                    std::string(reply.prompt)};
     if (out_.section(request.line) != section_) end_open();
     section_ = out_.section(request.line);
     // The chunks of a native stream name no model, so theirs waits for the last one.
@@ -137,6 +149,8 @@ class Replies {
       return continues(open, request);
     });
     if (earlier != open_.rend()) {
+      if (earlier->text)
+        request.text = *earlier->text + (earlier->is_chunk ? request.text.value_or("") : "");
       *earlier = std::move(request);
     } else {
       open_.push_back(std::move(request));
@@ -182,6 +196,7 @@ class Replies {
       requests_.count_prompt(request.line, request.model,
                              request.prompt_tokens + request.cached_tokens, request.cached_tokens);
       result.sample("draft_acceptance", request.acceptance, request.line);
+      result.answer(answer_of(request.text, request.tokens, request.line, request.prompt));
       requests_.reply(request.line, request.model, request.tokens, request.decode);
     }
     open_.pop_front();
@@ -189,6 +204,7 @@ class Replies {
 
   Output out_;
   RequestLog requests_;
+  Streams streams_;
   /// Requests that a later chunk may still continue.
   std::deque<Request> open_;
   std::uint64_t streaming_since_ = 0;

@@ -2,6 +2,7 @@
 #include <cmath>
 #include <ctime>
 #include <map>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -96,7 +97,8 @@ Model model_in(const Source& arguments) {
 class Tasks {
  public:
   explicit Tasks(Value report) {
-    for (const char* section : {"results", "versions", "n-shot", "higher_is_better", "n-samples"}) {
+    for (const char* section :
+         {"results", "versions", "n-shot", "higher_is_better", "n-samples", "configs"}) {
       for (const Value entry : report[section]) entries_.try_emplace({section, entry.key()}, entry);
     }
     for (const Value group : report["group_subtasks"]) {
@@ -190,7 +192,7 @@ class LmEval {
   bool json(Value report) {
     if (!report["results"].is_object() ||
         !(report["versions"].is_object() || report["n-shot"].is_object()))
-      return false;
+      return sample(report);
     const Value arguments = report.at("config.model_args");
     Model model = arguments.is_object() ? model_in(arguments)
                                         : model_in(Settings{std::string(arguments.text())});
@@ -219,6 +221,8 @@ class LmEval {
         if (!report["n-shot"]) result.dimension("n_shot", report.at("config.num_fewshot").text());
         result.dimension("samples", tasks.in("n-samples", task.key())["effective"].spelling());
         describe_prompting(result, report);
+        if (tasks.in("configs", task.key())["output_type"].text() == "generate_until")
+          result.answers_flag("--log_samples");
         result.environment("date", date);
         result.environment("client", report["lm_eval_version"].text());
       }
@@ -230,6 +234,28 @@ class LmEval {
   static bool is_table(Value row) {
     return is_among((*row.begin()).key(), {"Tasks", "Task", "Groups"}) && row["Version"].exists() &&
            row["Metric"].exists() && row["Value"].exists();
+  }
+
+  // A line of samples_TASK_DATE.jsonl. Each document comes once for each filter.
+  bool sample(Value entry) {
+    if (!entry["doc_id"].exists() || !entry["resps"].is_array()) return false;
+    const Value request = *entry["arguments"].begin();
+    const Value prompt = *request.begin();
+    // Only generation has settings; a likelihood has a continuation there, and numbers for answers.
+    if (!request["arg_1"].otherwise(request.at("1")).is_object()) return true;
+    if (!samples_) {
+      samples_ = out_.begin(entry.line(), TOKGATE_RESULT_SUPPLEMENT | TOKGATE_RESULT_UNNAMED);
+      const std::string_view name = after(out_.file_name(), "samples_");
+      samples_->dimension("task", name.substr(0, name.rfind('_')));
+      filter_ = entry["filter"].text();
+    }
+    if (entry["filter"].text() != filter_) return true;
+    for (const Value text : entry.at("resps.0"))
+      samples_->answer({.text = text.text(),
+                        .prompt = prompt.text(),
+                        .line = text.line(),
+                        .is_absent = !text.is_string()});
+    return true;
   }
 
   Result emit(const Score& score, Value figure, const Model& model, std::string_view limit,
@@ -268,6 +294,8 @@ class LmEval {
   Score above_;
   std::string group_;
   std::uint64_t section_ = 0;
+  std::optional<Result> samples_;
+  std::string filter_;
 };
 
 }  // namespace

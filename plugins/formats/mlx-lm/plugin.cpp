@@ -1,7 +1,7 @@
 // mlx-lm: the statistics under a generated text, and the trials of mlx_lm.benchmark.
 #include <optional>
 
-#include "tokgate/format.hpp"
+#include "tokgate/engines/console_text.hpp"
 #include "tokgate/requests.hpp"
 #include "tokgate/settings.hpp"
 
@@ -31,10 +31,12 @@ class Mlx {
   Reply line(const Line& line) {
     // The text stands between two such lines.
     if (line.text == "==========") {
+      opening_ == 0 ? text_.open(line) : static_cast<void>(text_.add(line, false));
       (opening_ == 0 ? opening_ : closing_) = line.number;
-      return Reply::ignored;
+      return closing_ == 0 ? Reply::waiting : Reply::ignored;
     }
-    return claimed_if(generation(line) || benchmark(line));
+    if (generation(line) || benchmark(line)) return Reply::claimed;
+    return opening_ != 0 && closing_ == 0 && text_.add(line) ? Reply::waiting : Reply::ignored;
   }
 
   void finish() {
@@ -75,6 +77,8 @@ class Mlx {
     }
     if (closing_ != 0 || last_line_ + 1 != line.number)
       out_.generated_text(closing_ != 0 ? opening_ : 0);
+    // Without both rules, or with nothing between them, the text was left out of a paste.
+    if (last_line_ + 1 != line.number && closing_ <= opening_ + 1) text_.discard();
     opening_ = closing_ = 0;
     last_line_ = line.number;
     const auto counted = scan<1>(text, ": {} tokens,");
@@ -94,6 +98,7 @@ class Mlx {
       unanswered_ = current;
     } else {
       unanswered_.reset();
+      text_.close(current, tokens);
       requests(line).reply(line.number, model(line), tokens, speed);
     }
     return true;
@@ -173,6 +178,7 @@ class Mlx {
   std::uint64_t closing_ = 0;
   std::uint64_t last_line_ = 0;
   std::optional<Result> unanswered_;  ///< Between the prompt's line and the generation's.
+  ConsoleText text_;
   Settings shape_;
   std::optional<Result> trials_;
 };

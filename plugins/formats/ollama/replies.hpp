@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "requests.hpp"
+#include "tokgate/engines/replies.hpp"
 #include "tokgate/fields.hpp"
 
 namespace ollama {
@@ -26,6 +27,7 @@ class Replies {
  private:
   void end_stream() {
     if (stream_line_ == 0) return;
+    streams_.take({});
     requests_.result(stream_line_, stream_model_);
     requests_.fail(std::exchange(stream_line_, 0), "this stream breaks off before its last chunk");
   }
@@ -35,6 +37,7 @@ class Replies {
     const Value first = *reply.begin();
     if (first.key() == "error" && first.is_string() && ++reply.begin() == reply.end()) {
       if (std::exchange(stream_line_, 0) != 0) requests_.result(line, stream_model_);
+      streams_.take({});
       requests_.fail(line, "this request failed");
       return false;
     }
@@ -42,7 +45,9 @@ class Replies {
     if (!is_chunk && !reply["eval_duration"]) return false;
     const std::string model = model_name(reply["model"].text());
     if (model != stream_model_ || out_.section(line) != out_.section(stream_line_)) end_stream();
-    if (is_chunk && !reply["done"].is_true()) {
+    const bool goes_on = is_chunk && !reply["done"].is_true();
+    streams_.add({}, reply, goes_on);
+    if (goes_on) {
       stream_line_ = line;
       stream_model_ = model;
       return true;
@@ -66,6 +71,7 @@ class Replies {
         .inside_ms = (count("prompt_eval_duration") + reply["eval_duration"].number()) / 1e6};
     requests_.add(request, model, line);
     const Result result = requests_.result(line, model);
+    result.answer(answer_of(streams_.take({}), request.tokens, line, reply["prompt"].text()));
     result.environment("date", reply["created_at"].text());
     // A model that runs in the cloud has no such key.
     if (reply["eval_duration"].exists()) require_rate(result, request.tokens, request.decode, line);
@@ -74,6 +80,7 @@ class Replies {
 
   Output out_;
   Requests requests_;
+  Streams streams_;
   std::uint64_t stream_line_ = 0;  ///< The latest chunk of a stream that hasn't ended.
   std::string stream_model_;
 };

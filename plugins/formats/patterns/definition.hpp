@@ -24,7 +24,7 @@ inline constexpr const char* file_key = "tokgate_format";
 
 /// What becomes of the text that a named group matches.
 struct Role {
-  enum class Kind { dimension, environment, metric, deviation };
+  enum class Kind { dimension, environment, metric, deviation, answer };
 
   Kind kind;
   std::uint64_t line;
@@ -54,6 +54,7 @@ struct Definition {
   std::vector<std::string> programs;
   std::map<std::string, Role> roles;  ///< By the name of the group.
   std::vector<Pattern> patterns;
+  std::map<std::string, const Role*, std::less<>> answer_parts;  ///< text, tokens and prompt.
 };
 
 struct Mistake {
@@ -146,6 +147,11 @@ inline void add_roles(Definition& definition, Value document) {
     for (const Value item : items_of(document[key]))
       add_role(definition, item, text_of(item), {kind, item.line(), text_of(item)});
   }
+  if (const Value answers = document["answers"]; answers.exists()) {
+    allow_keys(answers, {"text", "tokens", "prompt"});
+    if (!answers["text"])
+      fail(answers, "'answers' doesn't say where the text is", "add 'text: GROUP'");
+  }
   const Value metrics = document["metrics"];
   if (metrics.is_object()) {
     for (const Value entry : metrics) {
@@ -217,7 +223,7 @@ inline Definition definition_of(Value document) {
          "write 'tokgate_format: 1', or upgrade tokgate");
   }
   allow_keys(document, {file_key, "id", "version", "summary", "programs", "dimensions",
-                        "environment", "metrics", "lines"});
+                        "environment", "metrics", "answers", "lines"});
   Definition definition;
   definition.id = text_of(document["id"]);
   if (definition.id.empty() ||
@@ -230,6 +236,13 @@ inline Definition definition_of(Value document) {
   for (const Value program : items_of(document["programs"]))
     definition.programs.push_back(text_of(program));
   add_roles(definition, document);
+  // A group may be a figure or a dimension too.
+  for (const Value part : document["answers"]) {
+    const std::string group = text_of(part);
+    definition.answer_parts[std::string(part.key())] =
+        &definition.roles.try_emplace(group, Role{Role::Kind::answer, part.line(), group})
+             .first->second;
+  }
   for (const Value entry : items_of(document["lines"]))
     definition.patterns.push_back(pattern_of(entry, definition));
   require_used(definition, document);

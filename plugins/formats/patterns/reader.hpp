@@ -84,6 +84,20 @@ class Reader {
       if (role->kind == Role::Kind::metric && !group(index).empty())
         put(pattern, *role, group(index), line);
     }
+    take_answer(pattern, line);
+  }
+
+  void take_answer(const Pattern& pattern, const Line& line) {
+    std::map<std::string_view, std::string_view> parts;
+    for (const auto& [part, wanted] : definition_.answer_parts) {
+      for (const auto& [index, role] : pattern.groups) {
+        if (role == wanted && found_[index].data() != nullptr) parts[part] = group(index);
+      }
+    }
+    if (parts.contains("text"))
+      result(line.number)
+          .answer({parts["text"], parse_count(parts["tokens"]).value_or(not_measured),
+                   parts["prompt"], line.number});
   }
 
   // The other runs of a log must not cover for one that died.

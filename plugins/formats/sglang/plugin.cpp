@@ -43,6 +43,8 @@ class Sglang {
       "requests_failed",  "input_tokens", "output_tokens", "retokenized_tokens", "accept_length",
       "draft_acceptance", "prefill_tps",  "decode_tps",    "mixed_tps"};
 
+  static constexpr bool reads_long_arrays = true;
+
   explicit Sglang(Output out)
       : out_(out), console_(out, serving::Client::sglang, namespace_fields), one_batch_(out) {}
 
@@ -58,10 +60,14 @@ class Sglang {
     serving::fill_record(out_, result, record);
     // --output-details lists every request that was sent.
     if (record["errors"].is_array()) {
-      const auto sent = static_cast<double>(record["errors"].size());
+      const auto sent = static_cast<double>(out_.size(record["errors"]));
       serving::measure_shortfall(result, sent, cell(record, "completed"));
     } else {
       serving::declare_failures_unprinted(result);
+    }
+    if (record["total_output_tokens"].number() > 0) {
+      serving::take_answers(out_, result, record);
+      result.answers_flag("--output-details");
     }
     // The records of 2024 have only a few of the console's latencies.
     if (!record["request_throughput"].exists()) {

@@ -3,6 +3,7 @@
 #include <string>
 #include <utility>
 
+#include "tokgate/engines/replies.hpp"
 #include "tokgate/fields.hpp"
 #include "tokgate/format.hpp"
 #include "tokgate/requests.hpp"
@@ -52,7 +53,12 @@ class TabbyApi {
   bool json(Value document) {
     return take_nested(document, [&](Value reply) {
       const Value usage = reply["usage"].otherwise(reply);
-      if (!usage["completion_tokens_per_sec"].exists()) return false;
+      const bool has_figures = usage["completion_tokens_per_sec"].exists();
+      if (const Value choice = *reply["choices"].begin()) {
+        const bool is_chunk = !has_figures && !choice["message"] && !choice["finish_reason"];
+        streams_.add(reply["id"].text(), reply, is_chunk);
+      }
+      if (!has_figures) return false;
       const std::uint64_t line = usage.line();
       const std::string model = model_name(reply["model"].text());
       const Result result = replies_.result(line, model);
@@ -67,6 +73,7 @@ class TabbyApi {
       const double tokens = usage["completion_tokens"].number();
       const double decode = out_.number(usage["completion_tokens_per_sec"]);
       require_rate(result, tokens, decode, line);
+      result.answer(answer_of(streams_.take(reply["id"].text()), tokens, line));
       replies_.reply(line, model, tokens, decode);
       return true;
     });
@@ -236,6 +243,7 @@ class TabbyApi {
   Output out_;
   RequestLog requests_;
   RequestLog replies_;
+  Streams streams_;
   Rates typed_;
   std::string model_;
   std::string request_;

@@ -64,6 +64,11 @@ class Native {
       result.invalid(invalid.is_string() ? invalid.text() : "its producer marked it invalid");
     }
     for (const Value metric : entry["metrics"]) read_metric(result, metric);
+    for (const Value answer : entry["answers"]) {
+      const Value text = answer["text"].otherwise(answer);
+      result.answer({text.text(), answer["tokens"].number(), answer["prompt"].text(), answer.line(),
+                     !text.is_string()});
+    }
     for (const Value curve : entry["curves"]) {
       auto y = curve["y"].begin();
       for (auto x = curve["x"].begin(); (*x).exists() && (*y).exists(); ++x, ++y) {

@@ -89,6 +89,7 @@ void name_concurrency(const Result& result, double mean) {
 
 void put_averages(const Result& result, double requests, Averages averages) {
   const auto [input, output, concurrency] = averages;
+  result.answers_flag("--output_json FILE");
   if (!std::isnan(input)) result.dimension("input_len", spell(std::round(input)));
   // Where the model may stop early, the average differs from run to run.
   if (output == std::round(output)) result.dimension("output_len", spell(output));
@@ -155,7 +156,7 @@ class TrtllmBench {
   }
 
   bool json(Value report) {
-    if (!report.at("performance.system_output_throughput_tok_s").exists()) return false;
+    if (!report.at("performance.system_output_throughput_tok_s").exists()) return answers(report);
     const Value requests = report["request_info"];
     const Result result = summarise(out_, report.line(), report, exported);
     serving::check_rates(
@@ -199,6 +200,18 @@ class TrtllmBench {
   }
 
  private:
+  // --output_json has nothing but each text under its request's number.
+  bool answers(Value texts) const {
+    for (const Value text : texts) {
+      if (!text.is_string() || !parse_count(text.key())) return false;
+    }
+    if (texts.begin() == texts.end()) return false;
+    const Result result =
+        out_.begin(texts.line(), TOKGATE_RESULT_SUPPLEMENT | TOKGATE_RESULT_UNNAMED);
+    for (const Value text : texts) result.answer({.text = text.text(), .line = text.line()});
+    return true;
+  }
+
   Output out_;
   Block block_;
   bool is_gap_ = false;

@@ -28,8 +28,8 @@ std::string iso_date(std::string_view stamp) {
 
 // Prompts to embed may go in batches, whose size isn't saved. So any count of successes that whole
 // batches would give shows no failure.
-double requests_sent(Value record) {
-  if (record["errors"].size() > 0) return static_cast<double>(record["errors"].size());
+double requests_sent(const Output& out, Value record) {
+  if (const std::size_t listed = out.size(record["errors"])) return static_cast<double>(listed);
   const double prompts = record["num_prompts"].number();
   const double succeeded = record["completed"].number();
   if (record["total_output_tokens"].number() > 0 || record["output_throughput"].number() > 0 ||
@@ -59,6 +59,8 @@ class Vllm {
       "ttft_ms.*",     "tpot_ms.*",          "itl_ms.*",        "e2e_ms.*",
       "duration_s",    "requests_ok",        "requests_failed", "input_tokens",
       "output_tokens", "retokenized_tokens", "accept_length",   "draft_acceptance"};
+
+  static constexpr bool reads_long_arrays = true;
 
   explicit Vllm(Output out)
       : out_(out), console_(out, serving::Client::vllm, namespace_fields), offline_(out) {}
@@ -96,7 +98,7 @@ class Vllm {
     describe_by_metadata(result, record);
     result.dimension("turn", turn);
     result.environment("date", iso_date(record["date"].text()));
-    const double sent = requests_sent(figures);
+    const double sent = requests_sent(out_, figures);
     serving::measure_shortfall(result, sent, cell(figures, "completed"));
     if (std::isnan(sent) && !figures["failed"].exists())
       serving::declare_failures_unprinted(result);
@@ -104,6 +106,11 @@ class Vllm {
     fill(out_, result, record, case_fields);
     serving::fill_record(out_, result, figures);
     fill(out_, result, figures, record_fields);
+    // An embedding has an empty text for each request.
+    if (figures["total_output_tokens"].number() > 0) {
+      serving::take_answers(out_, result, figures);
+      if (turn.empty()) result.answers_flag("--save-detailed");
+    }
     serving::check_rates(
         result, {figures["total_output_tokens"].number(), cell(figures, "output_throughput"),
                  cell(figures, "total_token_throughput"), cell(figures, "request_throughput")});
