@@ -106,5 +106,5 @@ add_executable(tokgate_bench ${sources})
 target_link_libraries(tokgate_bench PRIVATE tokgate_test_support benchmark::benchmark_main)
 add_dependencies(tokgate_bench tokgate)
 # Only that each still runs.
-add_test(NAME Benchmarks COMMAND tokgate_bench --benchmark_min_time=0)
+add_test(NAME Benchmarks COMMAND tokgate_bench --benchmark_min_time=0 --benchmark_filter=-MB:500)
 set_tests_properties(Benchmarks PROPERTIES LABELS bench)

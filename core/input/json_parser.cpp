@@ -80,11 +80,10 @@ class JsonParser::Builder {
   // The text up to the closing quote, if it has no escape and so needs no copy. Otherwise its lone
   // surrogates become U+FFFD in place: Python writes them, and simdjson 3.0 can only refuse them.
   std::optional<std::string_view> prepare_string(const char* start) {
-    const char* end = start;
-    while (*end != '"' && *end != '\\') ++end;
+    const char* end = next_stop(start);
     if (*end == '"') return std::string_view(start, end);
     char* text = json_->text.data();
-    for (char* at = text + (end - text); *at != '"'; at += *at == '\\' ? 2 : 1) {
+    for (char* at = text + (end - text); *at != '"'; at += next_stop(at + 2) - at) {
       const unsigned half = surrogate_at(at);
       if (half == 0xD800 && surrogate_at(at + 6) == 0xDC00) {
         at += 6;
@@ -93,6 +92,16 @@ class JsonParser::Builder {
       }
     }
     return std::nullopt;
+  }
+
+  // The next quote or backslash. The text is padded, and the string is known to end.
+  static const char* next_stop(const char* at) {
+    using namespace sdk::detail;
+    for (;; at += lanes) {
+      const Lanes bytes = lanes_at(at);
+      if (const unsigned stops = bits_of((bytes == '"') | (bytes == '\\')))
+        return at + std::countr_zero(stops);
+    }
   }
 
   void move_to(std::size_t offset) {

@@ -124,8 +124,10 @@ class Judge {
   void take_lost_metrics(const Pairing& pair, std::span<const Point* const> history) {
     const std::vector<std::string_view> own = metrics_of(*pair.run);
     // Lost text is one loss, and short answers have fewer metrics than long ones.
-    bool is_text_settled = std::any_of(
-        own.begin(), own.end(), [&](std::string_view metric) { return is_of_answers(metric); });
+    bool is_text_settled = rules_.policy.same_output ||
+                           std::any_of(own.begin(), own.end(), [&](std::string_view metric) {
+                             return is_of_answers(metric);
+                           });
     for (const std::string_view metric : due_metrics(history)) {
       if (run_with(*pair.run, metric) != nullptr || recorded_limits(pair, metric).empty()) continue;
       if (is_of_answers(metric) && std::exchange(is_text_settled, true)) continue;

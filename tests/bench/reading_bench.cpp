@@ -4,7 +4,6 @@
 
 #include "bench/inputs.hpp"
 #include "input/lines.hpp"
-#include "support/answers.hpp"
 #include "support/reading.hpp"
 #include "support/scratch.hpp"
 
@@ -86,10 +85,6 @@ BENCHMARK_CAPTURE(parse, sql,
                            size));
 BENCHMARK_CAPTURE(parse, json_lines, repeated(reply, size));
 BENCHMARK_CAPTURE(parse, json_document, suite(1000));
-
-// The same bytes, as answers and under a key that nobody reads.
-BENCHMARK_CAPTURE(parse, answers_judged, vllm_record(prose(2000, 1, 200)))->UseRealTime();
-BENCHMARK_CAPTURE(parse, answers_skipped, vllm_record(prose(2000, 1, 200), "other"))->UseRealTime();
 
 }  // namespace
 }  // namespace tokgate::test

@@ -11,6 +11,7 @@
 #include "base/wording.hpp"
 #include "properties/property.hpp"
 #include "report/listing/listing.hpp"
+#include "support/answers.hpp"
 #include "support/shell.hpp"
 #include "tokgate/text.hpp"
 #include "unit/judging.hpp"
@@ -209,6 +210,7 @@ TEST_P(Bundled, PassesVerifyOnAllItsLayouts) {
   const Shell shell;
   if (std::filesystem::exists(SOURCE_DIR "/plugins/metrics/" + GetParam())) {
     shell.write("samples/serving", data("sglang-joined.txt"));
+    shell.write("samples/answers", vllm_record(prose(3, 1, 9)));
     shell.write(
         "samples/sweep",
         "| PP | TG | N_KV | T_PP s | S_PP t/s | T_TG s | S_TG t/s |\n|-|-|-|-|-|-|-|\n"

@@ -1,4 +1,5 @@
 // Error rates on seeded noise. Bounds allow for the number of trials.
+#include <climits>
 #include <cmath>
 #include <numbers>
 #include <random>
@@ -26,7 +27,8 @@ class Simulation : public testing::Test {
   Results suite(int cases, double level, double noise) {
     Results results;
     for (int i = 0; i < cases; ++i)
-      results.push_back(result({noisy(level, noise)}, {{"n", std::to_string(i)}}));
+      results.push_back(
+          result({noisy(i < cases_that_move_ ? level : 100, noise)}, {{"n", std::to_string(i)}}));
     return results;
   }
 
@@ -112,6 +114,7 @@ class Simulation : public testing::Test {
   }
 
   const Baseline empty_;
+  int cases_that_move_ = INT_MAX;
 
  private:
   std::mt19937 bits_{20261225};
@@ -120,7 +123,10 @@ class Simulation : public testing::Test {
 // The noise is far beyond the limit, so that the interval alone protects.
 TEST_F(Simulation, RunningAgainFindsWhatOneRunCannot) {
   EXPECT_LE(confirmed_share(4, 0.03, 0, 100, 100), 0.03);
-  EXPECT_GT(confirmed_share(1, 0.03, 0, 91, 100), red_share(1, 20, 0.03, 91, 100) + 0.15);
+  // One slow case among many, where a single run must share out its risk.
+  cases_that_move_ = 1;
+  const double alone = red_share(12, 20, 0.03, 91, 300);
+  EXPECT_GT(confirmed_share(12, 0.03, 0, 91, 300), alone + 0.15);
 }
 
 TEST_F(Simulation, RunsThatShareTheirLuckDontConfirmEachOther) {
