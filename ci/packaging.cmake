@@ -3,10 +3,12 @@
 set(runtime_dir lib/tokgate/runtime)
 if(NOT APPLE)
   set_target_properties(tokgate PROPERTIES INSTALL_RPATH $ORIGIN/../${runtime_dir})
-  set_target_properties(plugin-patterns PROPERTIES INSTALL_RPATH $ORIGIN/../../../${runtime_dir})
+  set_target_properties(plugin-patterns plugin-formulas PROPERTIES
+    INSTALL_RPATH $ORIGIN/../../../${runtime_dir})
   # The old kind of search path also holds for the libraries' own libraries.
-  target_link_options(tokgate PRIVATE LINKER:--disable-new-dtags)
-  target_link_options(plugin-patterns PRIVATE LINKER:--disable-new-dtags)
+  foreach(target tokgate plugin-patterns plugin-formulas)
+    target_link_options(${target} PRIVATE LINKER:--disable-new-dtags)
+  endforeach()
 endif()
 install(TARGETS tokgate RUNTIME DESTINATION bin)
 
@@ -44,6 +46,7 @@ endif()
 
 # Only with `--component runtime`, and in the .tar.gz.
 install(CODE "set(program \"$<TARGET_FILE:tokgate>\")
+  set(modules \"$<TARGET_FILE:plugin-formulas>\")
   set(runtime_dir ${runtime_dir})
   include(\"${CMAKE_CURRENT_LIST_DIR}/runtime.cmake\")" COMPONENT runtime EXCLUDE_FROM_ALL)
 

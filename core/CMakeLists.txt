@@ -65,6 +65,7 @@ tokgate_layer(host USES base model disk process input LINKS Boost::headers ${CMA
 target_compile_definitions(tokgate_host PRIVATE BOOST_DLL_USE_STD_FS)
 tokgate_layer(read USES base model disk process input context host LINKS PkgConfig::re2)
 tokgate_layer(verify USES base model disk process input context host read)
+tokgate_layer(draft USES base model disk input context LINKS PkgConfig::re2)
 tokgate_layer(policy USES base model disk input LINKS PkgConfig::re2)
 tokgate_layer(baseline USES base model disk git input context)
 
@@ -80,7 +81,7 @@ tokgate_layer(report/history USES base model report/common)
 tokgate_layer(report/html USES base model report/common report/verdict report/listing report/history)
 
 tokgate_layer(gate USES base model disk process git input context host read policy baseline stats match
-  judge analysis report/common report/verdict)
+  judge analysis report/common report/verdict report/listing)
 tokgate_layer(run USES base model disk process git input context host read policy baseline stats match
   judge analysis gate LINKS PkgConfig::re2)
 

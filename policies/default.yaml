@@ -49,6 +49,12 @@ rules:
     max_drop: 5%
     max_drift: 7.5%
 
+  # It moves in steps, as requests cross their targets.
+  - name: goodput
+    metric: goodput_rps
+    max_drop: 10%
+    max_drift: 15%
+
   # Tails are noisy, so they fail only at about four times their level. A rule below warns sooner.
   - name: tail-latency
     metric: ["*_ms.p90", "*_ms.p95", "*_ms.p99"]

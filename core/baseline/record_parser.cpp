@@ -114,8 +114,9 @@ class RecordParser {
 
   std::uint64_t hexadecimal(Value where, std::string_view digits) const {
     std::uint64_t bits = 0;
-    const char* end = digits.data() + digits.size();
-    if (digits.empty() || std::from_chars(digits.data(), end, bits, 16).ptr != end)
+    const char* end = std::to_address(digits.end());
+    if (digits.empty() ||
+        std::from_chars(std::to_address(digits.begin()), end, bits, 16).ptr != end)
       damaged(where, "fingerprints");
     return bits;
   }

@@ -78,13 +78,39 @@ bool is_log(std::string_view text, std::string_view first) {
   if (stamp_length(first) > 0) return first != text;
   // "======== Repacked 663 tensors". A heading has its rule on both sides.
   if (first.starts_with("====") && !text.ends_with('=')) return true;
+  static const RE2 buildkit(
+      R"(#\d+ (\[|DONE \d|CACHED$|\.\.\.$|sha256:|transferring |exporting ).*)");
+  if (first.starts_with('#') && RE2::FullMatch({text.data(), text.size()}, buildkit)) return true;
   // PowerShell puts the program's name before its standard error.
   if (first.ends_with(".exe") && text.substr(first.size()).starts_with(" : ")) return true;
   if (first.starts_with('[')) return text.find(']') != text.size() - 1;
-  for (const std::string_view start :
-       {"|", "##[", "<", "//", "section_", "INFO", "WARN", "ERROR", "DEBUG", "HEAD is now at",
-        "Script started on", "Script done on", "At line:", "sep=", "#TYPE ", "Downloading ",
-        "Waiting for ", "warnings.warn("}) {
+  for (const std::string_view start : {"|",
+                                       "+--",
+                                       "+==",
+                                       "│",
+                                       "┃",
+                                       "┌",
+                                       "┏",
+                                       "├",
+                                       "┡",
+                                       "└",
+                                       "##[",
+                                       "<",
+                                       "//",
+                                       "section_",
+                                       "INFO",
+                                       "WARN",
+                                       "ERROR",
+                                       "DEBUG",
+                                       "HEAD is now at",
+                                       "Script started on",
+                                       "Script done on",
+                                       "At line:",
+                                       "sep=",
+                                       "#TYPE ",
+                                       "Downloading ",
+                                       "Waiting for ",
+                                       "warnings.warn("}) {
     if (text.starts_with(start)) return true;
   }
   const bool from_function = sdk::contains(first, "_") ||

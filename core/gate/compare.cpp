@@ -1,6 +1,11 @@
 #include "gate/compare.hpp"
 
+#include <fmt/format.h>
+
+#include <algorithm>
+
 #include "analysis/plots.hpp"
+#include "base/text.hpp"
 #include "disk/file.hpp"
 #include "disk/folder.hpp"
 #include "gate/next_steps.hpp"
@@ -8,6 +13,49 @@
 
 namespace tokgate {
 namespace {
+
+std::string_view fact_of(const Result& result, std::string_view key) {
+  return field(key == "label" ? result.id.dimensions : result.environment, key);
+}
+
+// The values in the order in which they first come; none unless every result has one.
+std::vector<std::string> values_in(const Run& run, std::string_view key) {
+  std::vector<std::string> values;
+  for (const Result& result : run.results) {
+    const std::string_view value = fact_of(result, key);
+    if (value.empty() || values.size() > 2) return {};
+    if (std::find(values.begin(), values.end(), value) == values.end()) values.emplace_back(value);
+  }
+  return values;
+}
+
+// A paste with just two builds, or with a "before" and an "after", needs no selectors. Returns a
+// note on how it was split, or nothing.
+std::string split_paste(Run& base, Run& current) {
+  const auto keep = [](Run& run, const char* key, const std::string& value) {
+    std::erase_if(run.results, [&](const Result& result) { return fact_of(result, key) != value; });
+  };
+  const auto is = [](const std::string& label, const char* word) {
+    return sdk::lowercase(label).starts_with(word);
+  };
+  std::vector<std::string> labels = values_in(base, "label");
+  if (labels.size() == 2 && is(labels[1], "before")) std::swap(labels[0], labels[1]);
+  if (labels.size() == 2 && is(labels[0], "before") && is(labels[1], "after")) {
+    keep(base, "label", labels[0]);
+    keep(current, "label", labels[1]);
+    return fmt::format("The base is the part under '{}'.", labels[0]);
+  }
+  std::vector<std::string> builds = values_in(base, "build");
+  if (builds.size() != 2) return {};
+  const std::vector<std::string> numbers = values_in(base, "build_number");
+  const bool is_numbered = numbers.size() == 2;
+  if (is_numbered && sdk::parse_plain(numbers[1]) < sdk::parse_plain(numbers[0]))
+    std::swap(builds[0], builds[1]);
+  keep(base, "build", builds[0]);
+  keep(current, "build", builds[1]);
+  return fmt::format("Of the two builds in this file, the base is {}, which {}.", builds[0],
+                     is_numbered ? "has the lower number" : "comes first");
+}
 
 // A result that is held against itself always passes.
 void require_disjoint(const Run& run, std::span<const Selector> base_where,
@@ -43,7 +91,9 @@ Report compare(Session& session, const CompareOptions& options) {
   // Naming one file twice, with no selectors, is a deliberate test of the set-up.
   const bool selects_parts =
       runs.size() == 1 || (one_run && !base_where.empty() && !new_where.empty());
-  if (selects_parts) require_disjoint(base, base_where, new_where);
+  const std::string split =
+      runs.size() == 1 && base_where.empty() && new_where.empty() ? split_paste(base, current) : "";
+  if (selects_parts && split.empty()) require_disjoint(base, base_where, new_where);
   narrow(base, base_where, "base-where");
   narrow(current, new_where, "new-where");
 
@@ -54,6 +104,7 @@ Report compare(Session& session, const CompareOptions& options) {
   const Matching matching = match_sides(base_points, new_points, base_where, new_where);
   Report report = judge(matching, session.rules(), {.mode = Mode::sides});
   advise_on_unpaired(report, matching);
+  if (!split.empty()) report.notes.insert(report.notes.begin(), split);
   if (plots) add_plots(report, matching, session.rules());
   if (!one_run) report.baseline = display_name(base_path);
   if (one_run && !selects_parts)

@@ -65,13 +65,19 @@ Session::Session(SessionOptions options, const Tree& tree)
                        ? nullptr
                        : std::make_unique<Revision>(options_.baseline_ref)),
       with_data_(data_branch_ ? std::make_unique<Overlay>(tree, *data_branch_) : nullptr),
-      set_(set_dimensions(options_.set)),
-      plugins_(load_plugins(options_.plugin_places)) {
-  require_formats(options_.formats, plugins_);
+      set_(set_dimensions(options_.set)) {
   require_plain_name(options_.machine);
   std::string name = options_.policy;
   if (name.empty()) name = tree.has(local_policy) ? local_policy : "default";
   policy_ = load_policy(name, options_.shipped_policies, tree);
+  // They come before the folders, so that a copy in the work tree can't stand in for the target's.
+  std::vector<PluginPlace> places = options_.plugin_places;
+  auto next = std::find_if(places.begin(), places.end(),
+                           [](const PluginPlace& place) { return place.origin != bundled_origin; });
+  for (const std::string& path : policy_.plugins)
+    next = places.insert(next, {path, "policy", &tree}) + 1;
+  plugins_ = load_plugins(places);
+  require_formats(options_.formats, plugins_);
   if (options_.files) policy_.dimensions.files = options_.files;
   policy_.same_output = options_.same_output;
   reset();

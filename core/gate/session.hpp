@@ -74,6 +74,7 @@ class Session {
 
   const Tree& baseline_tree() const { return with_data_ ? *with_data_ : tree_; }
   const SessionOptions& options() const { return options_; }
+  const Plugins& plugins() const { return plugins_; }
   const Policy& policy() const { return policy_; }
   std::span<const Selector> where() const { return options_.where; }
   const std::vector<Warning>& warnings() const { return warnings_; }

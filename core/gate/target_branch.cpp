@@ -107,6 +107,8 @@ Judged judge_under_target(const SessionOptions& setup, const TargetOptions& opti
   if (!target) return judged;
 
   std::vector<std::string> files = session ? session->policy().files : std::vector<std::string>();
+  if (session)
+    files.insert(files.end(), session->policy().plugins.begin(), session->policy().plugins.end());
   if (setup.policy.empty() || !session)
     files.push_back(setup.policy.empty() ? local_policy : setup.policy);
   const Edits edits =

@@ -66,9 +66,15 @@ class Definition : public Call {
 
 // Nothing for a file that can't be parsed, as another program's may well be: one that is huge, has
 // several documents, or is a template.
-std::optional<Yaml> document_in(const std::string& path, const std::vector<std::string>& keys) {
-  std::string content((max_definition_mib << 20) + 1, '\0');
-  content.resize(File::open(path).read(content));
+std::optional<Yaml> document_in(const std::string& path, const std::vector<std::string>& keys,
+                                const Tree* tree) {
+  const auto start_on_disk = [&] {
+    const File file = File::open(path);
+    return file.read_at(
+        0, std::min<std::size_t>(file.size().value_or(0), (max_definition_mib << 20) + 1));
+  };
+  const std::string content =
+      tree == nullptr ? start_on_disk() : tree->read(path, max_definition_mib);
   const auto has = [&](std::string_view text) { return sdk::contains(content, text); };
   const bool is_marked = std::any_of(keys.begin(), keys.end(), has);
   try {
@@ -90,13 +96,14 @@ std::string letters_of(std::string_view key) {
 
 }  // namespace
 
-std::optional<Plugin> load_definition(const std::string& path, const PluginsById& known) {
+std::optional<Plugin> load_definition(const std::string& path, const PluginsById& known,
+                                      const Tree* tree) {
   std::map<std::string, const Plugin*> servers;
   for (const auto& entry : known) {
     if (entry.second.define != nullptr) servers[entry.second.definition_key] = &entry.second;
   }
   const std::vector<std::string> keys = keys_of(servers);
-  const std::optional<Yaml> document = document_in(path, keys);
+  const std::optional<Yaml> document = document_in(path, keys, tree);
   if (!document) return std::nullopt;
   if (document->kind == Yaml::Kind::null || document->kind == Yaml::Kind::scalar) {
     throw Error({path}, "this YAML file is among plugins, and has no keys. It may be cut short",

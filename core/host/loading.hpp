@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "disk/tree.hpp"
 #include "host/plugin.hpp"
 
 namespace tokgate {
@@ -15,6 +16,8 @@ using PluginsById = std::map<std::string, Plugin>;
 Plugin load_library(const std::string& path);
 
 /// The plugin that one of `known` makes of a YAML file. Nothing if it is another program's file.
-std::optional<Plugin> load_definition(const std::string& path, const PluginsById& known);
+/// A null `tree` is the disk.
+std::optional<Plugin> load_definition(const std::string& path, const PluginsById& known,
+                                      const Tree* tree);
 
 }  // namespace tokgate

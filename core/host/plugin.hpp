@@ -17,7 +17,6 @@ inline constexpr const char* bundled_origin = "bundled";
 /// A checked copy of a descriptor. The code behind it stays loaded until the process ends.
 struct Plugin {
   bool is_bundled() const { return origin == bundled_origin; }
-  bool is_format() const { return format || define != nullptr; }
 
   std::string id;
   std::string version;

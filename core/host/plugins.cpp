@@ -33,7 +33,7 @@ std::vector<std::string> files_in(const std::string& folder) {
 
 void add(Plugin plugin, PluginsById& by_id, std::vector<Warning>& warnings) {
   Plugin& slot = by_id[plugin.id];
-  if (is_same_file(slot.path, plugin.path)) return;
+  if (slot.path == plugin.path || is_same_file(slot.path, plugin.path)) return;
   if (!slot.path.empty()) {
     warnings.push_back({slot.is_bundled()
                             ? fmt::format("this plugin replaces the bundled '{}'", plugin.id)
@@ -101,7 +101,7 @@ Plugins load_plugins(const std::vector<PluginPlace>& places) {
   std::size_t loaded = 0;
   for (const PluginPlace& place : places) {
     std::error_code ignored;
-    const bool is_named = fs::is_regular_file(place.path, ignored);
+    const bool is_named = place.tree != nullptr || fs::is_regular_file(place.path, ignored);
     const std::vector<std::string> files =
         is_named ? std::vector{place.path} : files_in(place.path);
     if (files.empty())
@@ -109,7 +109,7 @@ Plugins load_plugins(const std::vector<PluginPlace>& places) {
     for (const std::string& file : files) {
       const std::string path = fs::absolute(file).lexically_normal();
       std::optional<Plugin> plugin =
-          is_yaml(path) ? load_definition(path, by_id) : load_library(path);
+          is_yaml(path) ? load_definition(path, by_id, place.tree) : load_library(path);
       if (!plugin && is_named) {
         throw Error(
             {path}, "this YAML file defines no plugin",

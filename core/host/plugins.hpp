@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "disk/tree.hpp"
 #include "host/plugin.hpp"
 
 namespace tokgate {
@@ -11,6 +12,7 @@ namespace tokgate {
 struct PluginPlace {
   std::string path;  ///< A folder, or one plugin.
   std::string origin;
+  const Tree* tree = nullptr;  ///< Where it is one YAML file, which needn't be on the disk.
 };
 
 struct Plugins {

@@ -13,7 +13,7 @@ using sdk::decimals_of;
 
 constexpr std::size_t npos = std::string_view::npos;
 constexpr Charset separators(",;\t");
-constexpr Charset name_characters = Charset("_ \"-/().%").with_letters_and_digits();
+constexpr Charset name_characters = Charset("_ \"-/().%[]#@+").with_letters_and_digits();
 
 struct Split {
   std::vector<std::string> cells;
@@ -46,6 +46,7 @@ char header_separator(std::string_view text) {
   constexpr std::string_view pandas_index = "Unnamed: 0";
   constexpr int enough_names = 4;
 
+  if (text.starts_with('[') || text.starts_with("# ")) return 0;
   char separator = 0;
   int names = 0;
   for (const char c : text.substr(text.starts_with(pandas_index) ? pandas_index.size() : 0)) {
@@ -91,7 +92,8 @@ bool CsvFramer::take_header(const Line& line) {
   if (separator == 0) return false;
   const std::vector<std::string> names = split_cells(line.text, separator, 0).cells;
   const auto is_figure = [](const std::string& name) {
-    return !name.empty() && sdk::is_digit(name.front());
+    const bool is_percentile = sdk::contains(name, "%(") || sdk::contains(name, "th ");
+    return !name.empty() && sdk::is_digit(name.front()) && !is_percentile;
   };
   if (names.size() < 2 || std::any_of(names.begin(), names.end(), is_figure)) return false;
   auto table = Table::open(sink_, "csv", {names.begin(), names.end()}, line.number);
@@ -110,6 +112,10 @@ bool CsvFramer::take_header(const Line& line) {
 bool CsvFramer::take_row(const Line& line) {
   const std::size_t width = table_->width();
   auto [cells, in_quotes] = split_cells(line.text, separator_, width);
+  if (in_quotes && may_hold_ && !line.unterminated && cells.size() <= width) {
+    open_row_.emplace_back(line);
+    return true;
+  }
   // Trimming the line took the tabs before its empty last cells.
   if (separator_ == '\t' && !line.unterminated && 2 * cells.size() > width && cells.size() < width)
     cells.resize(width);
@@ -120,6 +126,9 @@ bool CsvFramer::take_row(const Line& line) {
     if (table_->offer({cells.begin(), cells.end()}, line.number)) {
       if (const std::size_t decimals = decimals_of(cells.back()))
         last_decimals_ = std::min(last_decimals_.value_or(decimals), decimals);
+      if (const std::size_t digits = cells.back().size();
+          decimals_of(cells.back()) == 0 && digits > 0)
+        last_digits_ = std::min(last_digits_.value_or(digits), digits);
       return true;
     }
     if (cells.size() == width) return false;
@@ -137,10 +146,41 @@ bool CsvFramer::take_row(const Line& line) {
   return is_row;
 }
 
+void CsvFramer::continue_row(const Line& line) {
+  constexpr std::size_t max_lines = 1000;
+  open_row_.emplace_back(line);
+  const auto quotes = std::count(line.text.begin(), line.text.end(), '"');
+  // Inside a cell, quotes come in pairs. So this is the next row, and the one above was cut off.
+  const bool is_row = quotes > 0 && quotes % 2 == 0 &&
+                      split_cells(line.text, separator_, 0).cells.size() == table_->width();
+  if (is_row || open_row_.size() == max_lines) return give_up_row();
+  if (quotes % 2 == 0) return;
+  std::string text;
+  for (const HeldLine& held : open_row_) text.append(held.text).append("\n");
+  text.pop_back();
+  if (split_cells(text, separator_, table_->width()).cells.size() != table_->width())
+    return give_up_row();
+  const std::uint64_t number = std::exchange(open_row_, {}).front().number;
+  take_row({text, number, line.unterminated});
+}
+
+void CsvFramer::give_up_row() {
+  const std::vector<HeldLine> lines = std::exchange(open_row_, {});
+  const bool held_before = std::exchange(may_hold_, false);
+  for (const HeldLine& held : lines) again_(held.line());
+  may_hold_ = held_before;
+}
+
+void CsvFramer::finish() {
+  give_up_row();
+  replace_table(table_);
+}
+
 // Many a whole file lacks its last line end, so only the decimals can tell.
 bool CsvFramer::looks_cut(std::string_view last_cell) const {
-  return last_cell.find_first_not_of("0123456789.,") == npos && last_cell != "0" &&
-         decimals_of(last_cell) < last_decimals_.value_or(2);
+  if (last_cell.find_first_not_of("0123456789.,") != npos || last_cell == "0") return false;
+  if (!last_decimals_ && last_digits_) return last_cell.size() < *last_digits_;
+  return decimals_of(last_cell) < last_decimals_.value_or(2);
 }
 
 // One file has one locale, so its clear numbers settle the doubtful ones.

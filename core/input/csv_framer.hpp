@@ -11,10 +11,11 @@
 namespace tokgate {
 
 /// Finds tables separated by commas, semicolons or tabs among other lines, as a tool wrote them
-/// or as a spreadsheet saved them again. A row is one line.
+/// or as a spreadsheet saved them again.
 class CsvFramer {
  public:
-  explicit CsvFramer(PieceSink& sink) : sink_(sink) {}
+  /// `again` frames the lines that were held in vain.
+  CsvFramer(PieceSink& sink, LineSink again) : sink_(sink), again_(std::move(again)) {}
 
   bool may_take(std::string_view text) const {
     // No header starts with a digit, and most lines of a log do.
@@ -22,7 +23,10 @@ class CsvFramer {
   }
   /// False if the line turns out to be no part of a claimed table.
   bool take(const Line& line);
-  void finish() { replace_table(table_); }
+  /// Whether a quoted cell goes on below the last line. If so, each line goes to continue_row.
+  bool is_in_quotes() const { return !open_row_.empty(); }
+  void continue_row(const Line& line);
+  void finish();
 
  private:
   bool may_belong(std::string_view text) const;
@@ -30,13 +34,19 @@ class CsvFramer {
   bool take_row(const Line& line);
   bool looks_cut(std::string_view last_cell) const;
   void resolve_marks(std::vector<std::string>& cells);
+  void give_up_row();
 
   PieceSink& sink_;
+  LineSink again_;
+  std::vector<HeldLine> open_row_;
+  bool may_hold_ = true;
   std::optional<Table> table_;
   char separator_ = ',';
   bool after_gap_ = false;
   /// The fewest decimals that a row has ended with, where it had any.
   std::optional<std::size_t> last_decimals_;
+  /// The fewest digits that a row has ended with, where it ended with a whole number.
+  std::optional<std::size_t> last_digits_;
   bool seen_decimal_point_ = false;
   bool seen_decimal_comma_ = false;
 };

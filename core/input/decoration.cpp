@@ -62,7 +62,28 @@ std::size_t compose_length(std::string_view text) {
   return numbered || (bar - end >= 2 && sdk::is_lower(text[0])) ? bar + 1 : 0;
 }
 
+// BuildKit's "#8 12.34 ": a step, and its seconds in at least four digits.
+std::size_t buildkit_length(std::string_view text) {
+  static constexpr Charset digits("0123456789");
+  static constexpr Charset figure("0123456789.");
+  const std::size_t start = 2 + digits.run_in(text.substr(1));
+  if (start == 2 || start >= text.size() || text[start - 1] != ' ') return 0;
+  const std::string_view seconds = text.substr(start, figure.run_in(text.substr(start)));
+  const std::size_t end = start + seconds.size();
+  const bool fits =
+      seconds.size() >= 5 && sdk::decimals_of(seconds) > 0 && sdk::parse_plain(seconds);
+  return fits && (end == text.size() || text[end] == ' ') ? end : 0;
+}
+
+// act's "[workflow/job]   | ".
+std::size_t act_length(std::string_view text) {
+  const std::size_t end = text.substr(0, 200).find("]   |");
+  return end != std::string_view::npos && sdk::contains(text.substr(0, end), "/") ? end + 5 : 0;
+}
+
 std::size_t prefix_length(std::string_view text, bool may_have_tabs) {
+  if (text[0] == '#') return buildkit_length(text);
+  if (const std::size_t job = text[0] == '[' ? act_length(text) : 0) return job;
   if (text[0] == '>') return 1;
   if (text.starts_with("[pod/")) return text.find(']') + 1;
   if (const std::size_t stamp = stamp_length(text)) return stamp;
@@ -99,13 +120,25 @@ std::string_view without_prefixes(std::string_view line, bool may_have_tabs) {
   line = sdk::trim(line);
   for (int layer = 0; layer < max_layers && !line.empty(); ++layer) {
     const char first = line.front();
-    const bool may_have_one = may_have_tabs || first == '>' || first == '[' ||
+    const bool may_have_one = may_have_tabs || first == '>' || first == '[' || first == '#' ||
                               sdk::is_letter(first) || may_be_stamped(line);
     const std::size_t length = may_have_one ? prefix_length(line, may_have_tabs) : 0;
     if (length == 0) break;
     line = sdk::trim(line.substr(length));
   }
   return line;
+}
+
+std::string_view side_in_front(std::string_view text) {
+  const std::size_t colon = text.substr(0, 16).find(':');
+  if (colon == std::string_view::npos) return {};
+  std::string word(text.substr(0, colon));
+  std::erase(word, '*');
+  // "main:" starts lines of llama.cpp's own.
+  if (!sdk::is_among(word, {"Before", "before", "After", "after", "Old", "old", "New", "new",
+                            "Main", "Master", "Baseline", "PR", "This PR"}))
+    return {};
+  return text.substr(0, colon + (text.substr(colon).starts_with(":**") ? 3 : 1));
 }
 
 std::string_view without_section_mark(std::string_view text) {

@@ -5,13 +5,23 @@
 #include <string>
 #include <string_view>
 
+#include "base/charset.hpp"
+
 namespace tokgate {
 
 /// Without colour codes and other control sequences. Tabs and CRs stay.
 std::string without_escapes(std::string_view line);
 
-/// Trimmed, and without quote marks and the prefixes of GitHub, docker compose and kubectl.
+/// Trimmed, and without quote marks and the prefixes of CI systems and container tools.
 std::string_view without_prefixes(std::string_view line, bool may_have_tabs);
+
+inline bool may_name_side(std::string_view text) {
+  static constexpr Charset first_letters("*ABMNOPTabno");
+  return !text.empty() && first_letters.has(text.front());
+}
+
+/// The "Before:" or "**After**:" that it starts with; empty if there is none.
+std::string_view side_in_front(std::string_view text);
 
 /// GitLab puts its mark behind output that has no line end.
 std::string_view without_section_mark(std::string_view text);

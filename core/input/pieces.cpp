@@ -1,8 +1,12 @@
 #include "input/pieces.hpp"
 
+#include <utility>
+
+#include "input/box_framer.hpp"
 #include "input/ci_notices.hpp"
 #include "input/ci_script.hpp"
 #include "input/csv_framer.hpp"
+#include "input/decoration.hpp"
 #include "input/json_framer.hpp"
 #include "input/lines.hpp"
 #include "input/markdown_framer.hpp"
@@ -18,7 +22,8 @@ class Framers {
   Framers(const std::string& name, PieceSink& sink)
       : sink_(sink),
         markdown_(sink),
-        csv_(sink),
+        box_(sink, markdown_),
+        csv_(sink, [this](const Line& line) { frame(line); }),
         sql_(sink, [this](const Line& line) { to_tables(line); }),
         json_(name, sink),
         scripts_([this](const Line& line) { frame(line); }) {}
@@ -30,14 +35,37 @@ class Framers {
 
   void finish() {
     scripts_.finish();
-    sql_.finish();
     csv_.finish();
+    sql_.finish();
+    box_.finish();
     markdown_.finish();
     json_.finish();
   }
 
  private:
+  // A word such as "Before:" in front of a tool's line is its title.
+  bool take_side(const Line& line) {
+    const std::string_view side = side_in_front(line.text);
+    const std::string_view rest = sdk::trim(line.text.substr(side.size()));
+    const bool is_output = rest.starts_with('|') || rest.starts_with("{\"") ||
+                           (rest.find_first_of("0123456789") != std::string_view::npos &&
+                            !side.empty() && (side == side_ || sink_.may_be_output(rest)));
+    if (side.empty() || !is_output) return false;
+    if (std::exchange(side_, side) != side) {
+      std::string name(side);
+      std::erase_if(name, [](char c) { return c == '*' || c == ':'; });
+      to_tables({"###### " + name, line.number});
+    }
+    frame_plain({rest, line.number, line.unterminated});
+    return true;
+  }
+
   void frame(const Line& line) {
+    if (csv_.is_in_quotes()) return csv_.continue_row(line);
+    if (!may_name_side(line.text) || !take_side(line)) frame_plain(line);
+  }
+
+  void frame_plain(const Line& line) {
     if (const std::string_view reason = incompleteness(line.text); !reason.empty())
       sink_.incomplete(line.number, reason);
     if (!json_.may_take(line.text)) return to_sql(line);
@@ -57,15 +85,17 @@ class Framers {
       markdown_.flush();
       if (csv_.take(line)) return;
     }
-    markdown_.take(line);
+    box_.take(line);
   }
 
   PieceSink& sink_;
   MarkdownFramer markdown_;
+  BoxFramer box_;
   CsvFramer csv_;
   SqlFramer sql_;
   JsonFramer json_;
   ScriptFilter scripts_;
+  std::string side_;
 };
 
 std::uint64_t read_lines(const std::string& name, const BlockSource& source, LineSink sink) {
@@ -76,6 +106,13 @@ std::uint64_t read_lines(const std::string& name, const BlockSource& source, Lin
 }
 
 }  // namespace
+
+void frame_lines(const std::string& name, const std::function<void(const LineSink&)>& produce,
+                 PieceSink& sink) {
+  Framers framers(name, sink);
+  produce([&](const Line& line) { framers.take(line); });
+  framers.finish();
+}
 
 std::uint64_t read_pieces(const std::string& name, const BlockSource& source, PieceSink& sink,
                           Pace pace) {

@@ -25,6 +25,8 @@ class PieceSink {
 
   /// Work on a line that can be done ahead. It alone may be called from another thread.
   virtual std::uint64_t marks_in(std::string_view /*text*/) const { return 0; }
+  /// Whether some tool may have printed it.
+  virtual bool may_be_output(std::string_view /*text*/) const { return false; }
   /// Every line, before it is framed.
   virtual void see(const Line& /*line*/) {}
   virtual void line(const Line& line) = 0;
@@ -53,5 +55,9 @@ enum class Pace { in_step, ahead };
 /// Returns the number of lines. `name` is for errors.
 std::uint64_t read_pieces(const std::string& name, const BlockSource& source, PieceSink& sink,
                           Pace pace = Pace::in_step);
+
+/// The same for lines that are clean already, which `produce` hands to its argument.
+void frame_lines(const std::string& name, const std::function<void(const LineSink&)>& produce,
+                 PieceSink& sink);
 
 }  // namespace tokgate

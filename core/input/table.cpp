@@ -8,6 +8,19 @@
 #include "base/text.hpp"
 
 namespace tokgate {
+namespace {
+
+bool names_statistic(const Cells& cells) {
+  const auto first =
+      std::find_if(cells.begin(), cells.end(), [](std::string_view cell) { return !cell.empty(); });
+  if (first == cells.end() || first->size() > 16) return false;
+  std::string name = sdk::lowercase(*first);
+  std::erase_if(name, [](char c) { return c == '*' || c == ':'; });
+  return sdk::is_among(name, {"total", "totals", "grand total", "sum", "average", "avg", "mean",
+                              "median", "geomean", "min", "max", "std", "stdev", "stddev"});
+}
+
+}  // namespace
 
 Table::Table(PieceSink& sink, const char* layout, const Cells& columns, std::uint64_t line)
     : sink_(&sink), layout_(layout), columns_(columns.begin(), columns.end()), line_(line) {}
@@ -15,7 +28,14 @@ Table::Table(PieceSink& sink, const char* layout, const Cells& columns, std::uin
 std::optional<Table> Table::open(PieceSink& sink, const char* layout, const Cells& columns,
                                  std::uint64_t line) {
   Table table(sink, layout, columns, line);
-  if (!table.offer_as(TOKGATE_PIECE_HEADER, Cells(columns.size()), line)) return std::nullopt;
+  const auto is_claimed = [&] {
+    return table.offer_as(TOKGATE_PIECE_HEADER, Cells(columns.size()), line);
+  };
+  if (is_claimed()) return table;
+  // A spreadsheet or a database may have put a CSV's header into another case.
+  for (std::string& column : table.columns_) column = sdk::lowercase(column);
+  if (layout != std::string_view("csv") || table.has_columns(columns) || !is_claimed())
+    return std::nullopt;
   return table;
 }
 
@@ -24,6 +44,10 @@ bool Table::has_columns(const Cells& names) const {
 }
 
 bool Table::offer(const Cells& cells, std::uint64_t line) {
+  // A row of totals below the runs is none of them.
+  const bool is_statistic = names_statistic(cells);
+  if (is_statistic && has_runs_) return true;
+  has_runs_ = !is_statistic;
   const bool whole = cells.size() == width();
   const bool claimed = offer_as(whole ? TOKGATE_PIECE_ROW : TOKGATE_PIECE_RAGGED_ROW, cells, line);
   has_rows_ = has_rows_ || whole || claimed;

@@ -37,6 +37,7 @@ class Table {
   std::vector<std::string> columns_;
   std::uint64_t line_;
   bool has_rows_ = false;
+  bool has_runs_ = false;  ///< A row that is no statistic.
 };
 
 /// Closes `table`, if there is one, and puts `next` in its place.

@@ -47,6 +47,8 @@ struct Explanation {
   std::map<std::string, Claim> claims{};  ///< By the plugin's id.
   std::map<std::uint64_t, Caption> log_context{};
   std::vector<Drop> drops{};
+  /// By plugin, the keys and columns that make no difference to what it reads.
+  std::map<std::string, std::vector<std::string>> unread{};
 };
 
 }  // namespace tokgate

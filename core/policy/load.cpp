@@ -41,6 +41,11 @@ class Loader {
       return load(parent, source);
     });
     for (Rule& rule : policy.rules) rule.shipped = rule.shipped || is_shipped;
+    for (const std::string& plugin : policy.plugins) {
+      if (!tree_.has(plugin))
+        throw Error({path}, fmt::format("its plugin {} doesn't exist", plugin),
+                    "give the path from this file's folder");
+    }
     if (!is_shipped) policy.files.push_back(path);
     policy.name = name;
     policy.shipped = is_shipped;

@@ -31,7 +31,7 @@ class Parser : NodeReader {
            "write 'version: 1', or upgrade tokgate");
     }
     allow_keys(root, {"version", "extends", "baseline", "on_missing", "on_inconclusive",
-                      "dimensions", "rules", "build", "benchmarks"});
+                      "dimensions", "rules", "build", "benchmarks", "plugins"});
     if (version == nullptr) fail(root, "it has no version", "add 'version: 1'");
 
     const Yaml* extends = find(root, "extends");
@@ -42,6 +42,8 @@ class Parser : NodeReader {
       if (entry.key == "baseline") {
         policy.baseline =
             (std::filesystem::path(file()).parent_path() / text(entry)).lexically_normal();
+      } else if (entry.key == "plugins") {
+        for (const Yaml* node : each(entry)) policy.plugins.push_back(plugin_path(*node));
       } else if (entry.key == "on_missing") {
         policy.on_missing = choice<Reaction>(entry, {"fail", "warn", "ignore"});
       } else if (entry.key == "on_inconclusive") {
@@ -63,6 +65,15 @@ class Parser : NodeReader {
   }
 
  private:
+  // A policy is data, and must not be able to load code.
+  std::string plugin_path(const Yaml& node) const {
+    const std::filesystem::path path = std::filesystem::path(file()).parent_path() / text(node);
+    if (path.extension() != ".yaml" && path.extension() != ".yml")
+      fail(node, fmt::format("a policy can list only YAML plugins, and '{}' is none", node.text),
+           "name the .yaml file. A library loads with --plugin-dir or TOKGATE_PLUGIN_PATH");
+    return path.lexically_normal();
+  }
+
   std::vector<MetricGlob> metric_globs(const Yaml& node) const {
     std::vector<MetricGlob> globs;
     for (const Yaml* glob : each(node)) globs.push_back({text(*glob), at(*glob)});

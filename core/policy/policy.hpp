@@ -73,8 +73,9 @@ struct Benchmark {
 
 struct Policy {
   std::string name{};
-  std::vector<Rule> rules{};         ///< Those of what it extends come first.
-  std::vector<std::string> files{};  ///< Its own and what it extends, without the shipped ones.
+  std::vector<Rule> rules{};           ///< Those of what it extends come first.
+  std::vector<std::string> files{};    ///< Its own and what it extends, without the shipped ones.
+  std::vector<std::string> plugins{};  ///< The paths of YAML files.
   std::string baseline{};
   Reaction on_missing = Reaction::fail;
   Reaction on_inconclusive = Reaction::warn;

@@ -78,6 +78,11 @@ std::uint64_t Collector::begin(const Plugin& plugin, std::uint64_t line, std::ui
     for (std::string& parent : parents) parent = stable_title(parent, log_context_.tools());
     put(entry.result.environment, "section", sdk::join(parents, " / "));
   }
+  if (outer_dimensions_ != nullptr) {
+    for (const auto& [key, value] : *outer_dimensions_) {
+      if (key != "format") set(open_.size(), TOKGATE_SET_DIMENSION, key, value);
+    }
+  }
   if (const CommandLine* command = command_for(plugin, line)) {
     put(dimensions, "args", command->args);
     put(dimensions, "env", command->env);
@@ -121,6 +126,8 @@ void Collector::set(std::uint64_t handle, std::uint32_t what, std::string_view k
     result.id.format = well_formed(value);
   } else if (what == TOKGATE_SET_INVALID) {
     result.invalid = without_secrets(well_formed(value));
+  } else if (what == TOKGATE_SET_LAYOUT) {
+    result.layout = well_formed(value);
   } else if (what == TOKGATE_SET_ANSWERS_FLAG) {
     result.answers_flag = well_formed(value);
   } else if (what == TOKGATE_SET_UNPRINTED) {

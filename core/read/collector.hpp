@@ -44,6 +44,7 @@ class Collector {
 
   /// For the results that begin from now on.
   void set_layout(const char* layout) { layout_ = layout; }
+  void set_outer_dimensions(const Fields* dimensions) { outer_dimensions_ = dimensions; }
   /// Null unless the current piece has long arrays.
   LargeJson* large_json() const { return large_json_; }
   void set_large_json(LargeJson* json) { large_json_ = json; }
@@ -108,6 +109,7 @@ class Collector {
   const Muted& muted_;
   const Audience& audience_;
   std::size_t room_for_text_ = 16 << 20;
+  const Fields* outer_dimensions_ = nullptr;
   LargeJson* large_json_ = nullptr;
   LogContext& log_context_;
   Crashes crashes_;

@@ -125,8 +125,11 @@ class Derivation : public Call {
 }  // namespace
 
 void derive_metrics(std::span<Result> results, const Plugins& plugins) {
-  for (const Plugin& plugin : plugins.all) {
-    if (plugin.derive != nullptr) Derivation(plugin, results).run();
+  for (const bool is_served : {false, true}) {
+    for (const Plugin& plugin : plugins.all) {
+      if (plugin.derive != nullptr && plugin.served_by.empty() != is_served)
+        Derivation(plugin, results).run();
+    }
   }
 }
 

@@ -8,6 +8,9 @@
 #include <utility>
 
 #include "base/text.hpp"
+#include "input/notebook.hpp"
+#include "read/unread_keys.hpp"
+#include "read/wrappers.hpp"
 
 namespace tokgate {
 namespace {
@@ -89,6 +92,10 @@ Dispatcher::Dispatcher(const RunFile& file, const Formats& formats, Trace* trace
     readers_.push_back(std::make_unique<FormatReader>(*plugin, collector_));
 }
 
+bool Dispatcher::may_be_output(std::string_view text) const {
+  return marks_in(text) >> first_plugin_list != 0;
+}
+
 void Dispatcher::see(const Line& line) {
   if (trace_ != nullptr) trace_->see(line);
 }
@@ -158,34 +165,74 @@ void Dispatcher::take_text(const Line& line) {
   take_text(line);
 }
 
-bool Dispatcher::record(const Framing& framing, const tokgate_value& value) {
-  last_line_ = value.line;
-  if (first_line_ == 0) first_line_ = value.line;
-  after_json_ = false;
+const Plugin* Dispatcher::offer_record(const Framing& framing, const tokgate_value& value) {
   tokgate_piece piece = piece_of(framing.kind, framing.flags, value.line);
   piece.value = &value;
-  bool claimed = false;
-  collector_.set_layout(framing.layout);
-  collector_.set_large_json(framing.large);
-  const bool is_large = framing.kind == TOKGATE_PIECE_LARGE_JSON;
   const bool is_row = framing.kind == TOKGATE_PIECE_ROW || framing.kind == TOKGATE_PIECE_RAGGED_ROW;
   const Plugin* table_owner =
       is_row && !table_owners_.empty() ? table_owners_.rbegin()->second : nullptr;
   for (const std::size_t position : formats_.precedence) {
     const Plugin& plugin = readers_[position]->plugin();
     // One that was chosen may need it whole.
-    if (is_large && formats_.muted.contains(&plugin)) break;
-    claimed = offer(position, piece);
-    if (claimed && framing.kind == TOKGATE_PIECE_HEADER) table_owners_[value.line] = &plugin;
-    if (claimed && (framing.kind == TOKGATE_PIECE_JSON || is_large)) take_json(plugin, value);
-    if (claimed || &plugin == table_owner) break;
+    if (framing.kind == TOKGATE_PIECE_LARGE_JSON && formats_.muted.contains(&plugin)) break;
+    if (offer(position, piece)) {
+      if (trace_ != nullptr) explain_keys(plugin, framing, value);
+      return &plugin;
+    }
+    if (&plugin == table_owner) break;
   }
+  return nullptr;
+}
+
+void Dispatcher::explain_keys(const Plugin& plugin, const Framing& framing,
+                              const tokgate_value& value) {
+  const std::string shape = first_keys(value);
+  if ((framing.kind & (TOKGATE_PIECE_ROW | TOKGATE_PIECE_JSON | TOKGATE_PIECE_NESTED_JSON)) == 0 ||
+      formats_.muted.contains(&plugin) || !trace_->wants_keys(plugin, shape))
+    return;
+  const auto unread = unread_keys(value, [&] {
+    const Muted none;
+    LogContext log_context(formats_.tools);
+    Collector scratch({collector_.name(), {}, {}}, formats_.metrics, none, formats_.audience,
+                      log_context, nullptr);
+    FormatReader reader(plugin, scratch);
+    tokgate_piece piece = piece_of(TOKGATE_PIECE_HEADER, 0, value.line);
+    piece.value = &value;
+    if (framing.kind == TOKGATE_PIECE_ROW) reader.offer(piece);
+    piece.kind = framing.kind;
+    reader.offer(piece);
+    reader.finish(UINT64_MAX);
+    return scratch.finish();
+  });
+  if (unread) trace_->unread(plugin, shape, *unread);
+}
+
+bool Dispatcher::record(const Framing& framing, const tokgate_value& value) {
+  const bool is_json = framing.kind == TOKGATE_PIECE_JSON;
+  if (is_json && read_notebook(collector_.name(), value, *this)) return true;
+  last_line_ = value.line;
+  if (first_line_ == 0) first_line_ = value.line;
+  after_json_ = false;
+  collector_.set_layout(framing.layout);
+  collector_.set_large_json(framing.large);
+  const Plugin* owner = offer_record(framing, value);
+  if (owner == nullptr && is_json) {
+    offer_wrapped(value, [&](const tokgate_value& inner, const Fields& around) {
+      collector_.set_outer_dimensions(&around);
+      const Plugin* found = offer_record({TOKGATE_PIECE_NESTED_JSON, 0, framing.layout}, inner);
+      collector_.set_outer_dimensions(nullptr);
+      if (found != nullptr) owner = found;
+      return found != nullptr;
+    });
+  }
+  if (owner != nullptr && framing.kind == TOKGATE_PIECE_HEADER) table_owners_[value.line] = owner;
+  if (owner != nullptr && (is_json || framing.large != nullptr)) take_json(*owner, value);
   after_broken_ = false;
   collector_.set_layout("text");
   collector_.set_large_json(nullptr);
-  if (claimed) take_output(value.line);
-  if (!claimed && trace_ != nullptr) trace_->unclaimed(framing, value);
-  return claimed;
+  if (owner != nullptr) take_output(value.line);
+  if (owner == nullptr && trace_ != nullptr) trace_->unclaimed(framing, value);
+  return owner != nullptr;
 }
 
 // The other runs of a log must not cover for one that died.

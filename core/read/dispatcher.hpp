@@ -42,6 +42,7 @@ class Dispatcher : public PieceSink {
   std::uint64_t marks_in(std::string_view text) const override {
     return formats_.markers.find(text);
   }
+  bool may_be_output(std::string_view text) const override;
   void see(const Line& line) override;
   void line(const Line& line) override;
   bool record(const Framing& framing, const tokgate_value& value) override;
@@ -69,6 +70,9 @@ class Dispatcher : public PieceSink {
   /// Both return whether it was claimed. `due` has a bit for each reader, as far as they go.
   bool offer(std::size_t position, const tokgate_piece& piece);
   bool offer_line(const Line& line, std::uint64_t due);
+  /// Returns the plugin that claims it, or null.
+  const Plugin* offer_record(const Framing& framing, const tokgate_value& value);
+  void explain_keys(const Plugin& plugin, const Framing& framing, const tokgate_value& value);
   void take_output(std::uint64_t line);
   void take_text(const Line& line);
   void take_json(const Plugin& plugin, const tokgate_value& value);

@@ -37,9 +37,11 @@ Error no_result(const Reading& reading, const Source& end, const Plugins& plugin
     return {{end.file},
             "no plugin recognises a benchmark result in it",
             "if it is a policy, put --policy before it"};
-  std::string advice =
-      fmt::format("{}. {}A format of your own needs --plugin-dir; `tokgate plugin new` starts one",
-                  ran, explains ? "" : "`tokgate show --explain` tells what became of its lines. ");
+  std::string advice = fmt::format(
+      "{}. {}For a format of your own, `tokgate plugin new mine --from {}` drafts a plugin, which "
+      "`--plugin-dir mine` loads",
+      ran, explains ? "" : "`tokgate show --explain` tells what became of its lines. ",
+      shell_quoted(end.file));
   if (end.file.ends_with(".json")) advice += ". A saved report goes to `tokgate report`";
   if (plugins.skipped.empty()) return {end, cause, advice};
   const Warning& skipped = plugins.skipped.front();

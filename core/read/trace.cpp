@@ -135,6 +135,26 @@ void Trace::unclaimed(const Framing& framing, const tokgate_value& value) {
   }
 }
 
+bool Trace::wants_keys(const Plugin& plugin, const std::string& shape) {
+  constexpr std::size_t max_shapes = 20;
+  constexpr int tries = 20;
+  if (tries_left_.size() == max_shapes) return false;
+  int& left = tries_left_.try_emplace({plugin.id, shape}, tries).first->second;
+  if (left == 0) return false;
+  --left;
+  return true;
+}
+
+void Trace::unread(const Plugin& plugin, const std::string& shape,
+                   std::span<const std::string> keys) {
+  tries_left_[{plugin.id, shape}] = 0;
+  for (const std::string& key : keys) {
+    std::vector<std::string>& known = explanation_.unread[plugin.id];
+    const std::string shown = excerpt(key);
+    if (std::find(known.begin(), known.end(), shown) == known.end()) known.push_back(shown);
+  }
+}
+
 void Trace::finish() {
   for (auto& entry : in_vain_) {
     Drop& drop = entry.second;

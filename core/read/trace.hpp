@@ -33,6 +33,10 @@ class Trace {
   /// For a line that no plugin was offered.
   void withheld(const Line& line, std::string_view reason);
 
+  /// Each shape of object or row is tried a few times, until one gives a result.
+  bool wants_keys(const Plugin& plugin, const std::string& shape);
+  void unread(const Plugin& plugin, const std::string& shape, std::span<const std::string> keys);
+
   /// When all results are counted.
   void finish();
 
@@ -45,6 +49,7 @@ class Trace {
   std::map<std::pair<std::string, std::string>, std::size_t> drop_of_;
   /// By plugin, its claimed lines with figures, in case it makes nothing of them.
   std::map<std::string, Drop> in_vain_;
+  std::map<std::pair<std::string, std::string>, int> tries_left_;
   std::uint64_t unclaimed_header_ = 0;
 };
 

@@ -243,6 +243,7 @@ class Bisection {
     std::vector<Note> notes{is_slower ? measure_own_change(culprits.size() == 1 ? bad_ : oldest)
                                       : breakage()};
     std::vector<std::string> titles;
+    titles.reserve(culprits.size());
     for (const std::string& commit : culprits)
       titles.push_back(commit_title(commit) +
                        (skipped_.contains(commit) ? ", which " + skipped_.at(commit) : ""));

@@ -236,7 +236,9 @@ void Runner::pause(Clock::duration duration) {
 
 std::string Runner::cell_of(const Source& source) const {
   auto found = cells_by_path_.upper_bound(source.file);
-  if (found == cells_by_path_.begin() || !source.file.starts_with((--found)->first)) return {};
+  if (found == cells_by_path_.begin()) return {};
+  --found;
+  if (!source.file.starts_with(found->first)) return {};
   return found->second;
 }
 

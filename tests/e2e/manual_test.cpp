@@ -136,14 +136,28 @@ TEST(Manual, ItsResultsAreRead) {
   }
 }
 
+TEST(Manual, ItsMappingTutorialWorks) {
+  const Shell shell;
+  const std::vector<std::string> commands = blocks("plugins.md", "sh");
+  const std::vector<std::string> files = blocks("plugins.md", "yaml");
+  shell.write("results.csv", blocks("plugins.md", "text").at(0) + "\n");
+  const Outcome outcome = shell.run("set -e\n" + commands.at(0) + "\n" + commands.at(1));
+  EXPECT_EQ(outcome.code, 0) << outcome.out << outcome.err;
+  EXPECT_THAT(shell.read("mine/mine.yaml"),
+              HasSubstr(std::string(sdk::after(files.at(0), "id: mine"))));
+  shell.write("cost.yaml", files.at(1));
+  EXPECT_THAT(shell.run("tokgate show results.csv --plugin-dir cost.yaml").out,
+              testing::ContainsRegex("dollars_per_million[^$]* 6.91 "));
+}
+
 TEST(Manual, ItsYamlTutorialWorks) {
   const Shell shell;
   const std::vector<std::string> commands = blocks("plugins.md", "sh");
-  ASSERT_EQ(shell.run(commands.at(0)).code, 0);
-  const std::string log = blocks("plugins.md", "text").at(0) + "\n";
+  ASSERT_EQ(shell.run(commands.at(2)).code, 0);
+  const std::string log = blocks("plugins.md", "text").at(1) + "\n";
   shell.write("go-bench/sample.log", log);
-  shell.write("go-bench/go-bench.yaml", blocks("plugins.md", "yaml").at(0));
-  const Outcome outcome = shell.run("set -e\n" + commands.at(1));
+  shell.write("go-bench/go-bench.yaml", blocks("plugins.md", "yaml").at(2));
+  const Outcome outcome = shell.run("set -e\n" + commands.at(3));
   EXPECT_EQ(outcome.code, 0) << outcome.out << outcome.err;
   EXPECT_THAT(outcome.out, testing::ContainsRegex("real_time_ns +23500"));
   for (const std::string& worse :
@@ -157,12 +171,12 @@ TEST(Manual, ItsYamlTutorialWorks) {
 TEST(Manual, ItsCompiledTutorialWorks) {
   const Shell shell;
   const std::vector<std::string> commands = blocks("plugins.md", "sh");
-  ASSERT_EQ(commands.size(), 4U);
-  Outcome outcome = shell.run("set -e\n" + commands.at(2));
+  ASSERT_EQ(commands.size(), 6U);
+  Outcome outcome = shell.run("set -e\n" + commands.at(4));
   EXPECT_THAT(outcome.out, testing::ContainsRegex("decode_tps +41.5")) << outcome.err;
   shell.write("acme/plugin.cpp", blocks("plugins.md", "cpp").at(0));
   outcome = shell.run("export PKG_CONFIG_PATH=" + shell_quoted(BINARY_DIR "/lib/pkgconfig") + "\n" +
-                      commands.at(3));
+                      commands.at(5));
   EXPECT_THAT(outcome.out, testing::ContainsRegex("joules +1500 +J.*ttft_ms.p50 +250"))
       << outcome.err;
 }

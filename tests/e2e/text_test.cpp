@@ -88,7 +88,7 @@ TEST_F(Text, AClearRiseFailsAndAChanceOneDoesNot) {
 
 TEST_F(Text, AShiftInRepetitionFailsEitherWay) {
   Texts repetitive = prose(40, 1, 20);
-  for (std::string& text : repetitive) text = times(3, text + " ");
+  for (std::string& text : repetitive) text = times(3, text.append(" "));
   write("a.json", vllm_record(prose(40)));
   write("b.json", vllm_record(repetitive));
   for (const std::string sides : {"a.json b.json", "b.json a.json"})

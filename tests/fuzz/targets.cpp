@@ -13,6 +13,7 @@
 #include "base/utf8.hpp"
 #include "baseline/order.hpp"
 #include "baseline/store.hpp"
+#include "draft/draft.hpp"
 #include "gate/next_steps.hpp"
 #include "host/fault.hpp"
 #include "input/whole_json.hpp"
@@ -151,16 +152,27 @@ FuzzTarget format_target(const std::string& id) {
   };
 }
 
-// The YAML of a format, a form feed, and a log.
+// The YAML of a format or a metric, a form feed, and a log.
 void fuzz_patterns(std::string_view bytes) {
   static const Scratch scratch;
   const std::size_t end = std::min(bytes.find('\f'), bytes.size());
   const std::string path = scratch.write("format.yaml", bytes.substr(0, end));
   unless_refused([&] {
     const Plugins loaded = load_plugins({{PLUGIN_DIR "/patterns.so", bundled_origin},
+                                         {PLUGIN_DIR "/formulas.so", bundled_origin},
                                          {PLUGIN_DIR "/vocabulary.so", bundled_origin},
                                          {path, "fuzzer"}});
     read_with(formats_of(loaded, {}, Unchosen::absent), loaded, bytes.substr(end));
+  });
+}
+
+// Whatever is drafted from a sample must load, and read it.
+void fuzz_draft(std::string_view bytes) {
+  static const Scratch scratch;
+  static const Vocabulary vocabulary = load_vocabulary(SOURCE_DIR "/plugins/templates/names.yaml");
+  unless_refused([&] {
+    const std::string yaml = draft_format("mine", scratch.write("sample", bytes), {}, vocabulary);
+    fuzz_patterns(yaml + "\f" + std::string(bytes));
   });
 }
 
@@ -223,6 +235,7 @@ std::map<std::string, FuzzTarget> fuzz_targets() {
   std::map<std::string, FuzzTarget> targets{{"input", fuzz_input},
                                             {"policy", fuzz_policy},
                                             {"baseline", fuzz_baseline},
+                                            {"draft", fuzz_draft},
                                             {"patterns", fuzz_patterns}};
   for (const Plugin& plugin : plugins().all) {
     if (plugin.format) targets.emplace(plugin.id, format_target(plugin.id));

@@ -57,6 +57,8 @@ std::string saved_somehow(const std::string& text) {
       {"\x1b[36m", "\x1b[0m"},
       {"    ", "  "},
       {"> ", ""},
+      {"#8 12.34 ", ""},
+      {"[CI/bench]   | ", ""},
       {"engine-1  | ", ""},
       {"2026-01-02T03:04:05.1234567Z ", ""},
       {"2026-01-02T03:04:05.123456Z 01O ", ""},
@@ -226,9 +228,9 @@ TEST_P(Bundled, PassesVerifyOnAllItsLayouts) {
   }
   if (GetParam() == "tokgate")
     shell.write("samples/own.json", shell.run("tokgate show tabbyapi.txt --json").out);
-  const bool serves = GetParam() == "patterns";
+  const bool serves = sdk::is_among(GetParam(), {"patterns", "formulas"});
   const Outcome outcome =
-      shell.run(fmt::format("tokgate plugin verify {}/{}.so {}", shell_quoted(PLUGIN_DIR),
+      shell.run(fmt::format("tokgate plugin verify {}/{}.* {}", shell_quoted(PLUGIN_DIR),
                             GetParam(), serves ? "" : "samples"));
   EXPECT_EQ(outcome.code, 0) << outcome.out << outcome.err;
   EXPECT_EQ(sdk::contains(outcome.out, "skipped"), serves) << outcome.out;

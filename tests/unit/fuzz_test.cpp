@@ -24,7 +24,7 @@ TEST(Fuzzers, NothingThatTheyFoundIsBack) {
 
 TEST(Fuzzers, EveryFormatHasATargetThatTakesAnyOthersOutput) {
   const auto targets = fuzz_targets();
-  std::vector<std::string> wanted{"input", "policy", "baseline"};
+  std::vector<std::string> wanted{"input", "policy", "baseline", "draft"};
   for (const auto& folder : std::filesystem::directory_iterator(SOURCE_DIR "/plugins/formats"))
     wanted.push_back(folder.path().filename());
   EXPECT_THAT(targets, testing::SizeIs(wanted.size()));

@@ -8,13 +8,19 @@
 #include "base/wording.hpp"
 #include "cli/options.hpp"
 #include "disk/file.hpp"
+#include "gate/session.hpp"
 #include "report/common/json_parts.hpp"
 #include "report/common/page.hpp"
 
 namespace tokgate {
 namespace {
 
-const char* kind_of(const Plugin& plugin) { return plugin.is_format() ? "format" : "metric"; }
+// One that serves YAML files is of the kind that their first key names.
+bool is_format(const Plugin& plugin) {
+  return plugin.format || (plugin.define != nullptr && !plugin.definition_key.ends_with("metric"));
+}
+
+const char* kind_of(const Plugin& plugin) { return is_format(plugin) ? "format" : "metric"; }
 
 std::vector<std::string> metrics_of(const Plugin& plugin) {
   std::vector<std::string> names = plugin.metric_names;
@@ -62,7 +68,7 @@ std::string as_text(const Plugins& plugins, const Style& style) {
   for (const Plugin& plugin : plugins.all) ordered.push_back(&plugin);
   // What was dropped in comes last, where the eye is.
   std::stable_sort(ordered.begin(), ordered.end(), [](const Plugin* a, const Plugin* b) {
-    return std::pair(a->is_bundled(), a->is_format()) > std::pair(b->is_bundled(), b->is_format());
+    return std::pair(a->is_bundled(), is_format(*a)) > std::pair(b->is_bundled(), is_format(*b));
   });
   std::vector<Row> rows{heading({"id", "kind", "version", "origin", "what it is for"})};
   for (const Plugin* plugin : ordered) add_rows(rows, *plugin);
@@ -79,7 +85,8 @@ std::string as_text(const Plugins& plugins, const Style& style) {
 }
 
 ExitCode list(const Arguments& arguments) {
-  const Plugins plugins = load_plugins(plugin_places(arguments));
+  const Session session(session_options(arguments));
+  const Plugins& plugins = session.plugins();
   write_standard_output(arguments.has(option::json)
                             ? as_json(plugins)
                             : as_text(plugins, style_of(arguments, STDOUT_FILENO)));
@@ -95,9 +102,10 @@ Command plugin_list_command() {
           .max_operands = 0,
           .summary = "List the plugins, with their origins and metrics",
           .description =
-              "They load from the installation, TOKGATE_PLUGIN_PATH and --plugin-dir, and from "
+              "They load from the installation, the policy, TOKGATE_PLUGIN_PATH and --plugin-dir, "
+              "and from "
               "nowhere else. A later one replaces an earlier one with the same id.",
-          .options = {option::json, option::color, option::plugin_dir},
+          .options = {option::json, option::color, option::policy, option::plugin_dir},
           .examples = {{"Which formats can be read?", "tokgate plugin list"},
                        {"Does my own plugin load?", "tokgate plugin list --plugin-dir my-plugins"}},
           .run = list};

@@ -11,7 +11,8 @@
 #include "disk/file.hpp"
 #include "disk/folder.hpp"
 #include "disk/writing.hpp"
-#include "host/plugins.hpp"
+#include "draft/draft.hpp"
+#include "gate/listing.hpp"
 #include "report/common/page.hpp"
 
 namespace tokgate {
@@ -21,8 +22,8 @@ namespace fs = std::filesystem;
 
 constexpr Option kind_option{"kind", "format|metric",
                              "It reads logs, or derives figures from results. Default: format"};
-constexpr Option language_option{"language", "cpp|c|yaml",
-                                 "yaml needs no compiler, and is for formats only. Default: cpp"};
+constexpr Option language_option{"language", "cpp|c|yaml", "yaml needs no compiler. Default: cpp"};
+constexpr Option from_option{"from", "FILE", "Draft a YAML format that reads this sample"};
 
 struct Project {
   fs::path folder;
@@ -54,9 +55,12 @@ std::string id_for(const fs::path& folder) {
   return id;
 }
 
+std::string template_path(const std::string& name) {
+  return fmt::format("{}/{}/{}", installation_prefix(), TOKGATE_TEMPLATE_DIR, name);
+}
+
 std::string filled(const std::string& name, const Fields& values) {
-  std::string text =
-      read_file(fmt::format("{}/{}/{}", installation_prefix(), TOKGATE_TEMPLATE_DIR, name), 1);
+  std::string text = read_file(template_path(name), 1);
   for (const auto& [key, value] : values) boost::algorithm::replace_all(text, key, value);
   return text;
 }
@@ -113,13 +117,64 @@ void write_next_steps(Page& page, const Project& project) {
         project.is_compiled() ? build : project.folder.string(), "--explain"});
 }
 
+// The lines that a plugin makes results of already.
+std::vector<LineSpan> known_lines(const std::string& sample, const SessionOptions& options) {
+  std::vector<Explanation> explanations;
+  Session session(options);
+  session.explain_to(explanations);
+  try {
+    session.read_files({sample});
+  } catch (const Error&) {
+    return {};
+  }
+  std::vector<LineSpan> known;
+  for (const auto& [id, claim] : explanations.front().claims) {
+    if (claim.results > 0)
+      known.insert(known.end(), claim.lines.spans.begin(), claim.lines.spans.end());
+  }
+  return known;
+}
+
+ExitCode create_from(Project project, const Arguments& arguments) {
+  if (project.kind != "format" || (arguments.has(language_option) && project.is_compiled()))
+    throw Error("--from drafts a format in YAML", "leave out --kind and --language");
+  const std::string sample = arguments.value(from_option);
+  if (sample == "-" || is_folder(sample))
+    throw Error({display_name(sample)}, "--from needs one file", "name a typical one");
+  project.language = "yaml";
+  SessionOptions options = session_options(arguments);
+  options.policy = "default";
+  const std::string path = project.folder / project.source();
+  write(project.folder,
+        {{project.source(), draft_format(project.id, sample, known_lines(sample, options),
+                                         load_vocabulary(template_path("names.yaml")))}});
+
+  const Style style = style_of(arguments, STDOUT_FILENO);
+  Page page(style);
+  page.paragraph({fmt::format("Wrote {}. It reads:", path), Tone::bold});
+  write_standard_output(page.text() + "\n");
+  options.plugin_places.push_back({path, "--from"});
+  options.formats = {project.id};
+  Session session(options);
+  const Run run = session.read({sample});
+  write_standard_output(text_listing(listing_of(session, run), style));
+
+  Page steps(style);
+  steps.paragraph(
+      {fmt::format("Check its cases and metrics; its comments list what was left out. To use it, "
+                   "add `--plugin-dir "
+                   "{}` to a command, or `plugins: [{}]` to your policy.",
+                   shell_quoted(project.folder.string()), path)});
+  write_standard_output("\n" + steps.text());
+  return exit_passed;
+}
+
 ExitCode create(const Arguments& arguments) {
   const Style style = style_of(arguments, STDOUT_FILENO);
   const std::string& folder = arguments.operands.front();
   const Project project{folder, id_for(folder), choice(arguments, kind_option),
                         choice(arguments, language_option)};
-  if (project.kind == "metric" && !project.is_compiled())
-    throw Error("YAML can define a format, but not derive a metric", "use --language cpp or c");
+  if (arguments.has(from_option)) return create_from(project, arguments);
   const Fields files = files_of(project);
   write(project.folder, files);
 
@@ -147,19 +202,23 @@ ExitCode create(const Arguments& arguments) {
 }  // namespace
 
 Command plugin_new_command() {
-  return {.name = "plugin new",
-          .operands = "DIR",
-          .min_operands = 1,
-          .max_operands = 1,
-          .summary = "Start a plugin of your own",
-          .description =
-              "It writes a small project that works, with a sample log and a test. The plugin is "
-              "named after DIR, which must be new or empty.",
-          .options = {kind_option, language_option, option::color},
-          .examples = {{"A format, with no compiler", "tokgate plugin new acme --language yaml"},
-                       {"A metric in C++",
-                        "tokgate plugin new token-cost --kind metric --language cpp"}},
-          .run = create};
+  return {
+      .name = "plugin new",
+      .operands = "DIR",
+      .min_operands = 1,
+      .max_operands = 1,
+      .summary = "Start a plugin of your own",
+      .description =
+          "With --from it drafts a mapping for a sample, and prints what that reads. Otherwise it "
+          "writes a small project that works, with a sample log and a test. The plugin is "
+          "named after DIR, which must be new or empty.",
+      .options = {from_option, kind_option, language_option, option::color},
+      .examples = {{"A format for your own table or JSON",
+                    "tokgate plugin new mine --from results.csv"},
+                   {"A format of patterns for lines", "tokgate plugin new acme --language yaml"},
+                   {"A metric in C++",
+                    "tokgate plugin new token-cost --kind metric --language cpp"}},
+      .run = create};
 }
 
 }  // namespace tokgate

@@ -5,7 +5,7 @@
 #include "cli/options.hpp"
 #include "cli/publish.hpp"
 #include "disk/file.hpp"
-#include "gate/session.hpp"
+#include "gate/listing.hpp"
 #include "judge/validity.hpp"
 #include "report/html/pages.hpp"
 #include "report/listing/explanation.hpp"
@@ -62,14 +62,10 @@ ExitCode show(const Arguments& arguments) {
   }
   const Rules rules = session.rules();
 
-  Listing listing{run.results, session.warnings(), rules.metrics};
+  Listing listing = listing_of(session, run);
   listing.explanations = explanations;
   if (arguments.has(rank_option))
     listing.ranking = rank(points, arguments.value(rank_option), rules);
-  for (const Result& result : run.results) {
-    std::vector<Finding> invalid = invalid_findings({{&result}}, {}, rules);
-    if (!invalid.empty()) listing.invalid.emplace(&result, std::move(invalid.front()));
-  }
   if (wants_plots(arguments)) listing.sweeps = sweeps_in(points, rules);
   publish({[&](const Style& style) { return text_listing(listing, style); },
            [&](const Style& /*style*/) { return json_listing(listing); },

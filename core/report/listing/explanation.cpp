@@ -90,6 +90,10 @@ std::vector<Entry> entries_of(const Explanation& explanation, bool verbose) {
                      drop->text});
   }
   append(entries, std::move(drops), verbose);
+  for (const auto& [id, keys] : explanation.unread)
+    entries.push_back(
+        {{"unread"},
+         fmt::format("by {}: {}", id, some_of(keys, verbose ? keys.size() : max_listed))});
   return entries;
 }
 
@@ -150,6 +154,9 @@ void write_explanations(JsonWriter& json, std::span<const Explanation> explanati
       write_lines(json.key("text").string_or_null(drop->text), drop->lines);
       json.end();
     }
+    json.end().key("unread").begin_array();
+    for (const auto& [id, keys] : explanation.unread)
+      json.begin_object().key("plugin").string(id).key("keys").strings(keys).end();
     json.end().end();
   }
   json.end();

@@ -1,7 +1,8 @@
-// AIPerf and its predecessor GenAI-Perf: the summary as JSON or CSV.
+// AIPerf and its predecessor GenAI-Perf: the summary as JSON, as CSV or on the console.
 #include <optional>
 #include <set>
 #include <string>
+#include <utility>
 
 #include "summary.hpp"
 #include "tokgate/format.hpp"
@@ -137,6 +138,7 @@ double listed_errors(Value report) {
 
 class Aiperf {
  public:
+  static constexpr std::array markers{"NVIDIA AIPerf | ", "NVIDIA GenAI-Perf | "};
   static constexpr std::array programs{"aiperf profile", "genai-perf profile", "genai-perf"};
   static constexpr auto words =
       words_of(TOKGATE_WORD_INCIDENTAL_FLAG,
@@ -182,36 +184,57 @@ class Aiperf {
     return true;
   }
 
-  // The table of totals follows that of statistics.
+  bool nested(Value report) { return report["request_latency"] && json(report); }
+
+  static Reply line(const Line& line) { return claimed_if(line.text.starts_with("NVIDIA ")); }
+
+  // The table of totals, or that of errors on the console, follows that of statistics.
   bool header(Value columns) {
+    const bool follows = std::exchange(awaits_totals_, false) &&
+                         out_.section(columns.line()) == out_.section(header_line_);
+    is_reading_ = false;
+    if (columns["Code"].exists() && columns["Count"].exists()) return is_reading_ = follows;
     // The last tables are about the GPUs.
-    if (!columns["Metric"].exists() || columns["GPU"].exists() || columns["GPU_Index"].exists())
+    if (!name_in(columns).exists() || columns.column("GPU").exists() ||
+        columns.column("GPU_Index").exists())
       return false;
-    if (columns["avg"].exists() && columns["p99"].exists()) {
+    if (columns.column("avg").exists() && columns.column("p99").exists()) {
       finish();
       header_line_ = columns.line();
-      return is_reading_ = true;
+      return is_reading_ = awaits_totals_ = true;
     }
-    return is_reading_ = is_reading_ && columns["Value"].exists();
+    return is_reading_ = follows && columns.column("Value").exists();
   }
 
   bool row(Value row) {
-    if (!is_reading_ || !parse_number(row["avg"].otherwise(row["Value"]).text())) return false;
-    const std::string name = lowercase(row["Metric"].text());
+    if (!is_reading_) return false;
+    if (row["Count"].exists()) {
+      errors_ = std::fmax(errors_, 0) + out_.count(row["Count"].text(), row.line());
+      return true;
+    }
+    const std::string name = lowercase(name_in(row).text());
     const std::string key = join(split(before(name, "("), " "), "_");
+    const std::string_view mean = row.column("avg").otherwise(row.column("Value")).text();
+    if (contains(name, "…") || contains(mean, "…")) {
+      out_.reject(row.line(), "the console was too narrow for this table, and cut its cells short",
+                  "read its JSON or CSV, or run it with COLUMNS=200");
+    }
     // Anyone may write a table with these columns.
-    if (!table_ && !Summary::knows(key)) return false;
+    if (!parse_number(mean) || (!table_ && !Summary::knows(key))) return false;
     if (!table_) table_.emplace(out_, out_.begin(header_line_, TOKGATE_RESULT_UNNAMED));
     table_->take(key, before(after(name, "("), ")"), row);
     return true;
   }
 
   void finish() {
-    if (table_) table_->finish();
+    if (table_) table_->finish(not_measured, errors_);
+    errors_ = not_measured;
     table_.reset();
   }
 
  private:
+  static Value name_in(Value row) { return row.column("Metric").otherwise(row["Statistic"]); }
+
   // The prompts and the raw requests may be huge, and hold nothing to gate.
   bool side_file(Value file) const {
     const Value first = out_.first(file["data"]);
@@ -239,11 +262,13 @@ class Aiperf {
   std::optional<Summary> table_;
   std::uint64_t header_line_ = 0;
   bool is_reading_ = false;
+  bool awaits_totals_ = false;
+  double errors_ = not_measured;
 };
 
 }  // namespace
 
 const tokgate_plugin* tokgate_plugin_entry() {
   return format_plugin<Aiperf>("aiperf", TOKGATE_VERSION,
-                               "AIPerf's and GenAI-Perf's summary, as JSON or CSV");
+                               "AIPerf's and GenAI-Perf's summary, as JSON, CSV or a table");
 }

@@ -34,6 +34,15 @@ inline double milliseconds_per(std::string_view unit) {
   return unit == "ms" ? 1 : unit == "us" ? 1e-3 : unit == "ns" ? 1e-6 : not_measured;
 }
 
+struct AnyCase {
+  Value row;
+};
+
+inline Cell cell(AnyCase source, std::string_view name) {
+  const Value found = source.row.column(name);
+  return {found.text(), found.line()};
+}
+
 class Summary {
  public:
   Summary(Output out, Result result) : out_(out), result_(result) {}
@@ -46,7 +55,7 @@ class Summary {
   }
 
   void take(std::string_view key, std::string_view unit, Value statistics) {
-    const Value mean = statistics["avg"].otherwise(statistics["Value"]);
+    const Value mean = statistics.column("avg").otherwise(statistics.column("Value"));
     if (!mean) return;
     seen_.emplace(key);
     if (key == "request_count") succeeded_ = mean.number();
@@ -67,7 +76,8 @@ class Summary {
     if (std::isnan(scale)) {
       result_.invalid("its " + std::string(key) + " is in no known unit of time");
     } else if (is_latency) {
-      fill(out_, result_, statistics, std::array{field::latency("{}", field->name, scale)});
+      fill(out_, result_, AnyCase{statistics},
+           std::array{field::latency("{}", field->name, scale)});
     } else {
       result_.measure(field->name, {.value = scale * out_.number(mean), .line = mean.line()});
     }

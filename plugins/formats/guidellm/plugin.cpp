@@ -1,7 +1,8 @@
-// GuideLLM's JSON report. Each load level is a result.
+// GuideLLM's JSON report, or its console. Each load level is a result.
 #include <string>
 #include <vector>
 
+#include "console.hpp"
 #include "tokgate/engines/serving_checks.hpp"
 #include "tokgate/format.hpp"
 #include "tokgate/settings.hpp"
@@ -68,15 +69,20 @@ void name_prefixes(const Result& result, Value buckets) {
 
 class Guidellm {
  public:
+  static constexpr auto markers = guidellm::Console::markers;
   static constexpr std::array programs{"guidellm benchmark", "guidellm run"};
-  static constexpr std::array metric_names{"output_tps",      "input_tps",    "total_tps",
-                                           "request_rps",     "ttft_ms.*",    "tpot_ms.*",
-                                           "e2e_ms.*",        "duration_s",   "requests_ok",
-                                           "requests_failed", "input_tokens", "output_tokens"};
+  static constexpr std::array metric_names{
+      "output_tps",   "input_tps",     "total_tps",    "request_rps", "ttft_ms.*",
+      "tpot_ms.*",    "e2e_ms.*",      "duration_s",   "requests_ok", "requests_failed",
+      "input_tokens", "output_tokens", "success_ratio"};
 
   static constexpr bool reads_long_arrays = true;
 
-  explicit Guidellm(Output out) : out_(out) {}
+  explicit Guidellm(Output out) : out_(out), console_(out) {}
+
+  Reply line(const Line& line) { return console_.line(line); }
+  bool nested(Value report) { return json(report); }
+  void finish() { console_.finish(); }
 
   bool json(Value report) {
     int position = 0;
@@ -148,10 +154,12 @@ class Guidellm {
   }
 
   Output out_;
+  guidellm::Console console_;
 };
 
 }  // namespace
 
 const tokgate_plugin* tokgate_plugin_entry() {
-  return format_plugin<Guidellm>("guidellm", TOKGATE_VERSION, "GuideLLM's JSON report");
+  return format_plugin<Guidellm>("guidellm", TOKGATE_VERSION,
+                                 "GuideLLM's JSON report, or its tables");
 }

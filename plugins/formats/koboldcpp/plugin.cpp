@@ -92,19 +92,20 @@ class Kobold {
   }
 
   static bool header(Value columns) {
-    return columns["ProcessingSpeed"].exists() && columns["GenAmount"].exists();
+    return columns.column("ProcessingSpeed").exists() && columns.column("GenAmount").exists();
   }
 
   // Rows of several versions mix under one header, and old ones don't quote the commas in Flags.
-  bool ragged_row(Value cells) { return cells["TotalTime"].exists() && row(cells); }
+  bool ragged_row(Value cells) { return cells.column("TotalTime").exists() && row(cells); }
 
   bool row(Value cells) const {
-    if (!header(cells) || !parse_number(cells["GenAmount"].text())) return false;
+    if (!header(cells) || !parse_number(cells.column("GenAmount").text())) return false;
     Block named(out_);
     std::vector<std::string_view> flags;
     for (const Value cell : cells) {
       named.set(lowercase(cell.key()), cell.text(), cell.line());
-      if (cell.key().empty() || cell.key() == "Flags") flags.push_back(cell.text());
+      if (cell.key().empty() || equal_in_any_case(cell.key(), "Flags"))
+        flags.push_back(cell.text());
     }
     benchmark_result(out_, named, join(flags, ", "));
     return true;

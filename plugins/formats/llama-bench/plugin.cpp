@@ -79,6 +79,8 @@ class LlamaBench {
     return true;
   }
 
+  bool nested(Value record) { return json(record); }
+
   // These change with the build or the machine, so they identify a case only in a log where rows
   // differ in nothing else. The file comes last, since Markdown doesn't have it.
   void finish() {
@@ -110,7 +112,9 @@ class LlamaBench {
     return row["model"].exists() && row["test"].exists() && row["t/s"].exists();
   }
   static bool is_record(Value row) {
-    return row["avg_ts"].exists() && row["n_prompt"].exists() && row["n_gen"].exists();
+    return row["avg_ts"].exists() && row["n_prompt"].exists() && row["n_gen"].exists() &&
+           (row["stddev_ts"].exists() || row["build_commit"].exists() ||
+            row["model_type"].exists());
   }
 
   std::optional<Result> emit(Row row, Value source, Figures rate) {

@@ -97,7 +97,7 @@ inline std::string_view backend_of(Value record) {
   for (const auto& flag : backend_flags) {
     if (setting_text(record[flag.first].text()) == "1") return flag.second;
   }
-  return "CPU";
+  return record["cuda"].exists() ? "CPU" : "";
 }
 
 // A shallow clone counts 1, and a source archive 0.
@@ -151,7 +151,10 @@ inline Row from_record(Value record) {
     if (generated != 0) test.append(prompt != 0 ? "+tg" : "tg").append(spell(generated));
     if (record["n_depth"]) test.append("@d").append(spell(record["n_depth"].number()));
   }
+  const std::string depth = row.dimensions["depth"];
   read_test(row, test);
+  // Only a whole record of an early build shows that there was no depth.
+  if (!contains(test, "@") && !record["build_commit"].exists()) row.dimensions["depth"] = depth;
   return row;
 }
 

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "tokgate/engines/scores.hpp"
 #include "tokgate/format.hpp"
 #include "tokgate/settings.hpp"
 
@@ -26,18 +27,6 @@ struct Score {
 
 std::string_view without_dash(std::string_view task) {
   return trim(task).starts_with("- ") ? after(task, "- ") : trim(task);
-}
-
-// The dimension `measure` says how an accuracy or a score was counted.
-std::string_view metric_of(std::string_view measure, std::uint32_t better) {
-  if (measure.ends_with("perplexity") || measure == "ppl") return "perplexity";
-  if (measure.starts_with("acc") || measure.ends_with("_acc") || measure.starts_with("pass") ||
-      measure.starts_with("exact_match") || is_among(measure, {"em", "mc1", "mc2", "math_verify"}))
-    return "accuracy";
-  // Before 0.4 nothing gave the direction.
-  const bool is_score = better == TOKGATE_BETTER_HIGHER || measure.starts_with("rouge") ||
-                        is_among(measure, {"f1", "bleu", "chrf", "mcc"});
-  return is_score ? "score" : measure;
 }
 
 // RULER gives the lengths that it skipped a score of -1.
@@ -131,7 +120,7 @@ class Tasks {
 
 class LmEval {
  public:
-  static constexpr std::array markers{", num_fewshot: "};
+  static constexpr std::array markers{", num_fewshot: ", " (pretrained=", " (model=", " ({'"};
   static constexpr std::array programs{"lm_eval", "lm-eval", "lm_eval run", "lm-eval run"};
   static constexpr std::array engine_settings{"kv_cache_dtype", "tensor_parallel_size",
                                               "--batch?size"};
@@ -141,8 +130,26 @@ class LmEval {
 
   // "hf (pretrained=m), gen_kwargs: (None), limit: 10.0, num_fewshot: None, batch_size: 8"
   Reply line(const Line& line) {
-    if (!contains(line.text, ", limit: ")) return Reply::ignored;
-    announced_ = {std::string(line.text), line.number};
+    constexpr std::uint64_t max_lines = 8;
+    if (contains(line.text, " (") && contains(line.text, ", limit: ") &&
+        contains(line.text, ", num_fewshot: ")) {
+      wrapped_ = {};
+      announced_ = {std::string(line.text), line.number};
+      return Reply::claimed;
+    }
+    // A terminal breaks it anywhere, also inside a word.
+    const std::string_view arguments = after(line.text, " (");
+    if (!contains(before(line.text, " ("), " ") &&
+        !model_in(Settings{std::string(arguments)}).name.empty())
+      wrapped_ = {"", line.number};
+    if (wrapped_.line == 0 || line.text.empty() || line.number > wrapped_.line + max_lines) {
+      wrapped_ = {};
+      return Reply::ignored;
+    }
+    wrapped_.text += line.text;
+    if (wrapped_["batch_size"].empty() || wrapped_["num_fewshot"].empty()) return Reply::waiting;
+    out_.generated_text(wrapped_.line);
+    announced_ = std::exchange(wrapped_, {});
     return Reply::claimed;
   }
 
@@ -180,6 +187,7 @@ class LmEval {
     if (!row["n-shot"].exists()) above_.shots = settings_["num_fewshot"];
     above_.measure = row["Metric"].text();
     if (above_.measure.empty() || is_not_run(row["Value"])) return true;
+    if (is_lighteval(row)) return true;
     const std::string_view arrow = row[""].text();
     const Result result = emit(above_, row["Value"], model_in(settings_), settings_["limit"],
                                arrow == "↑"   ? TOKGATE_BETTER_HIGHER
@@ -190,7 +198,7 @@ class LmEval {
   }
 
   bool json(Value report) {
-    if (!report["results"].is_object() ||
+    if (!report["results"].is_object() || report["config_general"] ||
         !(report["versions"].is_object() || report["n-shot"].is_object()))
       return sample(report);
     const Value arguments = report.at("config.model_args");
@@ -230,10 +238,25 @@ class LmEval {
     return true;
   }
 
+  bool nested(Value report) { return report["results"].is_object() && json(report); }
+
  private:
   static bool is_table(Value row) {
     return is_among((*row.begin()).key(), {"Tasks", "Task", "Groups"}) && row["Version"].exists() &&
            row["Metric"].exists() && row["Value"].exists();
+  }
+
+  // Its table has the header of lm-eval 0.3, so only the tasks tell.
+  bool is_lighteval(Value row) const {
+    const std::string_view task = above_.task;
+    const bool has_shots = contains(task, ":") && parse_plain(task.substr(task.rfind(':') + 1));
+    if (!row["Task"].exists() || settings_.line != 0 || (!has_shots && task != "all")) return false;
+    const Result result = out_.begin(row.line(), TOKGATE_RESULT_UNNAMED);
+    result.format("lighteval");
+    scores::name_lighteval_task(result, above_.task);
+    scores::put(out_, result, above_.measure, row["Value"], TOKGATE_BETTER_UNKNOWN, true);
+    require_legible(result, {row["Value"].text(), row.line()});
+    return true;
   }
 
   // A line of samples_TASK_DATE.jsonl. Each document comes once for each filter.
@@ -272,22 +295,16 @@ class LmEval {
     result.dimension("task", score.task);
     result.dimension("group", score.group);
     result.dimension("filter", score.filter);
-    result.dimension("measure", score.measure);
     option("version", score.version);
     option("n_shot", score.shots);
     // A part of a task is another case than the whole.
     result.dimension("limit", limit.empty() && !model.name.empty() ? "none" : setting_text(limit));
-    // The standard error is over the questions, which are the same in every run: it is no noise.
-    const double value = out_.number(figure);
-    result.measure(metric_of(score.measure, better),
-                   {.value = value, .line = figure.line(), .better = better});
-    const std::string word = lowercase(figure.text());
-    if (contains(word, "nan") || contains(word, "inf"))
-      result.invalid("its " + score.measure + " is " + word);
+    scores::put(out_, result, score.measure, figure, better, false);
     return result;
   }
 
   Output out_;
+  Settings wrapped_;
   Settings announced_;
   Settings settings_;
   bool has_tasks_ = false;

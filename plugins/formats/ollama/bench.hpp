@@ -48,20 +48,20 @@ class Bench {
   }
 
   static bool header(Value columns) {
-    return (columns["STEP"].exists() && columns["NS_PER_COUNT"].exists()) ||
+    return (columns.column("STEP").exists() && columns.column("NS_PER_COUNT").exists()) ||
            columns["nsPerToken"].exists();
   }
 
   // Early versions wrote Markdown too.
   bool row(Value row) {
     if (!header(row)) return false;
-    const std::string_view name = row["STEP"].otherwise(row["Step"]).text();
+    const std::string_view name = row.column("STEP").text();
     const bool has_tokens = name == "prefill" || name == "generate";
     if (!has_tokens && !is_among(name, {"load", "total", "ttft"})) return false;
-    const Value figure =
-        has_tokens ? row["TOKEN_PER_SEC"].otherwise(row["tokensPerSec"]) : row["NS_PER_COUNT"];
-    step(row["NAME"].otherwise(row["Model"]).text(), name,
-         {out_.number(row["COUNT"].otherwise(row["Count"])), out_.number(figure)}, row.line());
+    const Value figure = has_tokens ? row.column("TOKEN_PER_SEC").otherwise(row["tokensPerSec"])
+                                    : row.column("NS_PER_COUNT");
+    step(row.column("NAME").otherwise(row["Model"]).text(), name,
+         {out_.number(row.column("COUNT")), out_.number(figure)}, row.line());
     return true;
   }
 

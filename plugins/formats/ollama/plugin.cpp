@@ -63,9 +63,7 @@ class Ollama {
     if (text.empty() || block_[label] || label == "total duration") end_block();
     if (text.empty()) return claimed_if(bench_.line(line) || failure(line));
     if (!block_.is_open()) out_.generated_text(0);
-    // People set the figure that matters in bold.
-    std::string value(after(text, ":"));
-    std::erase(value, '*');
+    const std::string_view value = after(text, ":");
     // Every figure has a unit, which shows that it is whole.
     const bool whole = label.ends_with("duration") ? value.ends_with('s') : contains(value, " ");
     if (!whole) out_.warn(line.number, "this figure is cut off or garbled, and was left out");

@@ -1,5 +1,6 @@
-// SGLang's bench_serving, from its console or its JSONL, and bench_one_batch.
+// SGLang's bench_serving, from its console or its JSONL, and its other benchmarks.
 #include "one_batch.hpp"
+#include "scripts.hpp"
 #include "server_info.hpp"
 #include "tokgate/engines/serving_log.hpp"
 
@@ -25,7 +26,8 @@ constexpr std::array record_fields{
 
 class Sglang {
  public:
-  static constexpr auto markers = concat(serving::ConsoleLog::markers, OneBatch::markers);
+  static constexpr auto markers =
+      concat(concat(serving::ConsoleLog::markers, OneBatch::markers), Scripts::markers);
   static constexpr std::array programs{"sglang.bench_serving",       "sglang.benchmark.serving",
                                        "bench_serving.py",           "sglang.bench_one_batch",
                                        "sglang.benchmark.one_batch", "sglang.bench_latency"};
@@ -41,19 +43,25 @@ class Sglang {
       "output_tps",       "input_tps",    "total_tps",     "request_rps",        "ttft_ms.*",
       "tpot_ms.*",        "itl_ms.*",     "e2e_ms.*",      "duration_s",         "requests_ok",
       "requests_failed",  "input_tokens", "output_tokens", "retokenized_tokens", "accept_length",
-      "draft_acceptance", "prefill_tps",  "decode_tps",    "mixed_tps"};
+      "draft_acceptance", "prefill_tps",  "decode_tps",    "mixed_tps",          "accuracy"};
 
   static constexpr bool reads_long_arrays = true;
 
   explicit Sglang(Output out)
-      : out_(out), console_(out, serving::Client::sglang, namespace_fields), one_batch_(out) {}
+      : out_(out),
+        console_(out, serving::Client::sglang, namespace_fields),
+        one_batch_(out),
+        scripts_(out) {}
 
-  Reply line(const Line& line) { return console_.line(line) | one_batch_.line(line); }
+  Reply line(const Line& line) {
+    return console_.line(line) | one_batch_.line(line) | scripts_.line(line);
+  }
+  bool nested(Value record) { return json(record); }
 
   bool json(Value record) {
     if (!record["total_output_tokens_retokenized"].exists() &&
         !record["total_output_retokenized"].exists())
-      return one_batch_.json(record);
+      return one_batch_.json(record) || scripts_.json(record);
     const Result result = summarise(out_, record.line(), record, record_fields);
     describe_server(result, record["server_info"]);
     derive_rates(result, record);
@@ -86,6 +94,7 @@ class Sglang {
   void finish() {
     console_.finish();
     one_batch_.finish();
+    scripts_.finish();
   }
 
  private:
@@ -104,11 +113,11 @@ class Sglang {
   Output out_;
   serving::ConsoleLog console_;
   OneBatch one_batch_;
+  Scripts scripts_;
 };
 
 }  // namespace
 
 const tokgate_plugin* tokgate_plugin_entry() {
-  return format_plugin<Sglang>("sglang", TOKGATE_VERSION,
-                               "SGLang's bench_serving and bench_one_batch, as text or JSONL");
+  return format_plugin<Sglang>("sglang", TOKGATE_VERSION, "SGLang's benchmarks, as text or JSONL");
 }

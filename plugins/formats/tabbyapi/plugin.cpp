@@ -3,6 +3,7 @@
 #include <string>
 #include <utility>
 
+#include "summary_line.hpp"
 #include "tokgate/engines/replies.hpp"
 #include "tokgate/fields.hpp"
 #include "tokgate/format.hpp"
@@ -14,17 +15,22 @@ using namespace tokgate::sdk;
 
 class TabbyApi {
  public:
-  static constexpr std::array markers{
-      "tokens generated", "Metrics (ID", "Metrics:",         "/s average",    "T/s, Context",
-      "Prompt",           "Response",    "Sent to request:", "Loading model:"};
+  static constexpr auto markers =
+      concat(tabbyapi::SummaryLine::markers,
+             std::array{"tokens generated", "Metrics (ID", "Metrics:", "/s average", "T/s, Context",
+                        "Prompt", "Response", "Sent to request:", "Loading model:"});
   static constexpr std::array metric_names{"prefill_tps",   "decode_tps",       "input_tokens",
                                            "output_tokens", "requests_failed",  "success_ratio",
                                            "output_tps",    "draft_acceptance", "cache_hit_rate"};
 
   explicit TabbyApi(Output out)
-      : out_(out), requests_(out, console_lacks), replies_(out, reply_lacks) {}
+      : out_(out),
+        requests_(out, console_lacks),
+        replies_(out, reply_lacks),
+        summary_(out, requests_, model_) {}
 
   Reply line(const Line& line) {
+    if (const Reply reply = summary_.line(line); reply != Reply::ignored) return reply;
     const bool starts = scan<0>(line.text, "Metrics (ID") ||
                         scan<1>(line.text, "Metrics: {} tokens") ||
                         scan<1>(line.text, "Response generated in {} seconds") ||
@@ -80,6 +86,7 @@ class TabbyApi {
   }
 
   void finish() {
+    summary_.finish();
     end_request();
     requests_.close();
     replies_.close();
@@ -246,6 +253,7 @@ class TabbyApi {
   Streams streams_;
   Rates typed_;
   std::string model_;
+  tabbyapi::SummaryLine summary_;
   std::string request_;
   std::uint64_t first_line_ = 0;
   std::uint64_t text_line_ = 0;

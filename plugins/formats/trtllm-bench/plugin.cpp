@@ -155,6 +155,8 @@ class TrtllmBench {
     return Reply::continuing;
   }
 
+  bool nested(Value report) { return report["performance"] && json(report); }
+
   bool json(Value report) {
     if (!report.at("performance.system_output_throughput_tok_s").exists()) return answers(report);
     const Value requests = report["request_info"];

@@ -1,6 +1,7 @@
 // vLLM's benchmarks serve, throughput and latency, from their console or their JSON.
 #include "metadata.hpp"
 #include "offline.hpp"
+#include "spec_decode.hpp"
 #include "tokgate/engines/serving_log.hpp"
 
 namespace {
@@ -16,7 +17,9 @@ constexpr std::array record_fields{
     field::count("failed", "requests_failed"), field::figure("total_token_throughput", "total_tps"),
     field::figure("spec_decode_acceptance_length", "accept_length"),
     field::figure("spec_decode_acceptance_rate", "draft_acceptance", 0.01),
-    field::latency("{}_e2el_ms", "e2e_ms")};
+    // Until July 2025 its key ended in a colon.
+    field::figure("request_goodput:", "goodput_rps"),
+    field::figure("request_goodput", "goodput_rps"), field::latency("{}_e2el_ms", "e2e_ms")};
 
 // "20260102-030405"
 std::string iso_date(std::string_view stamp) {
@@ -42,7 +45,8 @@ double requests_sent(const Output& out, Value record) {
 
 class Vllm {
  public:
-  static constexpr auto markers = concat(serving::ConsoleLog::markers, Offline::markers);
+  static constexpr auto markers =
+      concat(concat(serving::ConsoleLog::markers, Offline::markers), SpecDecode::markers);
   static constexpr std::array programs{"vllm bench serve",
                                        "vllm bench throughput",
                                        "vllm bench latency",
@@ -55,17 +59,23 @@ class Vllm {
       concat(words_of(TOKGATE_WORD_SWITCH, {"--disable?tqdm", "--save?result", "--append?result"}),
              words_of(TOKGATE_WORD_TYPED_LINE, {"hf *", "huggingface-cli *"}));
   static constexpr std::array metric_names{
-      "output_tps",    "input_tps",          "total_tps",       "request_rps",
-      "ttft_ms.*",     "tpot_ms.*",          "itl_ms.*",        "e2e_ms.*",
-      "duration_s",    "requests_ok",        "requests_failed", "input_tokens",
-      "output_tokens", "retokenized_tokens", "accept_length",   "draft_acceptance"};
+      "output_tps",       "input_tps",    "total_tps",     "request_rps",        "ttft_ms.*",
+      "tpot_ms.*",        "itl_ms.*",     "e2e_ms.*",      "duration_s",         "requests_ok",
+      "requests_failed",  "input_tokens", "output_tokens", "retokenized_tokens", "accept_length",
+      "draft_acceptance", "goodput_rps"};
 
   static constexpr bool reads_long_arrays = true;
 
   explicit Vllm(Output out)
-      : out_(out), console_(out, serving::Client::vllm, namespace_fields), offline_(out) {}
+      : out_(out),
+        console_(out, serving::Client::vllm, namespace_fields),
+        offline_(out),
+        spec_decode_(out) {}
 
-  Reply line(const Line& line) { return console_.line(line) | offline_.line(line); }
+  Reply line(const Line& line) {
+    return console_.line(line) | offline_.line(line) | spec_decode_.line(line);
+  }
+  bool nested(Value record) { return json(record); }
 
   bool json(Value record) {
     const bool is_serve =
@@ -119,6 +129,7 @@ class Vllm {
   Output out_;
   serving::ConsoleLog console_;
   Offline offline_;
+  SpecDecode spec_decode_;
 };
 
 }  // namespace

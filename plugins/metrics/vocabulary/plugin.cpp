@@ -34,6 +34,8 @@ constexpr std::array metrics{
     LATENCY("e2e_ms", "time of a whole request"),
     cost("load_ms", "ms", "time to load the model"),
     declare("request_rps", "req/s", Better::higher, Zero::is_unmeasured, "requests per second"),
+    declare("goodput_rps", "req/s", Better::higher, Zero::is_a_value,
+            "requests per second that met their latency targets"),
     cost("duration_s", "s", "length of the run"),
     cost("vram_mib", "MiB", "device memory in use"),
     cost("ram_mib", "MiB", "peak memory of the process"),

@@ -1,4 +1,4 @@
-// Reads one input as a Definition says.
+// Reads an input's lines with a definition's patterns.
 #pragma once
 
 #include <array>
@@ -13,22 +13,15 @@
 
 namespace patterns {
 
-/// The host hands back the descriptor that it was given, and so the definition behind it.
-struct Descriptor : tokgate_plugin {
-  Definition definition;
-};
-
-class Reader {
+class LineReader {
  public:
-  static constexpr std::array<const char*, 0> markers{};
-
-  explicit Reader(Output out)
-      : out_(out), definition_(static_cast<const Descriptor*>(out.host()->plugin)->definition) {}
+  LineReader(Output out, const Definition& definition) : out_(out), definition_(definition) {}
 
   Reply line(const Line& line) {
     const bool follows = line.number <= std::exchange(last_line_, line.number) + 1;
     if (!follows || line.text.empty() || line.text.starts_with('#')) summary_line_ = 0;
-    const bool claimed = read(line);
+    const Line written{line.as_written, line.number, line.unterminated};
+    const bool claimed = (!written.text.empty() && read(written)) || read(line) || refuse(line);
     return claimed_if(claimed) | (summary_line_ == 0 ? Reply::ignored : Reply::waiting);
   }
 
@@ -38,7 +31,6 @@ class Reader {
   using Settings = std::map<std::pair<Role::Kind, std::string>, std::string>;
 
   bool read(const Line& line) {
-    const Pattern* missed = nullptr;
     for (const Pattern& pattern : definition_.patterns) {
       if (!contains(line.text, pattern.marker)) continue;
       found_.resize(static_cast<std::size_t>(pattern.regex->NumberOfCapturingGroups()) + 1);
@@ -47,12 +39,21 @@ class Reader {
         take(pattern, line);
         return true;
       }
-      if (pattern.has_figures && !pattern.marker.empty()) missed = &pattern;
+    }
+    return false;
+  }
+
+  bool refuse(const Line& line) {
+    const Pattern* missed = nullptr;
+    for (const Pattern& pattern : definition_.patterns) {
+      if (pattern.has_figures && !pattern.marker.empty() && contains(line.text, pattern.marker))
+        missed = &pattern;
     }
     // A heading may well name the tool.
     if (missed == nullptr || line.text.starts_with('#')) return false;
     out_.warn(line.number, "this line has the marker '" + missed->marker +
-                               "' but fits no pattern of " + definition_.id + ", and was left out");
+                               "' but fits no pattern of " + definition_.head.id +
+                               ", and was left out");
     if (line.unterminated && !results_.empty())
       result(line.number).invalid("the input ends inside line " + std::to_string(line.number));
     return true;

@@ -1,0 +1,118 @@
+// Claims the JSON and the tables that a definition's mappings recognise.
+#pragma once
+
+#include <optional>
+#include <set>
+#include <vector>
+
+#include "record_results.hpp"
+
+namespace patterns {
+
+class RecordReader {
+ public:
+  RecordReader(Output out, const std::vector<Mapping>& mappings)
+      : out_(out), mappings_(mappings), results_(out) {}
+
+  // One record that fits shows whose document it is, so that a failed run in it isn't passed over.
+  bool json(Value document) {
+    std::set<const tokgate_value*> taken;
+    bool is_own = false;
+    for (const Mapping& mapping : mappings_) {
+      if (mapping.shape != Mapping::Shape::json) continue;
+      bool fits = false;
+      walk({document}, mapping.path, [&](const Record& record) {
+        fits = fits || has_all(mapping.has, record) ||
+               (&mapping == latest_ && any_holds(mapping.failed, record));
+      });
+      if (!fits) continue;
+      is_own = true;
+      latest_ = &mapping;
+      walk({document}, mapping.path, [&](const Record& record) {
+        if (record.value.is_object() && is_wanted(mapping, record) &&
+            taken.insert(record.value.node()).second)
+          results_.take(mapping, record);
+      });
+    }
+    return is_own;
+  }
+
+  bool header(Value columns) {
+    end_table();
+    for (const Mapping& mapping : mappings_) {
+      const bool by_rows = mapping.shape == Mapping::Shape::rows;
+      if (mapping.shape == Mapping::Shape::json ||
+          !has_all(by_rows ? mapping.has : mapping.header, {columns}))
+        continue;
+      if (!of_table_.empty() && by_rows == held_.has_value()) continue;
+      of_table_.push_back(&mapping);
+      if (!by_rows && !held_) held_.emplace(columns);
+    }
+    return !of_table_.empty();
+  }
+
+  bool row(Value cells) {
+    if (held_) held_->add(cells);
+    const Record record{cells, {}, ++rows_};
+    const auto fits = [&](const Mapping* mapping) { return is_wanted(*mapping, record); };
+    const auto first = std::find_if(of_table_.begin(), of_table_.end(), fits);
+    // A row with one cell filled is a heading inside the table.
+    std::size_t filled = 0;
+    for (const Value cell : cells) filled += cell.text().empty() ? 0U : 1U;
+    if (!held_ && first != of_table_.end() && (filled > 1 || cells.size() == 1))
+      results_.take(**first, record);
+    return !of_table_.empty();
+  }
+
+  void finish() {
+    end_table();
+    results_.close();
+  }
+
+ private:
+  static bool has_all(const std::vector<std::string>& sources, const Record& record) {
+    return std::all_of(sources.begin(), sources.end(), [&](const std::string& source) {
+      return value_at(record, source).exists();
+    });
+  }
+
+  static bool is_wanted(const Mapping& mapping, const Record& record) {
+    return !any_holds(mapping.unless, record) &&
+           std::all_of(mapping.only.begin(), mapping.only.end(),
+                       [&](const Condition& condition) { return holds(condition, record); });
+  }
+
+  void end_table() {
+    if (held_) read_held(*held_);
+    held_.reset();
+    of_table_.clear();
+    rows_ = 0;
+  }
+
+  void read_held(HeldTable& held) {
+    std::uint64_t line = 0;
+    for (const Mapping* mapping : of_table_) {
+      const bool by_column = mapping->shape == Mapping::Shape::columns;
+      const Value table = held.as_object(by_column);
+      line = table.line();
+      bool fits = false;
+      walk({table}, by_column ? "*" : "", [&](const Record& record) {
+        if (!has_all(mapping->has, record)) return;
+        fits = true;
+        if (is_wanted(*mapping, record)) results_.take(*mapping, record);
+      });
+      if (fits) return;
+    }
+    out_.note(line, "this table has the header of a mapping, but not the rows that it needs");
+  }
+
+  Output out_;
+  const std::vector<Mapping>& mappings_;
+  RecordResults results_;
+  const Mapping* latest_ = nullptr;
+  std::vector<const Mapping*> of_table_;
+  std::optional<HeldTable> held_;
+  std::size_t rows_ = 0;
+};
+
+}  // namespace patterns

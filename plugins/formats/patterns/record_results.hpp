@@ -1,0 +1,182 @@
+// Records to results, as a Mapping says.
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "record_figures.hpp"
+
+namespace patterns {
+
+inline bool holds(const Condition& condition, const Record& record) {
+  const std::string text = text_at(record, condition.source);
+  if (condition.pattern) return RE2::FullMatch(text, *condition.pattern);
+  return !is_among(setting_text(text), {"", "0", "none", "-"});
+}
+
+inline bool any_holds(const std::vector<Condition>& conditions, const Record& record) {
+  return std::any_of(conditions.begin(), conditions.end(),
+                     [&](const Condition& condition) { return holds(condition, record); });
+}
+
+class RecordResults {
+ public:
+  explicit RecordResults(Output out) : out_(out) {}
+
+  void take(const Mapping& mapping, const Record& record) {
+    const std::uint64_t line = record.value.line();
+    if (const std::uint64_t section = out_.section(line);
+        std::exchange(section_, section) != section)
+      close();
+    const bool has_failed = any_holds(mapping.failed, record);
+    Facts dimensions = facts_of(mapping.dimensions, record);
+    dimensions.insert(record.captured.begin(), record.captured.end());
+    if (has_failed && mapping.is_per_request) {
+      Run& run = run_for(mapping, record, dimensions, {});
+      ++run.failed;
+      return take_answers(run.result, mapping, record, true);
+    }
+    const RecordFigures figures(out_, mapping, record);
+    std::map<std::string, std::vector<Measured>> variants;
+    for (const Measured& measured : figures.all)
+      variants[measured.metric->variant].push_back(measured);
+    if (variants.empty()) variants[""];
+    for (const auto& [variant, own] : variants) {
+      if (!variant.empty()) dimensions["variant"] = variant;
+      Run& run = run_for(mapping, record, dimensions, own);
+      ++run.succeeded;
+      for (const Measured& measured : own) put(run, measured, mapping.is_per_request);
+      if (!mapping.sent.empty()) count_requests(run.result, own, text_at(record, mapping.sent));
+      take_answers(run.result, mapping, record, false);
+      run.result.invalid(has_failed ? "line " + std::to_string(line) + " says that it failed"
+                                    : figures.damage);
+    }
+  }
+
+  void close() {
+    for (auto& entry : runs_) publish(entry.second);
+    runs_.clear();
+  }
+
+ private:
+  using Facts = std::map<std::string, std::string>;
+
+  struct Run {
+    Result result;
+    bool counts_requests;
+    std::set<std::string_view> metrics{};
+    std::map<std::string, std::vector<double>> distributions{};
+    double succeeded = 0;
+    double failed = 0;
+  };
+
+  static Facts facts_of(const std::vector<Named>& names, const Record& record) {
+    Facts facts;
+    for (const auto& [source, name] : names) {
+      const std::string text = text_at(record, source);
+      const std::string value = name == "model" ? model_name(text) : setting_text(text);
+      if (!value.empty()) facts[name] = value;
+    }
+    return facts;
+  }
+
+  // Two tables may each have some of a run's figures. A figure that comes again is another run's.
+  Run& run_for(const Mapping& mapping, const Record& record, const Facts& dimensions,
+               const std::vector<Measured>& figures) {
+    if (const auto found = runs_.find(dimensions); found != runs_.end()) {
+      const auto is_new = [&](const Measured& measured) {
+        return !found->second.metrics.contains(measured.metric->role.name);
+      };
+      if (mapping.is_per_request ||
+          (!figures.empty() && std::all_of(figures.begin(), figures.end(), is_new)))
+        return found->second;
+      publish(found->second);
+      runs_.erase(found);
+    }
+    const Result result =
+        out_.begin(record.value.line(), dimensions.empty() ? TOKGATE_RESULT_UNNAMED : 0);
+    for (const auto& [key, value] : dimensions) result.dimension(key, value);
+    for (const auto& [key, value] : facts_of(mapping.environment, record))
+      result.environment(key, value);
+    if (mapping.is_per_request) result.layout("requests");
+    const bool counts_requests = mapping.is_per_request && !mapping.failed.empty();
+    return runs_.emplace(dimensions, Run{result, counts_requests}).first->second;
+  }
+
+  static void put(Run& run, const Measured& measured, bool is_per_request) {
+    const std::string& name = measured.metric->role.name;
+    run.metrics.insert(name);
+    if (!is_per_request && measured.values.size() == 1 && !measured.metric->percentiles) {
+      // A single repetition prints a deviation of 0 too.
+      return run.result.measure(name,
+                                {.value = measured.values.front(),
+                                 .stddev = measured.stddev > 0 ? measured.stddev : not_measured,
+                                 .line = measured.line});
+    }
+    for (const double value : measured.values) {
+      run.result.sample(measured.metric->percentiles ? name + ".mean" : name, value, measured.line);
+      if (measured.metric->percentiles && value > 0) run.distributions[name].push_back(value);
+    }
+  }
+
+  static void count_requests(const Result& result, const std::vector<Measured>& figures,
+                             std::string_view sent) {
+    std::map<std::string_view, double> given;
+    for (const Measured& measured : figures)
+      given[measured.metric->role.name] = measured.values.front();
+    for (const auto& [known, other] : {std::pair("requests_ok", "requests_failed"),
+                                       std::pair("requests_failed", "requests_ok")}) {
+      const std::optional<double> all = parse_count(sent);
+      if (all && *all >= 0 && given.contains(known) && !given.contains(other))
+        result.measure(other, {.value = std::max(0.0, *all - given[known])});
+    }
+  }
+
+  static void take_answers(const Result& result, const Mapping& mapping, const Record& record,
+                           bool has_failed) {
+    if (mapping.text.empty()) return;
+    const auto listed = [&](const std::string& source) {
+      std::vector<Value> all;
+      for (const Value found : source.empty() ? std::vector<Value>() : values_at(record, source)) {
+        const std::vector<Value> items = found.is_array() ? items_of(found) : std::vector{found};
+        all.insert(all.end(), items.begin(), items.end());
+      }
+      return all;
+    };
+    const std::vector<Value> texts = listed(mapping.text);
+    std::vector<Value> tokens = listed(mapping.tokens);
+    std::vector<Value> prompts = listed(mapping.prompt);
+    for (std::vector<Value>* list : {&tokens, &prompts}) {
+      if (list->size() != texts.size()) list->assign(texts.size(), Value());
+    }
+    for (std::size_t i = 0; i < texts.size(); ++i)
+      result.answer({texts[i].text(), tokens[i].number(), prompts[i].text(), texts[i].line(),
+                     has_failed || !texts[i].is_string()});
+  }
+
+  // Percentiles are interpolated, as NumPy's are.
+  static void publish(Run& run) {
+    for (auto& [name, values] : run.distributions) {
+      std::sort(values.begin(), values.end());
+      for (const auto& [suffix, share] : percentiles) {
+        const double at = share * static_cast<double>(values.size() - 1);
+        const double value =
+            std::lerp(values[static_cast<std::size_t>(at)],
+                      values[static_cast<std::size_t>(std::ceil(at))], at - std::floor(at));
+        run.result.measure(std::string(name).append(suffix), {.value = value});
+      }
+    }
+    if (!run.counts_requests) return;
+    run.result.measure("requests_failed", {.value = run.failed});
+    run.result.measure("success_ratio", {.value = run.succeeded / (run.succeeded + run.failed)});
+  }
+
+  Output out_;
+  std::map<Facts, Run> runs_;
+  std::uint64_t section_ = 0;
+};
+
+}  // namespace patterns

@@ -1,0 +1,99 @@
+// TabbyAPI's newer line for a request, which its console may wrap:
+// "#7 completions: 90 tokens generated at 51.5 T/s · prompt 2,048 tokens, none cached, 2,048 new in
+// 1.60 s (1,280 T/s) · first token 1.61 s, total 3.36 s · draft 70/110 accepted (64%)"
+#pragma once
+
+#include <cmath>
+#include <string>
+#include <utility>
+
+#include "tokgate/fields.hpp"
+#include "tokgate/format.hpp"
+#include "tokgate/requests.hpp"
+
+namespace tabbyapi {
+
+using namespace tokgate::sdk;
+
+class SummaryLine {
+ public:
+  static constexpr std::array markers{
+      "completions: ", "completions (stream): ", "/generate: ", "/generate (stream): "};
+
+  SummaryLine(Output out, RequestLog& requests, const std::string& model)
+      : out_(out), requests_(requests), model_(model) {}
+
+  Reply line(const Line& line) {
+    if (line_ != 0 && continues(line.text)) {
+      text_.append(" ").append(line.text);
+      return Reply::continuing;
+    }
+    finish();
+    for (const char* marker : markers) {
+      const std::string_view message = after(line.text, marker);
+      if (message.empty() || !contains(before(line.text, marker), "#")) continue;
+      if (message.starts_with("client disconnected")) {
+        requests_.result(line.number, model_);
+        requests_.fail(line.number, "this request was cancelled");
+      }
+      if (!after(message, " ").starts_with("tokens")) return Reply::claimed;
+      text_ = message;
+      line_ = line.number;
+      return Reply::continuing;
+    }
+    return Reply::ignored;
+  }
+
+  void finish() {
+    const std::uint64_t line = std::exchange(line_, 0);
+    if (line == 0) return;
+    const auto count = scan<1>(text_, "{} tokens generated");
+    if (!count || !scan<1>(text_, "total {} s"))
+      return requests_.damage(line, model_,
+                              "a TabbyAPI request line is cut off or garbled, and was left out");
+    const Result result = requests_.result(line, model_);
+    const double tokens = out_.count((*count)[0], line);
+    const auto decode = scan<1>(text_, "generated at {} T/s");
+    const double rate = decode ? out_.number((*decode)[0], line) : not_measured;
+    requests_.reply(line, model_, tokens, rate);
+    require_rate(result, tokens, rate, line);
+    const auto prompt = scan<1>(text_, "prompt {} tokens,");
+    const auto fresh = scan<1>(text_, "cached, {} new in");
+    if (prompt && fresh) {
+      const double all = out_.count((*prompt)[0], line);
+      const double uncached = out_.count((*fresh)[0], line);
+      result.sample("input_tokens", all, line);
+      requests_.count_prompt(line, model_, all, all - uncached);
+      // It gives no rate for under 256 new tokens.
+      if (const auto prefill = scan<1>(after(text_, "new in"), "( {} T/s)"))
+        sample_prefill(result, uncached, out_.count((*prefill)[0], line), line);
+    }
+    if (const auto draft = scan<2>(text_, "draft {}/{} accepted"))
+      result.sample("draft_acceptance",
+                    out_.count((*draft)[0], line) / out_.count((*draft)[1], line), line);
+  }
+
+ private:
+  static bool continues(std::string_view text) {
+    constexpr std::string_view words =
+        " tokens generated at prompt none cached new in queued first token total draft accepted "
+        "max "
+        "reached loop detected stop string context truncated ";
+    for (std::string_view word : split(before(text, "'"), " ")) {
+      while (!word.empty() && !is_alnum(word.front())) word.remove_prefix(1);
+      word = word.substr(0, figure_length(word));
+      if (word.size() > 1 && is_letter(word[0]) &&
+          !contains(words, std::string(" ").append(word).append(" ")))
+        return false;
+    }
+    return !text.empty() && !text.starts_with('#');
+  }
+
+  Output out_;
+  RequestLog& requests_;
+  const std::string& model_;
+  std::string text_;
+  std::uint64_t line_ = 0;
+};
+
+}  // namespace tabbyapi
