@@ -175,7 +175,8 @@ std::string draft_format(const std::string& id, const std::string& sample,
   if (proposals.empty()) {
     Texts doubtful;
     for (const ProposedName& name : left_out) {
-      if (vocabulary.names_figure(words_of(name.column->source)))
+      if (const std::string words = words_of(name.column->source);
+          vocabulary.names_figure(words) || vocabulary.is("measured", words))
         doubtful.push_back(without_secrets(name.column->source));
     }
     throw Error(

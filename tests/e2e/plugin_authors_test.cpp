@@ -103,7 +103,7 @@ TEST_F(Authors, NewNamesThePluginAfterItsFolderAndOverwritesNothing) {
   EXPECT_THAT(expect(0, "tokgate plugin new sglang"), HasSubstr("replaces"));
   write("mine/notes/a.txt", "mine");
   for (const std::string words :
-       {"mine", "tabbyapi.txt", "++", "x --kind metric --language yaml", "x --language rust"})
+       {"mine", "tabbyapi.txt", "++", "x --kind metric --from results.csv", "x --language rust"})
     expect(2, "tokgate plugin new " + words);
   EXPECT_EQ(expect(0, "ls mine; test ! -e x"), "notes\n");
 }

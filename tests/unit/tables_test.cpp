@@ -26,7 +26,7 @@ TEST(Csv, ReadsTheSameFromEverySpreadsheet) {
   for (const std::string& form : forms) {
     const Reading reading = read(form);
     EXPECT_EQ(reading.results.at(0).id.dimensions,
-              (Fields{{"depth", "0"}, {"model", "a, \"b\""}, {"test", "tg8"}, {"ts", "0.00"}}))
+              (Fields{{"model", "a, \"b\""}, {"test", "tg8"}, {"ts", "0.00"}}))
         << form;
     EXPECT_THAT(means(reading, "decode_tps"), ElementsAre(1234.5)) << form;
     EXPECT_EQ(reading.results.at(0).metrics.at("decode_tps").stddev, 2.25) << form;

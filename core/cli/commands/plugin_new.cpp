@@ -214,7 +214,7 @@ Command plugin_new_command() {
           "named after DIR, which must be new or empty.",
       .options = {from_option, kind_option, language_option, option::color},
       .examples = {{"A format for your own table or JSON",
-                    "tokgate plugin new mine --from results.csv"},
+                    "tokgate plugin new my-table --from results.csv"},
                    {"A format of patterns for lines", "tokgate plugin new acme --language yaml"},
                    {"A metric in C++",
                     "tokgate plugin new token-cost --kind metric --language cpp"}},

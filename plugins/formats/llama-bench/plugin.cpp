@@ -113,7 +113,7 @@ class LlamaBench {
   }
   static bool is_record(Value row) {
     return row["avg_ts"].exists() && row["n_prompt"].exists() && row["n_gen"].exists() &&
-           (row["stddev_ts"].exists() || row["build_commit"].exists() ||
+           (row["stddev_ts"].exists() || row["build_number"].exists() ||
             row["model_type"].exists());
   }
 

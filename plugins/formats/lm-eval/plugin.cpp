@@ -131,17 +131,16 @@ class LmEval {
   // "hf (pretrained=m), gen_kwargs: (None), limit: 10.0, num_fewshot: None, batch_size: 8"
   Reply line(const Line& line) {
     constexpr std::uint64_t max_lines = 8;
-    if (contains(line.text, " (") && contains(line.text, ", limit: ") &&
-        contains(line.text, ", num_fewshot: ")) {
+    // A terminal breaks it anywhere, also inside a word.
+    const bool begins = !contains(before(line.text, " ("), " ") &&
+                        !model_in(Settings{std::string(after(line.text, " ("))}).name.empty();
+    if ((begins || wrapped_.line == 0) && contains(line.text, ", limit: ") &&
+        !setting_in(after(line.text, ", num_fewshot: "), "batch_size").empty()) {
       wrapped_ = {};
       announced_ = {std::string(line.text), line.number};
       return Reply::claimed;
     }
-    // A terminal breaks it anywhere, also inside a word.
-    const std::string_view arguments = after(line.text, " (");
-    if (!contains(before(line.text, " ("), " ") &&
-        !model_in(Settings{std::string(arguments)}).name.empty())
-      wrapped_ = {"", line.number};
+    if (begins) wrapped_ = {"", line.number};
     if (wrapped_.line == 0 || line.text.empty() || line.number > wrapped_.line + max_lines) {
       wrapped_ = {};
       return Reply::ignored;

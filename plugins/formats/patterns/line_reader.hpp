@@ -21,7 +21,7 @@ class LineReader {
     const bool follows = line.number <= std::exchange(last_line_, line.number) + 1;
     if (!follows || line.text.empty() || line.text.starts_with('#')) summary_line_ = 0;
     const Line written{line.as_written, line.number, line.unterminated};
-    const bool claimed = (!written.text.empty() && read(written)) || read(line) || refuse(line);
+    const bool claimed = read(line) || (!written.text.empty() && read(written)) || refuse(line);
     return claimed_if(claimed) | (summary_line_ == 0 ? Reply::ignored : Reply::waiting);
   }
 
