@@ -72,7 +72,7 @@ tokgate_layer(baseline USES base model disk git input context)
 tokgate_layer(stats USES base model LINKS Boost::headers)
 tokgate_layer(match USES base model context stats)
 tokgate_layer(judge USES base model context policy stats match)
-tokgate_layer(analysis USES base model policy stats match judge)
+tokgate_layer(analysis USES base model context policy stats match judge)
 
 tokgate_layer(report/common USES base model)
 tokgate_layer(report/verdict USES base model report/common)

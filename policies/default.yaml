@@ -49,6 +49,13 @@ rules:
     max_drop: 5%
     max_drift: 7.5%
 
+  # Where there is a capacity_tps, token-rates tells of the same loss.
+  - name: capacity
+    metric: capacity_rps
+    unless_measured: capacity_tps
+    max_drop: 5%
+    max_drift: 7.5%
+
   # It moves in steps, as requests cross their targets.
   - name: goodput
     metric: goodput_rps

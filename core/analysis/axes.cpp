@@ -80,6 +80,12 @@ void mask_echo(Case& shared, const std::string& value) {
 
 }  // namespace
 
+std::vector<Case> without_axis(std::span<const Case* const> cases, const std::string& key) {
+  std::vector<Case> shared = without_echoes(cases);
+  for (Case& id : shared) mask_echo(id, id.dimensions.extract(key).mapped());
+  return shared;
+}
+
 std::vector<Family> families_in(std::span<const Case* const> cases) {
   std::map<std::tuple<std::string, Case, bool>, std::map<double, std::size_t>> found;
   const std::vector<Case> named = without_echoes(cases);

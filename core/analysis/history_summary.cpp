@@ -42,7 +42,8 @@ Timeline timeline_of(const Pending& series, const Rules& rules, double risk) {
               .estimate.value,
       .accepted_level = level.accepted.estimate.value};
   for (const Figure& figure : series.trend)
-    timeline.points.push_back({figure.point->origin, figure.estimate.value, figure.estimate.runs});
+    timeline.points.push_back({figure.point->origin, figure.estimate.value, figure.estimate.runs,
+                               &figure.point->runs.front()->environment});
   const Estimate& typical = level.typical.estimate;
   const NoiseEstimate& noise_estimate = level.noise_estimate;
   if (noise_estimate.source != Noise::none && (typical.value > 0 || noise_estimate.stddev == 0)) {

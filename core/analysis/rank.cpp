@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <set>
 
+#include "analysis/layout.hpp"
+#include "base/text.hpp"
 #include "base/wording.hpp"
 #include "judge/judge.hpp"
 #include "judge/validity.hpp"
@@ -64,6 +66,46 @@ void assign_ranks(std::span<Entry> valid, const std::string& metric, const Rules
   }
 }
 
+Fields work_of(const Case& id, const Catalog& metrics) {
+  Fields work{{"format", id.format}};
+  for (const auto& dimension : id.dimensions) {
+    if (info_of(metrics, dimension.first).work != Work::none ||
+        sdk::is_among(dimension.first, {"test", "pp", "tg", "depth", "input_len", "output_len",
+                                        "dataset", "scenario", "task", "capacity"}))
+      work.insert(dimension);
+  }
+  return work;
+}
+
+Case without_test(Case id) {
+  id.dimensions.erase("test");
+  return id;
+}
+
+// It may come from the case's other test, as pp512 does for tg128.
+void add_other_metric(Ranking& ranking, const Points& points, const Catalog& metrics) {
+  std::map<Case, std::vector<const Point*>> tests;
+  for (const auto& [id, point] : points) tests[without_test(id)].push_back(&point);
+  std::vector<const Point*> relatives;
+  for (const Place& place : ranking.places) {
+    const std::vector<const Point*>& own = tests.at(without_test(place.id));
+    relatives.insert(relatives.end(), own.begin(), own.end());
+  }
+  std::vector<std::string> others = metrics_to_show(relatives, {}, metrics);
+  std::erase_if(others, [&](const std::string& name) {
+    return name == ranking.metric || info_of(metrics, name).column == 0;
+  });
+  if (others.empty()) return;
+  ranking.beside = others.front();
+  for (Place& place : ranking.places) {
+    std::optional<Estimate> figure = estimate(points.at(place.id), ranking.beside);
+    for (const Point* relative : tests.at(without_test(place.id))) {
+      if (!figure) figure = estimate(*relative, ranking.beside);
+    }
+    if (figure) place.beside = figure->value;
+  }
+}
+
 }  // namespace
 
 Ranking rank(const Points& points, const std::string& metric, const Rules& rules) {
@@ -79,7 +121,8 @@ Ranking rank(const Points& points, const std::string& metric, const Rules& rules
     Place place{.id = id,
                 .value = found->value,
                 .runs = found->runs,
-                .source = source_of(*run_with(point, metric), metric)};
+                .source = source_of(*run_with(point, metric), metric),
+                .work = work_of(id, rules.metrics)};
     if (found->noise != Noise::none) place.stddev = found->stddev;
     if (std::vector<Finding> invalid = invalid_findings(point, {}, rules); !invalid.empty())
       place.invalid = std::move(invalid.front());
@@ -90,10 +133,22 @@ Ranking rank(const Points& points, const std::string& metric, const Rules& rules
     return std::pair(a.place.invalid.has_value(), sign * a.place.value) <
            std::pair(b.place.invalid.has_value(), sign * b.place.value);
   });
-  const auto valid = std::count_if(entries.begin(), entries.end(),
-                                   [](const Entry& entry) { return !entry.place.invalid; });
-  assign_ranks(std::span(entries).first(static_cast<std::size_t>(valid)), metric, rules);
-  for (Entry& entry : entries) ranking.places.push_back(std::move(entry.place));
+  // The work with the best figure of all comes first.
+  std::map<Fields, std::size_t> positions;
+  std::vector<std::vector<Entry>> groups;
+  for (Entry& entry : entries) {
+    const auto [position, is_new] = positions.emplace(entry.place.work, groups.size());
+    if (is_new) groups.emplace_back();
+    groups[position->second].push_back(std::move(entry));
+  }
+  for (std::vector<Entry>& group : groups) {
+    const auto invalid = std::find_if(group.begin(), group.end(), [](const Entry& entry) {
+      return entry.place.invalid.has_value();
+    });
+    assign_ranks({group.begin(), invalid}, metric, rules);
+    for (Entry& entry : group) ranking.places.push_back(std::move(entry.place));
+  }
+  add_other_metric(ranking, points, rules.metrics);
   return ranking;
 }
 

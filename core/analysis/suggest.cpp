@@ -90,7 +90,7 @@ Suggestion suggest_limits(const HistorySummary& summary, const Rules& rules,
     SuggestedCase& latest = suggestion.cases.back();
     if (std::any_of(latest.limits.begin(), latest.limits.end(),
                     [](const SuggestedLimit& limit) { return limit.noise.has_value(); }))
-      latest.where = selectors_for(entry.id, summary.keys.at(entry.id), recorded);
+      latest.where = selectors_for(entry.id, summary.keys.at(entry.id).keys, recorded);
   }
   std::erase_if(suggestion.cases, [](const SuggestedCase& entry) { return entry.limits.empty(); });
   return suggestion;

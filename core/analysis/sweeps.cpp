@@ -57,6 +57,14 @@ std::vector<Panel> panels_for(std::span<const Line> lines, const InvalidRuns& in
       for (auto [next, last] = invalid.equal_range(*member.second->id); next != last; ++next) {
         const Finding& finding = *next->second;
         if (!taken.insert(finding.metric).second) continue;
+        if (const auto* saved = reason_as<Worded>(finding)) {
+          culprits.push_back({finding.metric,
+                              finding.unit,
+                              {},
+                              saved->floor ? saved->floor : saved->ceiling,
+                              saved->limit});
+          continue;
+        }
         const Limit& limit = std::get<Invalid>(finding.reason).cited.value().limit;
         culprits.push_back(
             {finding.metric, finding.unit, {}, bound_of(limit, finding.baseline), to_text(limit)});
@@ -68,6 +76,9 @@ std::vector<Panel> panels_for(std::span<const Line> lines, const InvalidRuns& in
       if (taken.insert(panel.metric).second) speeds.push_back(std::move(panel));
     }
   }
+  std::stable_partition(speeds.begin(), speeds.end(), [&](const Panel& panel) {
+    return info_of(rules.metrics, panel.metric).column > 0;
+  });
   speeds.insert(speeds.begin() + (speeds.empty() ? 0 : 1), culprits.begin(), culprits.end());
   if (speeds.size() > max_panels) speeds.erase(speeds.begin() + max_panels, speeds.end());
   return speeds;

@@ -65,6 +65,11 @@ std::string figure_text(double value) {
   return text;
 }
 
+std::string quantity_text(double value, std::string_view unit) {
+  return unit.empty() || unit == "count" ? figure_text(value)
+                                         : figure_text(value) + " " + std::string(unit);
+}
+
 std::string percent_text(double change) {
   const double percent = 100 * change;
   if (std::abs(percent) >= 1e7) return fmt::format("{:+.2g}%", percent);

@@ -22,6 +22,9 @@ std::string counted(std::size_t count, std::string_view noun);
 /// A figure for people: as many digits as logs print, and no trailing zeros.
 std::string figure_text(double value);
 
+/// "13.06 tok/s"; a count or a ratio has no unit to show.
+std::string quantity_text(double value, std::string_view unit);
+
 /// A change such as -0.092, as "-9.2%".
 std::string percent_text(double change);
 

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/date.hpp"
 #include "model/origin.hpp"
 #include "model/result.hpp"
 
@@ -27,6 +28,7 @@ struct Record {
   std::uint64_t sequence = 0;
   std::string digest{};
   std::string recorded_at{};
+  std::string date{};  ///< From --date.
   std::string commit{};
   std::string accept{};
   /// As they were read. In other kinds of record, just cases, with hardware, a file name and
@@ -49,7 +51,12 @@ inline std::string reference_to(const Record& record) {
 }
 
 inline Origin origin_of(const Record& record) {
-  return {record.sequence, record.commit, record.accept, record.recorded_at, record.path};
+  std::string measured;
+  for (const Result& result : record.results)
+    measured = std::max(measured, day_in(field(result.environment, "date")));
+  if (measured.empty()) measured = day_in(record.recorded_at);
+  return {record.sequence,    record.commit, record.accept,
+          record.recorded_at, record.path,   record.date.empty() ? measured : record.date};
 }
 
 /// Equal for the same figures of the same cases under the same commit, in any order.

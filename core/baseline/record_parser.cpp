@@ -39,6 +39,7 @@ class RecordParser {
                   .sequence = count(root, "sequence"),
                   .digest = std::string(member(root, "digest", &Value::is_string).text()),
                   .recorded_at = std::string(root["recorded_at"].text()),
+                  .date = day_in(root["date"].text()),
                   .commit = std::string(root["commit"].text()),
                   .accept = std::string(root["accept"].text()),
                   .path = path_};

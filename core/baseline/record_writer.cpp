@@ -60,6 +60,7 @@ std::string to_json(const Record& record) {
   json.begin_object().key("schema").integer(1).key("kind").string(to_text(record.kind));
   json.key("sequence").integer(record.sequence).key("digest").string(record.digest);
   json.key("recorded_at").string(record.recorded_at);
+  if (!record.date.empty()) json.key("date").string(record.date);
   json.key("commit").string_or_null(record.commit).key("accept").string_or_null(record.accept);
   if (record.follows) json.key("follows").strings(*record.follows);
   json.key(is_run ? "results" : "cases").begin_array();

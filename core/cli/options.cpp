@@ -10,6 +10,7 @@
 #include <filesystem>
 #include <memory>
 
+#include "base/date.hpp"
 #include "base/duration.hpp"
 #include "base/text.hpp"
 #include "base/wording.hpp"
@@ -129,6 +130,14 @@ std::optional<std::chrono::nanoseconds> duration_of(const Arguments& arguments,
                                                     const Option& option) {
   if (!arguments.has(option)) return std::nullopt;
   return duration_from(arguments.value(option), fmt::format("--{}", option.name));
+}
+
+std::string day_of(const Arguments& arguments, const Option& option) {
+  std::string day = day_in(arguments.value(option));
+  if (day.empty() && arguments.has(option))
+    throw Error(fmt::format("--{} can't be '{}'", option.name, arguments.value(option)),
+                "give a day as YYYY-MM-DD, such as 2026-10-17");
+  return day;
 }
 
 bool is_terminal(int descriptor) { return isatty(descriptor) != 0 && variable("TERM") != "dumb"; }

@@ -40,7 +40,7 @@ inline constexpr Option report{"report", "KIND[=FILE]",
                                true};
 inline constexpr Option view{
     "report", "KIND[=FILE]",
-    "Write it as text, json or html. Without FILE it goes to standard output", true};
+    "Write it as text, json, markdown, csv or html. Without FILE it goes to standard output", true};
 inline constexpr Option warn_exit_code{"warn-exit-code", "N",
                                        "Exit with N, not 0, if it passes with warnings"};
 inline constexpr Option no_github{"no-github", "",
@@ -108,6 +108,9 @@ std::optional<std::uint64_t> count_of(const Arguments& arguments, const Option& 
 /// A time such as 90s. Nothing if the option wasn't given.
 std::optional<std::chrono::nanoseconds> duration_of(const Arguments& arguments,
                                                     const Option& option);
+
+/// A day as YYYY-MM-DD; empty if the option wasn't given.
+std::string day_of(const Arguments& arguments, const Option& option);
 
 /// Whether that file descriptor is a terminal that knows escape codes.
 bool is_terminal(int descriptor);

@@ -98,7 +98,9 @@ bool is_data_on_standard_output(const Target& target) {
   return target.file.empty() && target.kind->name != "text";
 }
 
-bool is_view(const ReportKind& kind) { return sdk::is_among(kind.name, {"text", "json", "html"}); }
+bool is_view(const ReportKind& kind) {
+  return sdk::is_among(kind.name, {"text", "json", "markdown", "csv", "html"});
+}
 
 bool gives_verdict(std::string_view command) {
   return sdk::is_among(command, {"check", "compare", "run", "ab", "bisect", "report"});
@@ -191,15 +193,10 @@ void publish(const Views& views, const Arguments& arguments) {
     if (is_view(*target.kind)) continue;
     throw Error(
         fmt::format("a {} report needs a verdict, and this command gives none", target.kind->name),
-        "use text, json or html, or run `tokgate check`");
+        "use text, json, markdown, csv or html, or run `tokgate check`");
   }
-  for (const Target& target : targets) {
-    const std::string_view kind = target.kind->name;
-    write(target, style_of(arguments, STDOUT_FILENO),
-          kind == "text"   ? views.text
-          : kind == "json" ? views.json
-                           : views.html);
-  }
+  for (const Target& target : targets)
+    write(target, style_of(arguments, STDOUT_FILENO), views.at(target.kind->name));
 }
 
 void publish_error(const Error& error, const std::vector<std::string>& words) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -28,12 +29,8 @@ bool wants_plots(const Arguments& arguments);
 /// Writes the reports, tells GitHub Actions if it runs there, and gives the verdict's exit code.
 ExitCode publish(const Report& report, const Arguments& arguments);
 
-/// What a command without a verdict can write.
-struct Views {
-  std::function<std::string(const Style&)> text;
-  std::function<std::string(const Style&)> json;
-  std::function<std::string(const Style&)> html;
-};
+/// What a command without a verdict can write, by the kind of report.
+using Views = std::map<std::string_view, std::function<std::string(const Style&)>>;
 
 void publish(const Views& views, const Arguments& arguments);
 

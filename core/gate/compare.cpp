@@ -3,12 +3,16 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <filesystem>
 
+#include "analysis/layout.hpp"
+#include "analysis/pivot.hpp"
 #include "analysis/plots.hpp"
 #include "base/text.hpp"
 #include "disk/file.hpp"
 #include "disk/folder.hpp"
 #include "gate/next_steps.hpp"
+#include "gate/recorded.hpp"
 #include "judge/judge.hpp"
 
 namespace tokgate {
@@ -72,7 +76,41 @@ void require_disjoint(const Run& run, std::span<const Selector> base_where,
   }
 }
 
+Run read_side(Session& session, const std::string& side) {
+  std::error_code ignored;
+  const bool is_run =
+      side == "-" || std::filesystem::exists(side, ignored) || session.baseline_folder().empty();
+  return is_run ? session.read({side}) : session.take(recorded_commit(session, side));
+}
+
 }  // namespace
+
+std::vector<Grid> compare_many(Session& session, const std::vector<std::string>& sides,
+                               const std::vector<std::string>& globs) {
+  const std::string key = "compared run";
+  std::vector<Run> runs(sides.size());
+  std::vector<std::vector<Result>*> batches;
+  std::vector<std::string> names;
+  for (std::size_t i = 0; i < sides.size(); ++i) {
+    const std::string name = short_commit(display_name(sides[i]));
+    if (std::find(names.begin(), names.end(), name) != names.end())
+      throw Error({name}, "this run is named twice", "name each run once");
+    names.push_back(name);
+    runs[i] = read_side(session, sides[i]);
+    batches.push_back(&runs[i].results);
+  }
+  session.settle(batches);
+  session.check_policy();
+  Points points;
+  for (std::size_t i = 0; i < runs.size(); ++i) {
+    narrow(runs[i], session.where());
+    for (Result& result : runs[i].results) result.id.dimensions.insert_or_assign(key, names[i]);
+    points.merge(session.pooled(runs[i].results));
+  }
+  session.require_repeats(points);
+  require_metrics(globs, metrics_in(points));
+  return pivot_tables(points, key, names, globs, session.rules());
+}
 
 Report compare(Session& session, const CompareOptions& options) {
   const auto& [runs, base_where, new_where, plots] = options;
@@ -81,9 +119,9 @@ Report compare(Session& session, const CompareOptions& options) {
   const bool one_run = base_path == new_path || is_same_file(base_path, new_path);
 
   session.reset();
-  Run base = session.read({base_path});
-  Run current = one_run ? base : session.read({new_path});
-  session.separate({base.results, current.results});
+  Run base = read_side(session, base_path);
+  Run current = one_run ? base : read_side(session, new_path);
+  session.settle({&base.results, &current.results});
   session.check_policy();
   session.note_idle_rules({&base, &current});
   narrow(base, session.where());

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gate/session.hpp"
+#include "model/grid.hpp"
 
 namespace tokgate {
 
@@ -11,6 +12,11 @@ struct CompareOptions {
   bool plots = false;
 };
 
+/// A side is a run, or with a baseline, a commit that it has recorded.
 Report compare(Session& session, const CompareOptions& options);
+
+/// Any number of sides as the columns of tables. `globs` choose the metrics.
+std::vector<Grid> compare_many(Session& session, const std::vector<std::string>& sides,
+                               const std::vector<std::string>& globs);
 
 }  // namespace tokgate

@@ -55,6 +55,7 @@ Run gathered(std::vector<Reading> readings, const std::vector<std::string>& name
       continue;
     }
     for (const Result& result : run.results) run_of_file.try_emplace(result.source.file, name);
+    run.results.resize(run.as_read.size());
     std::move(run.results.begin(), run.results.end(), std::back_inserter(all.results));
     std::move(run.as_read.begin(), run.as_read.end(), std::back_inserter(all.as_read));
   }

@@ -80,10 +80,10 @@ void take_findings(Report& merged, std::vector<Shard>& shards) {
   const CaseKeys keys = telling_keys(cases_of(owners));
   for (Shard& shard : shards) {
     for (Finding& finding : shard.report.findings) {
-      std::vector<std::string> telling = keys.at(finding.id);
+      Telling telling = keys.at(finding.id);
       if (owners.at(finding.id).size() > 1 &&
           finding.id.dimensions.try_emplace("shard", shard.name).second)
-        telling.emplace_back("shard");
+        telling.keys.emplace_back("shard");
       merged.keys.try_emplace(finding.id, std::move(telling));
       merged.findings.push_back(std::move(finding));
     }
@@ -174,6 +174,10 @@ Report merge(std::vector<Shard> shards, std::uint64_t expected) {
   for (const Shard& shard : shards) merged.verdict = std::max(merged.verdict, shard.report.verdict);
   take_findings(merged, shards);
   take_overall(merged, shards);
+  merged.main_metrics = each_once(shards, &Report::main_metrics, itself);
+  for (const Shard& shard : shards)
+    merged.capacities.insert(merged.capacities.end(), shard.report.capacities.begin(),
+                             shard.report.capacities.end());
   if (shards.size() > expected) {
     add_warnings(merged,
                  {{fmt::format(

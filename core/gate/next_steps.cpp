@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "base/text.hpp"
 #include "base/wording.hpp"
@@ -102,7 +103,7 @@ CommandWords settling_command(const Finding& finding, const Report& report,
     if (finding.status == Status::missing) words.insert(words.end(), {"--accept", "REASON"});
     return words;
   }
-  const auto selectors = selectors_for(finding.id, report.keys.at(finding.id),
+  const auto selectors = selectors_for(finding.id, report.keys.at(finding.id).keys,
                                        known_cases(matching, *context.recorded));
   if (!selectors) return {};
   for (const Selector& selector : *selectors)
@@ -118,13 +119,59 @@ CommandWords settling_command(const Finding& finding, const Report& report,
 void advise(const Finding& finding, Unpaired& unpaired, const Report& report,
             const Matching& matching, const BaselineContext& context) {
   const bool has_records = context.recorded != nullptr;
-  if (has_records) unpaired.command = settling_command(finding, report, matching, context);
+  // A capacity isn't stored, so it goes wherever its sweep does.
+  if (has_records && !finding.capacity)
+    unpaired.command = settling_command(finding, report, matching, context);
   const Nearest nearest = unpaired.whole_case ? nearest_to(finding, matching) : Nearest();
   if (nearest.id == nullptr) return;
   unpaired.nearest = *nearest.id;
   unpaired.may_be_renamed = finding.status == Status::missing && has_records && nearest.is_unpaired;
   if (unpaired.may_be_renamed)
     unpaired.renaming = renaming_command(unpaired.command, finding.id, *nearest.id, context);
+}
+
+// Where every recorded case with the old values is missing, those values alone select them, and
+// one command serves all.
+void widen_renaming(const Finding& example, Report& report, const BaselineContext& context) {
+  const Unpaired advice = std::get<Unpaired>(example.reason);
+  std::vector<Selector> old_values;
+  for (const auto& [key, value] : example.id.dimensions) {
+    if (advice.nearest && value != field(advice.nearest->dimensions, key))
+      old_values.push_back({key, {value}});
+  }
+  std::vector<Finding*> moved;
+  std::set<Case> missing;
+  for (Finding& finding : report.findings) {
+    if (finding.status != Status::missing || !is_whole_case(finding) ||
+        !selects(old_values, finding.id))
+      continue;
+    moved.push_back(&finding);
+    missing.insert(finding.id);
+  }
+  const auto stays = [&](const auto& entry) {
+    return selects(old_values, entry.first) && !missing.contains(entry.first);
+  };
+  const auto moves_alike = [&](const Finding* finding) {
+    const std::optional<Case>& nearest = std::get<Unpaired>(finding->reason).nearest;
+    return !nearest || (advice.nearest && differences(*nearest, finding->id) ==
+                                              differences(*advice.nearest, example.id));
+  };
+  if (old_values.empty() || missing.size() < 2 ||
+      std::any_of(context.recorded->begin(), context.recorded->end(), stays) ||
+      !std::all_of(moved.begin(), moved.end(), moves_alike))
+    return;
+  const auto widened = [&](CommandWords words) {
+    auto at = std::find(words.begin(), words.end(), "--where");
+    while (at != words.end() && *at == "--where") at = words.erase(at, at + 2);
+    for (const Selector& selector : old_values)
+      at = words.insert(at, {"--where", selector.key + "=" + selector.globs.front()}) + 2;
+    return words;
+  };
+  for (Finding* finding : moved) {
+    auto& unpaired = std::get<Unpaired>(finding->reason);
+    unpaired.command = widened(advice.command);
+    unpaired.renaming = widened(advice.renaming);
+  }
 }
 
 }  // namespace
@@ -143,6 +190,13 @@ void advise_on_unpaired(Report& report, const Matching& matching, const Baseline
       advised.emplace(std::pair(finding.id, finding.status), unpaired);
       advise(finding, *unpaired, report, matching, context);
     }
+  }
+  std::set<std::vector<std::string>> changes;
+  for (const Finding& finding : report.findings) {
+    const auto* unpaired = reason_as<Unpaired>(finding);
+    if (unpaired != nullptr && unpaired->nearest && !unpaired->renaming.empty() &&
+        changes.insert(differences(*unpaired->nearest, finding.id)).second)
+      widen_renaming(finding, report, context);
   }
 }
 

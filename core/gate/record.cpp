@@ -57,12 +57,14 @@ Recorded record_run(Session& session, const RecordOptions& options) {
   const History none;
   const auto invalid = invalid_runs(points, options.accept.empty() ? baseline : none, rules);
 
-  Record record{.commit = well_formed(options.commit), .accept = well_formed(options.accept)};
+  Record record{.date = options.date,
+                .commit = well_formed(options.commit),
+                .accept = well_formed(options.accept)};
 
   Report report{.verdict = Verdict::fail,
                 .keys = telling_keys(cases_of(points)),
                 .policy = session.policy().name};
-  for (std::size_t i = 0; i < run.results.size(); ++i) {
+  for (std::size_t i = 0; i < run.as_read.size(); ++i) {
     const auto found = invalid.find(&run.results[i]);
     if (found == invalid.end()) {
       record.results.push_back(std::move(run.as_read[i]));

@@ -11,6 +11,7 @@ struct RecordOptions {
   std::string accept{};  ///< The reason, if the run starts a new level.
   bool skip_invalid = false;
   const Reading* measured = nullptr;  ///< Takes the place of `runs`.
+  std::string date{};
 };
 
 /// Adds a run to the baseline, unless it has invalid results.

@@ -1,5 +1,7 @@
 #include "gate/recorded.hpp"
 
+#include <fmt/format.h>
+
 #include "baseline/store.hpp"
 #include "policy/dimensions.hpp"
 
@@ -64,6 +66,43 @@ Run recorded_results(Session& session, std::vector<std::size_t>* orders) {
   }
   if (run.results.empty()) throw nothing_recorded(session, folder);
   return run;
+}
+
+Reading recorded_commit(const Session& session, const std::string& commit) {
+  constexpr std::size_t shortest_hash = 4;
+  const std::string folder = session.required_baseline_folder();
+  std::map<std::string, Reading> readings;
+  for (Record& record : load_baseline(folder, session.baseline_tree())) {
+    for (Result& result : record.results) {
+      if (!record.commit.empty() && !is_other_hardware(session, hardware_text(result.environment)))
+        readings[record.commit].results.push_back(std::move(result));
+    }
+  }
+  std::vector<std::string> commits = keys_of(readings);
+  const std::string advice = commits.empty() ? "name a file, or give `tokgate record` a --commit"
+                                             : suggest(commit, commits);
+  std::erase_if(commits, [&](const std::string& known) {
+    const bool is_shortened =
+        commit.size() >= shortest_hash && short_commit(known) != known && known.starts_with(commit);
+    return known != commit && !is_shortened;
+  });
+  if (commits.empty())
+    throw Error({folder},
+                fmt::format("'{}' is neither a file nor a commit that was recorded here", commit),
+                advice);
+  if (commits.size() > 1)
+    throw Error({folder}, fmt::format("several recorded commits start with '{}'", commit),
+                "give more of the hash");
+  Reading& reading = readings.at(commits.front());
+  for (const Result& result : reading.results) {
+    if (!same_hardware(result.environment, reading.results.front().environment))
+      throw Error({folder},
+                  fmt::format("commit {} was recorded on {} and on {}", short_commit(commit),
+                              hardware_name(reading.results.front().environment),
+                              hardware_name(result.environment)),
+                  "choose one with --hardware GLOB");
+  }
+  return std::move(reading);
 }
 
 Result entry_for(const Result& as_read, const Case& seen, const Session& session) {

@@ -14,6 +14,9 @@ HistorySummary selected_history(const Session& session, const History& baseline,
 /// position of each one's record. Throws if there is none.
 Run recorded_results(Session& session, std::vector<std::size_t>* orders = nullptr);
 
+/// What was recorded for that commit, or for the one hash that starts so. Throws if nothing was.
+Reading recorded_commit(const Session& session, const std::string& commit);
+
 /// How a record that retires or renames lists a result's case. It is as it was read, so that no
 /// later edit of the policy undoes that. A workload that only its counts tell apart is listed with
 /// them.

@@ -64,6 +64,27 @@ Scope scope_in(Value entry) {
   return scope;
 }
 
+std::shared_ptr<const Capacity> capacity_in(Value entry, const std::string& path) {
+  Capacity capacity{.over = text_of(entry["over"]),
+                    .throughput = number_of(entry["throughput"]).value_or(0),
+                    .unit = text_of(entry["unit"])};
+  for (const Value target : entry["targets"]) {
+    if (target["limits"].is_true()) capacity.limited_by = capacity.targets.size();
+    capacity.targets.push_back({text_of(target["metric"]), number_of(target["bound"]).value_or(0),
+                                text_of(target["unit"])});
+  }
+  for (const Value point : entry["points"]) {
+    if (point["last_within"].is_true()) capacity.last_within = capacity.points.size();
+    LoadPoint& load = capacity.points.emplace_back(
+        LoadPoint{text_of(point["load"]), number_of(point["throughput"]).value_or(0)});
+    for (const Value figure : point["figures"])
+      load.figures.push_back(number_of(figure).value_or(0));
+    if (load.figures.size() != capacity.targets.size()) throw damaged(path, point, "figures");
+  }
+  if (capacity.points.empty()) throw damaged(path, entry, "points");
+  return std::make_shared<const Capacity>(std::move(capacity));
+}
+
 Finding finding_in(Value entry, const std::string& path) {
   const std::optional<Status> status = named(entry["status"], Status::pass);
   if (!status) throw damaged(path, entry, "status");
@@ -141,6 +162,13 @@ std::optional<Report> parse_report(std::string_view content, const std::string& 
   }
   for (const Value entry : root["overall"])
     report.overall.push_back({finding_in(entry, path), whole_number_of(entry["cases"])});
+  report.main_metrics = texts_of(root["main_metrics"]);
+  for (const Value entry : root["capacities"]) {
+    const auto now = capacity_in(entry["now"], path);
+    const auto base = entry["base"].is_object() ? capacity_in(entry["base"], path) : nullptr;
+    if (base && base->targets.size() != now->targets.size()) throw damaged(path, entry, "base");
+    report.capacities.push_back({case_in(entry), now, base});
+  }
   for (const Value entry : root["warnings"])
     report.warnings.push_back({text_of(entry["message"]), place_of(entry["source"])});
   for (const Value entry : root["remedy"])

@@ -49,7 +49,7 @@ void narrow(Run& run, std::span<const Selector> where, std::string_view flag) {
   for (std::size_t i = 0; i < run.results.size(); ++i) {
     if (!selected(run.results[i])) continue;
     kept.results.push_back(std::move(run.results[i]));
-    if (!run.as_read.empty()) kept.as_read.push_back(std::move(run.as_read[i]));
+    if (i < run.as_read.size()) kept.as_read.push_back(std::move(run.as_read[i]));
   }
   run = std::move(kept);
 }

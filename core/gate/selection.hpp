@@ -11,7 +11,7 @@ namespace tokgate {
 
 struct Run {
   std::vector<Result> results;  ///< Split, derived, and with dimensions dropped.
-  std::vector<Result> as_read;  ///< The same ones as a record holds them; only if asked for.
+  std::vector<Result> as_read;  ///< All but the capacities, as a record holds them; if asked for.
 };
 
 /// Keeps what `where` selects, and throws if that is nothing. `flag` is for the error.

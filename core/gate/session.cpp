@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "analysis/capacity.hpp"
 #include "base/utf8.hpp"
 #include "base/wording.hpp"
 #include "baseline/store.hpp"
@@ -127,7 +128,7 @@ Run Session::take(Reading reading, bool keep_as_read) {
   Run run{std::move(reading.results), {}};
   if (keep_as_read) run.as_read = run.results;
   warn(reshape(run.results));
-  separate({run.results});
+  settle({&run.results});
   return run;
 }
 
@@ -151,19 +152,35 @@ History Session::load(const std::string& folder, const std::string& own_commit, 
 
 History Session::adopt(std::vector<Record> runs, Run* run) {
   baseline_ = std::move(runs);
-  std::vector<Batch> batches;
-  for (Record& record : baseline_) reshape(batches.emplace_back(record.results));
-  if (run != nullptr) batches.emplace_back(run->results);
-  separate(batches);
+  std::vector<std::vector<Result>*> batches;
+  for (Record& record : baseline_) reshape(*batches.emplace_back(&record.results));
+  if (run != nullptr) batches.push_back(&run->results);
+  settle(batches);
   History history;
-  for (std::size_t order = 0; order < baseline_.size(); ++order)
-    extend(history, baseline_[order].results, order,
-           &origins_.emplace_back(origin_of(baseline_[order])));
+  for (std::size_t order = 0; order < baseline_.size(); ++order) {
+    Origin& origin = origins_.emplace_back(origin_of(baseline_[order]));
+    origin.order = order;
+    extend(history, baseline_[order].results, order, &origin);
+  }
   return history;
 }
 
 void Session::separate(const std::vector<Batch>& batches) const {
   separate_workloads(batches, metrics_, policy_.dimensions.drop);
+}
+
+void Session::settle(const std::vector<std::vector<Result>*>& batches) const {
+  std::vector<Batch> measured;
+  measured.reserve(batches.size());
+  for (std::vector<Result>* results : batches) {
+    std::erase_if(*results, [](const Result& result) { return result.capacity != nullptr; });
+    measured.emplace_back(*results);
+  }
+  separate(measured);
+  const Rules in_force = rules();
+  for (std::vector<Result>* results : batches) {
+    for (Result& result : capacities_in(*results, in_force)) results->push_back(std::move(result));
+  }
 }
 
 bool Session::is_loaded(const std::string& id) const {
@@ -286,6 +303,13 @@ void Session::note_idle_rules(std::initializer_list<const Run*> runs) {
     for (const Result& result : record.results) results.push_back(&result);
   }
   warn(idle_rules(policy_, results));
+}
+
+void Session::note_idle_capacities(const Run& run) {
+  std::vector<const Result*> results;
+  results.reserve(run.results.size());
+  for (const Result& result : run.results) results.push_back(&result);
+  warn(idle_capacities(policy_, results));
 }
 
 std::string Session::baseline_folder() const {

@@ -47,6 +47,9 @@ class Session {
   History adopt(std::vector<Record> runs, Run* run = nullptr);
   /// Tells workloads apart across these batches, oldest first.
   void separate(const std::vector<Batch>& batches) const;
+  /// The same, and then it puts at the end of each the capacities of its sweeps, in place of any
+  /// that it had.
+  void settle(const std::vector<std::vector<Result>*>& batches) const;
 
   /// Keeps the cases that --where, --set and --format select.
   History narrowed(History history) const;
@@ -66,6 +69,7 @@ class Session {
   void check_policy() const { check_metrics(policy_, metrics_); }
   /// Warns of rules that govern nothing in these results or in the baseline.
   void note_idle_rules(std::initializer_list<const Run*> runs);
+  void note_idle_capacities(const Run& run);
 
   /// From --baseline or the policy; empty if neither names one.
   std::string baseline_folder() const;

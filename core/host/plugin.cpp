@@ -48,9 +48,12 @@ Catalog declared_in(const tokgate_metric* const* entries, const std::string& pat
     const Work work = (metric.flags & TOKGATE_METRIC_WORK_SENT) != 0       ? Work::sent
                       : (metric.flags & TOKGATE_METRIC_WORK_RETURNED) != 0 ? Work::returned
                                                                            : Work::none;
-    const MetricInfo info{text_of(metric.unit), better_of(metric.better),
-                          (metric.flags & TOKGATE_METRIC_POSITIVE) != 0, work,
-                          of_answers(metric.flags)};
+    const MetricInfo info{text_of(metric.unit),
+                          better_of(metric.better),
+                          (metric.flags & TOKGATE_METRIC_POSITIVE) != 0,
+                          work,
+                          of_answers(metric.flags),
+                          (metric.flags & TOKGATE_METRIC_MAIN) != 0 ? metrics.size() + 1 : 0};
     const std::string name = text_of(metric.name);
     if (name.empty()) refuse(path, "it declares a metric with no name, or with no size");
     if (!metrics.emplace(name, info).second)

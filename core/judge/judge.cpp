@@ -9,6 +9,7 @@
 
 #include "base/wording.hpp"
 #include "judge/agreement.hpp"
+#include "judge/capacities.hpp"
 #include "judge/confirmation.hpp"
 #include "judge/notes.hpp"
 #include "judge/overall.hpp"
@@ -405,6 +406,15 @@ Report judge(const Matching& matching, const Rules& rules, const Setting& settin
     if (is_in_baseline(finding)) cases.push_back(finding.id);
   }
   report.keys = telling_keys(std::move(cases));
+  add_capacities(report, matching);
+  for (const auto& [name, info] : rules.metrics) {
+    if (info.column > 0) report.main_metrics.push_back(name);
+  }
+  sort_as_columns(report.main_metrics, rules.metrics);
+  std::erase_if(report.main_metrics, [&](const std::string& name) {
+    return std::none_of(report.findings.begin(), report.findings.end(),
+                        [&](const Finding& finding) { return finding.metric == name; });
+  });
   put_worst_first(report.findings);
   return report;
 }

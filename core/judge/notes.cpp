@@ -53,6 +53,10 @@ std::vector<Note> notes_on(const Matching& matching, std::span<const Comparison>
     notes.emplace_back(WithoutBaseline());
   if (EnvironmentChanged note = environment_changes(matching); !note.changes.empty())
     notes.emplace_back(std::move(note));
+  if (std::any_of(matching.pairs.begin(), matching.pairs.end(), [](const Pairing& pair) {
+        return pair.run != nullptr && pair.run->runs.front()->environment.contains(overlap_key);
+      }))
+    notes.emplace_back(RequestsOverlapped());
   if (const NoiseUnknown note = unknown_noise(comparisons, mode == Mode::baseline);
       note.comparisons > 0)
     notes.emplace_back(note);

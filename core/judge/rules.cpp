@@ -55,7 +55,8 @@ Finding finding_for(const Case& id, const Result& run, std::string_view metric,
   Finding finding{.id = id,
                   .metric = std::string(metric),
                   .unit = own == nullptr ? info.unit : unit_of(rules.metrics, metric, *own),
-                  .source = source_of(run, metric)};
+                  .source = source_of(run, metric),
+                  .capacity = run.capacity};
   if (own != nullptr && own->n > 0 && info.of_answers == OfAnswers::share)
     finding.text = std::make_shared<const TextEvidence>(
         CountedAnswers{.now = proportion_of(*own), .first = own->first ? *own->first : Instance()});

@@ -47,6 +47,14 @@ std::vector<std::string_view> metrics_of(const Point& point) {
   return {names.begin(), names.end()};
 }
 
+std::vector<std::string> metrics_in(const Points& points) {
+  std::set<std::string_view> names;
+  for (const auto& entry : points) {
+    for (const std::string_view name : metrics_of(entry.second)) names.insert(name);
+  }
+  return {names.begin(), names.end()};
+}
+
 std::optional<Estimate> estimate(const Point& point, std::string_view metric) {
   if (point.runs.size() == 1) {
     const Measurement* only = find_metric(*point.runs.front(), metric);

@@ -38,6 +38,7 @@ std::vector<Point> attempts_of(const Point& point);
 /// The first run that has the metric, or null.
 const Result* run_with(const Point& point, std::string_view metric);
 std::vector<std::string_view> metrics_of(const Point& point);
+std::vector<std::string> metrics_in(const Points& points);
 
 /// The mean of its runs. Nothing if none has the metric.
 std::optional<Estimate> estimate(const Point& point, std::string_view metric);

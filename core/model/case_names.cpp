@@ -8,6 +8,7 @@
 
 #include "base/text.hpp"
 #include "base/wording.hpp"
+#include "model/abridging.hpp"
 #include "model/selector.hpp"
 
 namespace tokgate {
@@ -27,10 +28,10 @@ std::string best_key(const Group& group) {
   for (const std::string_view key : keys) {
     std::set<std::string_view> values;
     for (const Case* id : group) values.insert(selected_value(*id, key));
-    const int preference = key == "label"                  ? 4
-                           : key == "format"               ? 3
-                           : key == "args" || key == "env" ? 1
-                                                           : 2;
+    const int preference = key == "label" || key == capacity_key ? 4
+                           : key == "format"                     ? 3
+                           : key == "args" || key == "env"       ? 1
+                                                                 : 2;
     const std::pair score{preference, values.size()};
     if (values.size() > 1 && score > best_score) {
       best = key;
@@ -64,12 +65,14 @@ CaseKeys telling_keys(std::vector<Case> cases) {
   for (Case& id : cases) keys.try_emplace(std::move(id));
   std::vector<std::pair<Group, std::vector<std::string>>> open(1);
   for (const auto& entry : keys) open.back().first.push_back(&entry.first);
+  std::vector<Fields> abridged = abridged_values(open.back().first);
+  for (auto next = abridged.begin(); auto& entry : keys) entry.second.abridged = std::move(*next++);
   while (!open.empty()) {
     const auto [group, used] = std::move(open.back());
     open.pop_back();
     const std::string key = group.size() > 1 ? best_key(group) : "";
     if (key.empty()) {
-      for (const Case* id : group) keys[*id] = introduction(*id, used);
+      for (const Case* id : group) keys[*id].keys = introduction(*id, used);
       continue;
     }
     std::map<std::string_view, Group> parts;
@@ -82,12 +85,19 @@ CaseKeys telling_keys(std::vector<Case> cases) {
   return keys;
 }
 
+std::string_view shown_value(const Case& id, const Telling& telling, std::string_view key) {
+  const std::string_view abridged = field(telling.abridged, key);
+  return abridged.empty() ? selected_value(id, key) : abridged;
+}
+
 std::string case_name(const Case& id, const CaseKeys& keys) {
   const auto found = keys.find(id);
+  const Telling unknown{found == keys.end() ? introduction(id) : std::vector<std::string>()};
+  const Telling& telling = found == keys.end() ? unknown : found->second;
   std::vector<std::string> parts;
-  for (const std::string& key : found == keys.end() ? introduction(id) : found->second) {
+  for (const std::string& key : telling.keys) {
     const std::string prefix = key == "label" || key == "format" ? "" : key + "=";
-    parts.push_back(prefix + std::string(selected_value(id, key)));
+    parts.push_back(prefix + std::string(shown_value(id, telling, key)));
   }
   return sdk::join(parts, ", ");
 }

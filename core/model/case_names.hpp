@@ -8,10 +8,18 @@
 
 namespace tokgate {
 
-/// For each case, the few keys that tell it from the others. `format` may be among them.
-using CaseKeys = std::map<Case, std::vector<std::string>>;
+/// What tells a case from the others.
+struct Telling {
+  std::vector<std::string> keys{};  ///< The few that it takes. `format` may be among them.
+  Fields abridged{};                ///< Shorter values to show for some dimensions.
+};
+
+using CaseKeys = std::map<Case, Telling>;
 
 CaseKeys telling_keys(std::vector<Case> cases);
+
+/// A dimension or the format, as a name or a table shows it.
+std::string_view shown_value(const Case& id, const Telling& telling, std::string_view key);
 
 /// Such as "Q4 cache, test=tg128".
 std::string case_name(const Case& id, const CaseKeys& keys);

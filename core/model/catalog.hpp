@@ -21,6 +21,7 @@ struct MetricInfo {
   bool positive = false;  ///< Zero or less means "not measured".
   Work work = Work::none;
   OfAnswers of_answers = OfAnswers::none;
+  std::size_t column = 0;  ///< Its place among the main metrics, from 1; 0 for the others.
 };
 
 /// Every metric that a plugin or the input declares.
@@ -37,6 +38,14 @@ const std::string& unit_of(const Catalog& catalog, std::string_view metric,
 
 /// Whether `value` is a measurement of such a metric, and not a stand-in for none.
 bool is_measured(const MetricInfo& info, double value);
+
+/// Those of `names` that a table shows unasked, which are the main metrics, else those
+/// that are better one way, else all.
+std::vector<std::string_view> main_metrics(std::vector<std::string_view> names,
+                                           const Catalog& catalog);
+
+/// Main metrics first, and the others in natural order.
+void sort_as_columns(std::vector<std::string>& names, const Catalog& catalog);
 
 /// Adds the metrics of `results` that no plugin declares.
 void declare_from(Catalog& catalog, std::span<const Result> results);

@@ -46,6 +46,7 @@ struct Finding {
   Source baseline_source{};
   Reason reason{};
   std::shared_ptr<const TextEvidence> text{};
+  std::shared_ptr<const Capacity> capacity{};
 };
 
 /// Null unless the finding has that kind of reason.
@@ -76,6 +77,7 @@ struct EnvironmentChanged {
 };
 
 struct WithoutBaseline {};
+struct RequestsOverlapped {};
 
 /// Runs have no answers, which these flags of their tools would save.
 struct NoText {
@@ -89,7 +91,7 @@ struct AgreementUnknown {
 };
 
 using Note = std::variant<std::string, NoiseUnknown, EnvironmentChanged, WithoutBaseline, NoText,
-                          AgreementUnknown>;
+                          AgreementUnknown, RequestsOverlapped>;
 
 /// The verdict on the geometric mean of one metric over several cases.
 struct Overall {
@@ -111,6 +113,13 @@ struct Scope {
   bool blocking = true;  ///< A missing case fails.
 };
 
+/// A sweep's capacity on both sides. The base may have none.
+struct CapacityPair {
+  Case id;
+  std::shared_ptr<const Capacity> now;
+  std::shared_ptr<const Capacity> base{};
+};
+
 /// The outcome of a command that gives a verdict: all that any report shows.
 struct Report {
   Verdict verdict = Verdict::pass;
@@ -129,6 +138,8 @@ struct Report {
   std::optional<Scope> scope{};
   std::optional<Error> error{};
   std::vector<Step> remedy{};
+  std::vector<std::string> main_metrics{};  ///< In the order of columns.
+  std::vector<CapacityPair> capacities{};
   /// Only where a report draws them.
   std::vector<Sweep> sweeps{};
   HistorySummary history_summary{};

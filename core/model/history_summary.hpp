@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "model/case_names.hpp"
+#include "model/interval.hpp"
 #include "model/origin.hpp"
 #include "model/result.hpp"
 
@@ -19,6 +20,7 @@ struct HistoryPoint {
   const Origin* origin = nullptr;
   double value = 0;
   std::size_t runs = 1;
+  const Fields* environment = nullptr;
 };
 
 /// There must be one.
@@ -69,15 +71,58 @@ struct CaseHistory {
   std::vector<Timeline> timelines{};
 };
 
+/// How one metric moved in an event.
+struct Movement {
+  std::string metric;
+  std::size_t cases = 0;
+  double change = 0;  ///< The median.
+  Interval range{};
+  bool is_worse = false;
+};
+
+/// The changes of level at one record.
+struct Event {
+  const Origin* origin = nullptr;
+  const Origin* previous = nullptr;
+  const Origin* until = nullptr;  ///< Where a gradual change ended.
+  std::string hardware{};         ///< Empty unless the cases differ in that.
+  std::size_t cases = 0;
+  std::vector<Movement> movements{};  ///< Those for the worse first, then the main metrics.
+  std::map<std::string, std::pair<std::string, std::string>> environment{};
+  const Origin* accepted = nullptr;
+  const Origin* recovered = nullptr;  ///< Where the last of its losses was made up.
+  std::size_t open = 0;               ///< Cases with a loss that is neither.
+  /// One of its largest losses, or else changes.
+  const CaseHistory* entry = nullptr;
+  const Timeline* timeline = nullptr;
+  const ChangePoint* change_point = nullptr;
+};
+
+/// Days as YYYY-MM-DD, both included. An empty one is no bound.
+struct Period {
+  std::string since{};
+  std::string until{};
+};
+
+inline bool includes(const Period& period, const Origin& origin) {
+  return origin.date >= period.since && (period.until.empty() || origin.date <= period.until);
+}
+
 struct HistorySummary {
   std::string baseline{};
   std::vector<CaseHistory> cases{};
   CaseKeys keys{};
+  Period period{};
+  std::vector<Event> events{};
 };
 
 /// to / from - 1; nothing from 0.
 inline std::optional<double> share_of_change(double from, double to) {
   return from == 0 ? std::nullopt : std::optional((to - from) / (from < 0 ? -from : from));
 }
+
+/// The position of the first record that had moved: a change is often accepted only after it was
+/// recorded.
+std::size_t first_moved(const ChangePoint& change_point, const Timeline& timeline);
 
 }  // namespace tokgate

@@ -14,6 +14,8 @@ struct Origin {
   std::string accept{};  ///< Why it starts a new level; empty if it doesn't.
   std::string recorded_at{};
   std::string path{};
+  std::string date{};     ///< The day on which it was measured, or failing that, recorded.
+  std::size_t order = 0;  ///< Its place in the history.
 };
 
 /// "commit 3f2a9c1", or "record 12" if none was given.

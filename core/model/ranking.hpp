@@ -19,11 +19,15 @@ struct Place {
   std::size_t runs = 1;
   std::optional<Finding> invalid{};
   Source source{};
+  Fields work{};  ///< Its format and the size of its work. Only cases with the same are ranked
+                  ///< together.
+  std::optional<double> beside{};
 };
 
 struct Ranking {
   std::string metric;
-  std::vector<Place> places{};  ///< Best first, invalid last.
+  std::string beside{};         ///< Another main metric, which the winner may have paid with.
+  std::vector<Place> places{};  ///< By their work; within that best first, and invalid last.
   std::size_t without_metric = 0;
 };
 

@@ -11,7 +11,9 @@
 #include <vector>
 
 #include "base/error.hpp"
+#include "base/natural_order.hpp"
 #include "model/answers.hpp"
+#include "model/capacity.hpp"
 
 namespace tokgate {
 
@@ -55,7 +57,7 @@ struct Case {
     for (const auto& [key, value] : a.dimensions) {
       if (theirs == b.dimensions.end()) return false;
       if (const int order = key.compare(theirs->first)) return order < 0;
-      if (const int order = value.compare(theirs->second)) return order < 0;
+      if (value != theirs->second) return naturally_less(value, theirs->second);
       ++theirs;
     }
     return theirs != b.dimensions.end();
@@ -90,6 +92,8 @@ struct Result {
   std::shared_ptr<const Answers> answers{};
   std::string answers_flag{};  ///< What would make its tool save them. Not stored.
   bool is_supplement = false;  ///< Only until it has joined the figures of its run.
+  /// Only in a result that the policy derives from a sweep. Such a one is never stored.
+  std::shared_ptr<const Capacity> capacity{};
 };
 
 const Measurement* find_metric(const Result& result, std::string_view metric);
@@ -97,6 +101,12 @@ Source source_of(const Result& result, std::string_view metric);
 
 /// The key of the environment that --machine sets. It takes the place of `cpu` and `gpu`.
 inline constexpr std::string_view machine_key = "tokgate_machine";
+
+/// A plugin sets this key of the environment where a server had several requests under way.
+inline constexpr std::string_view overlap_key = "overlapping_requests";
+inline constexpr std::string_view overlap_note =
+    "Requests overlapped in the server's log, so its rates are for each request, not for the whole "
+    "server.";
 
 /// Whether both have the same machine's name, or else whether the models in `cpu` and `gpu` agree.
 /// An environment that names nothing may be from any machine without a name.

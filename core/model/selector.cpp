@@ -61,6 +61,11 @@ std::optional<std::vector<std::string>> glob_captures(std::string_view glob,
   return captures;
 }
 
+bool matches_any(std::span<const std::string> globs, std::string_view text) {
+  return std::any_of(globs.begin(), globs.end(),
+                     [&](const std::string& glob) { return glob_matches(glob, text); });
+}
+
 std::string_view selected_value(const Case& id, std::string_view key) {
   return key == "format" && !id.dimensions.contains(key) ? std::string_view(id.format)
                                                          : field(id.dimensions, key);

@@ -13,6 +13,8 @@ namespace tokgate {
 /// Only `*` and `?` are special.
 bool glob_matches(std::string_view glob, std::string_view text);
 
+bool matches_any(std::span<const std::string> globs, std::string_view text);
+
 /// What each wildcard matched, if the glob matches. Earlier stars take as little as they can.
 std::optional<std::vector<std::string>> glob_captures(std::string_view glob, std::string_view text);
 

@@ -16,15 +16,6 @@ constexpr std::size_t max_cells = 1000;
 constexpr const char* benchmark_example = "{name: decode, run: ./bench.sh}";
 constexpr const char* server_example = "{start: ./serve.sh, ready: ./healthy.sh}";
 
-const Yaml& required(const Yaml& map, const char* key, const char* example,
-                     const NodeReader& reader) {
-  const Yaml* found = NodeReader::find(map, key);
-  if (found == nullptr)
-    reader.fail(map, fmt::format("'{}' is missing here", key),
-                fmt::format("write it like {}", example));
-  return *found;
-}
-
 // The system would cut it short there, and run the rest.
 std::string without_nul(const Yaml& node, const NodeReader& reader) {
   std::string text = reader.text(node);
@@ -66,8 +57,8 @@ std::vector<MatrixAxis> matrix_of(const Yaml& node, const NodeReader& reader) {
 Server server_of(const Yaml& node, const NodeReader& reader) {
   reader.require_map(node, server_example);
   reader.allow_keys(node, {"start", "ready", "timeout"});
-  Server server{parse_command(required(node, "start", server_example, reader), reader),
-                parse_command(required(node, "ready", server_example, reader), reader)};
+  Server server{parse_command(reader.required(node, "start", server_example), reader),
+                parse_command(reader.required(node, "ready", server_example), reader)};
   if (const Yaml* timeout = NodeReader::find(node, "timeout"))
     server.timeout = duration_from(reader.text(*timeout), "'timeout'", reader.at(*timeout));
   return server;
@@ -76,12 +67,12 @@ Server server_of(const Yaml& node, const NodeReader& reader) {
 Benchmark benchmark_of(const Yaml& node, const NodeReader& reader) {
   reader.require_map(node, benchmark_example);
   reader.allow_keys(node, {"name", "run", "matrix", "server"});
-  const Yaml& name = required(node, "name", benchmark_example, reader);
+  const Yaml& name = reader.required(node, "name", benchmark_example);
   if (sdk::trim(reader.text(name)).empty() || name.text.find_first_of("*?") != std::string::npos)
     reader.fail(name, fmt::format("a benchmark can't be named '{}'", name.text),
                 "give it a name without * or ?, which are wildcards");
   Benchmark benchmark{name.text,
-                      parse_command(required(node, "run", benchmark_example, reader), reader)};
+                      parse_command(reader.required(node, "run", benchmark_example), reader)};
   if (const Yaml* matrix = NodeReader::find(node, "matrix"))
     benchmark.matrix = matrix_of(*matrix, reader);
   if (const Yaml* server = NodeReader::find(node, "server"))

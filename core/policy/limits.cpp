@@ -151,6 +151,16 @@ std::vector<AppliedLimit> limits_for(std::span<const Rule* const> rules, const C
 }
 
 void check_metrics(const Policy& policy, const Catalog& metrics) {
+  for (const CapacityGoal& goal : policy.capacity) {
+    for (const auto& [target, bound] : goal.within) {
+      require_declared(target, metrics);
+      if (info_of(metrics, target.glob).better == Better::unknown)
+        throw Error(
+            target.source,
+            fmt::format("'{}' can't be a target: nothing says which way is better", target.glob),
+            "name one latency or rate in full, such as ttft_ms.p99");
+    }
+  }
   for (const Rule& rule : policy.rules) {
     const bool asks_worse = has_limit(rule, LimitKind::max_worse);
     const bool asks_drift = has_limit(rule, LimitKind::max_drift) &&
@@ -171,8 +181,24 @@ void check_metrics(const Policy& policy, const Catalog& metrics) {
   }
 }
 
-std::vector<Warning> idle_rules(const Policy& policy, std::span<const Result* const> results) {
+std::vector<Warning> idle_capacities(const Policy& policy, std::span<const Result* const> results) {
   std::vector<Warning> warnings;
+  for (const CapacityGoal& goal : policy.capacity) {
+    if (std::any_of(results.begin(), results.end(), [&](const Result* result) {
+          return result->capacity && field(result->id.dimensions, capacity_key) == goal.name;
+        }))
+      continue;
+    warnings.push_back(
+        {fmt::format("the capacity '{}' does nothing: no valid cases differ only in {}, and have "
+                     "its targets' metrics with output_tps or request_rps",
+                     goal.name, goal.over),
+         goal.source});
+  }
+  return warnings;
+}
+
+std::vector<Warning> idle_rules(const Policy& policy, std::span<const Result* const> results) {
+  std::vector<Warning> warnings = idle_capacities(policy, results);
   for (const Rule& rule : policy.rules) {
     if (rule.shipped) continue;
     const auto selected = [&](const Result* result) { return selects(rule.where, result->id); };

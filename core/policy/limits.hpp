@@ -48,4 +48,7 @@ void check_metrics(const Policy& policy, const Catalog& metrics);
 /// Warnings for the user's own rules that govern nothing in `results`.
 std::vector<Warning> idle_rules(const Policy& policy, std::span<const Result* const> results);
 
+/// The same for its capacities alone.
+std::vector<Warning> idle_capacities(const Policy& policy, std::span<const Result* const> results);
+
 }  // namespace tokgate

@@ -82,4 +82,29 @@ NodeReader::Names NodeReader::texts(const Yaml& node) const {
   return all;
 }
 
+double NodeReader::number(const Yaml& node) const {
+  const auto value = sdk::parse_plain(text(node));
+  if (!value) {
+    fail(node, fmt::format("'{}' is '{}', which is not a plain number", node.key, node.text),
+         "write it in the metric's unit, with a decimal point and no unit: 0.99 or 500");
+  }
+  return *value;
+}
+
+const Yaml& NodeReader::required(const Yaml& map, std::string_view key,
+                                 std::string_view example) const {
+  const Yaml* found = find(map, key);
+  if (found == nullptr)
+    fail(map, fmt::format("'{}' is missing here", key), fmt::format("write it like {}", example));
+  return *found;
+}
+
+std::vector<Selector> NodeReader::selectors(const Yaml& node) const {
+  require_map(node, R"({model: "llama 8B*"})");
+  std::vector<Selector> where;
+  where.reserve(node.members.size());
+  for (const Yaml& selector : node.members) where.push_back({selector.key, texts(selector)});
+  return where;
+}
+
 }  // namespace tokgate

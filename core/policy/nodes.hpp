@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "input/yaml.hpp"
+#include "model/selector.hpp"
 
 namespace tokgate {
 
@@ -22,6 +23,7 @@ class NodeReader {
 
   /// Null if the map lacks that key.
   static const Yaml* find(const Yaml& map, std::string_view key);
+  const Yaml& required(const Yaml& map, std::string_view key, std::string_view example) const;
   void require_map(const Yaml& node, std::string_view example) const;
   void allow_keys(const Yaml& map, const Names& allowed) const;
 
@@ -29,6 +31,9 @@ class NodeReader {
   /// One value, or a list of them.
   std::vector<const Yaml*> each(const Yaml& node) const;
   Names texts(const Yaml& node) const;
+  double number(const Yaml& node) const;
+  /// The value of a `where`.
+  std::vector<Selector> selectors(const Yaml& node) const;
 
  private:
   std::string file_;

@@ -11,6 +11,7 @@
 #include "base/wording.hpp"
 #include "input/yaml.hpp"
 #include "policy/benchmarks.hpp"
+#include "policy/capacity.hpp"
 #include "policy/limits.hpp"
 #include "tokgate/regex.hpp"
 
@@ -31,7 +32,7 @@ class Parser : NodeReader {
            "write 'version: 1', or upgrade tokgate");
     }
     allow_keys(root, {"version", "extends", "baseline", "on_missing", "on_inconclusive",
-                      "dimensions", "rules", "build", "benchmarks", "plugins"});
+                      "dimensions", "rules", "build", "benchmarks", "plugins", "capacity"});
     if (version == nullptr) fail(root, "it has no version", "add 'version: 1'");
 
     const Yaml* extends = find(root, "extends");
@@ -54,6 +55,8 @@ class Parser : NodeReader {
         policy.build = parse_command(entry, *this);
       } else if (entry.key == "benchmarks") {
         policy.benchmarks = parse_benchmarks(entry, *this);
+      } else if (entry.key == "capacity") {
+        policy.capacity = parse_capacity(entry, *this);
       } else if (entry.key == "rules") {
         if (entry.kind != Yaml::Kind::list && entry.kind != Yaml::Kind::null) {
           fail(entry, "'rules' must be a list", "start each rule with '- name: ...'");
@@ -87,15 +90,6 @@ class Parser : NodeReader {
     if (found == names.end())
       fail(node, fmt::format("'{}' can't be '{}'", node.key, node.text), suggest(node.text, names));
     return static_cast<Enum>(found - names.begin());
-  }
-
-  double number(const Yaml& node) const {
-    const auto value = sdk::parse_plain(text(node));
-    if (!value) {
-      fail(node, fmt::format("'{}' is '{}', which is not a plain number", node.key, node.text),
-           "write it in the metric's unit, with a decimal point and no unit: 0.99 or 500");
-    }
-    return *value;
   }
 
   std::uint64_t count(const Yaml& node) const {
@@ -165,9 +159,7 @@ class Parser : NodeReader {
       } else if (entry.key == "unless_measured") {
         rule.unless_measured = metric_globs(entry);
       } else if (entry.key == "where") {
-        require_map(entry, R"({model: "llama 8B*"})");
-        for (const Yaml& selector : entry.members)
-          rule.where.push_back({selector.key, texts(selector)});
+        rule.where = selectors(entry);
       } else {
         const auto kind = std::find(keys.begin(), keys.end(), entry.key) - keys.begin();
         rule.limits.push_back(limit(entry, static_cast<LimitKind>(kind)));

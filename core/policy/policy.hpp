@@ -71,6 +71,15 @@ struct Benchmark {
   std::optional<Server> server{};
 };
 
+/// An entry of `capacity`.
+struct CapacityGoal {
+  std::string name;
+  std::string over;
+  std::vector<std::pair<MetricGlob, double>> within{};
+  std::vector<Selector> where{};
+  Source source{};
+};
+
 struct Policy {
   std::string name{};
   std::vector<Rule> rules{};           ///< Those of what it extends come first.
@@ -80,6 +89,7 @@ struct Policy {
   Reaction on_missing = Reaction::fail;
   Reaction on_inconclusive = Reaction::warn;
   Dimensions dimensions{};
+  std::vector<CapacityGoal> capacity{};
   std::string build{};
   std::vector<Benchmark> benchmarks{};
   bool same_output = false;  ///< From the flag of that name.

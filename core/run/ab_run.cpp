@@ -128,7 +128,7 @@ class AbRun {
     Run& run = runs_.emplace_back(session_.take(std::move(reading)));
     // The first run names the workloads of all.
     std::vector<Result> first = runs_.front().results;
-    session_.separate({first, run.results});
+    session_.settle({&first, &run.results});
     narrow(run, session_.where());
     Points points = session_.pooled(run.results);
     session_.require_repeats(points);

@@ -111,9 +111,13 @@ class ConfirmingRun {
     }
     std::set<std::string> folders;
     for (const Finding& finding : report.findings) {
-      if (!is_suite(finding) && reason_as<Compared>(finding) != nullptr &&
-          (is_open(finding) || open_means.contains(finding.metric)))
-        folders.insert(runner_.cell_of(finding.source));
+      if (is_suite(finding) || reason_as<Compared>(finding) == nullptr ||
+          (!is_open(finding) && !open_means.contains(finding.metric)))
+        continue;
+      folders.insert(runner_.cell_of(finding.source));
+      if (!finding.capacity) continue;
+      for (const LoadPoint& point : finding.capacity->points)
+        folders.insert(runner_.cell_of(point.source));
     }
     Cells due = cells_;
     std::erase_if(due, [&](const MatrixCell& cell) {

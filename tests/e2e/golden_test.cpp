@@ -12,6 +12,7 @@
 #include "disk/file.hpp"
 #include "disk/folder.hpp"
 #include "disk/writing.hpp"
+#include "e2e/nightly.hpp"
 #include "report/common/page.hpp"
 #include "support/shell.hpp"
 #include "tokgate/text.hpp"
@@ -32,7 +33,9 @@ std::string replay(const std::string& transcript, const Shell& shell) {
       }
     }
     RE2::GlobalReplace(&printed, R"(-[0-9a-z]{8}-[0-9a-f]{8}\.json)", "-xxxxxxxx-xxxxxxxx.json");
-    RE2::GlobalReplace(&printed, R"(20\d\d-\d\d-\d\d)", "YYYY-MM-DD");
+    // The nightly records have dates of their own.
+    if (!sdk::contains(line, "nightly"))
+      RE2::GlobalReplace(&printed, R"(20\d\d-\d\d-\d\d)", "YYYY-MM-DD");
     RE2::GlobalReplace(&printed, R"(T\d\d:\d\d:\d\dZ)", "Thh:mm:ssZ");
     replayed.append(line).append("\n").append(printed);
     if (outcome.code != 0) replayed += "[exit " + std::to_string(outcome.code) + "]\n";
@@ -67,6 +70,20 @@ TEST(Readme, ShowsWhatItsExamplePrints) {
   EXPECT_EQ(replay(shown, shell), shown + "[exit 1]\n");
 }
 
+void expect_transcripts(const std::string& page, const Shell& shell) {
+  const std::string path = SOURCE_DIR "/docs/" + page;
+  const std::string wanted = read_file(path, 1);
+  const std::string opening = "```console\n";
+  std::string got = wanted;
+  for (std::size_t at = 0; (at = got.find(opening, at)) != std::string::npos;) {
+    at += opening.size();
+    const std::size_t length = got.find("```", at) - at;
+    got.replace(at, length, replay(got.substr(at, length), shell));
+  }
+  if (std::getenv("TOKGATE_UPDATE_GOLDEN") != nullptr) replace_file(path, got);
+  EXPECT_EQ(got, wanted);
+}
+
 TEST(Manual, GettingStartedShowsWhatItsCommandsPrint) {
   const Shell shell;
   const std::vector<std::array<std::string, 3>> logs{
@@ -81,17 +98,21 @@ TEST(Manual, GettingStartedShowsWhatItsCommandsPrint) {
 )",
                                            prefill, decode));
   }
-  const std::string path = SOURCE_DIR "/docs/getting-started.md";
-  const std::string wanted = read_file(path, 1);
-  const std::string opening = "```console\n";
-  std::string got = wanted;
-  for (std::size_t at = 0; (at = got.find(opening, at)) != std::string::npos;) {
-    at += opening.size();
-    const std::size_t length = got.find("```", at) - at;
-    got.replace(at, length, replay(got.substr(at, length), shell));
-  }
-  if (std::getenv("TOKGATE_UPDATE_GOLDEN") != nullptr) replace_file(path, got);
-  EXPECT_EQ(got, wanted);
+  expect_transcripts("getting-started.md", shell);
+}
+
+TEST(Manual, TablesShowsWhatItsCommandsPrint) { expect_transcripts("tables.md", Shell()); }
+
+TEST(Manual, CapacityShowsWhatItsCommandsPrint) {
+  const Shell shell;
+  shell.run("./sweep.sh 20 >before.json; ./sweep.sh 45 >after.json");
+  expect_transcripts("capacity.md", shell);
+}
+
+TEST(Manual, HistoryShowsWhatItsCommandsPrint) {
+  const Shell shell;
+  shell.run(nightly_records);
+  expect_transcripts("history.md", shell);
 }
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include "base/wording.hpp"
 #include "disk/file.hpp"
 #include "disk/folder.hpp"
+#include "e2e/nightly.hpp"
 #include "e2e/team.hpp"
 #include "support/shell.hpp"
 #include "tokgate/text.hpp"
@@ -49,7 +50,9 @@ TEST(Manual, ItsCommandsWork) {
     tokgate record old.json; git init -q; git add .; git commit -qm Start)")
           .code,
       0);
-  for (const char* page : {"baselines.md", "commands.md", "policies.md", "reports.md"}) {
+  shell.run(nightly_records);
+  for (const char* page :
+       {"baselines.md", "commands.md", "history.md", "policies.md", "reports.md"}) {
     for (const std::string& commands : blocks(page, "sh")) {
       // The tests of --bisect run that under git.
       if (commands.starts_with("git bisect")) continue;

@@ -37,7 +37,7 @@ TEST_F(RealPackage, TheTarballNeedsOnlyTheLanguagesRuntime) {
   unpack();
   expect_gate("'my tools'");
   const std::string libraries =
-      expect(0, "ldd 'my tools'/bin/tokgate 'my tools'/lib/tokgate/plugins/*");
+      expect(0, "ldd 'my tools'/bin/tokgate 'my tools'/lib/tokgate/plugins/*.so");
   EXPECT_THAT(libraries, HasSubstr("my tools/bin/../lib/tokgate/runtime/libyaml-cpp"));
   for (const std::string_view line : sdk::split(libraries, "\n")) {
     if (!sdk::contains(line, "=>") || sdk::contains(line, "my tools")) continue;

@@ -1,6 +1,9 @@
-#include "gate/compare.hpp"
+#include <fmt/format.h>
+
 #include "cli/options.hpp"
 #include "cli/publish.hpp"
+#include "cli/views.hpp"
+#include "gate/compare.hpp"
 
 namespace tokgate {
 namespace {
@@ -8,8 +11,36 @@ namespace {
 constexpr Option base_where_option{"base-where", "K=GLOB", "The cases that are the base", true};
 constexpr Option new_where_option{"new-where", "K=GLOB", "The cases that are the new side", true};
 
+constexpr Option metric_option{
+    "metric", "GLOB", "With three sides or more: the metrics to show. Default: the main ones",
+    true};
+
+ExitCode tabulate(const Arguments& arguments) {
+  for (const Option& option : {base_where_option, new_where_option, option::same_output}) {
+    if (arguments.has(option))
+      throw Error(
+          fmt::format("--{} needs a verdict, and three sides or more get none", option.name),
+          "name two sides; a folder of repeats is one");
+  }
+  Session session(session_options(arguments));
+  std::vector<Grid> tables =
+      compare_many(session, arguments.operands, arguments.values(metric_option));
+  if (!tables.empty())
+    tables.back().notes.emplace_back(
+        "Three sides or more get no verdict. For one, compare two of them.");
+  publish(
+      {{}, session.warnings(), session.rules().metrics}, [&](Tests) { return tables; }, true,
+      arguments);
+  return exit_passed;
+}
+
 ExitCode run(const Arguments& arguments) {
   check_report_targets(arguments);
+  if (arguments.operands.size() > 2) return tabulate(arguments);
+  if (arguments.has(metric_option))
+    throw Error(
+        "--metric chooses the tables of three sides or more, and a verdict is on every metric",
+        "leave it out, or use `tokgate show A B --files cases --columns file`");
   const CompareOptions options{arguments.operands, selectors_of(arguments, base_where_option),
                                selectors_of(arguments, new_where_option), wants_plots(arguments)};
   Session session(session_options(arguments));
@@ -21,18 +52,23 @@ ExitCode run(const Arguments& arguments) {
 Command compare_command() {
   return {
       .name = "compare",
-      .operands = "BASE [NEW]",
+      .operands = "BASE [NEW...]",
       .min_operands = 1,
-      .max_operands = 2,
+      .max_operands = any_number,
       .summary = "Hold one run against another, or two parts of one file, with no set-up",
       .description =
           "A side may be a folder of several runs, which tells the noise. A dimension with one "
           "value on each side is the change under test: it is shown, not "
           "matched on. Where a selected dimension has several, cases pair on what the wildcards "
-          "matched. Exit codes are those of check.",
-      .options = with_reading_options(
-          with_verdict_options({base_where_option, new_where_option, option::same_output})),
+          "matched. With a baseline, a side may be a commit that it has recorded. Exit codes are "
+          "those of check. Three sides or more give a table, and no verdict.",
+      .options = with_reading_options(with_verdict_options(
+          {base_where_option, new_where_option, option::same_output, metric_option,
+           option::baseline, option::baseline_ref, option::hardware})),
       .examples = {{"Before and after a change", "tokgate compare before.log after.log"},
+                   {"Three builds side by side", "tokgate compare v1.log v2.log v3.log"},
+                   {"Two recorded commits",
+                    "tokgate compare 3f2a9c1 8d04e7b --baseline baselines/main"},
                    {"Two titled parts of one file",
                     "tokgate compare notes.md --base-where 'label=main*' --new-where 'label=PR*'"}},
       .run = run};

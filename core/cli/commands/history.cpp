@@ -1,13 +1,9 @@
-#include <fmt/format.h>
-
-#include <algorithm>
-#include <set>
-
-#include "base/wording.hpp"
+#include "report/history/history.hpp"
+#include "analysis/events.hpp"
 #include "cli/options.hpp"
 #include "cli/publish.hpp"
 #include "gate/recorded.hpp"
-#include "report/history/history.hpp"
+#include "report/common/grid.hpp"
 #include "report/html/pages.hpp"
 
 namespace tokgate {
@@ -15,46 +11,27 @@ namespace {
 
 constexpr Option metric_option{"metric", "GLOB",
                                "Only these metrics. Default: those that can fail the gate", true};
-constexpr Option verbose_option{"verbose", "", "List every change"};
-
-void require_matched(const HistorySummary& history_summary, const std::string& glob) {
-  std::set<std::string> names;
-  for (const CaseHistory& entry : history_summary.cases) {
-    for (const Timeline& timeline : entry.timelines) names.insert(timeline.metric);
-  }
-  if (std::none_of(names.begin(), names.end(),
-                   [&](const std::string& name) { return glob_matches(glob, name); })) {
-    throw Error(fmt::format("--metric {} matches nothing in these cases", glob),
-                suggest(glob, std::vector(names.begin(), names.end())));
-  }
-}
-
-void keep_metrics(HistorySummary& history_summary, const std::vector<std::string>& globs) {
-  for (const std::string& glob : globs) require_matched(history_summary, glob);
-  for (CaseHistory& entry : history_summary.cases) {
-    const bool any_gated = std::any_of(entry.timelines.begin(), entry.timelines.end(),
-                                       [](const Timeline& timeline) { return timeline.gated; });
-    std::erase_if(entry.timelines, [&](const Timeline& timeline) {
-      if (globs.empty()) return any_gated && !timeline.gated;
-      return std::none_of(globs.begin(), globs.end(), [&](const std::string& glob) {
-        return glob_matches(glob, timeline.metric);
-      });
-    });
-  }
-  if (!globs.empty())
-    std::erase_if(history_summary.cases,
-                  [](const CaseHistory& entry) { return entry.timelines.empty(); });
-}
+constexpr Option since_option{"since", "YYYY-MM-DD", "Only the events from that day on"};
+constexpr Option until_option{"until", "YYYY-MM-DD", "Only the events up to that day"};
+constexpr Option verbose_option{"verbose", "",
+                                "List every event, and each series with its changes"};
 
 ExitCode history(const Arguments& arguments) {
   check_report_targets(arguments);
+  const Period period{day_of(arguments, since_option), day_of(arguments, until_option)};
+  if (!period.until.empty() && period.until < period.since)
+    throw Error("--until is before --since", "swap them");
   Session session(session_options(arguments));
   const History baseline = session.load(session.required_baseline_folder());
-  HistorySummary history_summary = selected_history(session, baseline, ChangePoints::find);
-  keep_metrics(history_summary, arguments.values(metric_option));
-  publish({[&](const Style& style) { return history_text(history_summary, style); },
-           [&](const Style& /*style*/) { return history_json(history_summary, Detail::points); },
-           [&](const Style& /*style*/) { return history_html(history_summary); }},
+  HistorySummary summary = selected_history(session, baseline, ChangePoints::find);
+  keep_metrics(summary, arguments.values(metric_option));
+  summary.period = period;
+  summary.events = events_in(summary, session.rules().metrics);
+  publish(Views{{"text", [&](const Style& style) { return history_text(summary, style); }},
+                {"json", [&](const Style&) { return history_json(summary, Detail::points); }},
+                {"markdown", [&](const Style&) { return markdown_grid(events_grid(summary)); }},
+                {"csv", [&](const Style&) { return csv_grids(std::array{events_grid(summary)}); }},
+                {"html", [&](const Style&) { return history_html(summary); }}},
           arguments);
   return exit_passed;
 }
@@ -66,13 +43,15 @@ Command history_command() {
           .operands = "",
           .min_operands = 0,
           .max_operands = 0,
-          .summary = "Show each case's trend, and the commits at which its level changed",
+          .summary = "Tell when levels changed: by how much, at which commit, and what came of it",
           .description =
               "A change is listed if it is 1% or more, stands out from the noise, and holds for "
               "two records. Commits are those that `record --commit` was given.",
-          .options = with_baseline_options(
-              {metric_option, option::json, option::view, verbose_option, option::color}),
+          .options = with_baseline_options({metric_option, since_option, until_option, option::json,
+                                            option::view, verbose_option, option::color}),
           .examples = {{"When did it get slower?", "tokgate history --baseline baselines/main"},
+                       {"A quarterly report",
+                        "tokgate history --since 2026-10-01 --until 2026-12-31 --report markdown"},
                        {"As a page",
                         "tokgate history --baseline baselines/main --report html=history.html"},
                        {"Every point of one metric, for a script",

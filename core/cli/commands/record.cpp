@@ -11,6 +11,9 @@ namespace {
 constexpr Option print_file_option{
     "print-file", "",
     "For scripts: print only the new file's path, and the rest to standard error"};
+constexpr Option date_option{
+    "date", "YYYY-MM-DD",
+    "When it was measured, for `history`. Default: the run's own date, else today"};
 constexpr Option verbose_option{"verbose", "", "Cut no list short"};
 
 ExitCode run(const Arguments& arguments) {
@@ -18,8 +21,9 @@ ExitCode run(const Arguments& arguments) {
       style_of(arguments, arguments.has(print_file_option) ? STDERR_FILENO : STDOUT_FILENO);
   const std::string reason = reason_to_accept(arguments);
   Session session(session_options(arguments));
-  const Recorded done = record_run(session, {arguments.operands, arguments.value(option::commit),
-                                             reason, arguments.has(option::skip_invalid)});
+  const Recorded done = record_run(
+      session, {arguments.operands, arguments.value(option::commit), reason,
+                arguments.has(option::skip_invalid), nullptr, day_of(arguments, date_option)});
   if (arguments.has(print_file_option)) {
     write_standard_error(recorded_text(done, style));
     if (!done.path.empty() && !done.is_repeat) write_standard_output(done.path + "\n");
@@ -42,8 +46,8 @@ Command record_command() {
           "Each call adds one JSON file to the folder and changes no other. If any result is "
           "invalid it exits 1, and stores nothing unless --skip-invalid is given.",
       .options = with_reading_options({option::baseline, option::baseline_ref, option::commit,
-                                       option::accept, option::skip_invalid, print_file_option,
-                                       verbose_option}),
+                                       date_option, option::accept, option::skip_invalid,
+                                       print_file_option, verbose_option}),
       .examples =
           {{"Keep a run as the baseline", "tokgate record bench.log --baseline baselines/main"},
            {"Take a slowdown on purpose",

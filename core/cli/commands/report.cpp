@@ -1,3 +1,4 @@
+#include "analysis/plots.hpp"
 #include "cli/options.hpp"
 #include "cli/publish.hpp"
 #include "gate/shards.hpp"
@@ -13,8 +14,9 @@ ExitCode run(const Arguments& arguments) {
   if (!expected)
     throw Error("without --expect, a dead shard would go unnoticed",
                 "add --expect N, the number of shards; for a single report, --expect 1");
-  return publish(merge_reports({arguments.operands, *expected, output_files(arguments)}),
-                 arguments);
+  Report report = merge_reports({arguments.operands, *expected, output_files(arguments)});
+  if (wants_plots(arguments)) add_curves_of_findings(report);
+  return publish(report, arguments);
 }
 
 }  // namespace

@@ -1,13 +1,15 @@
 #include <unistd.h>
 
+#include "analysis/layout.hpp"
+#include "analysis/pivot.hpp"
 #include "analysis/rank.hpp"
 #include "analysis/sweeps.hpp"
 #include "cli/options.hpp"
 #include "cli/publish.hpp"
+#include "cli/views.hpp"
 #include "disk/file.hpp"
 #include "gate/listing.hpp"
 #include "judge/validity.hpp"
-#include "report/html/pages.hpp"
 #include "report/listing/explanation.hpp"
 #include "report/listing/listing.hpp"
 
@@ -17,10 +19,15 @@ namespace {
 constexpr Option rank_option{
     "rank", "METRIC",
     "Order the cases by METRIC: best first, ties within noise, invalid runs last"};
+constexpr Option columns_option{
+    "columns", "K",
+    "Set the values of the dimension K side by side, with their changes from the first"};
+constexpr Option metric_option{"metric", "GLOB", "The metrics of the table. Default: the main ones",
+                               true};
 constexpr Option explain_option{
     "explain", "", "Tell which plugin claimed which lines, and which were dropped and why"};
 constexpr Option verbose_option{"verbose", "",
-                                "List every dimension and the environment, and cut no list short"};
+                                "List every figure, dimension and fact of the environment"};
 
 std::vector<Sweep> sweeps_in(const Points& points, const Rules& rules) {
   std::vector<Pairing> pairs;
@@ -47,6 +54,9 @@ void explain_failure(const std::vector<Explanation>& explanations, const Argumen
 
 ExitCode show(const Arguments& arguments) {
   check_report_targets(arguments);
+  if (arguments.has(rank_option) && (arguments.has(columns_option) || arguments.has(metric_option)))
+    throw Error("--rank makes a table of its own, without --columns or --metric",
+                "leave one of them out");
   Session session(session_options(arguments));
   std::vector<Explanation> explanations;
   if (arguments.has(explain_option)) session.explain_to(explanations);
@@ -54,6 +64,7 @@ ExitCode show(const Arguments& arguments) {
   Points points;
   try {
     run = session.read(arguments.operands);
+    if (!session.policy().capacity.empty()) session.note_idle_capacities(run);
     narrow(run, session.where());
     points = session.pooled(run.results);
   } catch (const Error&) {
@@ -64,37 +75,48 @@ ExitCode show(const Arguments& arguments) {
 
   Listing listing = listing_of(session, run);
   listing.explanations = explanations;
+  const std::vector<std::string> globs = arguments.values(metric_option);
+  if (!globs.empty()) require_metrics(globs, metrics_in(points));
   if (arguments.has(rank_option))
     listing.ranking = rank(points, arguments.value(rank_option), rules);
   if (wants_plots(arguments)) listing.sweeps = sweeps_in(points, rules);
-  publish({[&](const Style& style) { return text_listing(listing, style); },
-           [&](const Style& /*style*/) { return json_listing(listing); },
-           [&](const Style& style) { return html_listing(listing, style); }},
-          arguments);
+  const bool tables_asked =
+      arguments.has(rank_option) || arguments.has(columns_option) || !globs.empty();
+  if (!tables_asked) listing.curves = curve_tables(points, rules);
+  const auto tables = [&](Tests tests) {
+    if (listing.ranking) return ranking_tables(*listing.ranking, rules.metrics);
+    return arguments.has(columns_option)
+               ? pivot_tables(points, arguments.value(columns_option), {}, globs, rules)
+               : case_tables(points, globs, tests, rules);
+  };
+  publish(listing, tables, tables_asked, arguments);
   return exit_passed;
 }
 
 }  // namespace
 
 Command show_command() {
-  return {.name = "show",
-          .operands = "RUN...",
-          .min_operands = 1,
-          .max_operands = any_number,
-          .summary = "Print what was read from benchmark logs",
-          .description =
-              "A RUN is a file, a folder, or - for standard input. Formats are recognised by their "
-              "content.",
-          .options = with_reading_options(
-              {rank_option, explain_option, option::json, option::view, verbose_option}),
-          .examples = {{"Which configuration decodes fastest?",
-                        "tokgate show bench.log --rank decode_tps"},
-                       {"See the dimensions that --where and policies can use",
-                        "tokgate show bench.log --verbose"},
-                       {"Why is a figure missing?", "tokgate show bench.log --explain"},
-                       {"Draw the curves", "tokgate show bench.log --report html=bench.html"},
-                       {"Hand the results to a script", "tokgate show bench.log --json"}},
-          .run = show};
+  return {
+      .name = "show",
+      .operands = "RUN...",
+      .min_operands = 1,
+      .max_operands = any_number,
+      .summary = "Print what benchmark logs measured, as a table",
+      .description =
+          "A RUN is a file, a folder, or - for standard input. Formats are recognised by their "
+          "content.",
+      .options = with_reading_options({columns_option, metric_option, rank_option, explain_option,
+                                       option::json, option::view, verbose_option}),
+      .examples = {{"Which configuration decodes fastest?",
+                    "tokgate show bench.log --rank decode_tps"},
+                   {"A table to paste, with one setting side by side",
+                    "tokgate show bench.log --columns fa --report markdown"},
+                   {"See the dimensions that --where and policies can use",
+                    "tokgate show bench.log --verbose"},
+                   {"Why is a figure missing?", "tokgate show bench.log --explain"},
+                   {"Draw the curves", "tokgate show bench.log --report html=bench.html"},
+                   {"Hand the results to a script", "tokgate show bench.log --json"}},
+      .run = show};
 }
 
 }  // namespace tokgate

@@ -2,38 +2,12 @@
 
 #include <fmt/format.h>
 
-#include <cmath>
-
 #include "base/text.hpp"
 #include "base/wording.hpp"
 
 namespace tokgate {
 
-std::string quantity_text(double value, std::string_view unit) {
-  return unit.empty() || unit == "count" ? figure_text(value)
-                                         : figure_text(value) + " " + std::string(unit);
-}
-
 std::string size_text(double share) { return fmt::format("{:.1f}%", 100 * share); }
-
-namespace {
-
-// A change is often accepted only after it was recorded.
-std::size_t first_moved(const ChangePoint& change_point, const Timeline& timeline) {
-  std::size_t first = change_point.position;
-  const auto had_moved = [&](const HistoryPoint& history_point) {
-    return 4 * std::abs(history_point.value - change_point.after) <
-           std::abs(change_point.before - change_point.after);
-  };
-  const bool is_large =
-      std::abs(share_of_change(change_point.before, change_point.after).value_or(0)) >= 0.01;
-  if (change_point.accepted != nullptr && is_large && first > 1 &&
-      had_moved(timeline.points[first - 1]) && !had_moved(timeline.points[first - 2]))
-    --first;
-  return first;
-}
-
-}  // namespace
 
 std::vector<std::string> bisect_command_for(const ChangePoint& change_point,
                                             const Timeline& timeline, const Case& id) {

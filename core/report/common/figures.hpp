@@ -9,9 +9,6 @@
 
 namespace tokgate {
 
-/// "13.06 tok/s"; a count or a ratio has no unit to show.
-std::string quantity_text(double value, std::string_view unit);
-
 /// A share with no sign, such as "2.4%".
 std::string size_text(double share);
 

@@ -4,8 +4,9 @@
 #include <span>
 #include <string>
 
+#include "model/grid.hpp"
 #include "model/history_summary.hpp"
-#include "report/common/style.hpp"
+#include "report/common/page.hpp"
 
 namespace tokgate {
 
@@ -17,6 +18,11 @@ struct RecordSummary {
   std::string decision;  ///< Why it was accepted, or what it retires or renames.
 };
 
+/// A row for each event.
+Grid events_grid(const HistorySummary& summary);
+void write_events(Page& page, const HistorySummary& summary, bool verbose);
+
+/// The events, and with `verbose`, every series.
 std::string history_text(const HistorySummary& summary, const Style& style);
 std::string levels_text(const HistorySummary& summary, const Style& style);
 std::string inventory_text(const HistorySummary& summary, std::span<const RecordSummary> records,

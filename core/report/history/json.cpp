@@ -12,6 +12,7 @@ void write_place(JsonWriter& json, const Origin& origin) {
       .string_or_null(origin.recorded_at)
       .key("accept")
       .string_or_null(origin.accept);
+  json.key("date").string_or_null(origin.date);
 }
 
 void write_origin(JsonWriter& json, const Origin* origin) {
@@ -83,11 +84,52 @@ void write_cases(JsonWriter& json, const HistorySummary& summary, std::optional<
   json.end();
 }
 
+void write_event(JsonWriter& json, const Event& event) {
+  write_place(json.begin_object(), *event.origin);
+  write_origin(json.key("previous"), event.previous);
+  write_origin(json.key("until"), event.until);
+  json.key("hardware")
+      .string_or_null(event.entry->hardware)
+      .key("cases")
+      .integer(event.cases)
+      .key("metrics")
+      .begin_array();
+  for (const Movement& movement : event.movements) {
+    json.begin_object().key("metric").string(movement.metric).key("cases").integer(movement.cases);
+    json.key("change")
+        .number(movement.change)
+        .key("range")
+        .numbers(std::array{movement.range.low, movement.range.high});
+    json.key("worse").boolean(movement.is_worse).end();
+  }
+  json.end().key("environment").begin_object();
+  for (const auto& [key, change] : event.environment)
+    json.key(key)
+        .begin_object()
+        .key("before")
+        .string(change.first)
+        .key("after")
+        .string(change.second)
+        .end();
+  write_origin(json.end().key("accepted"), event.accepted);
+  write_origin(json.key("recovered"), event.recovered);
+  json.key("open").integer(event.open);
+  json.key("command")
+      .string_or_null(
+          shell_line(bisect_command_for(*event.change_point, *event.timeline, event.entry->id)))
+      .end();
+}
+
 }  // namespace
 
 std::string history_json(const HistorySummary& summary, Detail detail) {
   JsonWriter json;
   write_cases(json, summary, detail);
+  if (detail == Detail::points) {
+    json.key("events").begin_array();
+    for (const Event& event : summary.events) write_event(json, event);
+    json.end();
+  }
   return json.end().finish();
 }
 

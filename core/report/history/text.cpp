@@ -13,10 +13,7 @@
 namespace tokgate {
 namespace {
 
-constexpr std::size_t max_shifts = 5;
 constexpr std::size_t max_records = 10;
-
-std::string day_of(const Origin& origin) { return origin.recorded_at.substr(0, 10); }
 
 // With its hardware, where the cases differ in that.
 std::vector<std::string> titles_of(const HistorySummary& summary) {
@@ -80,16 +77,10 @@ std::string sparkline(std::span<const HistoryPoint> points) {
   return line;
 }
 
-void write_change_points(Page& page, const Case& id, const Timeline& timeline, bool verbose) {
-  const std::size_t shown =
-      verbose ? timeline.change_points.size() : std::min(timeline.change_points.size(), max_shifts);
-  if (shown < timeline.change_points.size()) {
-    page.paragraph({fmt::format("{}; --verbose lists them",
-                                counted(timeline.change_points.size() - shown, "earlier change")),
-                    Tone::dim},
-                   4);
-  }
-  for (const ChangePoint& change_point : std::span(timeline.change_points).last(shown)) {
+void write_change_points(Page& page, const Case& id, const Timeline& timeline,
+                         const Period& period) {
+  for (const ChangePoint& change_point : timeline.change_points) {
+    if (!includes(period, *timeline.points[first_moved(change_point, timeline)].origin)) continue;
     Cell change = change_cell(change_point.before, change_point.after, timeline.better);
     change.text = fmt::format("{:>11}", change.text);
     page.paragraph(change, 13, {change_point_text(change_point, timeline)});
@@ -105,7 +96,7 @@ void write_record_table(Page& page, std::span<const RecordSummary> records, bool
     if (!verbose && records[i].decision.empty() && i + max_records < records.size()) continue;
     rows.push_back({{std::to_string(origin.sequence)},
                     {records[i].kind},
-                    {day_of(origin)},
+                    {origin.date},
                     {short_commit(origin.commit)},
                     {std::to_string(records[i].results)},
                     {records[i].decision}});
@@ -123,6 +114,12 @@ std::string history_text(const HistorySummary& summary, const Style& style) {
   Page page(style);
   const std::vector<std::string> titles = titles_of(summary);
   auto title = titles.begin();
+  write_events(page, summary, style.verbose);
+  page.gap();
+  if (!style.verbose) {
+    page.paragraph({"--verbose shows each series.", Tone::dim});
+    return page.text();
+  }
   write_shared(page, summary);
   std::size_t indent = 0;
   for (const CaseHistory& entry : summary.cases) {
@@ -139,7 +136,7 @@ std::string history_text(const HistorySummary& summary, const Style& style) {
                                   quantity_text(timeline.points.back().value, timeline.unit),
                                   noise_text(timeline), counted(timeline.points.size(), "record"))},
                      2);
-      write_change_points(page, entry.id, timeline, style.verbose);
+      write_change_points(page, entry.id, timeline, summary.period);
     }
   }
   return page.text();

@@ -206,7 +206,9 @@ namespace tokgate {
 std::string history_html(const HistorySummary& history_summary) {
   return html::document(
       "tokgate: history of " + history_summary.baseline,
-      fmt::format("<header><h1>History of {}</h1></header>\n{}", xml_text(history_summary.baseline),
+      fmt::format("<header><h1>History of {}</h1></header>\n{}{}",
+                  xml_text(history_summary.baseline),
+                  html::grid_section(events_grid(history_summary)),
                   html::history_section(history_summary, {}, history_summary.keys)));
 }
 

@@ -8,7 +8,6 @@
 #include "report/html/page.hpp"
 #include "report/html/pages.hpp"
 #include "report/html/plots.hpp"
-#include "report/html/svg.hpp"
 #include "report/listing/explanation.hpp"
 #include "report/listing/listing.hpp"
 #include "report/verdict/phrases.hpp"
@@ -18,38 +17,6 @@ namespace {
 
 std::string mean_html(double value, std::optional<double> stddev) {
   return html::compact(value) + (stddev > 0 ? " ± " + html::compact(*stddev) : "");
-}
-
-std::string ranking_section(const Ranking& ranking, const MetricInfo& info, const CaseKeys& keys) {
-  double longest = 0;
-  for (const Place& place : ranking.places)
-    longest = std::max(longest, place.rank == 0 ? 0 : place.value);
-  const html::Scale x{0, longest, 0, 240};
-  std::string rows;
-  for (const Place& place : ranking.places) {
-    const bool valid = place.rank != 0;
-    const std::string value = mean_html(place.value, place.stddev);
-    rows += fmt::format(
-        R"(<tr data-status="{}" class="{}"><td class="badge" data-key="{}">{}</td><td>{}<small>{}</small></td>{}{}<td>{}</td></tr>)"
-        "\n",
-        valid ? "valid" : "invalid", valid ? "" : "bad",
-        valid ? place.rank : ranking.places.size() + 1,
-        valid ? fmt::format("{}{}", place.tied ? "=" : "", place.rank) : "invalid",
-        xml_text(case_name(place.id, keys)),
-        place.invalid ? xml_text(invalid_text(*place.invalid)) : "",
-        html::number_cell(place.value, value),
-        html::number_cell(place.from_best, place.from_best ? percent_text(*place.from_best) : ""),
-        valid ? html::svg(240, 18, value, html::box("dot", {0, 3}, {x(place.value), 15})) : "");
-  }
-  return html::section(
-      "By " + ranking.metric + (info.unit.empty() ? "" : " in " + info.unit),
-      "Best first. = marks a tie: noise could explain the difference. An invalid run has no rank.",
-      html::table({{"Rank", "status"},
-                   {"Case", "case"},
-                   {"Value", "number metric"},
-                   {"From best", "number"},
-                   {"", "plot"}},
-                  rows));
 }
 
 std::string place_cell(const Source& source) {
@@ -98,15 +65,21 @@ std::string html_listing(const Listing& listing, const Style& style) {
   std::string body = fmt::format(
       R"(<header class="{}"><h1>{}{}</h1><p class="dim">{}</p>{}</header>)"
       "\n",
-      listing.invalid.empty() ? "" : "bad", counted(listing.results.size(), "result"),
+      listing.invalid.empty() ? "" : "bad",
+      listing.results.empty() ? "Side by side" : counted(listing.results.size(), "result"),
       listing.invalid.empty()
           ? ""
           : fmt::format(R"(, <span class="badge">{} invalid</span>)", listing.invalid.size()),
-      xml_text(sources), html::warning_list(listing.warnings));
-  if (listing.ranking)
-    body +=
-        ranking_section(*listing.ranking, info_of(listing.metrics, listing.ranking->metric), keys);
+      xml_text(sources),
+      html::warning_list(listing.warnings) + html::bullets("notes", notes_of(listing)));
+  for (const Grid& grid : listing.tables) body += html::grid_section(grid);
+  std::vector<CapacityPair> capacities;
+  for (const Result& result : listing.results) {
+    if (result.capacity) capacities.push_back({result.id, result.capacity});
+  }
+  body += html::capacity_section(capacities, keys);
   body += html::sweep_section(listing.sweeps, style.verbose);
+  for (const Grid& grid : listing.curves) body += html::grid_section(grid);
   std::string rows;
   for (const Result& result : listing.results) rows += result_rows(result, listing, keys);
   body +=

@@ -88,6 +88,8 @@ function enliven(table) {
       show(pageSize);
     };
   }
+  // A few figures need no filter.
+  tools.hidden = table.classList.contains("fit") && original.length <= 20;
   table.parentElement?.before(tools);
   table.parentElement?.after(more);
   show(pageSize);

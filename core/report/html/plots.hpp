@@ -1,4 +1,4 @@
-// The three kinds of plot.
+// The kinds of plot, and the sections that hold them.
 #pragma once
 
 #include <span>
@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "model/finding.hpp"
+#include "model/grid.hpp"
 
 namespace tokgate::html {
 
@@ -22,5 +23,10 @@ std::string history_section(const HistorySummary& history_summary,
 
 /// Unless `all` are asked for, it has the first few dozen.
 std::string sweep_section(std::span<const Sweep> sweeps, bool all);
+
+/// Throughput against each target's metric, with the target and the capacity marked.
+std::string capacity_section(std::span<const CapacityPair> capacities, const CaseKeys& keys);
+
+std::string grid_section(const Grid& grid);
 
 }  // namespace tokgate::html

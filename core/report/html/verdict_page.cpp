@@ -5,7 +5,7 @@
 #include "report/html/page.hpp"
 #include "report/html/pages.hpp"
 #include "report/html/plots.hpp"
-#include "report/verdict/phrases.hpp"
+#include "report/verdict/effects.hpp"
 #include "report/verdict/reports.hpp"
 
 namespace tokgate {
@@ -18,7 +18,7 @@ std::string step_html(const Step& step) {
               : "<pre>$ " + xml_text(harmless(shell_line(step.command))) + "</pre>");
 }
 
-std::string header_of(const Report& report, const Findings& findings) {
+std::string header_of(const Report& report, const Findings& findings, bool has_grid) {
   constexpr std::array tones{"good", "doubt", "bad", "bad"};
   std::string body = fmt::format(R"(<h1><span class="badge">{}</span> {}</h1><p class="dim">{}</p>)"
                                  "\n",
@@ -27,12 +27,12 @@ std::string header_of(const Report& report, const Findings& findings) {
                                  xml_text(setting_text(report)));
   if (report.error) body += "<p>" + html::prose(error_text(*report.error)) + "</p>\n";
   std::vector<std::string> notes = notes_of(report);
-  if (report.shards) notes.emplace_back("Curves and histories are in each shard's own page.");
+  if (report.shards) notes.emplace_back("Histories are in each shard's own page.");
   std::vector<std::string> overall;
   overall.reserve(report.overall.size());
   for (const Overall& suite : report.overall) overall.push_back("Overall: " + overall_text(suite));
-  body += html::bullets("overall", overall) + html::warning_list(report.warnings) +
-          html::bullets("notes", notes);
+  body += (has_grid ? "" : html::bullets("overall", overall)) +
+          html::warning_list(report.warnings) + html::bullets("notes", notes);
   std::string steps;
   for (const Step& step : report.remedy) steps += fmt::format("<li>{}</li>\n", step_html(step));
   if (!steps.empty()) body += fmt::format("<h3>{}</h3><ol>\n{}</ol>\n", remedy_title, steps);
@@ -89,11 +89,15 @@ std::string html_report(const Report& report, const Style& style) {
                                  {"Against the limit", "plot"}},
                                 rows));
   const std::string curves = html::sweep_section(report.sweeps, style.verbose);
+  std::optional<Grid> grid = changes_grid(report, Figures::values_too, fewest_in_grid, 50);
+  if (grid) grid->title = "At a glance";
   // Valid before fast.
   const bool collapsed = !report.sweeps.empty() && report.sweeps.front().invalid_cases > 0;
   return html::document(
       fmt::format("tokgate: {}", to_text(report.verdict)),
-      header_of(report, findings) + (collapsed ? curves + changes : changes + curves) +
+      header_of(report, findings, grid.has_value()) + (grid ? html::grid_section(*grid) : "") +
+          html::capacity_section(report.capacities, report.keys) +
+          (collapsed ? curves + changes : changes + curves) +
           html::history_section(report.history_summary, report.findings, report.keys));
 }
 

@@ -1,4 +1,5 @@
 #include "model/result_json.hpp"
+#include "report/common/grid.hpp"
 #include "report/common/json_parts.hpp"
 #include "report/listing/explanation.hpp"
 #include "report/listing/listing.hpp"
@@ -34,6 +35,7 @@ void write_place(JsonWriter& json, const Place& place, const std::string& metric
       .number(place.value)
       .key("stddev")
       .number(place.stddev);
+  json.key("work").fields(place.work);
   json.key("from_best").number(place.from_best).key("runs").integer(place.runs);
   json.key("invalid")
       .string_or_null(place.invalid ? invalid_text(*place.invalid) : "")
@@ -55,6 +57,7 @@ std::string json_listing(const Listing& listing) {
       write_place(json, place, listing.ranking->metric);
     json.end();
   }
+  if (!listing.tables.empty()) write_grids(json, listing.tables);
   if (!listing.explanations.empty()) write_explanations(json, listing.explanations);
   write_warnings(json, listing.warnings);
   return json.end().finish();

@@ -1,4 +1,4 @@
-// What `show` prints.
+// What `show` prints, and `compare` of more than two runs.
 #pragma once
 
 #include <map>
@@ -8,6 +8,7 @@
 
 #include "model/catalog.hpp"
 #include "model/explanation.hpp"
+#include "model/grid.hpp"
 #include "model/ranking.hpp"
 #include "report/verdict/reports.hpp"
 
@@ -19,11 +20,19 @@ struct Listing {
   const Catalog& metrics;
   std::map<const Result*, Finding> invalid{};
   std::optional<Ranking> ranking{};
+  std::vector<Grid> tables{};  ///< Without them, the text lists every figure of every result.
+  std::vector<Grid> curves{};
   std::vector<Sweep> sweeps{};  ///< Only where they are drawn.
   std::span<const Explanation> explanations{};
 };
 
+/// One for each kind of work.
+std::vector<Grid> ranking_tables(const Ranking& ranking, const Catalog& metrics);
+
+std::vector<std::string> notes_of(const Listing& listing);
+
 std::string text_listing(const Listing& listing, const Style& style);
+std::string markdown_listing(const Listing& listing);
 std::string json_listing(const Listing& listing);
 
 }  // namespace tokgate

@@ -6,7 +6,8 @@
 #include "base/text.hpp"
 #include "base/wording.hpp"
 #include "model/case_names.hpp"
-#include "report/common/page.hpp"
+#include "report/common/escapes.hpp"
+#include "report/common/grid.hpp"
 #include "report/listing/explanation.hpp"
 #include "report/listing/listing.hpp"
 #include "report/verdict/phrases.hpp"
@@ -96,74 +97,33 @@ void write_file(Page& page, const Listing& listing, std::span<const Result> resu
   page.table(rows, "rllrllr");
 }
 
-void write_ranking(Page& page, const Ranking& ranking, const MetricInfo& info,
-                   const CaseKeys& keys) {
-  page.paragraph({fmt::format("By {}{}, best first", ranking.metric,
-                              info.unit.empty() ? "" : " in " + info.unit),
-                  Tone::bold});
-  const bool one_file = std::all_of(
-      ranking.places.begin(), ranking.places.end(),
-      [&](const Place& place) { return place.source.file == ranking.places.front().source.file; });
-  std::vector<Row> rows{
-      heading({"rank", "value", "", "from best", "case", one_file ? "line" : "source"})};
-  bool any_tied = false;
-  bool any_invalid = false;
-  for (const Place& place : ranking.places) {
-    std::string name = case_name(place.id, keys);
-    if (place.runs > 1) name += fmt::format(" ({} runs)", place.runs);
-    const Cell source{one_file ? std::to_string(place.source.line) : to_text(place.source),
-                      Tone::dim};
-    const std::string value = figure_text(place.value);
-    const std::string spread = spread_text(place.stddev);
-    if (place.rank == 0) {
-      rows.push_back({{"-"},
-                      {value, Tone::dim},
-                      {spread, Tone::dim},
-                      {"INVALID", Tone::red},
-                      {name + ": " + invalid_text(place.invalid.value())},
-                      source});
-    } else {
-      const std::string distance = rows.size() == 1  ? "best"
-                                   : place.from_best ? percent_text(*place.from_best)
-                                                     : "";
-      rows.push_back({{fmt::format("{}{}", place.tied ? "=" : "", place.rank)},
-                      {value},
-                      {spread},
-                      {distance, place.rank == 1 ? Tone::green : Tone::plain},
-                      {name},
-                      source});
-    }
-    any_tied = any_tied || place.tied;
-    any_invalid = any_invalid || place.rank == 0;
-  }
-  page.table(rows, one_file ? "rrlrlr" : "rrlrll");
-  std::vector<std::string> notes;
-  if (any_tied)
-    notes.emplace_back(
-        "= marks a tie: noise could explain the difference from the first case of that rank.");
-  if (any_invalid)
-    notes.emplace_back(
-        "An invalid run has no rank; `tokgate check` explains why its figure means nothing.");
-  if (ranking.places.size() == 1 && ranking.places.front().runs > 1)
-    notes.emplace_back(
-        "Runs of one case are pooled. To rank files against each other, add --files cases.");
-  if (ranking.without_metric > 0)
-    notes.push_back(fmt::format("Left out: {} without {}.", counted(ranking.without_metric, "case"),
-                                ranking.metric));
-  if (!notes.empty()) page.gap();
-  for (const std::string& note : notes) page.paragraph({note, Tone::dim});
+}  // namespace
+
+std::vector<std::string> notes_of(const Listing& listing) {
+  if (std::none_of(listing.results.begin(), listing.results.end(),
+                   [](const Result& result) { return result.environment.contains(overlap_key); }))
+    return {};
+  return {std::string(overlap_note)};
 }
 
-}  // namespace
+std::string markdown_listing(const Listing& listing) {
+  std::vector<std::string> blocks;
+  for (const std::vector<Grid>* grids : {&listing.tables, &listing.curves})
+    std::transform(grids->begin(), grids->end(), std::back_inserter(blocks), markdown_grid);
+  for (const std::string& note : notes_of(listing)) blocks.push_back(markdown_prose(note) + "\n");
+  for (const Warning& warning :
+       listing.warnings.first(std::min(listing.warnings.size(), max_warnings)))
+    blocks.push_back(fmt::format("> **Warning:** {}\n",
+                                 markdown_prose(placed(warning.source, warning.message))));
+  return sdk::join(blocks, "\n");
+}
 
 std::string text_listing(const Listing& listing, const Style& style) {
   Page page(style);
-  std::vector<Case> cases;
-  if (listing.ranking) {
-    for (const Place& place : listing.ranking->places) cases.push_back(place.id);
-    write_ranking(page, *listing.ranking, info_of(listing.metrics, listing.ranking->metric),
-                  telling_keys(std::move(cases)));
-  } else {
+  for (const Grid& grid : listing.tables) write_grid(page, grid, style.width);
+  if (listing.tables.empty()) {
+    std::vector<Case> cases;
+    cases.reserve(listing.results.size());
     for (const Result& result : listing.results) cases.push_back(result.id);
     const CaseKeys keys = telling_keys(std::move(cases));
     for (auto first = listing.results.begin(); first != listing.results.end();) {
@@ -173,6 +133,11 @@ std::string text_listing(const Listing& listing, const Style& style) {
       write_file(page, listing, {first, next}, keys, style);
       first = next;
     }
+  }
+  for (const Grid& grid : listing.curves) write_grid(page, grid, style.width);
+  for (const std::string& note : notes_of(listing)) {
+    page.gap();
+    page.paragraph({note});
   }
   write_explanations(page, listing.explanations, style.verbose);
   if (!listing.warnings.empty()) page.gap();

@@ -46,6 +46,41 @@ void write_scope(JsonWriter& json, const Scope& scope) {
   json.end().end();
 }
 
+void write_capacity(JsonWriter& json, const std::shared_ptr<const Capacity>& capacity) {
+  if (!capacity) {
+    json.null();
+    return;
+  }
+  json.begin_object()
+      .key("over")
+      .string(capacity->over)
+      .key("throughput")
+      .number(capacity->throughput)
+      .key("unit")
+      .string(capacity->unit);
+  json.key("targets").begin_array();
+  for (std::size_t i = 0; i < capacity->targets.size(); ++i) {
+    const Objective& target = capacity->targets[i];
+    json.begin_object().key("metric").string(target.metric).key("bound").number(target.bound);
+    json.key("unit")
+        .string_or_null(target.unit)
+        .key("limits")
+        .boolean(capacity->limited_by == i)
+        .end();
+  }
+  json.end().key("points").begin_array();
+  for (std::size_t i = 0; i < capacity->points.size(); ++i) {
+    const LoadPoint& point = capacity->points[i];
+    json.begin_object().key("load").string(point.load).key("throughput").number(point.throughput);
+    json.key("figures")
+        .numbers(point.figures)
+        .key("last_within")
+        .boolean(capacity->last_within == i)
+        .end();
+  }
+  json.end().end();
+}
+
 }  // namespace
 
 std::string json_report(const Report& report, const Style& /*style*/) {
@@ -83,6 +118,14 @@ std::string json_report(const Report& report, const Style& /*style*/) {
   for (const Overall& suite : report.overall) {
     write_finding(json.begin_object().key("cases").integer(suite.cases), suite.finding,
                   report.keys);
+    json.end();
+  }
+  json.end();
+  json.key("main_metrics").strings(report.main_metrics).key("capacities").begin_array();
+  for (const CapacityPair& pair : report.capacities) {
+    write_case(json.begin_object(), pair.id);
+    write_capacity(json.key("now"), pair.now);
+    write_capacity(json.key("base"), pair.base);
     json.end();
   }
   json.end();

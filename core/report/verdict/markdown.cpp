@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <limits>
+#include <set>
 
 #include "base/wording.hpp"
 #include "report/common/escapes.hpp"
-#include "report/verdict/phrases.hpp"
+#include "report/common/grid.hpp"
+#include "report/verdict/effects.hpp"
 #include "report/verdict/reports.hpp"
 
 namespace tokgate {
@@ -85,14 +87,30 @@ std::string row_of(const Finding& finding, const CaseKeys& keys) {
                      interval_text(finding.interval), whole ? "" : prose(in_words(finding).limit));
 }
 
-std::string reason_of(const Finding& finding, const CaseKeys& keys) {
+// A command that serves several cases is told once.
+std::string reason_of(const Findings& effect, const CaseKeys& keys, std::set<std::string>& told) {
+  const Finding& finding = *effect.front();
   const std::string rule = rule_of(finding);
+  const std::string key = explanation_key(finding);
+  const std::string story =
+      key.empty() || told.insert(key).second ? story_of(finding) : headline(finding) + ".";
   std::string text =
-      fmt::format("- {}: {}{} ({})\n", code(case_name(finding.id, keys)), prose(story_of(finding)),
-                  rule.empty() ? "" : " Rule " + code(rule), code(to_text(finding.source)));
-  for (const Step& step : steps_for(finding))
-    text += fmt::format("\n  {}\n{}", step.text, fenced(step.command, 2));
+      fmt::format("- {}: {}{} ({})\n", code(case_name(finding.id, keys)),
+                  prose(story + " " + also_text(effect)), rule.empty() ? "" : " Rule " + code(rule),
+                  code(to_text(finding.source)));
+  for (const Step& step : steps_for(finding)) {
+    if (told.insert(shell_line(step.command)).second)
+      text += fmt::format("\n  {}\n{}", step.text, fenced(step.command, 2));
+  }
   return text;
+}
+
+void write_changes(Document& document, const Grid& grid) {
+  std::string foot = grid.total.empty() ? "" : markdown_row(grid, grid.total);
+  for (const std::string& note : notes_of(grid)) foot += fmt::format("\n{}\n", prose(note));
+  document.list(
+      markdown_head(grid), grid.rows.size(),
+      [&](std::size_t i) { return markdown_row(grid, grid.rows[i]); }, foot, 0.3);
 }
 
 void write_head(Document& document, const Report& report, const Findings& findings) {
@@ -129,16 +147,28 @@ std::string markdown_within(const Report& report, std::size_t bytes) {
   const auto rows = [&](std::span<const Finding* const> some) {
     return [&, some](std::size_t i) { return row_of(*some[i], report.keys); };
   };
-  const auto reasons = [&](std::span<const Finding* const> some) {
-    return [&, some](std::size_t i) { return reason_of(*some[i], report.keys); };
+  std::set<std::string> told;
+  const auto reasons = [&](std::span<const Findings> some) {
+    return [&, some](std::size_t i) { return reason_of(some[i], report.keys, told); };
   };
-  const auto worst = std::span(failures).first(std::min(failures.size(), max_unfolded));
-  const auto others = std::span(failures).subspan(worst.size());
+  std::vector<Findings> effects = effects_of(failures);
+  effects.resize(std::min(effects.size(), max_unfolded));
+  Findings worst(effects.size());
+  std::transform(effects.begin(), effects.end(), worst.begin(),
+                 [](const Findings& effect) { return effect.front(); });
+  Findings others = failures;
+  std::erase_if(others, [&](const Finding* finding) {
+    return std::find(worst.begin(), worst.end(), finding) != worst.end();
+  });
+  const std::vector<Findings> doubted = effects_of(doubts);
 
   Document document(bytes);
   write_head(document, report, findings);
+  const std::optional<Grid> grid = changes_grid(
+      report, Figures::values_too, failures.empty() ? 1 : fewest_in_grid, 2 * max_unfolded);
+  if (grid) write_changes(document, *grid);
   document.list(
-      "\n", report.overall.size(),
+      "\n", grid ? 0 : report.overall.size(),
       [&](std::size_t i) { return "- Overall: " + prose(overall_text(report.overall[i])) + "\n"; },
       "", 0.1);
   document.list(table_head, worst.size(), rows(worst), "", 0.6);
@@ -149,7 +179,8 @@ std::string markdown_within(const Report& report, std::size_t bytes) {
                            fenced(report.remedy[i].command, 3));
       },
       "", 0.5);
-  document.list(fold("Why", worst.size() <= 5) + "\n", worst.size(), reasons(worst), fold_end, 0.5);
+  document.list(fold("Why", worst.size() <= 5) + "\n", worst.size(), reasons(effects), fold_end,
+                0.5);
   document.list(
       fold(counted(report.warnings.size(), "warning"), report.warnings.size() <= 5) + "\n",
       report.warnings.size(),
@@ -163,8 +194,8 @@ std::string markdown_within(const Report& report, std::size_t bytes) {
       [&](std::size_t i) { return "- " + prose(notes[i]) + "\n"; }, fold_end, 0.3);
   document.list(fold(counted(others.size(), "more failure")).append(table_head), others.size(),
                 rows(others), fold_end, doubts.empty() && passes.empty() ? 1 : 0.8);
-  document.list(fold(tally(doubts), failures.empty() && doubts.size() <= 5) + "\n", doubts.size(),
-                reasons(doubts), fold_end, passes.empty() ? 1 : 0.8);
+  document.list(fold(tally(doubts), failures.empty() && doubted.size() <= 5) + "\n", doubted.size(),
+                reasons(doubted), fold_end, passes.empty() ? 1 : 0.8);
   document.list(fold(tally(passes)).append(table_head), passes.size(), rows(passes), fold_end, 1);
   return std::move(document).text();
 }

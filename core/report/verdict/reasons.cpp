@@ -165,7 +165,8 @@ Worded in_words(const Finding& finding, const Compared& compared) {
   words.drift = compared.drift;
   if (compared.sensitivity) words.detectable = compared.sensitivity->detectable;
   words.inherited = std::holds_alternative<AlreadyRecorded>(compared.circumstance);
-  words.detail = detail_of(finding, compared);
+  words.detail = finding.capacity ? to_text(*finding.capacity) : "";
+  append(words.detail, detail_of(finding, compared));
   words.advice = cited.explain;
   if (!cited.replaces.empty())
     append(words.advice,
@@ -305,6 +306,7 @@ std::string note_text(const Note& note) {
   if (const auto* unknown = std::get_if<AgreementUnknown>(&note)) return to_text(*unknown);
   if (std::holds_alternative<WithoutBaseline>(note))
     return "With no baseline, only validity and fixed limits were checked.";
+  if (std::holds_alternative<RequestsOverlapped>(note)) return std::string(overlap_note);
   return std::get<std::string>(note);
 }
 

@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <set>
 
 #include "base/wording.hpp"
-#include "report/common/page.hpp"
+#include "report/common/grid.hpp"
+#include "report/verdict/effects.hpp"
 #include "report/verdict/phrases.hpp"
 #include "report/verdict/reports.hpp"
 
@@ -13,6 +15,7 @@ namespace tokgate {
 namespace {
 
 constexpr std::size_t max_cases = 12;
+constexpr std::size_t max_rows = 20;
 constexpr std::size_t max_warnings = 8;
 
 Tone tone_of(const Finding& finding) {
@@ -37,16 +40,20 @@ void write_overall(Page& page, const Report& report) {
     page.paragraph({"overall", tone_of(suite.finding)}, 9, {overall_text(suite)});
 }
 
-void write_finding(Page& page, const Finding& finding, std::size_t indent, bool explained,
-                   const Style& style) {
+// What has been said once isn't said again.
+void write_effect(Page& page, const Findings& effect, std::size_t indent,
+                  std::set<std::string>& told, const Style& style) {
+  const Finding& finding = *effect.front();
   page.paragraph({"  " + uppercase(to_text(finding.status)), tone_of(finding)}, indent,
                  {lead_of(finding)});
-  if (!explained) {
+  page.paragraph({also_text(effect)}, indent);
+  const std::string key = style.verbose ? "" : explanation_key(finding);
+  if (told.insert(key.empty() ? fingerprint_of(finding.id) + rest_of(finding) : key).second)
     page.paragraph({rest_of(finding)}, indent);
-    for (const Step& step : steps_for(finding)) {
-      page.paragraph({step.text}, indent);
-      page.command(step.command, indent + 2);
-    }
+  for (const Step& step : steps_for(finding)) {
+    if (!told.insert(shell_line(step.command)).second) continue;
+    page.paragraph({step.text}, indent);
+    page.command(step.command, indent + 2);
   }
   if (style.may_quote_answers && finding.text)
     page.paragraph({in_words(finding).quotation}, indent);
@@ -75,16 +82,15 @@ void write_findings(Page& page, const Report& report, Findings findings, const S
     indent = std::max(indent, to_text(finding->status).size() + 4);
   const std::vector<Findings> groups = by_case(findings);
   const std::size_t shown = style.verbose ? groups.size() : std::min(groups.size(), max_cases);
+  std::set<std::string> told;
   for (const Findings& group : std::span(groups).first(shown)) {
     page.gap();
     page.paragraph({case_name(group.front()->id, report.keys), Tone::bold});
-    std::optional<Worded> previous;
-    for (const Finding* finding : group) {
-      Worded words = in_words(*finding);
-      write_finding(
-          page, *finding, indent,
-          previous && previous->detail == words.detail && previous->advice == words.advice, style);
-      previous = std::move(words);
+    if (style.verbose) {
+      for (const Finding* finding : group) write_effect(page, {finding}, indent, told, style);
+    } else {
+      for (const Findings& effect : effects_of(group))
+        write_effect(page, effect, indent, told, style);
     }
   }
   if (shown == groups.size()) return;
@@ -131,9 +137,12 @@ std::string text_report(const Report& report, const Style& style) {
   if (!report.policy.empty() || report.shards) {
     const Findings findings = distinct(report);
     write_verdict(page, report, findings);
-    write_overall(page, report);
+    const std::optional<Grid> grid = changes_grid(report, Figures::changes, fewest_in_grid,
+                                                  style.verbose ? report.keys.size() : max_rows);
+    if (grid) write_grid(page, *grid, style.width);
+    if (!grid || style.verbose) write_overall(page, report);
     write_findings(page, report, findings, style);
-    if (!style.verbose) write_closest(page, report, findings);
+    if (!style.verbose && !grid) write_closest(page, report, findings);
   }
   if (!report.warnings.empty() || !report.ungated.empty()) page.gap();
   page.warnings(report.warnings, style.verbose ? report.warnings.size() : max_warnings);

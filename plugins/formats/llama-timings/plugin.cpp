@@ -413,6 +413,7 @@ class Timings {
       sample_reply(current, phase.tokens, phase.rate, line.number);
     } else {
       slots_.reply();
+      if (slots_.busy_since() != 0) requests_.overlap(line.number, log_.model());
       cache_.reply(phase.tokens);
       requests_.reply(line.number, log_.model(), phase.tokens, phase.rate);
     }

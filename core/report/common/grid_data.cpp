@@ -1,0 +1,101 @@
+// Grids for programs, with figures in full and changes as fractions.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "report/common/escapes.hpp"
+#include "report/common/grid.hpp"
+
+namespace tokgate {
+namespace {
+
+// A cell by its column's title.
+using Line = std::map<std::pair<bool, std::string>, std::string>;
+
+std::string csv_cell(const GridCell& cell) {
+  const std::optional<double> number = cell.value ? cell.value : cell.change;
+  return number ? fmt::format("{}", *number) : csv_text(cell.text);
+}
+
+void write_row(JsonWriter& json, const GridRow& row) {
+  json.begin_array();
+  for (const GridCell& cell : row) {
+    json.begin_object();
+    if (!cell.text.empty()) json.key("text").string(cell.text);
+    if (cell.value)
+      json.key("value")
+          .number(cell.value)
+          .key("stddev")
+          .number(cell.stddev)
+          .key("invalid")
+          .boolean(cell.mark == Mark::invalid);
+    if (cell.change)
+      json.key("change")
+          .number(cell.change)
+          .key("within_noise")
+          .boolean(cell.mark == Mark::within_noise);
+    if (cell.interval)
+      json.key("interval").numbers(std::array{cell.interval->low, cell.interval->high});
+    json.end();
+  }
+  json.end();
+}
+
+}  // namespace
+
+std::string csv_grids(std::span<const Grid> grids) {
+  // Names come before figures, and a dimension may have the name of a metric.
+  std::vector<Line::key_type> titles;
+  const auto place = [&](bool is_name, const std::string& title) {
+    Line::key_type key{!is_name, title};
+    if (std::find(titles.begin(), titles.end(), key) == titles.end()) titles.push_back(key);
+    return key;
+  };
+  std::vector<Line> lines;
+  for (const Grid& grid : grids) {
+    Line common;
+    for (const auto& entry : grid.shared) {
+      if (std::any_of(grids.begin(), grids.end(), [&](const Grid& other) {
+            return field(other.shared, entry.first) != entry.second;
+          }))
+        common[place(true, entry.first)] = csv_text(entry.second);
+    }
+    const auto add = [&](const GridRow& row) {
+      Line& line = lines.emplace_back(common);
+      for (std::size_t x = 0; x < row.size(); ++x)
+        line[place(grid.columns[x].kind <= GridColumn::Kind::redundant, grid.columns[x].title)] =
+            csv_cell(row[x]);
+    };
+    for (const GridRow& row : grid.rows) add(row);
+    if (!grid.total.empty()) add(grid.total);
+  }
+  std::stable_partition(titles.begin(), titles.end(),
+                        [](const Line::key_type& key) { return !key.first; });
+  std::vector<std::string> cells(titles.size());
+  std::transform(titles.begin(), titles.end(), cells.begin(),
+                 [](const Line::key_type& key) { return csv_text(key.second); });
+  std::string text = sdk::join(cells, ",") + "\n";
+  for (Line& line : lines) {
+    std::transform(titles.begin(), titles.end(), cells.begin(),
+                   [&](const Line::key_type& key) { return line[key]; });
+    text.append(sdk::join(cells, ",")).append("\n");
+  }
+  return text;
+}
+
+void write_grids(JsonWriter& json, std::span<const Grid> grids) {
+  json.key("tables").begin_array();
+  for (const Grid& grid : grids) {
+    json.begin_object().key("title").string(grid.title).key("shared").fields(grid.shared);
+    json.key("columns").begin_array();
+    for (const GridColumn& column : grid.columns) json.string(column.title);
+    json.end().key("rows").begin_array();
+    for (const GridRow& row : grid.rows) write_row(json, row);
+    if (!grid.total.empty()) write_row(json, grid.total);
+    json.end().end();
+  }
+  json.end();
+}
+
+}  // namespace tokgate

@@ -1,0 +1,99 @@
+// The most that a sweep serves within its targets.
+#include "e2e/engine.hpp"
+
+namespace tokgate::test {
+namespace {
+
+class Capacities : public EngineTest {
+ protected:
+  /// The report on two sweeps, each given as the arguments of sweep.sh.
+  std::string compared(int code, const std::string& base, const std::string& now,
+                       const std::string& flags = "") const {
+    return unwrapped(expect(code, "./sweep.sh " + base + " >base; ./sweep.sh " + now +
+                                      " >now; tokgate compare base now --policy chat.yaml " +
+                                      flags));
+  }
+};
+
+TEST_F(Capacities, ALongerTailFailsThoughEveryRateStays) {
+  // From a quarter of the way between 32 and 64 clients, to a ninth of that between 16 and 32.
+  EXPECT_THAT(compared(1, "20", "45"), AllOf(HasSubstr("capacity_tps 624.27 -> 418.41 tok/s"),
+                                             HasSubstr("limited by ttft_ms.p99 at 800 ms"),
+                                             HasSubstr("within all targets is concurrency=16")));
+  expect(0, "tokgate compare base now");
+}
+
+TEST_F(Capacities, CrossingAMeasuredPointIsNoCliff) { compared(0, "24.9", "25.1"); }
+
+TEST_F(Capacities, TheTargetThatIsCrossedFirstLimitsIt) {
+  EXPECT_THAT(compared(1, "10", "10 0.5"), HasSubstr("limited by tpot_ms.mean at 100 ms"));
+}
+
+TEST_F(Capacities, ItSaysWhenNoLimitWasReachedOrNoPointIsWithin) {
+  EXPECT_THAT(compared(0, "1", "1"), HasSubstr("never reached a limit"));
+  EXPECT_THAT(compared(1, "790", "810"), HasSubstr("No measured point meets the targets"));
+  EXPECT_THAT(compared(0, "810", "810"), AllOf(testing::StartsWith("WARN"), HasSubstr("is 0.")));
+}
+
+TEST_F(Capacities, ItRestsOnValidRunsAndPassesOverAColdStart) {
+  const std::string shown =
+      " | tokgate show - --policy chat.yaml --where capacity=chat --report csv";
+  EXPECT_THAT(
+      expect(0, R"(./sweep.sh 1 1 1 4 16 | sed '4s/{"dim/{"invalid": "no text", "dim/')" + shown),
+      HasSubstr("\n200,"));
+  EXPECT_THAT(expect(0, R"(./sweep.sh 1 1 1 4 16 | sed '2s/"value": 1.00/"value": 999/')" + shown),
+              HasSubstr("\n400,"));
+}
+
+TEST_F(Capacities, ItIsNeverStoredAndAppliesToOldRecords) {
+  expect(0, "for w in 20 20.1 19.9; do ./sweep.sh $w >run-$w; done; ./sweep.sh 24 >now");
+  expect(0,
+         "tokgate init run-* --policy chat.yaml && tokgate record run-20 && ! grep -r capacity "
+         "baselines");
+  EXPECT_THAT(unwrapped(expect(1, "tokgate check now")),
+              AllOf(HasSubstr("capacity_tps"), HasSubstr("from the noise in 4 records")));
+  expect(0, "tokgate check now --where concurrency=4");
+  EXPECT_THAT(expect(1, "./sweep.sh 20 1 4 | tokgate check -"),
+              testing::ContainsRegex("capacity=chat\n +MISSING"));
+}
+
+TEST_F(Capacities, APagePlotsBothSidesAlsoAfterMerging) {
+  const auto plots = AllOf(HasSubstr("ttft_ms.p99 against throughput"), HasSubstr("target 800 ms"),
+                           HasSubstr(">624.27 tok/s<"), HasSubstr(">418.41 tok/s<"));
+  EXPECT_THAT(compared(1, "20", "45", "--report json=gate.json --report html"), plots);
+  EXPECT_THAT(expect(1, "tokgate report gate.json --expect 1 --report html"), plots);
+}
+
+TEST_F(Capacities, ASlipInThePolicyIsNamed) {
+  expect(0, "./sweep.sh 20 >run");
+  for (const auto& [code, edit, message] :
+       {std::tuple(2, "s/p99/p98/", "declares a metric 'ttft_ms.p98'"),
+        {2, "s/800/0.8s/", "not a plain number"},
+        {2, "s/over: concurrency, //", "'over' is missing"},
+        {2, "s/ttft_ms.p99/input_tokens/", "can't be a target"},
+        {0, "s/concurrency/clients/", "the capacity 'chat' does nothing"}}) {
+    EXPECT_THAT(
+        unwrapped(
+            expect(code, std::string("sed '") + edit +
+                             "' chat.yaml >slip.yaml; tokgate compare run run --policy slip.yaml")),
+        AllOf(HasSubstr("slip.yaml:4"), HasSubstr(message)));
+  }
+}
+
+TEST_F(Capacities, RunRepeatsTheWholeSweepToConfirmIt) {
+  start(R"(capacity: [{name: chat, over: concurrency, within: {ttft_ms.p99: 800}}]
+benchmarks:
+  - name: load
+    matrix: {concurrency: [16, 32, 64]}
+    run: echo >>../calls; ../sweep.sh $(if [ $(wc -l <../calls) -le $SLOW ]; then echo 24; else echo 20; fi) 1 $concurrency
+)");
+  engine(0, "SLOW=0 tokgate run --record; rm ../calls");
+  EXPECT_THAT(engine(0, "SLOW=3 tokgate run"), HasSubstr("cleared a spike: capacity_tps"));
+  EXPECT_EQ(take("calls").size(), 9U);
+  EXPECT_THAT(engine(1, "SLOW=99 tokgate run"), HasSubstr("It failed in 4 of 4 runs"));
+  EXPECT_THAT(engine(1, "tokgate ab --base '../sweep.sh 20' --new '../sweep.sh 24'"),
+              HasSubstr("capacity_tps"));
+}
+
+}  // namespace
+}  // namespace tokgate::test
