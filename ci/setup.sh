@@ -21,7 +21,7 @@ debian_packages() {
     case $purpose in
       product)
         echo g++ cmake make ninja-build pkg-config libboost-dev libboost-program-options-dev \
-          libyaml-cpp-dev libfmt-dev libsimdjson-dev libre2-dev libutf8proc-dev libmuparser-dev \
+          libyaml-cpp-dev libfmt-dev libsimdjson-dev libre2-dev libutf8proc-dev \
           zlib1g-dev libzstd-dev
         ;;
       tests) echo libgtest-dev libgmock-dev libbenchmark-dev librapidcheck-dev clang git procps ;;
@@ -41,7 +41,7 @@ homebrew_packages() {
   local purpose
   for purpose; do
     case $purpose in
-      product) echo cmake ninja pkgconf boost yaml-cpp fmt simdjson re2 utf8proc muparser zstd ;;
+      product) echo cmake ninja pkgconf boost yaml-cpp fmt simdjson re2 utf8proc zstd ;;
       tests) echo googletest google-benchmark ;;
       lint) echo llvm shellcheck ;;
     esac

@@ -50,20 +50,27 @@ bool is_curve(const Family& family) {
   return count >= 3 || (count == 2 && family.members.rbegin()->first > 1);
 }
 
-// A command line repeats the number that a sweep varies, so its cases would differ in two places.
-// It is left out for a format whose cases can be told apart without it.
-std::vector<Case> without_echoes(std::span<const Case* const> cases) {
-  std::vector<Case> named;
+// Leaves those dimensions out for each format whose cases can be told apart without them.
+void drop_needless(std::vector<Case>& cases, std::initializer_list<const char*> keys) {
+  std::vector<Case> bare = cases;
   std::set<Case> seen;
-  std::set<std::string> needing_it;
-  for (const Case* id : cases) {
-    Case& bare = named.emplace_back(*id);
-    for (const char* key : {"args", "env"}) bare.dimensions.erase(key);
-    if (!seen.insert(bare).second) needing_it.insert(id->format);
+  std::set<std::string> needing_them;
+  for (Case& id : bare) {
+    for (const char* key : keys) id.dimensions.erase(key);
+    if (!seen.insert(id).second) needing_them.insert(id.format);
   }
   for (std::size_t i = 0; i < cases.size(); ++i) {
-    if (needing_it.contains(cases[i]->format)) named[i] = *cases[i];
+    if (!needing_them.contains(cases[i].format)) cases[i] = std::move(bare[i]);
   }
+}
+
+// A command line repeats the number that a sweep varies, and more prompts are often sent as the
+// load grows, so its cases would differ in several places.
+std::vector<Case> without_echoes(std::span<const Case* const> cases) {
+  std::vector<Case> named(cases.size());
+  std::transform(cases.begin(), cases.end(), named.begin(), [](const Case* id) { return *id; });
+  drop_needless(named, {"args", "env"});
+  drop_needless(named, {"num_prompts"});
   return named;
 }
 
@@ -82,7 +89,10 @@ void mask_echo(Case& shared, const std::string& value) {
 
 std::vector<Case> without_axis(std::span<const Case* const> cases, const std::string& key) {
   std::vector<Case> shared = without_echoes(cases);
-  for (Case& id : shared) mask_echo(id, id.dimensions.extract(key).mapped());
+  for (std::size_t i = 0; i < cases.size(); ++i) {
+    shared[i].dimensions.erase(key);
+    mask_echo(shared[i], cases[i]->dimensions.at(key));
+  }
   return shared;
 }
 

@@ -78,11 +78,14 @@ void add_environment(Event& event, const Shift& shift) {
 }
 
 Event event_of(std::span<const Shift> shifts, const Catalog& metrics) {
+  const auto weight = [&](const Shift& shift) {
+    const MetricInfo& info = info_of(metrics, shift.timeline->metric);
+    return std::tuple(is_loss(shift), info.column > 0, info.better == Better::higher,
+                      std::abs(shift.change));
+  };
   const Shift& largest =
-      *std::max_element(shifts.begin(), shifts.end(), [](const Shift& a, const Shift& b) {
-        return std::pair(is_loss(a), std::abs(a.change)) <
-               std::pair(is_loss(b), std::abs(b.change));
-      });
+      *std::max_element(shifts.begin(), shifts.end(),
+                        [](const Shift& a, const Shift& b) { return weight(a) < weight(b); });
   const std::vector<HistoryPoint>& points = largest.timeline->points;
   Event event{.origin = points[largest.first].origin,
               .previous = points[largest.first - 1].origin,

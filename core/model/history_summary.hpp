@@ -92,7 +92,7 @@ struct Event {
   const Origin* accepted = nullptr;
   const Origin* recovered = nullptr;  ///< Where the last of its losses was made up.
   std::size_t open = 0;               ///< Cases with a loss that is neither.
-  /// One of its largest losses, or else changes.
+  /// The change to bisect: a large loss in a main rate, if it has one.
   const CaseHistory* entry = nullptr;
   const Timeline* timeline = nullptr;
   const ChangePoint* change_point = nullptr;

@@ -157,6 +157,24 @@ TEST_F(Mappings, ExplainListsWhatNobodyRead) {
               HasSubstr(R"("keys": ["std_ttft_ms", "gpu"])"));
 }
 
+TEST_F(Mappings, AFormulaFollowsTheRulesOfArithmetic) {
+  const auto shown = [&](int code, const std::string& formula) {
+    write("f.yaml", "tokgate_metric: 1\nid: f\nmetrics:\n  x: {formula: '" + formula + "'}\n");
+    return expect(code,
+                  "./bench.sh 3 | tokgate show - --plugin-dir f.yaml --metric x --report csv");
+  };
+  for (const auto& [formula, value] : {std::pair("10 - decode_tps - 2", "5"),
+                                       {"1 + decode_tps * 4 / 2 / 3", "3"},
+                                       {"2 ^ decode_tps ^ 2", "512"},
+                                       {"-decode_tps^2 * -(1 + 1)", "18"},
+                                       {"min(abs(-decode_tps), 5e-1) + log(1)", "0.5"}})
+    EXPECT_EQ(shown(0, formula), std::string("\"x\"\n") + value + "\n") << formula;
+  for (const std::string formula :
+       {"decode_tps +", "(decode_tps", "decode_tps 2", "2x", "sin(decode_tps)", "min(decode_tps)"})
+    EXPECT_THAT(shown(2, formula), HasSubstr("f.yaml:4: this is no valid formula"));
+  shown(2, std::string(100000, '('));
+}
+
 TEST_F(Mappings, AFormulaDerivesFromMetricsDimensionsAndValues) {
   draft(read("results.csv"));
   write("mine/cost.yaml", R"(tokgate_metric: 1
@@ -165,7 +183,7 @@ values: {price: 3.6, concurrency: 99}
 metrics:
   each: {formula: output_tps / concurrency, unit: tok/s, better: higher}
   cost: {formula: "price * max(each, 90) + ttft_ms.p99 * 0"}
-  absent: {formula: "decode_tps > 0 ? 1 : 2"}
+  absent: {formula: "decode_tps + 1"}
 )");
   EXPECT_THAT(shown("engine,concurrency,output_tok_per_s,ttft_p99_ms\na,8,640,1\n"),
               AllOf(has_figure("each", "80"), has_figure("cost", "324"), Not(HasSubstr("absent"))));

@@ -85,7 +85,7 @@ for id in one two; do c++ -std=c++20 -shared -fPIC -I )" +
           shell_quoted(BINARY_DIR "/include") + " $id.cpp -o both/$id.so; done");
   EXPECT_THAT(expect(0,
                      "sed s/one:/two:/ one/sample.log | cat - one/sample.log | tokgate show - "
-                     "--plugin-dir both"),
+                     "--plugin-dir both --verbose"),
               AllOf(HasSubstr("4 results (one, two)"), Not(HasSubstr("warning"))));
 }
 
@@ -197,7 +197,7 @@ lines: [{marker: "ID:", pattern: '(?P<decode_tps>\S+) tok/s'}])",
     log += id + ": 9 tok/s\n";
   }
   write("run.log", log);
-  EXPECT_THAT(expect(0, "tokgate show run.log --plugin-dir p"),
+  EXPECT_THAT(expect(0, "tokgate show run.log --plugin-dir p --verbose"),
               AllOf(HasSubstr("70 results"), Not(HasSubstr("warning"))));
 }
 

@@ -31,6 +31,9 @@ TEST_F(Program, EveryCommandHasHelpWhoseExamplesRun) {
   write("bench.log", replaced(data("tuning.txt"), "moe 30B", "llama 7B"));
   write("notes.md",
         replaced(replaced(data("tabbyapi.txt"), "FP16 cache", "main"), "Q8 cache", "PR"));
+  expect(0,
+         "for i in 1 2 3; do cp bench.log v$i.log; done; for c in v1.0 v1.1; do tokgate record "
+         "bench.log --baseline baselines/releases --commit $c; done");
   expect(0, "cp bench.log before.log; cp bench.log after.log; mkdir my-plugins");
   expect(0,
          "printf '#!/bin/sh\\ncat bench.log' >bench.sh; mkdir main mine; cp bench.sh "

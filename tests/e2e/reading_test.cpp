@@ -276,8 +276,9 @@ using OneFormat = ProgramTest;
 
 TEST_F(OneFormat, OnlyThatPluginReadsAndOnlyItsCasesAreDue) {
   expect(0, "cat tabbyapi.txt llama-bench.md >both; tokgate record both --baseline b");
-  EXPECT_THAT(expect(0, "tokgate show both --format llama-bench"), HasSubstr(" (llama-bench)"));
-  EXPECT_THAT(expect(0, "tokgate show both --format llama-bench --format tabbyapi"),
+  EXPECT_THAT(expect(0, "tokgate show both --verbose --format llama-bench"),
+              HasSubstr(" (llama-bench)"));
+  EXPECT_THAT(expect(0, "tokgate show both --verbose --format llama-bench --format tabbyapi"),
               HasSubstr(" (llama-bench, tabbyapi)"));
   EXPECT_THAT(expect(0, "tokgate check both --baseline b --format tabbyapi"),
               HasSubstr("--format leaves out the baseline's 9 cases of llama-bench"));

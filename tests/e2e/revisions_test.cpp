@@ -165,7 +165,7 @@ TEST_F(Revisions, HistoryGivesTheCommandThatFindsALossOrAGain) {
                 change)),
         blames(steps[change]));
   }
-  EXPECT_THAT(engine(0, "tokgate history"),
+  EXPECT_THAT(engine(0, "tokgate history --verbose"),
               HasSubstr("--metric decode_tps --where benchmark=decode"));
 }
 

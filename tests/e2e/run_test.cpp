@@ -202,7 +202,7 @@ TEST_F(Running, AMachinesNameTakesThePlaceOfItsHardware) {
   expect(0, retiring + " && ./bench.sh 200 | tokgate check - --baseline b --machine hosted");
   expect(1, "./bench.sh 300 | tokgate check - --baseline b --machine big");
   expect(1, "./bench.sh 100 | tokgate check - --baseline b");
-  EXPECT_THAT(expect(0, "tokgate history --baseline b --machine big"),
+  EXPECT_THAT(expect(0, "tokgate history --baseline b --machine big --verbose"),
               AllOf(HasSubstr("300"), Not(HasSubstr("200"))));
 }
 

@@ -38,7 +38,7 @@ TEST_F(Tabulating, NumberedTitlesGiveWayToTheFlagsThatDiffer) {
   write("log", bench("#1. Test", "-t 8", 500, 30) + bench("#2. Test", "-t 8 -fa 1", 600, 33) +
                    bench("#3. Test", "-t 4", 300, 20));
   EXPECT_THAT(expect(0, "tokgate show log --report markdown"),
-              HasSubstr("| `#2. -t 8 -fa 1` | 600 ± 1 | 33 ± 0.2 |"));
+              HasSubstr("| `#2. -t 8 -fa 1` | 600.0 ± 1.0 | 33.00 ± 0.20 |"));
   EXPECT_THAT(expect(0, "tokgate compare log log --verbose"),
               AllOf(HasSubstr("#3. -t 4, test=tg128"), Not(HasSubstr("Test"))));
   EXPECT_EQ(occurrences(expect(0, "tokgate show log --report csv"), "\n"), 7U);
@@ -48,7 +48,7 @@ TEST_F(Tabulating, RankingKeepsUnlikeWorkApartAndShowsTheOtherMetric) {
   const std::string text = expect(0, "tokgate show tuning.txt --rank decode_tps");
   EXPECT_THAT(text,
               AllOf(HasSubstr("format=llama-bench, test=tg128"), HasSubstr("format=llama-timings"),
-                    ContainsRegex("32.5 ± 0.1 [^\n]* 410.2")));
+                    ContainsRegex("32.50 ± 0.10 [^\n]* 410.2")));
   EXPECT_EQ(occurrences(text, "\n1 "), occurrences(text, "best first"));
 }
 
@@ -60,7 +60,7 @@ TEST_F(Tabulating, ColumnsTellNoiseFromChangeAndLeaveInvalidRunsOut) {
       0,
       R"(./sweep.sh 1 1 1 4 >a; MODEL=rock ./sweep.sh 1 2 1 4 | sed '3s/{"dim/{"invalid": "no text", "dim/' >b)");
   EXPECT_THAT(expect(0, "tokgate show a b --columns model --metric output_tps"),
-              AllOf(ContainsRegex("geomean +100 +200 +\\+100.0%"), ContainsRegex("400 ✕ +rock"),
+              AllOf(ContainsRegex("geomean +100.0 +200.0 +\\+100.0%"), ContainsRegex("400 ✕ +rock"),
                     HasSubstr("of the 1 row")));
   EXPECT_THAT(expect(2, "tokgate show a --columns concurency"),
               HasSubstr("did you mean 'concurrency'"));

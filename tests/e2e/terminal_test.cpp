@@ -24,7 +24,7 @@ TEST_F(Terminal, ALongReadShowsItsProgressAndWipesIt) {
   // The first part fills the pipe, so the pause begins only when reading has.
   const std::string slowly = "{ cat filler; sleep 0.7; cat filler tabbyapi.txt; } | tokgate show -";
   EXPECT_THAT(seen(0, slowly),
-              testing::ContainsRegex("MiB of <stdin> read\r\x1b.K(\x1b.1m)?<stdin>: 3 results"));
+              testing::ContainsRegex("MiB of <stdin> read\r\x1b.K(\x1b.1m)?tabbyapi: 3 cases"));
   EXPECT_EQ(run(slowly).err, "");
   EXPECT_THAT(seen(0, "tokgate show tabbyapi.txt"), Not(HasSubstr(" read")));
 }

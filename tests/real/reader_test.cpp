@@ -82,13 +82,14 @@ TEST_F(RealReader, MarkdownHoldsALogsTextOnlyAsCode) {
   for (const bool renamed : {false, true}) {
     awkward("markdown=page.md", renamed);
     expect(0, "cmark-gfm --unsafe -e table -e autolink -e strikethrough page.md >page.html");
-    EXPECT_EQ(ask("count((//table)[1]/tbody/tr[count(td) = 8 and td[2]/code and td[3] != ''])"),
+    EXPECT_EQ(ask("count(//table[thead/tr/th[1] = 'Status'][1]/tbody/tr[count(td) = 8 and "
+                  "td[2]/code and td[3] != ''])"),
               "6");
     EXPECT_EQ(ask("count(//a | //img | //b | //em | //script | //code/*)"), "0");
     EXPECT_EQ(ask("count(//text()[not(ancestor::code)][contains(., '@') or contains(., '#')])"),
               "0");
     EXPECT_EQ(ask(R"(count(//td/code[. = 'a|b\|c ``d`` @all [e](f) www.g.h #1 &amp; **i**']))"),
-              "1");
+              renamed ? "1" : "2");
   }
 }
 

@@ -66,7 +66,8 @@ TEST_F(Suite, HasALineInEachReportForPeopleAndSurvivesAMerge) {
   const Report report = merge(
       {{"a", "a", baseline_.check(suite(1, 0))}, {"b", "b", baseline_.check(suite(0.96, 0))}}, 2);
   for (const auto render : {text_report, markdown_report, html_report})
-    EXPECT_THAT(render(report, {}), AllOf(HasSubstr("-2.0%"), HasSubstr("over 28 cases")));
+    EXPECT_THAT(render(report, {}), testing::ContainsRegex("overall[^\n]*-2.0%"));
+  EXPECT_THAT(text_report(report, {.verbose = true}), HasSubstr("over 28 cases"));
   EXPECT_THAT(json_report(report, {}), HasSubstr(R"("cases": 28)"));
 }
 

@@ -68,7 +68,7 @@ Command compare_command() {
       .examples = {{"Before and after a change", "tokgate compare before.log after.log"},
                    {"Three builds side by side", "tokgate compare v1.log v2.log v3.log"},
                    {"Two recorded commits",
-                    "tokgate compare 3f2a9c1 8d04e7b --baseline baselines/main"},
+                    "tokgate compare v1.0 v1.1 --baseline baselines/releases"},
                    {"Two titled parts of one file",
                     "tokgate compare notes.md --base-where 'label=main*' --new-where 'label=PR*'"}},
       .run = run};

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <utility>
 
 #include "base/text.hpp"
@@ -20,6 +21,18 @@ Tone tone_of(Mark mark) {
   constexpr std::array tones{Tone::plain, Tone::green, Tone::yellow,
                              Tone::red,   Tone::dim,   Tone::dim};
   return tones.at(static_cast<std::size_t>(mark));
+}
+
+// Four significant digits, so that neighbours line up. The deviation gets as many decimals.
+std::string mean_text(double value, double stddev) {
+  const double size = std::abs(value);
+  const bool is_plain = size < 0.01 || size >= 1e15 || (stddev == 0 && value == std::round(value));
+  const int decimals =
+      is_plain ? 0 : std::max(0, 3 - static_cast<int>(std::floor(std::log10(size))));
+  const auto text = [&](double figure) {
+    return is_plain ? figure_text(figure) : fmt::format("{:.{}f}", figure, decimals);
+  };
+  return stddev > 0 ? text(value) + " ± " + text(stddev) : text(value);
 }
 
 template <typename Test>
@@ -86,8 +99,7 @@ std::vector<std::vector<std::size_t>> parts_of(const Grid& grid, std::span<const
 
 std::string cell_text(const GridCell& cell) {
   std::vector<std::string> parts;
-  if (cell.value) parts.push_back(figure_text(*cell.value));
-  if (cell.stddev > 0) parts.push_back("± " + figure_text(cell.stddev.value_or(0)));
+  if (cell.value) parts.push_back(mean_text(*cell.value, cell.stddev.value_or(0)));
   if (cell.mark == Mark::within_noise) parts.emplace_back("~");
   if (cell.change)
     parts.push_back(cell.value ? "(" + percent_text(*cell.change) + ")"

@@ -87,11 +87,15 @@ std::optional<Grid> changes_grid(const Report& report, Figures figures, std::siz
     for (const Finding* finding : findings) fill(row, *finding, figures);
     if (findings.front()->status == Status::invalid) row[1] = cell_of(*findings.front(), figures);
   }
-  if (!report.overall.empty()) {
-    grid.total.resize(grid.columns.size());
-    grid.total.front().text = "overall";
-  }
+  std::stable_sort(grid.rows.begin(), grid.rows.end(), [](const GridRow& a, const GridRow& b) {
+    return naturally_less(a.front().text, b.front().text);
+  });
+  grid.total.resize(grid.columns.size());
+  grid.total.front().text = "overall";
   for (const Overall& suite : report.overall) fill(grid.total, suite.finding, Figures::changes);
+  if (std::none_of(grid.total.begin(), grid.total.end(),
+                   [](const GridCell& cell) { return cell.change.has_value(); }))
+    grid.total.clear();
   if (cases.size() == most && report.keys.size() > most)
     grid.notes.push_back(
         fmt::format("These are the worst {} of {}.", most, counted(report.keys.size(), "case")));

@@ -1,43 +1,20 @@
 // Serves the metrics that YAML files define by arithmetic. Each file becomes a plugin of its own.
-#include <muParser.h>
-
 #include <cmath>
 #include <map>
 #include <memory>
 
+#include "expression.hpp"
 #include "tokgate/definition.hpp"
 
 namespace {
 
 using namespace tokgate::sdk;
 using namespace tokgate::sdk::definition;
+using formulas::Expression;
 
 constexpr const char* file_key = "tokgate_metric";
 
 using Values = std::map<std::string, double>;
-
-class Expression {
- public:
-  /// Throws mu::ParserError.
-  explicit Expression(const std::string& text) {
-    // Metrics have dots in their names.
-    parser_.DefineNameChars((std::string(parser_.ValidNameChars()) + ".").c_str());
-    parser_.SetExpr(text);
-    for (const auto& used : parser_.GetUsedVar()) inputs[used.first] = 1;
-    for (auto& [name, value] : inputs) parser_.DefineVar(name, &value);
-    parser_.Eval();
-    if (parser_.GetNumResults() != 1) throw mu::ParserError("it has a comma outside a function");
-  }
-  Expression(const Expression&) = delete;
-  Expression& operator=(const Expression&) = delete;
-
-  double value() const { return parser_.Eval(); }
-
-  Values inputs;
-
- private:
-  mu::Parser parser_;
-};
 
 struct Formula {
   std::string name;
@@ -106,9 +83,9 @@ Formula formula_of(Value entry) {
   try {
     if (Expression(text_of(text)).inputs.empty())
       fail(text, "this formula names no metric", "use one, as in '1000 / decode_tps'");
-  } catch (const mu::ParserError& error) {
-    fail(text, "this is no valid formula: " + error.GetMsg(),
-         "use names, numbers with a decimal point, + - * / ^, brackets, and functions such as min");
+  } catch (const std::invalid_argument& error) {
+    fail(text, std::string("this is no valid formula: ") + error.what(),
+         "use names, numbers with a decimal point, + - * / ^, brackets, min, max, abs and log");
   }
   return {std::string(entry.key()), text_of(text), text_of(entry["unit"]),
           better_of(entry["better"])};
