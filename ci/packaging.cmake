@@ -46,7 +46,6 @@ endif()
 
 # Only with `--component runtime`, and in the .tar.gz.
 install(CODE "set(program \"$<TARGET_FILE:tokgate>\")
-  set(modules \"$<TARGET_FILE:plugin-formulas>\")
   set(runtime_dir ${runtime_dir})
   include(\"${CMAKE_CURRENT_LIST_DIR}/runtime.cmake\")" COMPONENT runtime EXCLUDE_FROM_ALL)
 

@@ -1,6 +1,6 @@
-# Run at install time: copies the libraries that `program` and `modules` need into `runtime_dir`,
+# Run at install time: copies the libraries that `program` needs into `runtime_dir`,
 # with their licences. The C and C++ runtimes stay the machine's, since a plugin may need a newer one.
-file(GET_RUNTIME_DEPENDENCIES EXECUTABLES ${program} MODULES ${modules} RESOLVED_DEPENDENCIES_VAR libraries
+file(GET_RUNTIME_DEPENDENCIES EXECUTABLES ${program} RESOLVED_DEPENDENCIES_VAR libraries
   PRE_EXCLUDE_REGEXES [[^(ld-linux.*|lib(c|m|dl|rt|pthread|gcc_s|stdc\+\+|asan|ubsan))\.so]])
 foreach(library IN LISTS libraries)
   file(INSTALL ${library} DESTINATION ${CMAKE_INSTALL_PREFIX}/${runtime_dir} FOLLOW_SYMLINK_CHAIN)

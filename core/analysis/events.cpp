@@ -85,7 +85,7 @@ Event event_of(std::span<const Shift> shifts, const Catalog& metrics) {
   };
   const Shift& largest =
       *std::max_element(shifts.begin(), shifts.end(),
-                        [](const Shift& a, const Shift& b) { return weight(a) < weight(b); });
+                        [&](const Shift& a, const Shift& b) { return weight(a) < weight(b); });
   const std::vector<HistoryPoint>& points = largest.timeline->points;
   Event event{.origin = points[largest.first].origin,
               .previous = points[largest.first - 1].origin,

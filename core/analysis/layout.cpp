@@ -52,9 +52,16 @@ Layout layout_of(std::span<const Case> cases) {
   // It repeats the other columns, at great length.
   std::erase_if(
       keys, [&](const std::string& key) { return is_command_line(key) && !needed.contains(key); });
+  // Past a few names a short name reads better, and past many the table would be nearly empty.
+  constexpr std::size_t most_names = 8;
+  constexpr std::size_t most_columns = 100;
+  const bool has_short_name = needed.size() > most_names || keys.size() > most_columns;
+  if (keys.size() > most_columns) keys.clear();
+  if (has_short_name) layout.grid.columns.push_back({"case"});
   for (const std::string& key : keys)
-    layout.grid.columns.push_back(
-        {key, needed.contains(key) ? GridColumn::Kind::name : GridColumn::Kind::redundant});
+    layout.grid.columns.push_back({key, needed.contains(key) && !has_short_name
+                                            ? GridColumn::Kind::name
+                                            : GridColumn::Kind::redundant});
 
   std::iota(layout.order.begin(), layout.order.end(), 0);
   std::stable_sort(layout.order.begin(), layout.order.end(), [&](std::size_t a, std::size_t b) {
@@ -67,6 +74,7 @@ Layout layout_of(std::span<const Case> cases) {
   });
   for (const std::size_t i : layout.order) {
     GridRow& row = layout.grid.rows.emplace_back();
+    if (has_short_name) row.push_back({case_name(cases[i], names)});
     const Telling& telling = names.at(cases[i]);
     for (const std::string& key : keys)
       row.push_back({std::string(shown_value(cases[i], telling, key))});

@@ -32,7 +32,7 @@ class Mappings : public ProgramTest {
 };
 
 auto has_figure(const std::string& metric, const std::string& value) {
-  return ContainsRegex("\"" + metric + "\": [^}]*\"value\": " + value + "[,}]");
+  return ContainsRegex("\"" + metric + R"(": [^}]*"value": )" + value + "[,}]");
 }
 
 TEST_F(Mappings, AnUnknownTableIsRefusedWithTheCommandThatDraftsOne) {

@@ -23,12 +23,14 @@ Tone tone_of(Mark mark) {
   return tones.at(static_cast<std::size_t>(mark));
 }
 
-// Four significant digits, so that neighbours line up. The deviation gets as many decimals.
+// Four significant digits, or three below ten, so that neighbours line up. The deviation gets as
+// many decimals.
 std::string mean_text(double value, double stddev) {
   const double size = std::abs(value);
   const bool is_plain = size < 0.01 || size >= 1e15 || (stddev == 0 && value == std::round(value));
   const int decimals =
-      is_plain ? 0 : std::max(0, 3 - static_cast<int>(std::floor(std::log10(size))));
+      is_plain ? 0
+               : std::max(0, (size < 10 ? 2 : 3) - static_cast<int>(std::floor(std::log10(size))));
   const auto text = [&](double figure) {
     return is_plain ? figure_text(figure) : fmt::format("{:.{}f}", figure, decimals);
   };

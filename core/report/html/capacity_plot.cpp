@@ -47,8 +47,8 @@ std::string side_plot(const Capacity& side, std::size_t target, bool is_base, co
   }
   const double at = x(side.throughput);
   html += line("line thin broken", {at, y.from}, {at, y.to});
-  html += label(at > width / 2 ? "flag ink end" : "flag ink",
-                {at + (at > width / 2 ? -5 : 5), y.from - (is_base ? 6 : 20)},
+  html += label(at > width / 4 ? "flag ink end" : "flag ink",
+                {at + (at > width / 4 ? -5 : 5), y.to + (is_base ? 44 : 30)},
                 quantity_text(side.throughput, side.unit));
   return fmt::format(R"(<g class="l{}">{}</g>)", is_base ? 4 : 0, html);
 }

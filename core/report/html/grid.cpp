@@ -19,13 +19,16 @@ std::string row_html(const Grid& grid, const GridRow& row, std::span<const doubl
     const GridCell& cell = row[x];
     const std::optional<double> key = cell.change ? cell.change : cell.value;
     const bool has_bar = longest[x] > 0 && cell.value > 0 && cell.mark != Mark::invalid;
-    cells += fmt::format(
-        R"(<td class="{}{}"{}>{}{}</td>)", has_figures(grid.columns[x]) ? "number" : "word",
-        tones.at(static_cast<std::size_t>(cell.mark)),
-        key ? fmt::format(R"( data-key="{:.9g}")", *key) : "", xml_text(cell_text(cell)),
-        has_bar ? fmt::format(R"(<i class="bar" style="width:{:.0f}px"></i>)",
-                              200 * cell.value.value_or(0) / longest[x])
-                : "");
+    cells += fmt::format(R"(<td class="{}{}"{}>{}{}</td>)",
+                         has_figures(grid.columns[x]) ? "number"
+                         : cell.text.size() <= 24     ? "word short"
+                                                      : "word",
+                         tones.at(static_cast<std::size_t>(cell.mark)),
+                         key ? fmt::format(R"( data-key="{:.9g}")", *key) : "",
+                         xml_text(cell_text(cell)),
+                         has_bar ? fmt::format(R"(<i class="bar" style="width:{:.0f}px"></i>)",
+                                               200 * cell.value.value_or(0) / longest[x])
+                                 : "");
   }
   return fmt::format("<tr>{}</tr>\n", cells);
 }

@@ -44,6 +44,12 @@ std::vector<std::string> columns_of(const Report& report, const std::map<Case, F
         });
     if (!is_shown && has_figure(worst) && columns.size() < most) columns.push_back(worst.metric);
   }
+  // What fails comes first, where a narrow screen shows it.
+  std::stable_partition(columns.begin(), columns.end(), [&](const std::string& metric) {
+    return std::any_of(report.findings.begin(), report.findings.end(), [&](const Finding& finding) {
+      return finding.blocking && finding.metric == metric;
+    });
+  });
   return columns;
 }
 
