@@ -1,12 +1,11 @@
-# What is installed beside the plugins and the policies, and the two packages.
+# What is installed beside the plugins and the policies, and the packages that CPack makes.
 
 set(runtime_dir lib/tokgate/runtime)
 if(NOT APPLE)
   set_target_properties(tokgate PROPERTIES INSTALL_RPATH $ORIGIN/../${runtime_dir})
-  set_target_properties(plugin-patterns plugin-formulas PROPERTIES
-    INSTALL_RPATH $ORIGIN/../../../${runtime_dir})
+  set_target_properties(plugin-patterns PROPERTIES INSTALL_RPATH $ORIGIN/../../../${runtime_dir})
   # The old kind of search path also holds for the libraries' own libraries.
-  foreach(target tokgate plugin-patterns plugin-formulas)
+  foreach(target tokgate plugin-patterns)
     target_link_options(${target} PRIVATE LINKER:--disable-new-dtags)
   endforeach()
 endif()
@@ -47,6 +46,8 @@ endif()
 # Only with `--component runtime`, and in the .tar.gz.
 install(CODE "set(program \"$<TARGET_FILE:tokgate>\")
   set(runtime_dir ${runtime_dir})
+  set(conda_prefix \"${TOKGATE_CONDA_PREFIX}\")
+  set(strip \"${CMAKE_STRIP}\")
   include(\"${CMAKE_CURRENT_LIST_DIR}/runtime.cmake\")" COMPONENT runtime EXCLUDE_FROM_ALL)
 
 set(CPACK_GENERATOR DEB TGZ)

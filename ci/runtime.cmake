@@ -1,14 +1,50 @@
-# Run at install time: copies the libraries that `program` needs into `runtime_dir`,
-# with their licences. The C and C++ runtimes stay the machine's, since a plugin may need a newer one.
+# Run at install time: copies the libraries that `program` needs into `runtime_dir`, with their
+# licences. The C runtime stays the machine's. So does the C++ one, since a plugin may need a newer
+# one, unless the program was built in `conda_prefix`, whose own is newer than any machine's.
+set(system "ld-linux.*|lib(c|m|dl|rt|pthread|asan|ubsan)")
+if(NOT conda_prefix)
+  string(APPEND system [[|lib(gcc_s|stdc\+\+)]])
+endif()
 file(GET_RUNTIME_DEPENDENCIES EXECUTABLES ${program} RESOLVED_DEPENDENCIES_VAR libraries
-  PRE_EXCLUDE_REGEXES [[^(ld-linux.*|lib(c|m|dl|rt|pthread|gcc_s|stdc\+\+|asan|ubsan))\.so]])
-foreach(library IN LISTS libraries)
-  file(INSTALL ${library} DESTINATION ${CMAKE_INSTALL_PREFIX}/${runtime_dir} FOLLOW_SYMLINK_CHAIN)
+  PRE_EXCLUDE_REGEXES "^(${system})\\.so")
+
+# Sets `package` and `licences` for a library.
+function(find_licences library)
   cmake_path(GET library FILENAME name)
-  execute_process(COMMAND dpkg-query --search */${name} OUTPUT_VARIABLE owner ERROR_QUIET)
-  string(REGEX MATCH "^[^:]+" package "${owner}")
-  if(package AND EXISTS /usr/share/doc/${package}/copyright)
-    file(INSTALL /usr/share/doc/${package}/copyright
-      DESTINATION ${CMAKE_INSTALL_PREFIX}/share/doc/tokgate/libraries/${package})
+  set(licences "")
+  if(conda_prefix)
+    file(REAL_PATH ${library} real)
+    cmake_path(GET real FILENAME name)
+    file(GLOB descriptions ${conda_prefix}/conda-meta/*.json)
+    foreach(description IN LISTS descriptions)
+      file(READ ${description} json)
+      string(FIND "${json}" "\"lib/${name}\"" place)
+      if(place GREATER -1)
+        string(JSON package GET "${json}" name)
+        string(JSON unpacked GET "${json}" extracted_package_dir)
+        file(GLOB licences ${unpacked}/info/licenses/* ${unpacked}/share/licenses/*/*)
+      endif()
+    endforeach()
+  else()
+    execute_process(COMMAND dpkg-query --search */${name} OUTPUT_VARIABLE owner ERROR_QUIET)
+    string(REGEX MATCH "^[^:]+" package "${owner}")
+    file(GLOB licences /usr/share/doc/${package}/copyright)
+  endif()
+  set(package ${package} PARENT_SCOPE)
+  set(licences ${licences} PARENT_SCOPE)
+endfunction()
+
+foreach(library IN LISTS libraries)
+  # As one file under the name that is asked for, since a wheel can hold no links.
+  cmake_path(GET library FILENAME name)
+  file(REAL_PATH ${library} real)
+  file(INSTALL ${real} DESTINATION ${CMAKE_INSTALL_PREFIX}/${runtime_dir} TYPE FILE RENAME ${name})
+  if(conda_prefix)
+    execute_process(COMMAND ${strip} --strip-unneeded $ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/${runtime_dir}/${name}
+      COMMAND_ERROR_IS_FATAL ANY)
+  endif()
+  find_licences(${library})
+  if(licences)
+    file(INSTALL ${licences} DESTINATION ${CMAKE_INSTALL_PREFIX}/share/doc/tokgate/libraries/${package})
   endif()
 endforeach()

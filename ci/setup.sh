@@ -26,10 +26,10 @@ debian_packages() {
         ;;
       tests) echo libgtest-dev libgmock-dev libbenchmark-dev librapidcheck-dev clang git procps ;;
       fuzz) echo libclang-rt-dev llvm ;;
-      package) echo dpkg-dev file ;;
-      real) echo curl jq python3 python3-jsonschema python3-yaml rsync cmark-gfm libxml2-utils man-db zsh fish ;;
+      package) echo dpkg-dev file binutils python3 ;;
+      real) echo curl jq python3 python3-jsonschema python3-yaml python3-venv rsync cmark-gfm libxml2-utils man-db zsh fish ;;
       browser) echo chromium fonts-dejavu-core ;;
-      lint) echo clang-format shellcheck git python3 pyflakes3 ;;
+      lint) echo clang-format shellcheck git python3 pyflakes3 mypy ;;
       ci) echo ccache mold "$(debian_packages lint)" ;;
       clang-tidy*) echo "$purpose" ;;
       node) echo nodejs npm ;;
@@ -98,11 +98,13 @@ install_packages() {
 # cached_folder NAME WORD...: a folder in the cache, and another one for other words.
 cached_folder() { echo "$cache/$1-$(echo "$*" | cksum | cut -d ' ' -f 1)"; }
 
-# from_conda_forge NAME PROGRAMS PACKAGE...: puts those programs on PATH.
+# from_conda_forge NAME PROGRAMS PACKAGE...: puts those programs on PATH, and sets conda_prefix.
 # They are conda-forge's builds where micromamba exists, else your own.
 from_conda_forge() {
   local prefix programs=$2 program
   prefix=$(cached_folder "$@")
+  # shellcheck disable=SC2034 # It is for the caller.
+  conda_prefix=$prefix
   shift 2
   if [ ! -d "$prefix/only" ] && command -v micromamba >/dev/null; then
     say "installing from conda-forge in $prefix: $*"

@@ -31,13 +31,18 @@ jobs:
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - run: .ci/run
 
-  # A package needs a C library as new as the one that it was built with.
+  # The .deb needs a C library as new as the one that it was built with.
   packages:
     runs-on: ubuntu-latest
     container: buildpack-deps:bookworm-scm
     timeout-minutes: 30
     steps:
       - uses: actions/checkout@v4
+      # For the toolchain of the .tar.gz and the wheel.
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
+          micromamba-binary-path: /usr/local/bin/micromamba
       - run: ci/package dist
       - uses: actions/upload-artifact@v4
         with:

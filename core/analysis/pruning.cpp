@@ -25,7 +25,17 @@ std::vector<Pairing> views_of(const History& baseline, const Rules& rules) {
     if (by_hardware.size() > 1) views.push_back(std::move(all));
     for (auto& entry : by_hardware) views.push_back(std::move(entry.second));
   }
+  // Mostly these are all the same.
+  std::set<std::pair<Case, std::vector<const Point*>>> seen;
+  std::erase_if(views,
+                [&](const Pairing& view) { return !seen.emplace(*view.id, view.history).second; });
   return views;
+}
+
+void add_metrics(const Point& point, std::set<std::string_view>& names) {
+  for (const Result* run : point.runs) {
+    for (const auto& entry : run->metrics) names.insert(entry.first);
+  }
 }
 
 struct Course {
@@ -39,7 +49,7 @@ std::vector<Course> courses_of(std::span<const Pairing> views, const Rules& rule
     const std::vector<const Point*> history = valid_points(view.history, rules);
     std::set<std::string_view> metrics;
     for (const Point* point : history) {
-      for (const std::string_view metric : metrics_of(*point)) metrics.insert(metric);
+      add_metrics(*point, metrics);
     }
     for (const std::string_view metric : metrics)
       courses.push_back({trend_of(history, metric), rules.limits(*view.id, metric)});
@@ -97,7 +107,7 @@ std::set<std::size_t> records_needed(const History& baseline, const Rules& rules
     bool has_start = false;
     for (auto point = view.history.rbegin(); point != view.history.rend(); ++point) {
       const std::size_t known = seen.size();
-      for (const std::string_view metric : metrics_of(**point)) seen.insert(metric);
+      add_metrics(**point, seen);
       if (seen.size() > known || *point == view.history.back() || is_accepted(**point))
         needed.insert((*point)->order);
       if (is_accepted(**point) && !std::exchange(has_start, true)) starts.insert((*point)->order);

@@ -42,10 +42,6 @@ void spare_surviving_cases(std::span<Record> records, Cleaner& cleaner) {
   const auto is_outdated = [&](const Result& entry) {
     return cleaner.cleaned(entry.id) != entry.id;
   };
-  const auto retires_outdated = [&](const Record& record) {
-    return record.kind == RecordKind::retire &&
-           std::any_of(record.results.begin(), record.results.end(), is_outdated);
-  };
   if (std::none_of(records.begin(), records.end(), retires_outdated)) return;
   std::map<Case, std::set<Case>> live_names;
   for (Record& record : records) {
@@ -66,6 +62,13 @@ void spare_surviving_cases(std::span<Record> records, Cleaner& cleaner) {
 }
 
 }  // namespace
+
+bool retires_outdated(const Record& record) {
+  Cleaner cleaner;
+  return record.kind == RecordKind::retire &&
+         std::any_of(record.results.begin(), record.results.end(),
+                     [&](const Result& entry) { return cleaner.cleaned(entry.id) != entry.id; });
+}
 
 void clean_records(std::vector<Record>& records) {
   Cleaner cleaner;

@@ -10,4 +10,8 @@ namespace tokgate {
 /// Gives records, oldest first, the fields that their logs would be read with today.
 void clean_records(std::vector<Record>& records);
 
+/// Whether it retires a name that cleaning changes. What that means depends on all records before
+/// it.
+bool retires_outdated(const Record& record);
+
 }  // namespace tokgate

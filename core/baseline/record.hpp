@@ -66,5 +66,7 @@ std::string to_json(const Record& record);
 
 /// Throws, naming `path`, if the content is damaged or comes from a newer tokgate.
 Record parse_record(std::string_view content, const std::string& path);
+/// The same, but without the results of a run, whose damage it may not notice.
+Record parse_head(std::string_view content, const std::string& path);
 
 }  // namespace tokgate

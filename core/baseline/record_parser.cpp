@@ -187,4 +187,17 @@ Record parse_record(std::string_view content, const std::string& path) {
   throw Error({path, parsed.line}, "this baseline record is damaged: " + parsed.problem, restore);
 }
 
+Record parse_head(std::string_view content, const std::string& path) {
+  // As it was written, the results come last. An editor may have changed that.
+  const std::size_t end = content.find("],\n  \"results\": [");
+  const std::string_view head = content.substr(0, end);
+  const bool is_as_written =
+      end != std::string_view::npos &&
+      head.starts_with("{\n  \"schema\": 1,\n  \"kind\": \"run\",\n  \"sequence\"");
+  Record record = parse_record(
+      is_as_written ? std::string(head) + R"(], "results": []})" : std::string(content), path);
+  if (record.kind == RecordKind::run) record.results = std::vector<Result>();
+  return record;
+}
+
 }  // namespace tokgate

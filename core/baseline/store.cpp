@@ -10,7 +10,6 @@
 #include <filesystem>
 #include <map>
 #include <random>
-#include <set>
 
 #include "base/text.hpp"
 #include "base/wording.hpp"
@@ -24,10 +23,6 @@
 
 namespace tokgate {
 namespace {
-
-Record read_record(const std::string& path, const Tree& tree) {
-  return parse_record(tree.read(path, max_record_mib), tree.name_of(path));
-}
 
 std::optional<std::uint64_t> sequence_in_name(const std::string& path) {
   const std::vector<std::string_view> parts = sdk::split(sdk::file_name(path), "-");
@@ -86,40 +81,6 @@ Error no_baseline_in(const std::string& folder, const Tree& tree) {
                       shell_quoted(folder))};
 }
 
-bool has_figures_of(const Result& entry, const Result& result) {
-  return std::all_of(entry.metrics.begin(), entry.metrics.end(), [&](const auto& wanted) {
-    const Measurement* found = find_metric(result, wanted.first);
-    return found != nullptr && found->value == wanted.second.value;
-  });
-}
-
-// Retires or renames, in the runs before it, the cases that `decision` lists.
-void carry_out(const Record& decision, std::vector<Record>& runs) {
-  std::multimap<Case, std::size_t> listed;
-  for (std::size_t i = 0; i < decision.results.size(); ++i)
-    listed.emplace(decision.results[i].id, i);
-  const auto entry_for = [&](const Result& result) -> std::optional<std::size_t> {
-    for (auto [next, last] = listed.equal_range(result.id); next != last; ++next) {
-      const Result& entry = decision.results[next->second];
-      if ((entry.file_name.empty() || entry.file_name == result.file_name) &&
-          (entry.environment.empty() || same_hardware(entry.environment, result.environment)) &&
-          has_figures_of(entry, result))
-        return next->second;
-    }
-    return std::nullopt;
-  };
-  for (Record& run : runs) {
-    if (decision.kind == RecordKind::retire) {
-      std::erase_if(run.results,
-                    [&](const Result& result) { return entry_for(result).has_value(); });
-      continue;
-    }
-    for (Result& result : run.results) {
-      if (const auto entry = entry_for(result)) result.id = decision.new_names.at(*entry);
-    }
-  }
-}
-
 }  // namespace
 
 std::vector<std::string> record_files(const std::string& folder, const Tree& tree) {
@@ -136,29 +97,31 @@ bool is_in_baseline(const std::string& path) {
                      [](const std::string& file) { return sequence_in_name(file).has_value(); });
 }
 
-std::vector<Record> load_records(const std::string& folder, const Tree& tree) {
-  std::vector<Record> records;
-  for (const std::string& path : record_files(folder, tree))
-    records.push_back(read_record(path, tree));
-  if (records.empty()) throw no_baseline_in(folder, tree);
-  put_in_order(records);
-  clean_records(records);
-  return records;
+Record read_record(const std::string& path, const Tree& tree) {
+  return parse_record(tree.read(path, max_record_mib), tree.name_of(path));
 }
 
-std::vector<Record> replay(std::vector<Record> records) {
-  std::vector<Record> runs;
-  std::set<std::string> seen;
-  for (Record& record : records) {
-    if (record.kind != RecordKind::run) {
-      carry_out(record, runs);
-      // Recording the same run again brings its cases back.
-      if (record.kind == RecordKind::retire) seen.clear();
-    } else if (record.commit.empty() || seen.insert(record.digest).second) {
-      runs.push_back(std::move(record));
-    }
+std::vector<RecordHead> load_heads(const std::string& folder, const Tree& tree) {
+  std::vector<Record> records;
+  std::map<std::string, std::string> files;
+  for (const std::string& file : record_files(folder, tree)) {
+    records.push_back(parse_head(tree.read(file, max_record_mib), tree.name_of(file)));
+    files.emplace(records.back().path, file);
   }
-  return runs;
+  if (records.empty()) throw no_baseline_in(folder, tree);
+  put_in_order(records);
+  std::vector<RecordHead> heads;
+  heads.reserve(records.size());
+  for (Record& record : records) heads.push_back({files.at(record.path), std::move(record)});
+  return heads;
+}
+
+std::vector<Record> load_records(const std::string& folder, const Tree& tree) {
+  std::vector<Record> records;
+  for (const RecordHead& head : load_heads(folder, tree))
+    records.push_back(read_record(head.file, tree));
+  clean_records(records);
+  return records;
 }
 
 Stored add_record(const std::string& folder, Record record, const Tree& earlier) {

@@ -19,12 +19,15 @@ bool is_in_baseline(const std::string& path);
 /// Every record, oldest first. Throws if there is none.
 std::vector<Record> load_records(const std::string& folder, const Tree& tree = disk());
 
-/// The runs that those records stand for: no repeats, no retired results, and today's names.
-std::vector<Record> replay(std::vector<Record> records);
+/// A record without the results of its run.
+struct RecordHead {
+  std::string file;
+  Record record;
+};
 
-inline std::vector<Record> load_baseline(const std::string& folder, const Tree& tree = disk()) {
-  return replay(load_records(folder, tree));
-}
+/// In the same order.
+std::vector<RecordHead> load_heads(const std::string& folder, const Tree& tree);
+Record read_record(const std::string& path, const Tree& tree);
 
 struct Stored {
   std::string path{};

@@ -60,7 +60,10 @@ Report check(Session& session, const CheckOptions& options) {
                                                    : session.read_files(options.runs));
   });
   require_apart_from(run, folder);
-  const History whole = folder.empty() ? History() : session.load(folder, options.commit, &run);
+  const History whole = folder.empty()
+                            ? History()
+                            : session.load(folder, options.commit, &run,
+                                           options.plots ? Keep::all : Keep::for_verdicts);
   Report report;
   if (!error) {
     session.check_policy();

@@ -6,6 +6,7 @@
 #include "analysis/pruning.hpp"
 #include "base/charset.hpp"
 #include "base/text.hpp"
+#include "baseline/replay.hpp"
 #include "baseline/store.hpp"
 #include "disk/writing.hpp"
 #include "git/sparse.hpp"

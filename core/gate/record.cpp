@@ -1,5 +1,7 @@
 #include "gate/record.hpp"
 
+#include <algorithm>
+
 #include "base/utf8.hpp"
 #include "baseline/store.hpp"
 #include "baseline/thinning.hpp"
@@ -39,6 +41,27 @@ Report regressions_in(const Points& points, const History& baseline, const Rules
   }
 }
 
+// Reading a long history for each new record would make its cost quadratic, and the recent records
+// mostly have every case.
+History history_before(Run& run, const std::string& folder, Session& session) {
+  const std::size_t records = record_files(folder, session.baseline_tree()).size();
+  if (records == 0) return {};
+  History history = session.load(folder, "", &run, Keep::recent);
+  std::uint64_t newest = 0;
+  for (const auto& entry : history) newest = std::max(newest, entry.second.back().origin->sequence);
+  const auto is_recent = [&](const Result& result) {
+    const auto found = history.find(result.id);
+    return found != history.end() &&
+           std::any_of(found->second.begin(), found->second.end(), [&](const Point& point) {
+             return point.origin->sequence + recent_records > newest &&
+                    same_hardware(hardware_of(point), result.environment);
+           });
+  };
+  if (records <= recent_records || std::all_of(run.results.begin(), run.results.end(), is_recent))
+    return history;
+  return session.load(folder, "", &run, Keep::for_verdicts);
+}
+
 }  // namespace
 
 Recorded record_run(Session& session, const RecordOptions& options) {
@@ -49,9 +72,7 @@ Recorded record_run(Session& session, const RecordOptions& options) {
   require_apart_from(run, folder);
   narrow(run, session.where());
   const Rules rules = session.rules();
-  History baseline;
-  if (!record_files(folder, session.baseline_tree()).empty())
-    baseline = session.narrowed(session.load(folder, "", &run));
+  const History baseline = session.narrowed(history_before(run, folder, session));
   session.check_policy();
   const Points points = session.points_of(run);
   const History none;

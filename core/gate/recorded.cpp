@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "baseline/replay.hpp"
 #include "baseline/store.hpp"
 #include "policy/dimensions.hpp"
 

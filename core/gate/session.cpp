@@ -6,9 +6,10 @@
 #include <set>
 
 #include "analysis/capacity.hpp"
+#include "analysis/pruning.hpp"
 #include "base/utf8.hpp"
 #include "base/wording.hpp"
-#include "baseline/store.hpp"
+#include "baseline/replay.hpp"
 #include "context/stable_fields.hpp"
 #include "disk/overlay.hpp"
 #include "git/revision.hpp"
@@ -141,28 +142,53 @@ std::vector<Warning> Session::reshape(std::span<Result> results) {
   return warnings;
 }
 
-History Session::load(const std::string& folder, const std::string& own_commit, Run* run) {
+History Session::load(const std::string& folder, const std::string& own_commit, Run* run,
+                      Keep keep) {
+  constexpr std::size_t held_whole = 250;
   if (&tree_ == &disk()) require_checked_out(folder);
-  std::vector<Record> runs = load_baseline(folder, baseline_tree());
-  std::erase_if(runs, [&](const Record& record) {
-    return !own_commit.empty() && record.commit == own_commit && record.accept.empty();
-  });
-  return adopt(std::move(runs), run);
+  baseline_.clear();
+  std::size_t most = held_whole;
+  replay_baseline(
+      folder, baseline_tree(),
+      [&](Record record) {
+        if (!own_commit.empty() && record.commit == own_commit && record.accept.empty()) return;
+        reshape(baseline_.emplace_back(std::move(record)).results);
+        if (keep == Keep::all || baseline_.size() < most) return;
+        forget_needless_records();
+        most = std::max(held_whole, 2 * baseline_.size());
+      },
+      keep == Keep::recent ? recent_records : SIZE_MAX);
+  return history_with(run, origins_);
 }
 
 History Session::adopt(std::vector<Record> runs, Run* run) {
   baseline_ = std::move(runs);
+  for (Record& record : baseline_) reshape(record.results);
+  return history_with(run, origins_);
+}
+
+History Session::history_with(Run* run, std::deque<Origin>& origins) {
   std::vector<std::vector<Result>*> batches;
-  for (Record& record : baseline_) reshape(*batches.emplace_back(&record.results));
+  batches.reserve(baseline_.size() + 1);
+  for (Record& record : baseline_) batches.push_back(&record.results);
   if (run != nullptr) batches.push_back(&run->results);
   settle(batches);
   History history;
   for (std::size_t order = 0; order < baseline_.size(); ++order) {
-    Origin& origin = origins_.emplace_back(origin_of(baseline_[order]));
+    Origin& origin = origins.emplace_back(origin_of(baseline_[order]));
     origin.order = order;
     extend(history, baseline_[order].results, order, &origin);
   }
   return history;
+}
+
+// What `baseline prune` does on disk.
+void Session::forget_needless_records() {
+  std::deque<Origin> origins;
+  std::vector<Record> kept;
+  for (const std::size_t order : records_needed(history_with(nullptr, origins), rules(), 0))
+    kept.push_back(std::move(baseline_[order]));
+  baseline_ = std::move(kept);
 }
 
 void Session::separate(const std::vector<Batch>& batches) const {

@@ -20,6 +20,11 @@
 
 namespace tokgate {
 
+/// Which records of a long history are held in memory.
+enum class Keep { all, for_verdicts, recent };
+/// With `Keep::recent`, older records are read only where they start a level.
+inline constexpr std::size_t recent_records = 60;
+
 /// The plugins and the policy, loaded once, and the way from files to results under them.
 class Session {
  public:
@@ -42,7 +47,8 @@ class Session {
   /// Loads a baseline, which stays alive with the session. The runs that were recorded for
   /// `own_commit` are left out, unless they were accepted. The workloads of `run` get the names
   /// that they have in the baseline.
-  History load(const std::string& folder, const std::string& own_commit = "", Run* run = nullptr);
+  History load(const std::string& folder, const std::string& own_commit = "", Run* run = nullptr,
+               Keep keep = Keep::all);
   /// The same for runs that are already loaded.
   History adopt(std::vector<Record> runs, Run* run = nullptr);
   /// Tells workloads apart across these batches, oldest first.
@@ -85,6 +91,8 @@ class Session {
 
  private:
   void warn(const std::vector<Warning>& more);
+  History history_with(Run* run, std::deque<Origin>& origins);
+  void forget_needless_records();
   Fields dimensions_from_set() const;
   bool is_loaded(const std::string& id) const;
   bool is_left_unread(const std::string& format) const;

@@ -19,7 +19,7 @@ namespace tokgate {
 namespace {
 
 constexpr std::size_t max_depth = 20;
-constexpr std::size_t max_weight = 4 << 20;
+constexpr std::size_t max_weight = 64 << 20;
 
 std::uint64_t line_of(const YAML::Mark& mark) {
   return mark.line < 0 ? 1 : static_cast<std::uint64_t>(mark.line) + 1;

@@ -27,7 +27,7 @@ struct Rules {
   }
 
   /// Remembered, since every case asks about the same few metrics.
-  mutable std::map<std::string, std::vector<const Rule*>, std::less<>> by_metric{};
+  mutable std::map<std::string, RuleIndex, std::less<>> by_metric{};
 };
 
 /// How far `value` is beyond `limit`, as a share of the bound or the baseline: positive if it

@@ -11,10 +11,25 @@
 namespace tokgate {
 namespace {
 
-// An absent dimension counts as the empty value.
-std::set<std::string_view> values_of(const Points& side, std::string_view key) {
-  std::set<std::string_view> values;
-  for (const auto& entry : side) values.insert(selected_value(entry.first, key));
+using Values = std::set<std::string_view>;
+
+// By dimension. An absent one counts as the empty value.
+std::map<std::string_view, Values> values_in(const Points& side) {
+  std::map<std::string_view, Values> values;
+  std::map<std::string_view, std::size_t> counts;
+  for (const auto& entry : side) {
+    const auto add = [&](std::string_view key, std::string_view value) {
+      values[key].insert(value);
+      ++counts[key];
+    };
+    add("format", selected_value(entry.first, "format"));
+    for (const auto& [key, value] : entry.first.dimensions) {
+      if (key != "format") add(key, value);
+    }
+  }
+  for (const auto& [key, count] : counts) {
+    if (count < side.size()) values[key].insert("");
+  }
   return values;
 }
 
@@ -64,19 +79,16 @@ bool differ_in_layout(const Points& a, const Points& b) {
 
 Reduction find_change(const Selection& base, const Selection& current,
                       std::vector<std::string>& notes) {
-  std::set<std::string> keys{"format"};
-  for (const Selection* side : {&base, &current}) {
-    for (const auto& entry : side->points) {
-      for (const auto& dimension : entry.first.dimensions) keys.insert(dimension.first);
-    }
-  }
+  std::map<std::string_view, Values> old_values = values_in(base.points);
+  std::map<std::string_view, Values> new_values = values_in(current.points);
+  for (const auto& entry : new_values) old_values.try_emplace(entry.first, Values{""});
   Reduction reduction;
   std::vector<std::string> changes;
   std::vector<std::string> unprinted;
   const bool other_layout = differ_in_layout(base.points, current.points);
-  for (const std::string& key : keys) {
-    const std::set<std::string_view> before = values_of(base.points, key);
-    const std::set<std::string_view> after = values_of(current.points, key);
+  for (const auto& [name, before] : old_values) {
+    const std::string key(name);
+    const Values& after = new_values.try_emplace(name, Values{""}).first->second;
     const Selector* from = selector_for(base.where, key);
     const Selector* to = selector_for(current.where, key);
     if (before.size() == 1 && after.size() == 1) {

@@ -40,11 +40,15 @@ const Result* run_with(const Point& point, std::string_view metric) {
 }
 
 std::vector<std::string_view> metrics_of(const Point& point) {
-  std::set<std::string_view> names;
+  std::vector<std::string_view> names;
+  names.reserve(point.runs.empty() ? 0 : point.runs.front()->metrics.size());
   for (const Result* run : point.runs) {
-    for (const auto& entry : run->metrics) names.insert(entry.first);
+    for (const auto& entry : run->metrics) {
+      const auto place = std::lower_bound(names.begin(), names.end(), entry.first);
+      if (place == names.end() || *place != entry.first) names.insert(place, entry.first);
+    }
   }
-  return {names.begin(), names.end()};
+  return names;
 }
 
 std::vector<std::string> metrics_in(const Points& points) {

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <set>
 #include <utility>
 
 #include "base/text.hpp"
@@ -16,29 +15,61 @@ namespace {
 
 using Group = std::vector<const Case*>;
 
-// A person's own title reads best, and a whole command line worst. Between those, the key that
-// splits the group into most parts keeps names short.
-std::string best_key(const Group& group) {
-  std::set<std::string_view> keys{"format"};
-  for (const Case* id : group) {
-    for (const auto& dimension : id->dimensions) keys.insert(dimension.first);
+// The members that have one key, by its value.
+using Parts = std::map<std::string_view, std::vector<std::size_t>>;
+
+// The keys that split the group, best first. A person's own title reads best, and a whole command
+// line worst. Between those, the key that gives most parts keeps names short.
+std::vector<std::pair<std::string_view, Parts>> splitting_keys(const Group& group) {
+  std::map<std::string_view, Parts> by_key;
+  for (std::size_t i = 0; i < group.size(); ++i) {
+    by_key["format"][selected_value(*group[i], "format")].push_back(i);
+    for (const auto& [key, value] : group[i]->dimensions) {
+      if (!value.empty() && key != "format") by_key[key][value].push_back(i);
+    }
   }
-  std::string_view best;
-  std::pair<int, std::size_t> best_score;
-  for (const std::string_view key : keys) {
-    std::set<std::string_view> values;
-    for (const Case* id : group) values.insert(selected_value(*id, key));
+  std::multimap<std::pair<int, std::size_t>, std::string_view, std::greater<>> ranked;
+  for (const auto& [key, parts] : by_key) {
+    std::size_t members = 0;
+    for (const auto& part : parts) members += part.second.size();
+    const std::size_t count = parts.size() + (members < group.size() ? 1 : 0);
     const int preference = key == "label" || key == capacity_key ? 4
                            : key == "format"                     ? 3
                            : key == "args" || key == "env"       ? 1
                                                                  : 2;
-    const std::pair score{preference, values.size()};
-    if (values.size() > 1 && score > best_score) {
-      best = key;
-      best_score = score;
-    }
+    if (count > 1) ranked.emplace(std::pair(preference, count), key);
   }
-  return std::string(best);
+  std::vector<std::pair<std::string_view, Parts>> keys;
+  keys.reserve(ranked.size());
+  for (const auto& entry : ranked) keys.emplace_back(entry.second, std::move(by_key[entry.second]));
+  return keys;
+}
+
+// Groups that are still to be told apart, with the keys that their names have so far.
+using Open = std::vector<std::pair<Group, std::vector<std::string>>>;
+
+// Returns false if no key splits it.
+bool split(Group group, const std::vector<std::string>& used, Open& open) {
+  constexpr std::size_t few = 50;
+  const std::size_t size = group.size();
+  std::size_t left = size;
+  for (const auto& [key, parts] : splitting_keys(group)) {
+    for (const auto& [value, members] : parts) {
+      Group part;
+      for (const std::size_t i : members) {
+        if (group[i] != nullptr) part.push_back(std::exchange(group[i], nullptr));
+      }
+      left -= part.size();
+      if (part.empty()) continue;
+      open.emplace_back(std::move(part), used);
+      if (!value.empty()) open.back().second.emplace_back(key);
+    }
+    // Ranking the keys anew for each that only a few cases have would take quadratic time.
+    if (left <= std::max(few, size / 2)) break;
+  }
+  std::erase(group, nullptr);
+  if (left > 0 && left < size) open.emplace_back(std::move(group), used);
+  return left < size;
 }
 
 // A case that needs no telling apart, beyond its format, should still be recognisable.
@@ -63,24 +94,15 @@ std::vector<std::string> introduction(const Case& id, std::vector<std::string> u
 CaseKeys telling_keys(std::vector<Case> cases) {
   CaseKeys keys;
   for (Case& id : cases) keys.try_emplace(std::move(id));
-  std::vector<std::pair<Group, std::vector<std::string>>> open(1);
+  Open open(1);
   for (const auto& entry : keys) open.back().first.push_back(&entry.first);
   std::vector<Fields> abridged = abridged_values(open.back().first);
   for (auto next = abridged.begin(); auto& entry : keys) entry.second.abridged = std::move(*next++);
   while (!open.empty()) {
     const auto [group, used] = std::move(open.back());
     open.pop_back();
-    const std::string key = group.size() > 1 ? best_key(group) : "";
-    if (key.empty()) {
-      for (const Case* id : group) keys[*id].keys = introduction(*id, used);
-      continue;
-    }
-    std::map<std::string_view, Group> parts;
-    for (const Case* id : group) parts[selected_value(*id, key)].push_back(id);
-    for (auto& [value, part] : parts) {
-      open.emplace_back(std::move(part), used);
-      if (!value.empty()) open.back().second.push_back(key);
-    }
+    if (group.size() > 1 && split(group, used, open)) continue;
+    for (const Case* id : group) keys[*id].keys = introduction(*id, used);
   }
   return keys;
 }

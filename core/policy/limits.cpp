@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <set>
 
 #include "base/wording.hpp"
 
@@ -106,20 +107,20 @@ bool applies_to(const Rule& rule, const Result& run, std::string_view metric) {
   return names_metric(rule, metric) && selects(rule.where, run.id) && conditions_hold(rule, run);
 }
 
-std::vector<const Rule*> rules_naming(const Policy& policy, std::string_view metric) {
+RuleIndex rules_naming(const Policy& policy, std::string_view metric) {
   std::vector<const Rule*> rules;
   for (const Rule& rule : policy.rules) {
     if (names_metric(rule, metric)) rules.push_back(&rule);
   }
-  return rules;
+  return RuleIndex(rules);
 }
 
-std::vector<AppliedLimit> limits_for(std::span<const Rule* const> rules, const Case& id,
-                                     Better better, const Result* run) {
+std::vector<AppliedLimit> limits_for(const RuleIndex& rules, const Case& id, Better better,
+                                     const Result* run) {
   std::vector<AppliedLimit> applied;
-  for (const Rule* const naming : rules) {
+  for (const Rule* const naming : rules.selecting(id)) {
     const Rule& rule = *naming;
-    if (!selects(rule.where, id) || (run != nullptr && !conditions_hold(rule, *run))) continue;
+    if (run != nullptr && !conditions_hold(rule, *run)) continue;
     if (rule.limits.empty()) {
       std::erase_if(applied,
                     [&](const AppliedLimit& earlier) { return can_replace(rule, *earlier.rule); });
@@ -199,20 +200,29 @@ std::vector<Warning> idle_capacities(const Policy& policy, std::span<const Resul
 
 std::vector<Warning> idle_rules(const Policy& policy, std::span<const Result* const> results) {
   std::vector<Warning> warnings = idle_capacities(policy, results);
+  std::vector<const Rule*> own;
   for (const Rule& rule : policy.rules) {
-    if (rule.shipped) continue;
-    const auto selected = [&](const Result* result) { return selects(rule.where, result->id); };
-    const auto governed = [&](const Result* result) {
-      return selected(result) &&
-             std::any_of(result->metrics.begin(), result->metrics.end(),
-                         [&](const auto& entry) { return names_metric(rule, entry.first); });
-    };
-    if (std::none_of(results.begin(), results.end(), selected)) {
+    if (!rule.shipped) own.push_back(&rule);
+  }
+  const RuleIndex index(own);
+  std::set<const Rule*> selecting;
+  std::set<const Rule*> governing;
+  for (const Result* result : results) {
+    for (const Rule* rule : index.selecting(result->id)) {
+      selecting.insert(rule);
+      if (!governing.contains(rule) &&
+          std::any_of(result->metrics.begin(), result->metrics.end(),
+                      [&](const auto& entry) { return names_metric(*rule, entry.first); }))
+        governing.insert(rule);
+    }
+  }
+  for (const Rule* const idle : own) {
+    const Rule& rule = *idle;
+    if (!selecting.contains(idle)) {
       warnings.push_back({fmt::format("the rule '{}' does nothing: where {} matches no case",
                                       rule.name, to_text(rule.where)),
                           rule.source});
-    } else if (rule.severity != Severity::off &&
-               std::none_of(results.begin(), results.end(), governed)) {
+    } else if (rule.severity != Severity::off && !governing.contains(idle)) {
       warnings.push_back(
           {fmt::format("the rule '{}' does nothing: none of its cases has its metrics", rule.name),
            rule.source});

@@ -9,6 +9,7 @@
 
 #include "model/catalog.hpp"
 #include "policy/policy.hpp"
+#include "policy/rule_index.hpp"
 
 namespace tokgate {
 
@@ -29,14 +30,14 @@ inline bool gates_change(const AppliedLimit& applied) {
   return needs_baseline(applied.limit.kind) && applied.rule->severity == Severity::fail;
 }
 
-/// The rules whose `metric` matches, in order.
-std::vector<const Rule*> rules_naming(const Policy& policy, std::string_view metric);
+/// The rules whose `metric` matches.
+RuleIndex rules_naming(const Policy& policy, std::string_view metric);
 
 /// Of those, for each kind of limit the last matching rule, and every `invalid` rule that no later
 /// rule of the same name replaces. A tighter `warn` rule leaves a failing limit in place. Without
 /// `run`, the conditions on what was measured are taken to hold.
-std::vector<AppliedLimit> limits_for(std::span<const Rule* const> rules, const Case& id,
-                                     Better better, const Result* run = nullptr);
+std::vector<AppliedLimit> limits_for(const RuleIndex& rules, const Case& id, Better better,
+                                     const Result* run = nullptr);
 
 /// Whether the rule's `metric`, `where` and conditions all match.
 bool applies_to(const Rule& rule, const Result& run, std::string_view metric);

@@ -4,6 +4,7 @@
 #include <boost/math/statistics/univariate_statistics.hpp>
 #include <cmath>
 #include <limits>
+#include <tuple>
 
 namespace tokgate {
 namespace {
@@ -98,19 +99,41 @@ class Fitter {
   std::vector<Sums> sums_{1};
 };
 
+// Where the last stretch may start, and the cost of all up to here if it does.
+struct Candidate {
+  std::size_t from;
+  double cost = 0;
+};
+
+// A beam search keeps the time linear: the newest candidates stay, and the cheapest of the others.
+void prune(std::vector<Candidate>& candidates) {
+  constexpr std::ptrdiff_t newest = 30;
+  constexpr std::ptrdiff_t cheapest = 60;
+  if (std::ssize(candidates) <= 2 * newest + cheapest) return;
+  const auto older = candidates.end() - newest;
+  std::nth_element(candidates.begin(), candidates.begin() + cheapest, older,
+                   [](const Candidate& a, const Candidate& b) {
+                     return std::tie(a.cost, a.from) < std::tie(b.cost, b.from);
+                   });
+  candidates.erase(candidates.begin() + cheapest, older);
+}
+
 // Optimal partitioning: the stretches with the least squared error plus penalties.
 std::vector<Stretch> partition(const Fitter& fitter, std::size_t start, std::size_t end,
                                double penalty) {
   Values cost(end - start + 1, std::numeric_limits<double>::infinity());
   std::vector<Stretch> ending_at(cost.size(), fitter.level(start, end));
   cost[0] = 0;
+  std::vector<Candidate> candidates;
   for (std::size_t to = start + shortest_level; to <= end; ++to) {
-    for (std::size_t from = start; from + shortest_level <= to; ++from) {
-      const Stretch stretch = fitter.best(from, to);
-      const double total =
-          cost[from - start] + stretch.error + (stretch.slope == 0 ? 1 : 2) * penalty;
-      if (total >= cost[to - start]) continue;
-      cost[to - start] = total;
+    prune(candidates);
+    candidates.push_back({to - shortest_level});
+    for (Candidate& candidate : candidates) {
+      const Stretch stretch = fitter.best(candidate.from, to);
+      candidate.cost =
+          cost[candidate.from - start] + stretch.error + (stretch.slope == 0 ? 1 : 2) * penalty;
+      if (candidate.cost >= cost[to - start]) continue;
+      cost[to - start] = candidate.cost;
       ending_at[to - start] = stretch;
     }
   }

@@ -1,6 +1,7 @@
 // Loading a baseline, matching a run with it, and judging.
 #include <benchmark/benchmark.h>
 
+#include "baseline/replay.hpp"
 #include "baseline/store.hpp"
 #include "bench/inputs.hpp"
 #include "judge/judge.hpp"

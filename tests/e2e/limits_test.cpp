@@ -87,11 +87,11 @@ TEST_F(Limits, OnOneResult) {
 }
 
 TEST_F(Limits, OnAPolicy) {
-  refuses_policy("version: 1\n" + times(1 << 19, "#\n"), "1 MiB");
+  refuses_policy("version: 1\n" + times(1 << 23, "#\n"), "16 MiB");
   refuses_policy("version: 1\nrules: " + times(21, "[") + times(21, "]"), "20 levels");
   std::string aliases = "version: 1\nrules: [&a0 [x, x]";
   for (int i = 1; i < 40; ++i) aliases += fmt::format(", &a{0} [*a{1}, *a{1}]", i, i - 1);
-  refuses_policy(aliases + "]", "4 MiB");
+  refuses_policy(aliases + "]", "64 MiB");
 }
 
 TEST_F(Limits, OnARecord) {

@@ -12,6 +12,7 @@
 #include "base/digest.hpp"
 #include "base/utf8.hpp"
 #include "baseline/order.hpp"
+#include "baseline/replay.hpp"
 #include "baseline/store.hpp"
 #include "draft/draft.hpp"
 #include "gate/next_steps.hpp"

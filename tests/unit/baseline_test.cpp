@@ -1,5 +1,6 @@
 #include <filesystem>
 
+#include "baseline/replay.hpp"
 #include "baseline/store.hpp"
 #include "disk/file.hpp"
 #include "disk/folder.hpp"

@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "base/wording.hpp"
+#include "baseline/replay.hpp"
 #include "baseline/store.hpp"
 #include "cli/options.hpp"
 #include "disk/file.hpp"

@@ -10,6 +10,7 @@
 #include "disk/folder.hpp"
 #include "disk/writing.hpp"
 #include "gate/recorded.hpp"
+#include "policy/load.hpp"
 #include "report/common/page.hpp"
 #include "report/listing/suggestion_yaml.hpp"
 
@@ -57,6 +58,11 @@ ExitCode suggest_policy(const Arguments& arguments) {
   suggestion.baseline = path_from(output, history_summary.baseline);
 
   const std::string text = suggestion_yaml(suggestion);
+  if (text.size() > max_policy_mib << 20)
+    throw Error(
+        fmt::format("a rule for each of these cases would be beyond a policy's limit of {} MiB",
+                    max_policy_mib),
+        "choose some with --where, and give the rest one rule");
   if (output.empty()) {
     write_standard_output(text);
     return exit_passed;
