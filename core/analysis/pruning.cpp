@@ -17,9 +17,12 @@ std::vector<Pairing> views_of(const History& baseline, const Rules& rules) {
   for (const auto& [id, series] : baseline) {
     std::map<Fields, Pairing> by_hardware;
     Pairing all{&id};
+    Pairing* same = nullptr;
     for (const Point& point : series) {
-      by_hardware.try_emplace(hardware_in(hardware_of(point)), Pairing{&id})
-          .first->second.history.push_back(&point);
+      if (same == nullptr || hardware_of(point) != hardware_of(*all.history.back()))
+        same =
+            &by_hardware.try_emplace(hardware_in(hardware_of(point)), Pairing{&id}).first->second;
+      same->history.push_back(&point);
       all.history.push_back(&point);
     }
     if (by_hardware.size() > 1) views.push_back(std::move(all));

@@ -118,11 +118,12 @@ std::vector<Grid> case_tables(const Points& points, std::span<const std::string>
 }
 
 std::vector<Grid> curve_tables(const Points& points, const Rules& rules) {
-  const CaseKeys keys = telling_keys(cases_of(points));
+  CaseKeys keys;
   std::vector<Grid> grids;
   for (const auto& [id, point] : points) {
     for (const Curve& curve : point.runs.back()->curves) {
       if (curve.x.size() < 2) continue;
+      if (keys.empty()) keys = telling_keys(cases_of(points));
       Grid grid{
           .title = fmt::format("{} along {}: {}", curve.metric, curve.axis, case_name(id, keys)),
           .columns = {{curve.axis, Kind::figure},

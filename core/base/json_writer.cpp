@@ -5,13 +5,15 @@
 #include <cmath>
 #include <utility>
 
+#include "base/charset.hpp"
 #include "base/utf8.hpp"
 
 namespace tokgate {
 
 JsonWriter& JsonWriter::key(std::string_view name) {
   string(name);
-  text_ += ": ";
+  text_ += ':';
+  text_ += ' ';
   after_key_ = true;
   return *this;
 }
@@ -26,8 +28,15 @@ JsonWriter& JsonWriter::end() {
 }
 
 JsonWriter& JsonWriter::string(std::string_view value) {
-  raw("\"");
+  separate();
+  text_ += '"';
+  static constexpr Charset plain_signs =
+      Charset(" !$%&'()*+,-./:;<=>?@[]^_`{|}~").with_letters_and_digits();
   while (!value.empty()) {
+    const std::size_t plain = plain_signs.run_in(value);
+    text_.append(value.substr(0, plain));
+    value.remove_prefix(plain);
+    if (value.empty()) break;
     const std::string_view character = first_character(value);
     const char32_t code = code_point(character);
     // A CI runner obeys ##[ anywhere in a line of standard output.

@@ -5,16 +5,24 @@
 
 namespace tokgate {
 
+// Logs and records mostly have their cases in order, so each search starts where the last ended.
 Points pool(std::span<const Result> results) {
   Points points;
-  for (const Result& result : results) points[result.id].runs.push_back(&result);
+  auto next = points.end();
+  for (const Result& result : results) {
+    next = points.try_emplace(next, result.id);
+    (next++)->second.runs.push_back(&result);
+  }
   return points;
 }
 
 void extend(History& history, std::span<const Result> results, std::size_t order,
             const Origin* origin) {
+  auto next = history.begin();
   for (const Result& result : results) {
-    Series& series = history[result.id];
+    if (next == history.end() || next->first != result.id)
+      next = history.try_emplace(result.id).first;
+    Series& series = (next++)->second;
     // A policy that drops a dimension may bring two machines' runs into one case.
     const bool same_point = !series.empty() && series.back().order == order &&
                             same_hardware(hardware_of(series.back()), result.environment);

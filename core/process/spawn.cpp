@@ -1,10 +1,12 @@
 #include "process/spawn.hpp"
 
+#include <fcntl.h>
 #include <fmt/format.h>
 #include <spawn.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <csignal>
 #include <cstring>
 #include <system_error>
@@ -42,8 +44,6 @@ pid_t spawn(std::vector<std::string> words, const ProcessOptions& options,
   posix_spawn_file_actions_init(&files);
   for (std::size_t i = 0; i < streams.size(); ++i)
     posix_spawn_file_actions_adddup2(&files, streams.at(i), static_cast<int>(i));
-  const bool moves = !options.directory.empty();
-  if (moves) posix_spawn_file_actions_addchdir_np(&files, options.directory.c_str());
   sigset_t ignored_here;
   sigemptyset(&ignored_here);
   sigaddset(&ignored_here, SIGPIPE);
@@ -54,9 +54,16 @@ pid_t spawn(std::vector<std::string> words, const ProcessOptions& options,
   const int session = attachment == Attachment::detached ? POSIX_SPAWN_SETSID : 0;
   posix_spawnattr_setflags(&attributes, static_cast<short>(POSIX_SPAWN_SETSIGDEF | session));
 
+  // Before glibc 2.29 a child can only inherit its directory.
+  const bool moves = !options.directory.empty();
+  const int here = moves ? open(".", O_RDONLY | O_CLOEXEC) : -1;
   pid_t child = 0;
-  const int code = posix_spawnp(&child, words[0].c_str(), &files, &attributes,
-                                pointers_to(words).data(), pointers_to(variables).data());
+  const int code = moves && (here < 0 || chdir(options.directory.c_str()) != 0)
+                       ? errno
+                       : posix_spawnp(&child, words[0].c_str(), &files, &attributes,
+                                      pointers_to(words).data(), pointers_to(variables).data());
+  if (here >= 0 && (fchdir(here) != 0 || close(here) != 0))
+    throw std::system_error(errno, std::generic_category(), "fchdir");
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&files);
   if (code == 0) return child;

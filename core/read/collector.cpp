@@ -97,14 +97,27 @@ void Collector::require_owner(std::uint64_t handle, const Plugin& plugin) const 
     throw AbiViolation("it named a result that it hasn't begun");
 }
 
-// Every result of a file has much the same keys.
-bool Collector::is_secret(std::uint32_t what, std::string_view key) {
-  const bool is_dimension = what == TOKGATE_SET_DIMENSION;
-  auto& harmless = is_dimension ? harmless_dimensions_ : harmless_facts_;
-  if (harmless.contains(key)) return false;
-  if (is_dimension ? surely_names_secret(key) : names_secret(key)) return true;
-  harmless.emplace(key);
-  return false;
+// Every result of a file has much the same keys, and mostly the values of the one before.
+void Collector::put_cleaned(Result& result, bool is_dimension, std::string_view key,
+                            std::string_view value) {
+  auto& known = is_dimension ? last_dimensions_ : last_facts_;
+  auto last = known.find(key);
+  if (last == known.end()) {
+    auto first = std::make_unique<LastValue>(
+        LastValue{std::string(key), is_dimension ? surely_names_secret(key) : names_secret(key),
+                  well_formed(key)});
+    const std::string_view own_key = first->given_key;
+    last = known.emplace(own_key, std::move(first)).first;
+  }
+  LastValue& seen = *last->second;
+  if (seen.is_secret || key.empty()) return;
+  if (seen.given != value) {
+    seen.given = value;
+    seen.cleaned = well_formed(stable_value(key, value));
+  }
+  if (!seen.cleaned.empty())
+    (is_dimension ? result.id.dimensions : result.environment)
+        .insert_or_assign(seen.key, seen.cleaned);
 }
 
 void Collector::set(std::uint64_t handle, std::uint32_t what, std::string_view key,
@@ -118,10 +131,10 @@ void Collector::set(std::uint64_t handle, std::uint32_t what, std::string_view k
     result.context = digest(value);
     result.environment.erase("section");
   } else if (what == TOKGATE_SET_DIMENSION) {
-    if (!is_secret(what, key)) put(result.id.dimensions, key, stable_value(key, value));
+    put_cleaned(result, true, key, value);
     require_at_most(max_dimensions, "dimensions", result.id.dimensions.size(), result);
   } else if (what == TOKGATE_SET_ENVIRONMENT) {
-    if (!is_secret(what, key)) put(result.environment, key, stable_value(key, value));
+    put_cleaned(result, false, key, value);
   } else if (what == TOKGATE_SET_FORMAT) {
     result.id.format = well_formed(value);
   } else if (what == TOKGATE_SET_INVALID) {

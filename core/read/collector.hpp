@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "context/log_context.hpp"
@@ -97,7 +98,15 @@ class Collector {
   };
 
   Open& open(std::uint64_t handle) { return open_[handle - 1]; }
-  bool is_secret(std::uint32_t what, std::string_view key);
+  struct LastValue {
+    std::string given_key;
+    bool is_secret;
+    std::string key;
+    std::string given{};
+    std::string cleaned{};
+  };
+
+  void put_cleaned(Result& result, bool is_dimension, std::string_view key, std::string_view value);
   void note_unmeasured(const Open& entry, std::string_view metric, double value,
                        std::uint64_t line);
   void warn_of_silent_commands();
@@ -116,8 +125,8 @@ class Collector {
   Trace* trace_;
   const char* layout_ = "text";
   std::deque<Open> open_;
-  std::set<std::string, std::less<>> harmless_dimensions_;
-  std::set<std::string, std::less<>> harmless_facts_;
+  std::unordered_map<std::string_view, std::unique_ptr<LastValue>> last_dimensions_;
+  std::unordered_map<std::string_view, std::unique_ptr<LastValue>> last_facts_;
   std::vector<Warning> warnings_;
   std::size_t unlisted_warnings_ = 0;
   bool doubted_heading_ = false;

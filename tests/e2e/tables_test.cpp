@@ -79,6 +79,18 @@ TEST_F(Tabulating, ThreeRunsStandInTheOrderGivenAndGetNoVerdict) {
   expect(2, "tokgate compare z y x --same-output");
 }
 
+TEST_F(Tabulating, CasesThatShareNoDimensionAreStillToldApart) {
+  std::string results;
+  for (int i = 0; i < 300; ++i)
+    results += fmt::format(
+        R"({}{{"dimensions": {{"knob{}": "on"}}, "metrics": {{"decode_tps": {{"value": {}}}}}}})",
+        i == 0 ? "" : ",", i, 1000 + i);
+  write("run", R"({"schema": 1, "results": [)" + results + "]}");
+  const std::string text = unwrapped(expect(0, "tokgate show run"));
+  for (int i = 0; i < 300; ++i)
+    EXPECT_THAT(text, HasSubstr(fmt::format(" knob{}=on {}", i, 1000 + i)));
+}
+
 TEST_F(Tabulating, AWideTableLosesNoColumn) {
   const std::string text = expect(
       0, "./sweep.sh 1 1 $(seq 30) | tokgate show - --columns concurrency --metric ttft_ms.p99");

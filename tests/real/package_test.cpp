@@ -41,10 +41,30 @@ TEST_F(RealPackage, TheTarballNeedsOnlyTheLanguagesRuntime) {
   EXPECT_THAT(libraries, HasSubstr("my tools/bin/../lib/tokgate/runtime/libyaml-cpp"));
   for (const std::string_view line : sdk::split(libraries, "\n")) {
     if (!sdk::contains(line, "=>") || sdk::contains(line, "my tools")) continue;
-    EXPECT_THAT(std::string(sdk::before(line, ".so")),
-                testing::AnyOf("libc", "libm", "libgcc_s", "libstdc++"));
+    EXPECT_THAT(
+        std::string(sdk::before(line, ".so")),
+        testing::AnyOf("libc", "libm", "libdl", "librt", "libpthread", "libgcc_s", "libstdc++"));
   }
-  expect(0, "ls 'my tools'/share/doc/tokgate/libraries/libre2*/copyright");
+  expect(0, "ls 'my tools'/share/doc/tokgate/libraries/*re2*/*");
+  if (run("command -v micromamba").code != 0) return;
+  EXPECT_THAT(libraries, Not(testing::ContainsRegex("libstdc[^ ]* => /(usr|lib)")));
+  const std::string newest = expect(
+      0, R"(find 'my tools' -name '*.so*' -o -path '*/bin/tokgate' | xargs -d '\n' objdump -T |
+      sed -n 's/.*GLIBC_2\.\([0-9]*\).*/\1/p' | sort -n | tail -n 1)");
+  EXPECT_LE(std::stoi(newest), 28);
+}
+
+TEST_F(RealPackage, TheWheelInstallsIntoAFreshEnvironmentAndIsRemovedWhole) {
+  expect(0, "python3 -m venv env && env/bin/pip install --no-index --disable-pip-version-check " +
+                package(".whl"));
+  expect_gate("env");
+  expect(0,
+         "env/bin/tokgate plugin new fast --language cpp && cmake -S fast -B fast/built "
+         "-DCMAKE_PREFIX_PATH=\"$PWD/env\" && cmake --build fast/built && ctest --test-dir "
+         "fast/built");
+  expect(
+      0,
+      "env/bin/pip uninstall --yes tokgate && test -z \"$(find env -type f -path '*tokgate*')\"");
 }
 
 TEST_F(RealPackage, TheDebNamesItsLibrariesAndIsRemovedWhole) {

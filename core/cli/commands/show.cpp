@@ -60,8 +60,9 @@ ExitCode show(const Arguments& arguments) {
   Session session(session_options(arguments));
   std::vector<Explanation> explanations;
   if (arguments.has(explain_option)) session.explain_to(explanations);
-  Run run;
-  Points points;
+  // The process ends without freeing these, which would take a tenth of its time.
+  static Run run;
+  static Points points;
   try {
     run = session.read(arguments.operands);
     if (!session.policy().capacity.empty()) session.note_idle_capacities(run);

@@ -1,8 +1,9 @@
 // llama-bench, from llama.cpp and ik_llama.cpp, in its five layouts. A row is a result.
 #include <algorithm>
-#include <map>
+#include <deque>
 #include <set>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "row.hpp"
@@ -81,32 +82,42 @@ class LlamaBench {
 
   bool nested(Value record) { return json(record); }
 
-  // These change with the build or the machine, so they identify a case only in a log where rows
-  // differ in nothing else. The file comes last, since Markdown doesn't have it.
   void finish() {
-    for (const char* key : {"backend", "size", "model_file"}) {
-      std::map<std::pair<std::uint64_t, Facts>, std::set<std::string>> values;
-      bool collides = false;
+    for (std::size_t k = 0; k < incidental.size(); ++k) {
+      std::unordered_map<std::size_t, const std::string*> first_values;
+      const auto differs = [&](const Emitted& emitted) {
+        return emitted.values.at(k) != rows_.front().values.at(k);
+      };
+      const auto collides = [&](const Emitted& emitted) {
+        const std::string* value = emitted.values.at(k);
+        return !value->empty() &&
+               first_values.emplace(emitted.identity, value).first->second != value;
+      };
+      if (std::none_of(rows_.begin(), rows_.end(), differs) ||
+          std::none_of(rows_.begin(), rows_.end(), collides))
+        continue;
       for (Emitted& emitted : rows_) {
-        const std::string& value = emitted.row.environment[key];
-        auto& of_case = values[{emitted.section, emitted.row.dimensions}];
-        if (!value.empty()) of_case.insert(value);
-        collides = collides || of_case.size() > 1;
-      }
-      if (!collides) continue;
-      for (Emitted& emitted : rows_) {
-        emitted.row.dimensions[key] = emitted.row.environment[key];
-        emitted.result.dimension(key, emitted.row.environment[key]);
+        emitted.identity += hash_of(incidental.at(k), *emitted.values.at(k));
+        emitted.result.dimension(incidental.at(k), *emitted.values.at(k));
       }
     }
   }
 
  private:
+  // These change with the build or the machine, so they identify a case only in a log where rows
+  // differ in nothing else. The file comes last, since Markdown doesn't have it.
+  static constexpr std::array incidental{"backend", "size", "model_file"};
+
   struct Emitted {
     Result result;
-    Row row;
-    std::uint64_t section;
+    std::size_t identity;  ///< The sum of the hashes of its section and its dimensions.
+    std::array<const std::string*, incidental.size()> values{};
   };
+
+  static std::size_t hash_of(std::string_view key, std::string_view value) {
+    const std::hash<std::string_view> hash;
+    return (hash(key) | 1U) * hash(value);
+  }
 
   static bool is_markdown(Value row) {
     return row["model"].exists() && row["test"].exists() && row["t/s"].exists();
@@ -137,7 +148,14 @@ class LlamaBench {
       result.invalid("its test ran, but its row has no usable rate");
     sample_llama_memory(result, source);
     section_ = out_.section(line);
-    rows_.push_back({result, std::move(row), section_});
+    Emitted& emitted = rows_.emplace_back(Emitted{result, section_});
+    for (const auto& [key, value] : row.dimensions) emitted.identity += hash_of(key, value);
+    for (std::size_t k = 0; k < incidental.size(); ++k) {
+      const std::string& value = row.environment[incidental.at(k)];
+      const std::string* last = rows_.size() > 1 ? rows_.end()[-2].values.at(k) : nullptr;
+      emitted.values.at(k) =
+          last != nullptr && *last == value ? last : &*values_.insert(value).first;
+    }
     return result;
   }
 
@@ -168,7 +186,8 @@ class LlamaBench {
   Output out_;
   LlamaLog log_;
   std::vector<Result> table_;  ///< Those that wait for the footer.
-  std::vector<Emitted> rows_;
+  std::deque<Emitted> rows_;
+  std::set<std::string> values_;  ///< Those that the rows point to.
   std::uint64_t section_ = 0;
 };
 

@@ -1,7 +1,7 @@
 // One row of llama-bench, in the same words whichever layout it came from.
 #pragma once
 
-#include <map>
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <vector>
@@ -13,7 +13,18 @@ namespace llama_bench {
 
 using namespace tokgate::sdk;
 
-using Facts = std::map<std::string, std::string>;
+/// A row has a few, and a log may have very many rows, so this is no tree.
+struct Facts : std::vector<std::pair<std::string, std::string>> {
+  using vector::vector;
+
+  std::string& operator[](std::string_view key) {
+    constexpr std::size_t usual = 5;
+    if (empty()) reserve(usual);
+    const auto found =
+        std::find_if(begin(), end(), [&](const value_type& fact) { return fact.first == key; });
+    return (found == end() ? emplace_back(key, "") : *found).second;
+  }
+};
 
 struct Row {
   Facts dimensions;
@@ -47,15 +58,16 @@ inline std::string two_decimals(double value) {
 }
 
 inline void read_setting(Row& row, Value cell) {
-  const std::string name(llama_setting_name(cell.key()));
+  const std::string_view name = llama_setting_name(cell.key());
   std::string value = setting_text(cell.text());
   if (name.empty() || value.empty() || is_llama_memory(name)) return;
   if (name == "model" || name == "model_type") {
     // Builds of 2023 said "llama 7B mostly Q4_0".
     if (const std::size_t at = value.find(" mostly "); at != std::string::npos) value.erase(at, 7);
-    row.dimensions["model"] = value;
+    row.dimensions["model"] = std::move(value);
   } else if (name == "f16_kv") {
-    row.dimensions["type_k"] = row.dimensions["type_v"] = value == "1" ? "f16" : "f32";
+    for (const char* cache : {"type_k", "type_v"})
+      row.dimensions[cache] = value == "1" ? "f16" : "f32";
   } else if (name == "ts") {
     // A locale or a spreadsheet may have rewritten its numbers.
     std::vector<std::string> shares;
@@ -64,7 +76,7 @@ inline void read_setting(Row& row, Value cell) {
                                            : std::string(share));
     row.dimensions[name] = join(shares, "/");
   } else {
-    row.dimensions[name] = value;
+    row.dimensions[name] = std::move(value);
   }
 }
 

@@ -4,6 +4,7 @@
 #include <iterator>
 #include <map>
 #include <string>
+#include <vector>
 
 #include "tokgate/metric.hpp"
 
@@ -62,24 +63,26 @@ void from_sweep(const Results& results, const Sweep& sweep) {
 }
 
 void derive(const Results& results) {
-  std::map<std::string, Sweep> sweeps;
+  std::vector<std::pair<std::size_t, double>> depths;
   for (std::size_t i = 0; i < results.size(); ++i) {
     if (std::isnan(results.get(i, "decode_tps").value)) continue;
     from_curve(results, i);
-    const auto dimensions = results.dimensions(i);
-    const auto is_depth = [](const auto& dimension) { return dimension.first == "depth"; };
-    const auto found = std::find_if(dimensions.begin(), dimensions.end(), is_depth);
-    const std::optional<double> depth =
-        found == dimensions.end() ? std::nullopt : parse_plain(found->second);
-    if (!depth) continue;
+    if (const std::optional<double> depth = parse_plain(results.dimension(i, "depth")))
+      depths.emplace_back(i, *depth);
+  }
+  if (std::all_of(depths.begin(), depths.end(),
+                  [&](const auto& row) { return row.second == depths.front().second; }))
+    return;
+  std::map<std::string, Sweep> sweeps;
+  for (const auto& [i, depth] : depths) {
     std::string rest = std::string(results.file(i)).append(1, '\0').append(results.format(i));
-    for (const auto& [key, value] : dimensions) {
+    for (const auto& [key, value] : results.dimensions(i)) {
       if (key != "depth") rest.append(1, '\0').append(key).append(1, '\0').append(value);
     }
     Sweep& sweep = sweeps[rest];
     // A depth that comes again starts a second run of the sweep.
-    if (sweep.contains(*depth)) from_sweep(results, std::exchange(sweep, {}));
-    sweep.emplace(*depth, i);
+    if (sweep.contains(depth)) from_sweep(results, std::exchange(sweep, {}));
+    sweep.emplace(depth, i);
   }
   for (const auto& entry : sweeps) from_sweep(results, entry.second);
 }

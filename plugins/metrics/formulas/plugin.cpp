@@ -32,9 +32,8 @@ struct Descriptor : tokgate_plugin {
 Figures input_of(const Results& results, std::size_t i, const std::string& name,
                  const Values& fallbacks) {
   if (const Figures metric = results.get(i, name); !std::isnan(metric.value)) return metric;
-  for (const auto& [key, value] : results.dimensions(i)) {
-    if (key == name) return {.value = parse_plain(value).value_or(not_measured)};
-  }
+  if (const std::string_view value = results.dimension(i, name); !value.empty())
+    return {.value = parse_plain(value).value_or(not_measured)};
   const auto found = fallbacks.find(name);
   return {.value = found == fallbacks.end() ? not_measured : found->second};
 }
