@@ -20,7 +20,8 @@ def needed_glibc(files: list[Path]) -> int:
     """The minor version, from the symbols that the programs and libraries ask for."""
     binaries = [file for file in files if file.read_bytes().startswith(b"\x7fELF")]
     headers = subprocess.check_output(["objdump", "--private-headers", *binaries], text=True)
-    return max(int(minor) for minor in re.findall(r"\bGLIBC_2\.(\d+)", headers))
+    # The oldest that tokgate is built against. Not every feature that it uses has a symbol.
+    return max(28, *(int(minor) for minor in re.findall(r"\bGLIBC_2\.(\d+)", headers)))
 
 
 def make_wheel(prefix: Path, folder: Path) -> Path:

@@ -48,3 +48,13 @@ foreach(library IN LISTS libraries)
     file(INSTALL ${licences} DESTINATION ${CMAKE_INSTALL_PREFIX}/share/doc/tokgate/libraries/${package})
   endif()
 endforeach()
+
+# conda's compiler adds its own folder to every search path, and users have no such folder.
+if(conda_prefix)
+  set(prefix $ENV{DESTDIR}${CMAKE_INSTALL_PREFIX})
+  file(RPATH_SET FILE ${prefix}/bin/tokgate NEW_RPATH "$ORIGIN/../${runtime_dir}")
+  file(GLOB plugins ${prefix}/lib/tokgate/plugins/*.so)
+  foreach(plugin IN LISTS plugins)
+    file(RPATH_SET FILE ${plugin} NEW_RPATH "$ORIGIN/../runtime")
+  endforeach()
+endif()

@@ -31,7 +31,8 @@ TEST_F(LongHistory, ItsVerdictIsThatOfTheWholeHistory) {
   // A page draws every record, so they are all held for it.
   EXPECT_EQ(expect(1, check), expect(1, check + " --report html=page.html"));
   EXPECT_THAT(unwrapped(expect(1, check)),
-              AllOf(HasSubstr("since commit n100"), HasSubstr("The losses have added up"),
+              AllOf(HasSubstr("since commit n100"),
+                    HasSubstr("beyond max_drift 7.5%. Measured from the first level, at commit n0"),
                     HasSubstr(R"("missing": 1)")));
   expect(0,
          "tokgate baseline rename --baseline b --where label=a --to label=d && tokgate baseline "

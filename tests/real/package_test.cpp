@@ -52,6 +52,8 @@ TEST_F(RealPackage, TheTarballNeedsOnlyTheLanguagesRuntime) {
       0, R"(find 'my tools' -name '*.so*' -o -path '*/bin/tokgate' | xargs -d '\n' objdump -T |
       sed -n 's/.*GLIBC_2\.\([0-9]*\).*/\1/p' | sort -n | tail -n 1)");
   EXPECT_LE(std::stoi(newest), 28);
+  EXPECT_THAT(expect(0, "echo " + package(".whl")), HasSubstr("manylinux_2_28_"));
+  expect(0, "! grep -r tokgate-ci 'my tools'/bin 'my tools'/lib");
 }
 
 TEST_F(RealPackage, TheWheelInstallsIntoAFreshEnvironmentAndIsRemovedWhole) {
