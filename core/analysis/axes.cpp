@@ -85,13 +85,27 @@ void mask_echo(Case& shared, const std::string& value) {
   args->second = sdk::join(words, " ");
 }
 
+// A title such as "8 clients" repeats it too.
+void mask_number(std::string& text, const std::string& value) {
+  const std::vector<Span> numbers = numbers_in(text);
+  const auto echo = std::find_if(numbers.rbegin(), numbers.rend(), [&](Span number) {
+    return text.substr(number.start, number.end - number.start) == value;
+  });
+  if (echo != numbers.rend())
+    text = fmt::format("{}*{}", text.substr(0, echo->start), text.substr(echo->end));
+}
+
 }  // namespace
 
 std::vector<Case> without_axis(std::span<const Case* const> cases, const std::string& key) {
   std::vector<Case> shared = without_echoes(cases);
   for (std::size_t i = 0; i < cases.size(); ++i) {
     shared[i].dimensions.erase(key);
-    mask_echo(shared[i], cases[i]->dimensions.at(key));
+    const std::string& value = cases[i]->dimensions.at(key);
+    mask_echo(shared[i], value);
+    for (auto& [name, text] : shared[i].dimensions) {
+      if (sdk::is_among(name, {"label", "file"})) mask_number(text, value);
+    }
   }
   return shared;
 }

@@ -161,4 +161,10 @@ std::vector<Result> capacities_in(std::span<const Result> results, const Rules& 
   return found;
 }
 
+bool is_capacity(const Result& result, const CapacityGoal& goal) {
+  return field(result.id.dimensions, capacity_key) == goal.name &&
+         std::any_of(rates.begin(), rates.end(),
+                     [&](const auto& rate) { return result.metrics.contains(rate.second); });
+}
+
 }  // namespace tokgate

@@ -130,6 +130,19 @@ void add_geomean(Grid& grid, std::size_t first, std::size_t columns) {
         "The geomean is of the {} with a valid figure in every column.", counted(count, "row")));
 }
 
+Pivot without_empty_columns(Pivot pivot, const std::string& metric) {
+  for (auto x = std::ssize(pivot.titles) - 1; x >= 0; --x) {
+    if (std::any_of(pivot.rows.begin(), pivot.rows.end(), [&](const auto& row) {
+          const Point* point = row.second.begin()[x];
+          return point != nullptr && run_with(*point, metric) != nullptr;
+        }))
+      continue;
+    pivot.titles.erase(pivot.titles.begin() + x);
+    for (auto& row : pivot.rows) row.second.erase(row.second.begin() + x);
+  }
+  return pivot;
+}
+
 Grid pivot_table(const Pivot& pivot, const std::string& metric, const std::string& unit,
                  Better better) {
   std::vector<Case> cases;
@@ -208,7 +221,8 @@ std::vector<Grid> pivot_tables(const Points& points, const std::string& key,
   }
   std::vector<Grid> grids;
   for (const std::string& metric : metrics_to_show(all, globs, rules.metrics))
-    grids.push_back(pivot_table(pivot, metric, unit_in(all, metric, rules.metrics),
+    grids.push_back(pivot_table(without_empty_columns(pivot, metric), metric,
+                                unit_in(all, metric, rules.metrics),
                                 info_of(rules.metrics, metric).better));
   return grids;
 }

@@ -112,6 +112,9 @@ Reading Session::read_files(const std::vector<std::string>& runs,
 Run Session::take(Reading reading, bool keep_as_read) {
   warn(reading.warnings);
   if (reading.sets_formats) formats_are_ids_ = false;
+  // The output of `show --json` has the capacities that are about to be worked out again.
+  for (const CapacityGoal& goal : policy_.capacity)
+    std::erase_if(reading.results, [&](const Result& result) { return is_capacity(result, goal); });
   for (Result& result : reading.results) {
     if (!options_.machine.empty())
       result.environment.insert_or_assign(std::string(machine_key), options_.machine);

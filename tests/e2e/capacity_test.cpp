@@ -1,4 +1,6 @@
 // The most that a sweep serves within its targets.
+#include <fmt/format.h>
+
 #include "e2e/engine.hpp"
 
 namespace tokgate::test {
@@ -55,6 +57,13 @@ TEST_F(Capacities, ItIsNeverStoredAndAppliesToOldRecords) {
   expect(0, "tokgate check now --where concurrency=4");
   EXPECT_THAT(expect(1, "./sweep.sh 20 1 4 | tokgate check -"),
               testing::ContainsRegex("capacity=chat\n +MISSING"));
+}
+
+TEST_F(Capacities, ASweepMayHaveTitlesThatRepeatItsLoadOrBeSavedByShow) {
+  const std::string shown = "tokgate show - --policy chat.yaml";
+  expect(0, R"(./sweep.sh 1 1 1 4 16 | sed -E 's/"concurrency": "([0-9]+)"/&, "label": "run 4 with \1 clients"/' >run)");
+  for (const std::string& source : {std::string("cat run"), shown + " --json <run"})
+    EXPECT_THAT(expect(0, fmt::format("{} | {} --where capacity=chat --report csv", source, shown)), testing::MatchesRegex("[^\n]*\n400,\"no limit[^\n]*\n"));
 }
 
 TEST_F(Capacities, APagePlotsBothSidesAlsoAfterMerging) {

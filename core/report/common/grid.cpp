@@ -86,7 +86,11 @@ std::vector<std::vector<std::size_t>> parts_of(const Grid& grid, std::span<const
   for (std::size_t x = 0; x < widths.size(); ++x) {
     const Kind kind = grid.columns[x].kind;
     if (kind == Kind::name || (kind == Kind::redundant && whole > page + 2)) continue;
-    if (used + widths[x] > page + 2 && parts.back().size() > names.size()) {
+    // A change stays with its figure.
+    const bool has_change =
+        x + 1 < widths.size() && grid.columns[x + 1].title == grid.columns[x].title + " change";
+    if (used + widths[x] + (has_change ? widths[x + 1] : 0) > page + 2 &&
+        parts.back().size() > names.size()) {
       parts.push_back(names);
       used = lead;
     }
@@ -188,7 +192,7 @@ std::string markdown_grid(const Grid& grid) {
   std::string text = fmt::format("### {}\n", markdown_prose(grid.title));
   if (const std::string caption = caption_of(grid); !caption.empty())
     text += fmt::format("\n{}\n", markdown_code(caption));
-  if (!grid.columns.empty()) text += markdown_head(grid);
+  if (!grid.columns.empty() && !grid.rows.empty()) text += markdown_head(grid);
   for (const GridRow& row : grid.rows) text += markdown_row(grid, row);
   if (!grid.total.empty()) text += markdown_row(grid, grid.total);
   for (const std::string& note : notes_of(grid))

@@ -61,11 +61,13 @@ std::string csv_grids(std::span<const Grid> grids) {
           }))
         common[place(true, entry.first)] = csv_text(entry.second);
     }
+    std::vector<Line::key_type> own;
+    own.reserve(grid.columns.size());
+    for (const GridColumn& column : grid.columns)
+      own.push_back(place(column.kind <= GridColumn::Kind::redundant, column.title));
     const auto add = [&](const GridRow& row) {
       Line& line = lines.emplace_back(common);
-      for (std::size_t x = 0; x < row.size(); ++x)
-        line[place(grid.columns[x].kind <= GridColumn::Kind::redundant, grid.columns[x].title)] =
-            csv_cell(row[x]);
+      for (std::size_t x = 0; x < row.size(); ++x) line[own[x]] = csv_cell(row[x]);
     };
     for (const GridRow& row : grid.rows) add(row);
     if (!grid.total.empty()) add(grid.total);

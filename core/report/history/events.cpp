@@ -81,7 +81,6 @@ GridCell state_of(const Event& event) {
 Grid events_grid(const HistorySummary& summary) {
   using Kind = GridColumn::Kind;
   Grid grid{.title = overview_of(summary)};
-  if (summary.events.empty()) return grid;
   grid.columns = {{"date", Kind::remark},        {"where", Kind::remark},
                   {"cases", Kind::figure},       {"median change", Kind::remark},
                   {"environment", Kind::remark}, {"state", Kind::remark}};
