@@ -10,15 +10,19 @@ import functools
 import hashlib
 import json
 import os
-import pathlib
 import re
 import shlex
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
+from pathlib import Path
 
-ROOT = pathlib.Path.cwd()
+Commands = list[dict[str, str]]
+Digest = Callable[[Path], str]
+
+ROOT = Path.cwd()
 SOURCE_SUFFIXES = (".c", ".cpp")
 MAX_UNUSED_SECONDS = 30 * 24 * 3600
 # Counts of the warnings in system headers, and of its progress.
@@ -26,18 +30,18 @@ CHATTER = re.compile(r"^(\d+ warnings? generated\.|\[.*\) Processing file .*)\n"
 
 
 @functools.cache
-def resolved(path):
-    return pathlib.Path(path).resolve()
+def resolved(path: str | Path) -> Path:
+    return Path(path).resolve()
 
 
-def digest(path):
+def digest(path: Path) -> str:
     return hashlib.sha256(path.read_bytes()).hexdigest()
 
 
 first_digest = functools.cache(digest)
 
 
-def included_files(commands, options):
+def included_files(commands: Commands, options: argparse.Namespace) -> dict[Path, set[Path]]:
     """Maps each source to all that it reads. One that can't be preprocessed is left out."""
     scans = []
     for index, command in enumerate(commands):
@@ -55,7 +59,7 @@ def included_files(commands, options):
     found = dict(re.findall(r"^(\d+):(.*)", scan.stdout.replace("\\\n", ""), re.MULTILINE))
     if not found:
         sys.exit(f"{scanner} listed no file's headers:\n{scan.stderr}")
-    included = collections.defaultdict(set)
+    included: dict[Path, set[Path]] = collections.defaultdict(set)
     for index, command in enumerate(commands):
         words = re.findall(r"(?:\\.|\S)+", found.get(str(index), ""))
         included[resolved(command["file"])].update(resolved(re.sub(r"\\(.)", r"\1", word)) for word in words)
@@ -63,7 +67,7 @@ def included_files(commands, options):
     return {source: files for source, files in included.items() if source not in failed}
 
 
-def sources_for(files, included):
+def sources_for(files: set[Path], included: dict[Path, set[Path]]) -> set[Path]:
     """A header is checked through a source that includes it: its own, or else the smallest."""
     sources = {file for file in files if file.suffix in SOURCE_SUFFIXES}
     for header in sorted(files - sources):
@@ -75,7 +79,7 @@ def sources_for(files, included):
     return sources
 
 
-def cache_key(source, commands, included, version, digest_of):
+def cache_key(source: Path, commands: Commands, included: set[Path], version: str, digest_of: Digest) -> str:
     settings = {folder / ".clang-tidy" for folder in source.parents if folder.is_relative_to(ROOT)}
     inputs = included | {resolved(__file__)} | {path for path in settings if path.exists()}
     parts = [f"{path} {digest_of(path) if path.is_relative_to(ROOT) else first_digest(path)}" for path in inputs]
@@ -84,11 +88,11 @@ def cache_key(source, commands, included, version, digest_of):
     return hashlib.sha256((version + text).encode()).hexdigest()
 
 
-def main():
+def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--llvm-suffix", required=True)
-    parser.add_argument("--build", type=pathlib.Path, required=True)
-    parser.add_argument("--cache", type=pathlib.Path, required=True)
+    parser.add_argument("--build", type=Path, required=True)
+    parser.add_argument("--cache", type=Path, required=True)
     parser.add_argument("--jobs", type=int, required=True)
     parser.add_argument("files", type=resolved, nargs="+")
     options = parser.parse_args()
@@ -105,12 +109,12 @@ def main():
     # Huge pages make the path analysis faster.
     environment = {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1", **os.environ}
 
-    def entry_of(source, digest_of):
+    def entry_of(source: Path, digest_of: Digest) -> Path | None:
         if source not in included:
             return None
-        return options.cache / cache_key(source, commands, included[source], version, digest_of)
+        return Path(options.cache, cache_key(source, commands, included[source], version, digest_of))
 
-    def lint(source):
+    def lint(source: Path) -> bool:
         done = subprocess.run([tidy, "-p", options.build, "--quiet", source], env=environment,
                               stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, errors="replace")
         output = CHATTER.sub("", done.stdout)

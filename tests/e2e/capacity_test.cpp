@@ -61,9 +61,12 @@ TEST_F(Capacities, ItIsNeverStoredAndAppliesToOldRecords) {
 
 TEST_F(Capacities, ASweepMayHaveTitlesThatRepeatItsLoadOrBeSavedByShow) {
   const std::string shown = "tokgate show - --policy chat.yaml";
-  expect(0, R"(./sweep.sh 1 1 1 4 16 | sed -E 's/"concurrency": "([0-9]+)"/&, "label": "run 4 with \1 clients"/' >run)");
+  expect(
+      0,
+      R"sh(./sweep.sh 1 1 1 4 16 | sed -E 's/"concurrency": "([0-9]+)"/&, "label": "run 4 with \1 clients"/' >run)sh");
   for (const std::string& source : {std::string("cat run"), shown + " --json <run"})
-    EXPECT_THAT(expect(0, fmt::format("{} | {} --where capacity=chat --report csv", source, shown)), testing::MatchesRegex("[^\n]*\n400,\"no limit[^\n]*\n"));
+    EXPECT_THAT(expect(0, fmt::format("{} | {} --where capacity=chat --report csv", source, shown)),
+                testing::MatchesRegex("[^\n]*\n400,\"no limit[^\n]*\n"));
 }
 
 TEST_F(Capacities, APagePlotsBothSidesAlsoAfterMerging) {
