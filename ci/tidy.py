@@ -134,9 +134,9 @@ def main() -> int:
             entry.touch()
         else:
             changed.append(source)
-    for entry in options.cache.iterdir():
-        if time.time() - entry.stat().st_mtime > MAX_UNUSED_SECONDS:
-            entry.unlink(missing_ok=True)
+    for stored in options.cache.iterdir():
+        if time.time() - stored.stat().st_mtime > MAX_UNUSED_SECONDS:
+            stored.unlink(missing_ok=True)
     print(f"{tidy}: {len(changed)} to check, {len(entries) - len(changed)} unchanged and clean", flush=True)
     # The largest first, so that none is left to run alone at the end.
     changed.sort(key=lambda source: -source.stat().st_size)

@@ -100,7 +100,7 @@ Plugin described_by(const tokgate_plugin* given, const std::string& path) {
   }
   if (plugin.definition_key.empty() != (plugin.define == nullptr))
     refuse(path, "it has only one of definition_key and define");
-  if (!(plugin.format || plugin.define != nullptr) && plugin.metrics.empty())
+  if (!plugin.format && plugin.define == nullptr && plugin.metrics.empty())
     refuse(path, "it has neither a format nor a metric");
   return plugin;
 }
