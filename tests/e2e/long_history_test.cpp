@@ -39,7 +39,7 @@ TEST_F(LongHistory, ItsVerdictIsThatOfTheWholeHistory) {
          "retire --baseline b --where label=c");
   EXPECT_THAT(expect(0, "LABELS=d ./bench.sh 93.5 | tokgate check - --baseline b --where label=d"),
               HasSubstr("n100"));
-  expect(0, "sed -i 's/\"value\"/\"worth\"/' b/000300-*");
+  expect(0, R"(sed -i 's/"value"/"worth"/' b/000300-*)");
   EXPECT_THAT(expect(2, check), HasSubstr("000300-"));
 }
 
