@@ -63,6 +63,12 @@ std::size_t File::read(std::span<char> buffer) {
   return filled;
 }
 
+void File::rewind() {
+  if (::lseek(descriptor_, -static_cast<off_t>(bytes_read_), SEEK_CUR) < 0)
+    fail_on_file(name_, "read it");
+  bytes_read_ = 0;
+}
+
 std::string File::peek(std::uint64_t offset, std::size_t size, std::size_t spare) const {
   return read_at(static_cast<std::uint64_t>(::lseek(descriptor_, 0, SEEK_CUR)) + offset, size,
                  spare);

@@ -30,6 +30,8 @@ class File {
   std::uint64_t bytes_read() const { return bytes_read_; }
   /// Fills `buffer`, unless the file ends first. Returns the number of bytes.
   std::size_t read(std::span<char> buffer);
+  /// Goes back in a regular file to where reading began.
+  void rewind();
   /// Bytes of a regular file. The text has room for `spare` more.
   std::string read_at(std::uint64_t offset, std::size_t size, std::size_t spare = 0) const;
   /// The same, counted from where reading stands, which stays there.

@@ -51,11 +51,15 @@ Collector::Collector(const RunFile& file, const Catalog& metrics, const Muted& m
       trace_(trace) {}
 
 std::uint64_t Collector::begin(const Plugin& plugin, std::uint64_t line, std::uint32_t flags) {
-  if (open_.size() == max_results) {
+  if (begun_ == milestone_ && at_milestone_) at_milestone_();
+  if (begun_ == max_results) {
     throw Error({name_, line},
                 fmt::format("it holds more than the limit of {} results", max_results),
                 "split the file");
   }
+  ++begun_;
+  log_context_.take_result(line);
+  if (is_counting_) return begun_;
   Open& entry = open_.emplace_back();
   entry.result = {.id = {plugin.id},
                   .unnamed = (flags & TOKGATE_RESULT_UNNAMED) != 0,
@@ -65,7 +69,6 @@ std::uint64_t Collector::begin(const Plugin& plugin, std::uint64_t line, std::ui
   entry.plugin = &plugin;
   entry.last_line = line;
   entry.complete = (flags & TOKGATE_RESULT_COMPLETE) != 0;
-  log_context_.take_result(line);
   if (entry.complete) return open_.size();
 
   entry.result.layout = layout_;

@@ -2,10 +2,12 @@
 
 #include <cstdint>
 #include <deque>
+#include <functional>
 #include <map>
 #include <set>
 #include <string>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "context/log_context.hpp"
@@ -42,6 +44,16 @@ class Collector {
   std::size_t results() const { return open_.size(); }
   LogContext& log_context() { return log_context_; }
   Crashes& crashes() { return crashes_; }
+
+  /// Calls `action` once, when so many results have begun and another begins.
+  void after(std::size_t results, std::function<void()> action) {
+    milestone_ = results;
+    at_milestone_ = std::move(action);
+  }
+  /// Only to learn whether the input is past the limit on results. None is kept, so a handle is
+  /// good for nothing.
+  void count_only() { is_counting_ = true; }
+  bool is_counting() const { return is_counting_; }
 
   /// For the results that begin from now on.
   void set_layout(const char* layout) { layout_ = layout; }
@@ -125,6 +137,10 @@ class Collector {
   Trace* trace_;
   const char* layout_ = "text";
   std::deque<Open> open_;
+  std::size_t begun_ = 0;
+  bool is_counting_ = false;
+  std::size_t milestone_ = 0;
+  std::function<void()> at_milestone_;
   std::unordered_map<std::string_view, std::unique_ptr<LastValue>> last_dimensions_;
   std::unordered_map<std::string_view, std::unique_ptr<LastValue>> last_facts_;
   std::vector<Warning> warnings_;

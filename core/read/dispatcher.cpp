@@ -238,6 +238,7 @@ bool Dispatcher::record(const Framing& framing, const tokgate_value& value) {
 // The other runs of a log must not cover for one that died.
 void Dispatcher::rowless_table(std::uint64_t line) {
   const std::uint64_t result = collector_.begin(*table_owners_.at(line), line, 0);
+  if (collector_.is_counting()) return;
   collector_.set(result, TOKGATE_SET_INVALID, {},
                  "its table has a header but no whole row, so the benchmark failed or was cut off");
 }

@@ -57,7 +57,7 @@ class Dispatcher : public PieceSink {
   Reading finish(std::uint64_t lines);
   /// The last one that isn't empty, or 0.
   std::uint64_t last_line() const { return last_line_; }
-  std::size_t results() const { return collector_.results(); }
+  Collector& collector() { return collector_; }
 
  private:
   struct Damage {

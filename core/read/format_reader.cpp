@@ -70,6 +70,7 @@ template <typename Service>
 void FormatReader::on_result(const tokgate_host* host, std::uint64_t result, std::uint64_t line,
                              Service service) noexcept {
   at_line(host, line, [&](Collector& all, const Plugin& plugin) {
+    if (all.is_counting()) return;
     all.require_owner(result, plugin);
     service(all);
   });

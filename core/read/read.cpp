@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <atomic>
+#include <exception>
 #include <iterator>
 #include <map>
 #include <optional>
@@ -19,6 +21,8 @@ namespace tokgate {
 namespace {
 
 constexpr std::uint64_t worth_a_thread = 1 << 20;
+
+struct NearTheLimit : std::exception {};
 
 Error no_result(const Reading& reading, const Source& end, const Plugins& plugins, bool explains) {
   const char* ran =
@@ -55,6 +59,25 @@ void move_to(std::vector<T>& to, std::vector<T>& from) {
   to.insert(to.end(), std::make_move_iterator(from.begin()), std::make_move_iterator(from.end()));
 }
 
+/// Offers all of `file`, and returns the number of its lines. `offset` follows the reading.
+std::uint64_t offer_file(File& file, Dispatcher& dispatcher, const ReadOptions& options,
+                         std::atomic<std::uint64_t>& offset) {
+  // An explanation quotes lines, so it needs them.
+  if (options.explanations == nullptr) {
+    if (const std::uint64_t lines = read_whole_json(file, dispatcher)) return lines;
+  }
+  const std::uint64_t size = file.size().value_or(0);
+  const BlockSource source = [&](const BlockSink& sink) {
+    read_blocks(file, [&](std::string_view block) {
+      offset = file.bytes_read();
+      if (options.progress) options.progress(file.name(), file.bytes_read(), size);
+      sink(block);
+    });
+  };
+  return read_pieces(file.name(), source, dispatcher,
+                     size >= worth_a_thread ? Pace::ahead : Pace::in_step);
+}
+
 Reading read_run(const RunFile& run, const Formats& formats, const Plugins& plugins,
                  const ReadOptions& options) {
   File file = File::open(run.path);
@@ -62,23 +85,30 @@ Reading read_run(const RunFile& run, const Formats& formats, const Plugins& plug
   if (options.explanations != nullptr)
     trace.emplace(options.explanations->emplace_back(Explanation{file.name()}));
   auto dispatcher = std::make_unique<Dispatcher>(run, formats, trace ? &*trace : nullptr);
-  const std::optional<std::uint64_t> size = file.size();
-  const BlockSource source = [&](const BlockSink& sink) {
-    read_blocks(file, [&](std::string_view block) {
-      if (options.progress) options.progress(file.name(), file.bytes_read(), size.value_or(0));
-      sink(block);
-    });
+  std::atomic<std::uint64_t> offset = 0;
+  // Counting results is much cheaper than keeping them. So where the first fifth of a file has a
+  // tenth of the limit, the whole is counted first.
+  dispatcher->collector().after(max_results / 10, [&] {
+    if (!trace && offset > 0 && offset < file.size().value_or(0) / 5) throw NearTheLimit();
+  });
+  const auto start_again = [&] {
+    file.rewind();
+    dispatcher = std::make_unique<Dispatcher>(run, formats, nullptr);
   };
-  const Pace pace = size.value_or(0) >= worth_a_thread ? Pace::ahead : Pace::in_step;
   Reading reading;
   try {
-    // An explanation quotes lines, so it needs them.
-    const std::uint64_t lines = trace ? 0 : read_whole_json(file, *dispatcher);
-    reading =
-        dispatcher->finish(lines > 0 ? lines : read_pieces(file.name(), source, *dispatcher, pace));
+    try {
+      reading = dispatcher->finish(offer_file(file, *dispatcher, options, offset));
+    } catch (const NearTheLimit&) {
+      start_again();
+      dispatcher->collector().count_only();
+      offer_file(file, *dispatcher, options, offset);
+      start_again();
+      reading = dispatcher->finish(offer_file(file, *dispatcher, options, offset));
+    }
   } catch (const std::bad_alloc&) {
     const Source place{file.name(), dispatcher->last_line()};
-    const std::size_t results = dispatcher->results();
+    const std::size_t results = dispatcher->collector().results();
     dispatcher.reset();
     throw Error(place,
                 fmt::format("memory ran out here, with {} read, short of the limit of {}",

@@ -73,6 +73,18 @@ TEST_F(Limits, OnTheSizeOfJsonAndTheNumberOfResults) {
               "1000000");
 }
 
+// A dense start makes the file look as if it were past the limit, so it is counted first.
+TEST_F(Limits, AFileThatOnlyStartsDenselyIsReadWhole) {
+  if (is_sanitized) GTEST_SKIP() << "it takes minutes without optimisation";
+  const std::string result = R"({"name": "a", "unit": "s", "value": 1})";
+  write("big.log", times(110'000, result + "\n") + times(40'000, std::string(1000, '.') + "\n") +
+                       R"({"name": "the last", "unit": "s", "value": 2})");
+  for (const std::string input : {"big.log", "- <big.log"}) {
+    EXPECT_THAT(expect(0, "tokgate show " + input),
+                AllOf(HasSubstr("the last"), testing::ContainsRegex("110,?000")));
+  }
+}
+
 TEST_F(Limits, OnOneResult) {
   std::string dimensions;
   std::string curves;
