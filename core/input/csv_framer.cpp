@@ -158,8 +158,10 @@ void CsvFramer::continue_row(const Line& line) {
   std::string text;
   for (const HeldLine& held : open_row_) text.append(held.text).append("\n");
   text.pop_back();
-  if (split_cells(text, separator_, table_->width()).cells.size() != table_->width())
-    return give_up_row();
+  const Split row = split_cells(text, separator_, table_->width());
+  if (row.cells.size() != table_->width()) return give_up_row();
+  // The lines stay apart until the row ends, since they may yet be handed back.
+  if (row.in_quotes) return;
   const std::uint64_t number = std::exchange(open_row_, {}).front().number;
   take_row({text, number, line.unterminated});
 }

@@ -4,6 +4,7 @@
 
 #include <memory>
 #include <stdexcept>
+#include <variant>
 
 #include "analysis/history_summary.hpp"
 #include "analysis/plots.hpp"
@@ -133,8 +134,14 @@ void gate_against_itself(const std::vector<Result>& results, const Plugins& load
   History history;
   extend(history, record.results, 0);
   const Report report = checked(points, history, {default_policy(), metrics});
-  require(count_of(report, Status::fail) + count_of(report, Status::missing) == 0,
-          "a run fails against itself");
+  require(count_of(report, Status::missing) == 0, "a run lacks its own cases");
+  for (const Finding& finding : report.findings) {
+    // The newest of a file's runs is also judged alone, and may be far from their mean.
+    const auto* compared = std::get_if<Compared>(&finding.reason);
+    const bool is_alone =
+        compared != nullptr && std::holds_alternative<NewestRun>(compared->subject);
+    require(finding.status != Status::fail || is_alone, "a run fails against itself");
+  }
   write_reports(report);
 }
 
