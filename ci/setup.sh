@@ -14,7 +14,7 @@ give_up() {
   exit 2
 }
 
-# Prints the packages for some of these purposes: product, package, tests, fuzz, real, lint, ci.
+# Prints the packages for some of these purposes: product, package, tests, sanitize, real, lint, ci.
 debian_packages() {
   local purpose
   for purpose; do
@@ -25,12 +25,12 @@ debian_packages() {
           zlib1g-dev libzstd-dev
         ;;
       tests) echo libgtest-dev libgmock-dev libbenchmark-dev librapidcheck-dev clang git procps ;;
-      fuzz) echo libclang-rt-dev llvm ;;
+      sanitize) echo libclang-rt-dev llvm ;;
       package) echo dpkg-dev file binutils python3 ;;
       real) echo curl jq python3 python3-jsonschema python3-yaml python3-venv rsync cmark-gfm libxml2-utils man-db zsh fish ;;
       browser) echo chromium fonts-dejavu-core ;;
       lint) echo clang-format shellcheck git python3 pyflakes3 mypy ;;
-      ci) echo ccache mold "$(debian_packages lint)" ;;
+      ci) echo ccache "$(debian_packages lint)" ;;
       clang-tidy*) echo "$purpose" ;;
       node) echo nodejs npm ;;
     esac

@@ -18,7 +18,7 @@
 #ifdef __linux__
 #include <sys/prctl.h>
 #endif
-#ifdef __SANITIZE_ADDRESS__
+#ifdef TOKGATE_SANITIZE
 #include <sanitizer/lsan_interface.h>
 #endif
 
@@ -80,7 +80,7 @@ void cross() {
   static_cast<void>(std::fflush(nullptr));
   board->code = code;
   board->completed = true;
-#ifdef __SANITIZE_ADDRESS__
+#ifdef TOKGATE_SANITIZE
   __lsan_do_leak_check();
 #endif
   // With exit, foreign destructors would run unwatched.

@@ -7,7 +7,7 @@
 namespace tokgate::test {
 namespace {
 
-#ifdef __SANITIZE_ADDRESS__
+#ifdef TOKGATE_SANITIZE
 constexpr bool is_sanitized = true;
 #else
 constexpr bool is_sanitized = false;
