@@ -78,12 +78,14 @@ tokgate_layer(report/common USES base model)
 tokgate_layer(report/verdict USES base model report/common)
 tokgate_layer(report/listing USES base model report/common report/verdict)
 tokgate_layer(report/history USES base model report/common)
+tokgate_layer(report/setup USES base model disk host verify policy report/common)
 tokgate_layer(report/html USES base model report/common report/verdict report/listing report/history)
 
-tokgate_layer(gate USES base model disk process git input context host read policy baseline stats match
-  judge analysis report/common report/verdict report/listing)
+tokgate_layer(gate USES base model disk process git input context host read verify draft policy
+  baseline stats match judge analysis report/common report/verdict report/listing
+  LINKS Boost::headers)
 tokgate_layer(run USES base model disk process git input context host read policy baseline stats match
-  judge analysis gate LINKS PkgConfig::re2)
+  judge analysis gate LINKS Boost::headers PkgConfig::re2)
 
 set(html ${CMAKE_CURRENT_SOURCE_DIR}/report/html)
 file(READ ${html}/page.css style_sheet)

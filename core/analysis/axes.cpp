@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <cmath>
 #include <set>
 #include <tuple>
 
+#include "base/ranges.hpp"
 #include "base/text.hpp"
 
 namespace tokgate {
@@ -67,8 +67,7 @@ void drop_needless(std::vector<Case>& cases, std::initializer_list<const char*> 
 // A command line repeats the number that a sweep varies, and more prompts are often sent as the
 // load grows, so its cases would differ in several places.
 std::vector<Case> without_echoes(std::span<const Case* const> cases) {
-  std::vector<Case> named(cases.size());
-  std::transform(cases.begin(), cases.end(), named.begin(), [](const Case* id) { return *id; });
+  std::vector<Case> named = mapped(cases, [](const Case* id) { return *id; });
   drop_needless(named, {"args", "env"});
   drop_needless(named, {"num_prompts"});
   return named;

@@ -1,9 +1,9 @@
 #include "analysis/capacity.hpp"
 
-#include <algorithm>
 #include <cmath>
 
 #include "analysis/axes.hpp"
+#include "base/ranges.hpp"
 #include "base/text.hpp"
 #include "judge/validity.hpp"
 
@@ -35,9 +35,7 @@ Sweeps sweeps_for(const CapacityGoal& goal, std::span<const Result> results) {
     if (goal.over != "num_prompts") id.dimensions.erase("num_prompts");
     loaded[std::move(id)].push_back(&run);
   }
-  std::vector<const Case*> cases;
-  cases.reserve(loaded.size());
-  for (const auto& entry : loaded) cases.push_back(&entry.first);
+  std::vector<const Case*> cases = mapped(loaded, [&](const auto& entry) { return &entry.first; });
   std::vector<Case> shared = without_axis(cases, goal.over);
   Sweeps sweeps;
   for (std::size_t i = 0; i < cases.size(); ++i) {
@@ -118,10 +116,9 @@ Result capacity_of(const Case& id, const Loads& loads, const CapacityGoal& goal,
                 .source = last.source,
                 .attempt = last.attempt};
   for (const auto& [rate, name] : rates) {
-    std::vector<double> served;
-    served.reserve(loads.size());
-    for (const auto& entry : loads) served.push_back(mean_of(entry.second, rate));
-    if (std::find(served.begin(), served.end(), 0.0) != served.end()) continue;
+    std::vector<double> served =
+        mapped(loads, [&](const auto& entry) { return mean_of(entry.second, rate); });
+    if (contains(served, 0.0)) continue;
     const double most = result.metrics[name].value =
         most_served(served, capacity.last_within, edge);
     if (result.metrics.size() > 1) continue;
@@ -134,8 +131,9 @@ Result capacity_of(const Case& id, const Loads& loads, const CapacityGoal& goal,
 }
 
 bool is_usable(const Result& run, const CapacityGoal& goal, const Rules& rules) {
-  return std::all_of(goal.within.begin(), goal.within.end(),
-                     [&](const auto& target) { return run.metrics.contains(target.first.glob); }) &&
+  return std::ranges::all_of(
+             goal.within,
+             [&](const auto& target) { return run.metrics.contains(target.first.glob); }) &&
          invalid_findings({{&run}}, {}, rules).empty();
 }
 
@@ -163,8 +161,8 @@ std::vector<Result> capacities_in(std::span<const Result> results, const Rules& 
 
 bool is_capacity(const Result& result, const CapacityGoal& goal) {
   return field(result.id.dimensions, capacity_key) == goal.name &&
-         std::any_of(rates.begin(), rates.end(),
-                     [&](const auto& rate) { return result.metrics.contains(rate.second); });
+         std::ranges::any_of(
+             rates, [&](const auto& rate) { return result.metrics.contains(rate.second); });
 }
 
 }  // namespace tokgate

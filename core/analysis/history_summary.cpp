@@ -36,7 +36,7 @@ Timeline timeline_of(const Pending& series, const Rules& rules, double risk) {
       .unit = unit_of(rules.metrics, series.metric, *find_metric(newest, series.metric)),
       .better = better,
       .gated = info_of(rules.metrics, series.metric).of_answers == OfAnswers::none &&
-               std::any_of(series.limits.begin(), series.limits.end(), gates_change),
+               std::ranges::any_of(series.limits, gates_change),
       .level =
           (better == Better::unknown ? level.typical : lenient(level, better == Better::higher))
               .estimate.value,

@@ -27,21 +27,12 @@ std::vector<std::string> varying_keys(std::span<const Case> cases, const Fields&
   const auto place = [&](const std::string& key) {
     return std::tuple(key != "label", is_command_line(key), values[key].size());
   };
-  std::stable_sort(keys.begin(), keys.end(),
-                   [&](const std::string& a, const std::string& b) { return place(a) < place(b); });
+  std::ranges::stable_sort(
+      keys, [&](const std::string& a, const std::string& b) { return place(a) < place(b); });
   return keys;
 }
 
 }  // namespace
-
-Fields shared_dimensions(std::span<const Case> cases) {
-  Fields shared = cases.empty() ? Fields() : cases.front().dimensions;
-  for (const Case& id : cases)
-    std::erase_if(shared, [&](const auto& known) {
-      return field(id.dimensions, known.first) != known.second;
-    });
-  return shared;
-}
 
 Layout layout_of(std::span<const Case> cases) {
   Layout layout{{.shared = shared_dimensions(cases)}, std::vector<std::size_t>(cases.size())};
@@ -53,10 +44,10 @@ Layout layout_of(std::span<const Case> cases) {
   std::erase_if(
       keys, [&](const std::string& key) { return is_command_line(key) && !needed.contains(key); });
   // Past a few names a short name reads better, and past many the table would be nearly empty.
-  constexpr std::size_t most_names = 8;
-  constexpr std::size_t most_columns = 100;
-  const bool has_short_name = needed.size() > most_names || keys.size() > most_columns;
-  if (keys.size() > most_columns) keys.clear();
+  constexpr std::size_t max_names = 8;
+  constexpr std::size_t max_columns = 100;
+  const bool has_short_name = needed.size() > max_names || keys.size() > max_columns;
+  if (keys.size() > max_columns) keys.clear();
   if (has_short_name) layout.grid.columns.push_back({"case"});
   for (const std::string& key : keys)
     layout.grid.columns.push_back({key, needed.contains(key) && !has_short_name
@@ -64,7 +55,7 @@ Layout layout_of(std::span<const Case> cases) {
                                             : GridColumn::Kind::redundant});
 
   std::iota(layout.order.begin(), layout.order.end(), 0);
-  std::stable_sort(layout.order.begin(), layout.order.end(), [&](std::size_t a, std::size_t b) {
+  std::ranges::stable_sort(layout.order, [&](std::size_t a, std::size_t b) {
     for (const std::string& key : keys) {
       const std::string_view ours = field(cases[a].dimensions, key);
       const std::string_view theirs = field(cases[b].dimensions, key);
@@ -100,8 +91,8 @@ std::vector<std::string> metrics_to_show(std::span<const Point* const> points,
 
 void require_metrics(std::span<const std::string> globs, const std::vector<std::string>& names) {
   for (const std::string& glob : globs) {
-    if (std::none_of(names.begin(), names.end(),
-                     [&](const std::string& name) { return glob_matches(glob, name); }))
+    if (std::ranges::none_of(names,
+                             [&](const std::string& name) { return glob_matches(glob, name); }))
       throw Error(fmt::format("--metric {} matches nothing in these cases", glob),
                   suggest(glob, names));
   }
@@ -133,7 +124,7 @@ std::string unit_in(std::span<const Point* const> points, std::string_view metri
 }
 
 void add_column(Grid& grid, GridColumn column, std::vector<GridCell> cells) {
-  if (std::all_of(cells.begin(), cells.end(), [](const GridCell& cell) {
+  if (std::ranges::all_of(cells, [](const GridCell& cell) {
         return cell.text.empty() && !cell.value && !cell.change;
       }))
     return;

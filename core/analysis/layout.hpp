@@ -12,9 +12,6 @@
 
 namespace tokgate {
 
-/// The dimensions in which all of them agree.
-Fields shared_dimensions(std::span<const Case> cases);
-
 /// A grid with a row for each case, in natural order, and a column for each dimension that varies.
 struct Layout {
   Grid grid;

@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <cmath>
 #include <set>
 
 #include "analysis/layout.hpp"
+#include "base/ranges.hpp"
 #include "base/wording.hpp"
 
 namespace tokgate {
@@ -60,7 +60,7 @@ std::vector<std::string> companions_of(const Points& points, const std::string& 
   for (const std::string& other : keys_in(points)) {
     std::map<std::string_view, std::string_view> by_column;
     std::set<std::string_view> values;
-    const bool follows = std::all_of(points.begin(), points.end(), [&](const auto& entry) {
+    const bool follows = std::ranges::all_of(points, [&](const auto& entry) {
       const std::string_view value = *values.insert(selected_value(entry.first, other)).first;
       return by_column.emplace(selected_value(entry.first, key), value).first->second == value;
     });
@@ -79,8 +79,7 @@ std::map<Case, std::vector<const Point*>> rows_without(const std::vector<std::st
     row.dimensions.emplace("format", id.format);
     row.dimensions.erase(key);
     for (const std::string& name : dropped) row.dimensions.erase(name);
-    const auto column =
-        std::find(values.begin(), values.end(), selected_value(id, key)) - values.begin();
+    const auto column = std::ranges::find(values, selected_value(id, key)) - values.begin();
     const Point*& cell = rows.try_emplace(std::move(row), values.size())
                              .first->second.at(static_cast<std::size_t>(column));
     if (cell != nullptr) return {};
@@ -132,7 +131,7 @@ void add_geomean(Grid& grid, std::size_t first, std::size_t columns) {
 
 Pivot without_empty_columns(Pivot pivot, const std::string& metric) {
   for (auto x = std::ssize(pivot.titles) - 1; x >= 0; --x) {
-    if (std::any_of(pivot.rows.begin(), pivot.rows.end(), [&](const auto& row) {
+    if (std::ranges::any_of(pivot.rows, [&](const auto& row) {
           const Point* point = row.second.begin()[x];
           return point != nullptr && run_with(*point, metric) != nullptr;
         }))
@@ -147,7 +146,7 @@ Grid pivot_table(const Pivot& pivot, const std::string& metric, const std::strin
                  Better better) {
   std::vector<Case> cases;
   for (const auto& [id, points] : pivot.rows) {
-    if (std::any_of(points.begin(), points.end(), [&](const Point* point) {
+    if (std::ranges::any_of(points, [&](const Point* point) {
           return point != nullptr && run_with(*point, metric) != nullptr;
         }))
       cases.push_back(id);
@@ -215,16 +214,14 @@ std::vector<Grid> pivot_tables(const Points& points, const std::string& key,
   for (const auto& [id, point] : points) {
     all.push_back(&point);
     if (!why_invalid(point, rules).empty()) pivot.invalid.insert(&point);
-    const auto column = std::find(values.begin(), values.end(), selected_value(id, key));
+    const auto column = std::ranges::find(values, selected_value(id, key));
     pivot.titles.at(static_cast<std::size_t>(column - values.begin())) =
         column->empty() ? "not set" : shown_value(id, names.at(id), key);
   }
-  std::vector<Grid> grids;
-  for (const std::string& metric : metrics_to_show(all, globs, rules.metrics))
-    grids.push_back(pivot_table(without_empty_columns(pivot, metric), metric,
-                                unit_in(all, metric, rules.metrics),
-                                info_of(rules.metrics, metric).better));
-  return grids;
+  return mapped(metrics_to_show(all, globs, rules.metrics), [&](const std::string& metric) {
+    return pivot_table(without_empty_columns(pivot, metric), metric,
+                       unit_in(all, metric, rules.metrics), info_of(rules.metrics, metric).better);
+  });
 }
 
 }  // namespace tokgate

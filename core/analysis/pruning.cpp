@@ -1,8 +1,8 @@
 #include "analysis/pruning.hpp"
 
-#include <algorithm>
 #include <utility>
 
+#include "base/ranges.hpp"
 #include "judge/validity.hpp"
 #include "match/tracks.hpp"
 
@@ -67,10 +67,10 @@ void add(std::span<const Figure> figures, Orders& needed) {
 // The first few after `order`, where a level may start for a run that sees this course and another.
 void add_start(const Trend& trend, std::size_t order, Orders& needed) {
   const std::span<const Figure> after(
-      std::find_if(trend.begin(), trend.end(),
-                   [&](const Figure& figure) { return figure.point->order >= order; }),
+      std::ranges::find_if(trend,
+                           [&](const Figure& figure) { return figure.point->order >= order; }),
       trend.end());
-  add(after.first(std::min(after.size(), level_records)), needed);
+  add(first_n(after, level_records), needed);
 }
 
 // A regression that nobody accepted must stay as it is, and a gap must not look like one.
@@ -82,13 +82,12 @@ void add_lasting_steps(const Trend& trend, const Limit& limit, Orders& needed) {
     rest.push_back(trend[i]);
     positions.push_back(i);
   }
-  std::vector<std::size_t> suspects;
-  for (const LastingStep& step : lasting_steps(trend, limit)) suspects.push_back(step.position);
+  std::vector<std::size_t> suspects = mapped(lasting_steps(trend, limit), &LastingStep::position);
   for (const LastingStep& step : lasting_steps(rest, limit))
     suspects.push_back(positions[step.position]);
   for (const std::size_t suspect : suspects) {
     const std::span<const Figure> before = std::span(trend).first(suspect + 1);
-    add(before.last(std::min(before.size(), remembered_steps + 2)), needed);
+    add(last_n(before, remembered_steps + 2), needed);
     const auto [lowest, highest] = std::minmax_element(
         trend.begin() + static_cast<std::ptrdiff_t>(suspect), trend.end(),
         [](const Figure& a, const Figure& b) { return a.estimate.value < b.estimate.value; });
@@ -119,7 +118,7 @@ std::set<std::size_t> records_needed(const History& baseline, const Rules& rules
   const std::vector<Course> courses = courses_of(views, rules);
   for (const Course& course : courses) {
     const Trend& trend = course.trend;
-    add(std::span(trend).last(std::min(trend.size(), std::max(keep, records_in_use))), needed);
+    add(last_n(trend, std::max(keep, records_in_use)), needed);
     add_start(trend, level_after(trend).start.point->order, needed);
     for (const std::size_t order : starts) add_start(trend, order, needed);
   }

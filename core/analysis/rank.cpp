@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <set>
 
 #include "analysis/layout.hpp"
+#include "base/ranges.hpp"
 #include "base/text.hpp"
 #include "base/wording.hpp"
 #include "judge/judge.hpp"
@@ -89,7 +89,7 @@ void add_other_metric(Ranking& ranking, const Points& points, const Catalog& met
   std::vector<const Point*> relatives;
   for (const Place& place : ranking.places) {
     const std::vector<const Point*>& own = tests.at(without_test(place.id));
-    relatives.insert(relatives.end(), own.begin(), own.end());
+    append_range(relatives, own);
   }
   std::vector<std::string> others = metrics_to_show(relatives, {}, metrics);
   std::erase_if(others, [&](const std::string& name) {
@@ -129,22 +129,15 @@ Ranking rank(const Points& points, const std::string& metric, const Rules& rules
     entries.push_back({std::move(place), *found, &point});
   }
   const double sign = info_of(rules.metrics, metric).better == Better::higher ? -1 : 1;
-  std::stable_sort(entries.begin(), entries.end(), [&](const Entry& a, const Entry& b) {
+  std::ranges::stable_sort(entries, [&](const Entry& a, const Entry& b) {
     return std::pair(a.place.invalid.has_value(), sign * a.place.value) <
            std::pair(b.place.invalid.has_value(), sign * b.place.value);
   });
   // The work with the best figure of all comes first.
-  std::map<Fields, std::size_t> positions;
-  std::vector<std::vector<Entry>> groups;
-  for (Entry& entry : entries) {
-    const auto [position, is_new] = positions.emplace(entry.place.work, groups.size());
-    if (is_new) groups.emplace_back();
-    groups[position->second].push_back(std::move(entry));
-  }
-  for (std::vector<Entry>& group : groups) {
-    const auto invalid = std::find_if(group.begin(), group.end(), [](const Entry& entry) {
-      return entry.place.invalid.has_value();
-    });
+  const auto work = [](const Entry& entry) { return entry.place.work; };
+  for (std::vector<Entry>& group : groups_by(std::move(entries), work)) {
+    const auto invalid = std::ranges::find_if(
+        group, [](const Entry& entry) { return entry.place.invalid.has_value(); });
     assign_ranks({group.begin(), invalid}, metric, rules);
     for (Entry& entry : group) ranking.places.push_back(std::move(entry.place));
   }

@@ -1,9 +1,9 @@
 #include "analysis/suggest.hpp"
 
-#include <algorithm>
 #include <cmath>
 #include <numbers>
 
+#include "base/ranges.hpp"
 #include "judge/level.hpp"
 #include "match/selectors.hpp"
 
@@ -50,8 +50,8 @@ std::optional<SuggestedLimit> suggestion_for(const CaseHistory& entry, const Tim
                                   : is_downward == (timeline.better == Better::higher);
     if (gates_change(applied) && !limit.is_drift && guards_worse) return limit_for(timeline, limit);
   }
-  const bool any_gated = std::any_of(entry.timelines.begin(), entry.timelines.end(),
-                                     [](const Timeline& other) { return other.gated; });
+  const bool any_gated =
+      std::ranges::any_of(entry.timelines, [](const Timeline& other) { return other.gated; });
   if (any_gated || timeline.better == Better::unknown ||
       !rules.limits(entry.id, timeline.metric).empty())
     return std::nullopt;
@@ -63,9 +63,8 @@ std::optional<SuggestedLimit> suggestion_for(const CaseHistory& entry, const Tim
 // A rule can't name hardware, so the noisiest machine sets it.
 void add(std::vector<SuggestedLimit>& limits, SuggestedLimit limit, const std::string& hardware) {
   limit.hardware = hardware;
-  const auto same = std::find_if(limits.begin(), limits.end(), [&](const SuggestedLimit& other) {
-    return other.metric == limit.metric;
-  });
+  const auto same = std::ranges::find_if(
+      limits, [&](const SuggestedLimit& other) { return other.metric == limit.metric; });
   if (same == limits.end()) return limits.push_back(limit);
   if (limit.detectable > same->detectable) *same = limit;
   same->is_one_of_several = true;
@@ -73,8 +72,9 @@ void add(std::vector<SuggestedLimit>& limits, SuggestedLimit limit, const std::s
 
 }  // namespace
 
-Suggestion suggest_limits(const HistorySummary& summary, const Rules& rules,
-                          std::span<const Case* const> recorded) {
+Suggestion suggest_limits(const HistorySummary& summary, const Rules& rules) {
+  // A rule must tell its case from all that are recorded, also from those that weren't selected.
+  const auto recorded = mapped(summary.keys, [](const auto& entry) { return &entry.first; });
   Suggestion suggestion{.enough_records = enough_records};
   const Case* previous = nullptr;
   for (const CaseHistory& entry : summary.cases) {
@@ -88,8 +88,8 @@ Suggestion suggest_limits(const HistorySummary& summary, const Rules& rules,
     }
     // This looks at every other case, so it is done only for one that gets a rule.
     SuggestedCase& latest = suggestion.cases.back();
-    if (std::any_of(latest.limits.begin(), latest.limits.end(),
-                    [](const SuggestedLimit& limit) { return limit.noise.has_value(); }))
+    if (std::ranges::any_of(latest.limits,
+                            [](const SuggestedLimit& limit) { return limit.noise.has_value(); }))
       latest.where = selectors_for(entry.id, summary.keys.at(entry.id).keys, recorded);
   }
   std::erase_if(suggestion.cases, [](const SuggestedCase& entry) { return entry.limits.empty(); });

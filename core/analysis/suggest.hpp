@@ -7,9 +7,7 @@
 
 namespace tokgate {
 
-/// For each metric that the policy gates; in a case with none, for each that has a
-/// direction. The rules tell their cases from all of `recorded`.
-Suggestion suggest_limits(const HistorySummary& summary, const Rules& rules,
-                          std::span<const Case* const> recorded);
+/// For each metric that the policy gates; in a case with none, for each that has a direction.
+Suggestion suggest_limits(const HistorySummary& summary, const Rules& rules);
 
 }  // namespace tokgate

@@ -1,9 +1,9 @@
 #include "analysis/sweeps.hpp"
 
-#include <algorithm>
 #include <set>
 
 #include "analysis/axes.hpp"
+#include "base/ranges.hpp"
 #include "stats/interval.hpp"
 
 namespace tokgate {
@@ -35,7 +35,7 @@ std::vector<Panel> speed_panels(const Pairing& pair, const Rules& rules) {
           std::string(metric),
           unit_of(rules.metrics, metric, *find_metric(*run_with(*pair.run, metric), metric))};
       const bool has_direction = better != Better::unknown;
-      if (std::any_of(limits.begin(), limits.end(), [&](const AppliedLimit& applied) {
+      if (std::ranges::any_of(limits, [&](const AppliedLimit& applied) {
             return applied.rule->severity == Severity::fail &&
                    (has_direction || !applied.rule->shipped);
           }))
@@ -147,8 +147,7 @@ std::vector<Sweep> sweeps_of(std::span<const Pairing> pairs, std::span<const Fin
 
   std::vector<Sweep> sweeps;
   for (const auto& [key, lines] : groups) {
-    std::vector<Case> ids;
-    for (const Line& line : lines) ids.push_back(line.id);
+    std::vector<Case> ids = mapped(lines, &Line::id);
     const CaseKeys keys = telling_keys(std::move(ids));
     for (std::size_t first = 0; first < lines.size(); first += max_lines) {
       const auto some = std::span(lines).subspan(first, std::min(max_lines, lines.size() - first));
@@ -165,7 +164,7 @@ std::vector<Sweep> sweeps_of(std::span<const Pairing> pairs, std::span<const Fin
       if (!sweep.panels.empty()) sweeps.push_back(std::move(sweep));
     }
   }
-  std::stable_sort(sweeps.begin(), sweeps.end(), [](const Sweep& a, const Sweep& b) {
+  std::ranges::stable_sort(sweeps, [](const Sweep& a, const Sweep& b) {
     return std::tuple(a.invalid_cases > 0, a.failed_cases, a.cases) >
            std::tuple(b.invalid_cases > 0, b.failed_cases, b.cases);
   });

@@ -78,8 +78,7 @@ Grid case_table(const Members& points, std::span<const std::string> metrics, Tes
                      : GridCell();
         });
   }
-  if (std::any_of(points.begin(), points.end(),
-                  [](const Point* point) { return point->runs.size() > 1; }))
+  if (std::ranges::any_of(points, [](const Point* point) { return point->runs.size() > 1; }))
     add({"runs", Kind::figure}, [](const Point& point) {
       return GridCell{.value = static_cast<double>(point.runs.size())};
     });

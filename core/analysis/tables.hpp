@@ -11,9 +11,6 @@
 
 namespace tokgate {
 
-/// Whether cases that differ only in their `test`, as pp512 and tg128 do, share a row.
-enum class Tests { apart, side_by_side };
-
 /// One for each format, with a row for each case. `globs` choose the metrics.
 std::vector<Grid> case_tables(const Points& points, std::span<const std::string> globs, Tests tests,
                               const Rules& rules);

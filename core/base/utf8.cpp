@@ -42,9 +42,8 @@ std::size_t columns_of(char32_t code) {
 }
 
 bool is_within(char32_t code, std::initializer_list<std::pair<char32_t, char32_t>> ranges) {
-  return std::any_of(ranges.begin(), ranges.end(), [&](const auto& range) {
-    return code >= range.first && code <= range.second;
-  });
+  return std::ranges::any_of(
+      ranges, [&](const auto& range) { return code >= range.first && code <= range.second; });
 }
 
 void append_utf8(std::string& text, char32_t code) {

@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <cmath>
 #include <numeric>
 
+#include "base/ranges.hpp"
 #include "base/text.hpp"
 
 namespace tokgate {
@@ -45,9 +45,10 @@ std::string suggest(std::string_view word, std::span<const std::string> choices)
   return choices.empty() ? "leave it out" : "use one of: " + some_of(choices, 14);
 }
 
-std::string some_of(std::span<const std::string> items, std::size_t most) {
-  if (items.size() <= most) return sdk::join(items, ", ");
-  return fmt::format("{} and {} more", sdk::join(items.first(most), ", "), items.size() - most);
+std::string some_of(std::span<const std::string> items, std::size_t max_items) {
+  if (items.size() <= max_items) return sdk::join(items, ", ");
+  return fmt::format("{} and {} more", sdk::join(items.first(max_items), ", "),
+                     items.size() - max_items);
 }
 
 std::string counted(std::size_t count, std::string_view noun) {
@@ -110,16 +111,14 @@ std::string shell_quoted(std::string_view word) {
   const auto is_plain = [](char c) {
     return sdk::is_alnum(c) || sdk::contains("_-./=:+,", {&c, 1});
   };
-  if (!word.empty() && std::all_of(word.begin(), word.end(), is_plain)) return std::string(word);
+  if (!word.empty() && std::ranges::all_of(word, is_plain)) return std::string(word);
   std::string quoted = "'";
   for (const char c : word) quoted += c == '\'' ? std::string("'\\''") : std::string(1, c);
   return quoted + "'";
 }
 
 std::string shell_line(std::span<const std::string> words) {
-  std::vector<std::string> quoted(words.size());
-  std::transform(words.begin(), words.end(), quoted.begin(), shell_quoted);
-  return sdk::join(quoted, " ");
+  return sdk::join(mapped(words, shell_quoted), " ");
 }
 
 std::vector<std::string> shell_words(std::string_view line) {

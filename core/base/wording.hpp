@@ -2,11 +2,14 @@
 #pragma once
 
 #include <cstddef>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
+
+#include "base/ranges.hpp"
 
 namespace tokgate {
 
@@ -14,7 +17,14 @@ namespace tokgate {
 std::string suggest(std::string_view word, std::span<const std::string> choices);
 
 /// The first few, and how many more there are.
-std::string some_of(std::span<const std::string> items, std::size_t most);
+std::string some_of(std::span<const std::string> items, std::size_t max_items);
+inline std::string some_of(const std::set<std::string>& items, std::size_t max_items) {
+  return some_of(std::vector(items.begin(), items.end()), max_items);
+}
+
+inline void add_sentence(std::string& text, std::string_view sentence) {
+  text.append(text.empty() || sentence.empty() ? "" : " ").append(sentence);
+}
 
 /// "1 case", "2 cases".
 std::string counted(std::size_t count, std::string_view noun);
@@ -48,12 +58,8 @@ inline std::string short_commit(const std::string& commit) {
   return is_hash ? commit.substr(0, 12) : commit;
 }
 
-template <typename Map>
-std::vector<std::string> keys_of(const Map& map) {
-  std::vector<std::string> keys;
-  keys.reserve(map.size());
-  for (const auto& entry : map) keys.emplace_back(entry.first);
-  return keys;
+std::vector<std::string> keys_of(const auto& map) {
+  return mapped(map, [](const auto& entry) { return std::string(entry.first); });
 }
 
 }  // namespace tokgate

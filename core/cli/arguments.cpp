@@ -1,12 +1,12 @@
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <boost/program_options/errors.hpp>
 #include <boost/program_options/options_description.hpp>
 #include <boost/program_options/parsers.hpp>
 #include <boost/program_options/value_semantic.hpp>
 
 #include "base/error.hpp"
+#include "base/ranges.hpp"
 #include "base/text.hpp"
 #include "base/wording.hpp"
 #include "cli/command.hpp"
@@ -22,6 +22,11 @@ std::string typo_or(const std::string& word, std::span<const std::string> names,
   return nearest.starts_with("did you mean") ? nearest : otherwise;
 }
 
+std::vector<std::string> flags_of(const Command& command) {
+  return mapped(command.options,
+                [](const Option& option) { return fmt::format("--{}", option.name); });
+}
+
 std::vector<po::option> tokens_of(const Command& command, const std::vector<std::string>& words) {
   po::options_description described;
   for (const Option& option : command.options)
@@ -34,11 +39,18 @@ std::vector<po::option> tokens_of(const Command& command, const std::vector<std:
     return po::command_line_parser(words).options(described).style(style).run().options;
   } catch (const po::unknown_option& error) {
     const std::string given = error.get_option_name().substr(0, error.get_option_name().find('='));
-    std::vector<std::string> names;
-    names.reserve(command.options.size());
-    for (const Option& option : command.options) names.push_back(fmt::format("--{}", option.name));
+    std::vector<std::string> owners;
+    for (const Command& other : all_commands()) {
+      if (contains(flags_of(other), given)) owners.emplace_back(other.name);
+    }
+    const std::string others =
+        owners.empty() ? "" : ". These commands have it: " + some_of(owners, 6);
     throw Error(fmt::format("`tokgate {}` has no option {}", command.name, given),
-                typo_or(given, names, see_help(command)));
+                typo_or(given, flags_of(command), see_help(command) + others));
+  } catch (const po::invalid_command_line_syntax& error) {
+    const bool is_missing = error.kind() == po::invalid_syntax::missing_parameter;
+    throw Error(is_missing ? error.get_option_name() + " has no value" : error.what(),
+                see_help(command));
   } catch (const po::error& error) {
     throw Error(error.what(), see_help(command));
   }
@@ -71,9 +83,8 @@ Arguments parse_arguments(const Command& command, const std::vector<std::string>
   Arguments arguments;
   for (const po::option& token : tokens_of(command, words)) {
     const std::string value = token.value.empty() ? "" : token.value.front();
-    const auto option =
-        std::find_if(command.options.begin(), command.options.end(),
-                     [&](const Option& known) { return known.name == token.string_key; });
+    const auto option = std::ranges::find_if(
+        command.options, [&](const Option& known) { return known.name == token.string_key; });
     if (option == command.options.end()) {
       if (value.empty()) throw Error("an argument is empty", "check for a variable that isn't set");
       arguments.operands.push_back(value);

@@ -2,17 +2,18 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "base/text.hpp"
 #include "cli/publish.hpp"
+#include "disk/writing.hpp"
 
 namespace tokgate {
 namespace {
 
 ExitCode code_for_bisect(const Report& report) {
+  if (std::ranges::any_of(report.findings, is_in_baseline)) return exit_bisect_abort;
   bool unknown = report.error.has_value();
-  for (const Finding& finding : report.findings) {
-    if (is_in_baseline(finding)) return exit_bisect_abort;
-  }
   for (const Finding& finding : report.findings) {
     if (finding.status == Status::fail || finding.status == Status::invalid) return exit_failed;
     unknown = unknown || finding.blocking ||
@@ -22,25 +23,6 @@ ExitCode code_for_bisect(const Report& report) {
 }
 
 }  // namespace
-
-void refuse_together(const Arguments& arguments,
-                     std::initializer_list<std::pair<Option, Option>> pairs) {
-  for (const auto& [one, other] : pairs) {
-    if (arguments.has(one) && arguments.has(other))
-      throw Error(fmt::format("--{} and --{} contradict each other", one.name, other.name),
-                  "keep one");
-  }
-}
-
-void require_with(const Arguments& arguments, std::initializer_list<Option> options,
-                  const Option& needed) {
-  for (const Option& flag : options) {
-    if (arguments.has(flag) && !arguments.has(needed))
-      throw Error(fmt::format("--{} means nothing without --{}", flag.name, needed.name),
-                  fmt::format("add --{}{}{}, or leave it out", needed.name,
-                              needed.value.empty() ? "" : " ", needed.value));
-  }
-}
 
 CheckOptions check_options(const Arguments& arguments) {
   refuse_together(arguments, {{option::baseline, option::no_baseline},
@@ -66,6 +48,12 @@ std::string reason_to_accept(const Arguments& arguments) {
   if (arguments.has(option::accept) && sdk::trim(arguments.value(option::accept)).empty())
     throw Error("--accept has no reason", "say why the change is intended");
   return arguments.value(option::accept);
+}
+
+void write_path(const Recorded& done, const Arguments& arguments) {
+  if (arguments.has(option::path_file))
+    replace_file(arguments.value(option::path_file),
+                 done.path.empty() || done.is_repeat ? "" : done.path + "\n");
 }
 
 ExitCode publish_check(const Report& report, const Arguments& arguments) {

@@ -7,6 +7,7 @@
 #include "cli/options.hpp"
 #include "gate/check.hpp"
 #include "gate/target_branch.hpp"
+#include "model/baseline_changes.hpp"
 
 namespace tokgate {
 
@@ -24,19 +25,15 @@ inline constexpr Option skip_invalid{"skip-invalid", "",
                                      "Store the valid results, although some are invalid"};
 }  // namespace option
 
-/// Throws if both options of a pair are given.
-void refuse_together(const Arguments& arguments,
-                     std::initializer_list<std::pair<Option, Option>> pairs);
-/// Throws if one of `options` is given without `needed`.
-void require_with(const Arguments& arguments, std::initializer_list<Option> options,
-                  const Option& needed);
-
 /// These throw if the options contradict each other.
 CheckOptions check_options(const Arguments& arguments);
 TargetOptions target_options(const Arguments& arguments, Step recording);
 
 /// Empty if there is no --accept. Throws if it is blank.
 std::string reason_to_accept(const Arguments& arguments);
+
+/// For --path-file.
+void write_path(const Recorded& done, const Arguments& arguments);
 
 /// Publishes the report, and gives the exit code that --bisect or else the verdict asks for.
 ExitCode publish_check(const Report& report, const Arguments& arguments);

@@ -48,12 +48,12 @@ struct Example {
 
 struct Command {
   std::string_view name;  ///< One word or two.
-  std::string_view operands;
-  std::size_t min_operands;
-  std::size_t max_operands;
+  std::string_view operands{};
+  std::size_t min_operands = 0;
+  std::size_t max_operands = 0;
   std::string_view summary;
   std::string_view description;
-  std::vector<Option> options;
+  std::vector<Option> options{};
   std::vector<Example> examples;
   ExitCode (*run)(const Arguments&);
 };

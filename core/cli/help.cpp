@@ -21,8 +21,9 @@ void write_examples(Page& page, std::span<const Example> examples) {
 }  // namespace
 
 std::string help_text(const Command& command) {
-  Page page(style_of({}, STDOUT_FILENO));
-  page.paragraph({fmt::format("Usage: tokgate {} [OPTION...] {}", command.name, command.operands)});
+  Page page(style_of({}));
+  page.paragraph({fmt::format("Usage: tokgate {} {}{}", command.name,
+                              command.options.empty() ? "" : "[OPTION...] ", command.operands)});
   page.gap();
   page.paragraph({fmt::format("{}. {}", command.summary, command.description)});
   page.gap();
@@ -39,7 +40,7 @@ std::string help_text(const Command& command) {
 }
 
 std::string overview_text(std::span<const Command> commands) {
-  Page page(style_of({}, STDOUT_FILENO));
+  Page page(style_of({}));
   page.paragraph({"Usage: tokgate COMMAND [OPTION...]"});
   page.gap();
   page.paragraph(

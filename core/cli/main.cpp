@@ -1,11 +1,12 @@
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <csignal>
 #include <new>
 
+#include "base/ranges.hpp"
 #include "base/text.hpp"
 #include "cli/command.hpp"
+#include "cli/options.hpp"
 #include "cli/publish.hpp"
 #include "cli/supervise.hpp"
 #include "disk/file.hpp"
@@ -16,11 +17,6 @@ namespace {
 
 using Words = std::vector<std::string>;
 
-ExitCode print(const std::string& text) {
-  write_standard_output(text);
-  return exit_passed;
-}
-
 ExitCode dispatch(Words words) {
   const std::vector<Command> commands = all_commands();
   if (words.empty()) {
@@ -29,7 +25,7 @@ ExitCode dispatch(Words words) {
   }
   if (sdk::is_among(words.front(), {"--version", "-V", "version"}))
     return print("tokgate " TOKGATE_VERSION "\n");
-  const auto options_end = std::find(words.begin(), words.end(), "--");
+  const auto options_end = std::ranges::find(words, "--");
   bool wants_help = std::any_of(words.begin(), options_end, [](const std::string& word) {
     return word == "--help" || word == "-h";
   });
@@ -72,7 +68,7 @@ ExitCode reporting_errors(const Words& words, const std::function<ExitCode()>& w
                   words);
   }
   // To `git bisect run`, exit code 2 would mean a bad commit.
-  const bool bisecting = std::find(words.begin(), words.end(), "--bisect") != words.end();
+  const bool bisecting = contains(words, "--bisect");
   return bisecting ? exit_bisect_abort : exit_not_judged;
 }
 

@@ -4,7 +4,6 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <charconv>
 #include <cstdlib>
 #include <filesystem>
@@ -12,6 +11,7 @@
 
 #include "base/date.hpp"
 #include "base/duration.hpp"
+#include "base/ranges.hpp"
 #include "base/text.hpp"
 #include "base/wording.hpp"
 #include "cli/progress.hpp"
@@ -38,7 +38,7 @@ std::vector<Option> with_verdict_options(std::vector<Option> own) {
 
 std::vector<Option> with_baseline_options(std::initializer_list<Option> own) {
   std::vector<Option> options{option::baseline, option::baseline_ref, option::where,
-                              option::hardware, option::machine};
+                              option::hardware, option::of_machine};
   options.insert(options.end(), own);
   options.insert(options.end(), {option::policy, option::plugin_dir});
   return options;
@@ -52,6 +52,25 @@ std::vector<std::string> flags_among(const Arguments& arguments,
       words.insert(words.end(), {"--" + std::string(flag.name), value});
   }
   return words;
+}
+
+void refuse_together(const Arguments& arguments,
+                     std::initializer_list<std::pair<Option, Option>> pairs) {
+  for (const auto& [one, other] : pairs) {
+    if (arguments.has(one) && arguments.has(other))
+      throw Error(fmt::format("--{} and --{} contradict each other", one.name, other.name),
+                  "keep one");
+  }
+}
+
+void require_with(const Arguments& arguments, std::initializer_list<Option> options,
+                  const Option& needed) {
+  for (const Option& flag : options) {
+    if (arguments.has(flag) && !arguments.has(needed))
+      throw Error(fmt::format("--{} means nothing without --{}", flag.name, needed.name),
+                  fmt::format("add --{}{}{}, or leave it out", needed.name,
+                              needed.value.empty() ? "" : " ", needed.value));
+  }
 }
 
 std::vector<PluginPlace> plugin_places(const Arguments& arguments) {
@@ -80,7 +99,7 @@ SessionOptions session_options(const Arguments& arguments) {
                          .plugin_places = plugin_places(arguments),
                          .shipped_policies = installation_prefix() + "/" TOKGATE_POLICY_DIR};
   if (arguments.has(option::files))
-    options.files = static_cast<Files>(choice_of(arguments, option::files, {"repeats", "cases"}));
+    options.files = choice_of(arguments, option::files) == "cases" ? Files::cases : Files::repeats;
   options.start_progress = [] {
     return std::bind_front(&ReadingProgress::operator(), std::make_shared<ReadingProgress>());
   };
@@ -103,14 +122,13 @@ std::vector<Selector> selectors_of(const Arguments& arguments, const Option& opt
   return selectors;
 }
 
-std::size_t choice_of(const Arguments& arguments, const Option& option,
-                      const std::vector<std::string>& choices) {
-  if (!arguments.has(option)) return 0;
-  const std::string value = arguments.value(option);
-  const auto found = std::find(choices.begin(), choices.end(), value);
-  if (found == choices.end())
+std::string choice_of(const Arguments& arguments, const Option& option) {
+  const std::vector<std::string_view> words = sdk::split(option.value, "|");
+  const std::vector<std::string> choices(words.begin(), words.end());
+  std::string value = arguments.has(option) ? arguments.value(option) : choices.front();
+  if (!contains(choices, value))
     throw Error(fmt::format("--{} can't be '{}'", option.name, value), suggest(value, choices));
-  return static_cast<std::size_t>(found - choices.begin());
+  return value;
 }
 
 std::optional<std::uint64_t> count_of(const Arguments& arguments, const Option& option,
@@ -152,8 +170,8 @@ Style style_of(const Arguments& arguments, int descriptor) {
   const bool on_terminal = is_terminal(descriptor) && variable("NO_COLOR").empty();
   std::error_code ignored;
   const std::string here = std::filesystem::current_path(ignored);
-  const std::array colour{on_terminal, true, false};
-  return {colour.at(choice_of(arguments, option::color, {"auto", "always", "never"})),
+  const std::string colour = choice_of(arguments, option::color);
+  return {colour == "auto" ? on_terminal : colour == "always",
           arguments.has(option::verbose),
           false,
           std::clamp(terminal_width(descriptor).value_or(page_width), narrowest_page, page_width),

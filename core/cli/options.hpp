@@ -1,6 +1,8 @@
 // The options that several commands share.
 #pragma once
 
+#include <unistd.h>
+
 #include <chrono>
 #include <cstdint>
 #include <initializer_list>
@@ -9,6 +11,7 @@
 #include <vector>
 
 #include "cli/command.hpp"
+#include "disk/file.hpp"
 #include "gate/options.hpp"
 #include "report/verdict/reports.hpp"
 
@@ -28,8 +31,9 @@ inline constexpr Option hardware{"hardware", "GLOB",
 inline constexpr Option machine{
     "machine", "NAME",
     "Name the machine, in place of its GPU or CPU. Each name has a history of its own"};
+inline constexpr Option of_machine{"machine", "NAME", "Only what was recorded with that --machine"};
 inline constexpr Option set{
-    "set", "K=V", "Add a dimension to every result, and use only baseline cases that have it",
+    "set", "K=V", "Add a dimension to every result. Of a baseline, only cases that have it count",
     true};
 inline constexpr Option files{
     "files", "repeats|cases",
@@ -52,25 +56,27 @@ inline constexpr Option commit{
     "commit", "ID",
     "The commit that was measured. The same results under the same commit count once"};
 inline constexpr Option from_ref{"from-ref", "REF",
-                                 "Read the policy and the baseline from that git revision, so that "
-                                 "a change can't loosen its own gate"};
+                                 "Read the policy, and any baseline, from that git revision, so "
+                                 "that a change can't loosen its own gate"};
 inline constexpr Option approved{
     "approved", "",
-    "With --from-ref: use the work tree's files after all, and say how they differ"};
+    "Use the work tree's policy and baseline, not the target's, and say how they differ"};
 inline constexpr Option label{
     "label", "NAME",
-    "With --from-ref: the label that brings --approved, for a failing report to name"};
+    "The pull request label with which a maintainer approves. A failing report asks for it"};
+inline constexpr Option path_file{
+    "path-file", "FILE",
+    "For scripts: write the new record's path to FILE, or nothing if there is none"};
 inline constexpr Option same_output{"same-output", "",
                                     "Fail unless every answer is equal to the base's"};
 inline constexpr Option json{"json", "", "Print JSON"};
 inline constexpr Option verbose{"verbose", "", "List passes too, and cut no list short"};
-inline constexpr Option color{
-    "color", "WHEN", "auto, always or never. auto colours a terminal unless NO_COLOR is set"};
+inline constexpr Option color{"color", "auto|always|never",
+                              "auto colours a terminal unless NO_COLOR is set"};
 inline constexpr Option plugin_dir{
     "plugin-dir", "DIR", "Also load the plugins in DIR, or that one plugin if it is a file", true};
 inline constexpr Option format{
-    "format", "ID", "Read with this plugin alone, and leave out the baseline's cases of the others",
-    true};
+    "format", "ID", "Read only this input format. Of a baseline, only its cases count", true};
 }  // namespace option
 
 /// `own`, and then those of every command that reads runs.
@@ -89,6 +95,13 @@ std::vector<Option> with_baseline_options(std::initializer_list<Option> own);
 std::vector<std::string> flags_among(const Arguments& arguments,
                                      std::initializer_list<Option> options);
 
+/// Throws if both options of a pair are given.
+void refuse_together(const Arguments& arguments,
+                     std::initializer_list<std::pair<Option, Option>> pairs);
+/// Throws if one of `options` is given without `needed`.
+void require_with(const Arguments& arguments, std::initializer_list<Option> options,
+                  const Option& needed);
+
 /// The installation's plugins, then those of TOKGATE_PLUGIN_PATH, then those of --plugin-dir.
 std::vector<PluginPlace> plugin_places(const Arguments& arguments);
 
@@ -97,9 +110,8 @@ SessionOptions session_options(const Arguments& arguments);
 /// The K=GLOB values of an option.
 std::vector<Selector> selectors_of(const Arguments& arguments, const Option& option);
 
-/// The position in `choices` of the option's value; 0 if it wasn't given.
-std::size_t choice_of(const Arguments& arguments, const Option& option,
-                      const std::vector<std::string>& choices);
+/// One of the words between the bars of the option's `value`; the first if it wasn't given.
+std::string choice_of(const Arguments& arguments, const Option& option);
 
 /// A whole number of at least `least`. Nothing if the option wasn't given.
 std::optional<std::uint64_t> count_of(const Arguments& arguments, const Option& option,
@@ -118,6 +130,12 @@ bool is_terminal(int descriptor);
 /// In columns; nothing if it is no terminal.
 std::optional<std::size_t> terminal_width(int descriptor);
 /// For what goes to that file descriptor.
-Style style_of(const Arguments& arguments, int descriptor);
+Style style_of(const Arguments& arguments, int descriptor = STDOUT_FILENO);
+
+/// Writes to standard output, for a command that has then succeeded.
+inline ExitCode print(const std::string& text) {
+  write_standard_output(text);
+  return exit_passed;
+}
 
 }  // namespace tokgate

@@ -68,12 +68,10 @@ void require_no_input(const std::string& file, const std::vector<std::string>& i
   const auto holds_it = [&](const std::string& input) {
     if (!is_folder(input)) return false;
     const std::vector<std::string> files = list_files(input, Depth::recursive);
-    return std::any_of(files.begin(), files.end(),
-                       [&](const std::string& other) { return is_same_file(other, file); });
+    return std::ranges::any_of(files,
+                               [&](const std::string& other) { return is_same_file(other, file); });
   };
-  if (std::none_of(inputs.begin(), inputs.end(), holds_it) ||
-      may_be_replaced(start_of(file), command))
-    return;
+  if (std::ranges::none_of(inputs, holds_it) || may_be_replaced(start_of(file), command)) return;
   throw Error({file}, "a report would overwrite this input", "give the report another name");
 }
 

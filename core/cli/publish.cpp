@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <filesystem>
 #include <set>
 
+#include "base/ranges.hpp"
 #include "base/text.hpp"
 #include "base/wording.hpp"
 #include "baseline/store.hpp"
@@ -16,6 +16,7 @@
 #include "disk/file.hpp"
 #include "disk/folder.hpp"
 #include "disk/writing.hpp"
+#include "report/common/grid.hpp"
 #include "report/common/page.hpp"
 #include "report/html/report_kinds.hpp"
 
@@ -31,14 +32,14 @@ Target target_of(const std::string& text, const std::vector<std::string>& inputs
   const std::size_t equals = text.find('=');
   const std::string name = text.substr(0, equals);
   const std::string file = equals == std::string::npos ? "" : text.substr(equals + 1);
-  const ReportKind* kind = nullptr;
-  std::vector<std::string> names;
-  for (const ReportKind& known : report_kinds) {
-    if (known.name == name) kind = &known;
-    names.emplace_back(known.name);
+  const auto* kind = std::ranges::find_if(
+      report_kinds, [&](const ReportKind& known) { return known.name == name; });
+  if (kind == report_kinds.end()) {
+    const auto names =
+        mapped(report_kinds, [](const ReportKind& known) { return std::string(known.name); });
+    throw Error(fmt::format("--report takes KIND or KIND=FILE, and there is no kind '{}'", name),
+                suggest(name, names));
   }
-  if (kind == nullptr)
-    throw Error(fmt::format("there is no report of the kind '{}'", name), suggest(name, names));
   if (equals != std::string::npos && file.empty())
     throw Error(fmt::format("--report {} names no file", text),
                 "check for a variable that isn't set");
@@ -111,11 +112,9 @@ bool is_better_left_unmade(const std::string& file, const Arguments& arguments) 
   std::error_code ignored;
   if (std::filesystem::exists(file, ignored)) return false;
   std::vector<std::string> named = arguments.operands;
-  for (const auto& [name, values] : arguments.options)
-    named.insert(named.end(), values.begin(), values.end());
+  for (const auto& [name, values] : arguments.options) append_range(named, values);
   return !is_folder(std::filesystem::absolute(file).parent_path()) ||
-         std::any_of(named.begin(), named.end(),
-                     [&](const std::string& place) { return lies_in(file, place); });
+         std::ranges::any_of(named, [&](const std::string& place) { return lies_in(file, place); });
 }
 
 // The values of --report in words that may not parse.
@@ -140,13 +139,9 @@ ExitCode warn_exit_code(const Arguments& arguments) {
 
 }  // namespace
 
-void check_report_targets(const Arguments& arguments) {
-  targets_of(arguments);
-  style_of(arguments, STDOUT_FILENO);
-  warn_exit_code(arguments);
-}
-
 void prepare_reports(std::string_view command, const Arguments& arguments) {
+  style_of(arguments);
+  warn_exit_code(arguments);
   if (!arguments.has(option::report)) return;
   std::vector<Target> targets = targets_of(arguments);
   std::erase_if(targets,
@@ -159,26 +154,23 @@ void prepare_reports(std::string_view command, const Arguments& arguments) {
           fmt::format("`tokgate {}` is still running, or was stopped before its verdict", command),
           "see whether its job was cancelled or ran out of time, and run it again")};
   for (const Target& target : targets) {
-    if (!is_better_left_unmade(target.file, arguments))
-      write(unfinished, target, style_of({}, STDOUT_FILENO));
+    if (!is_better_left_unmade(target.file, arguments)) write(unfinished, target, style_of({}));
   }
 }
 
 std::vector<std::string> output_files(const Arguments& arguments) {
-  std::vector<std::string> files;
-  for (const Target& target : targets_of(arguments)) files.push_back(target.file);
-  return files;
+  return mapped(targets_of(arguments), &Target::file);
 }
 
 bool wants_plots(const Arguments& arguments) {
   const std::vector<Target> targets = targets_of(arguments);
-  return std::any_of(targets.begin(), targets.end(),
-                     [](const Target& target) { return target.kind->name == "html"; });
+  return std::ranges::any_of(targets,
+                             [](const Target& target) { return target.kind->name == "html"; });
 }
 
 ExitCode publish(const Report& report, const Arguments& arguments) {
   const std::vector<Target> targets = targets_of(arguments);
-  for (const Target& target : targets) write(report, target, style_of(arguments, STDOUT_FILENO));
+  for (const Target& target : targets) write(report, target, style_of(arguments));
   if (report.error) print_error(*report.error);
   if (!arguments.has(option::no_github))
     tell_github(report, is_data_on_standard_output(targets.back()));
@@ -196,7 +188,27 @@ void publish(const Views& views, const Arguments& arguments) {
         "use text, json, markdown, csv or html, or run `tokgate check`");
   }
   for (const Target& target : targets)
-    write(target, style_of(arguments, STDOUT_FILENO), views.at(target.kind->name));
+    write(target, style_of(arguments), views.at(target.kind->name));
+}
+
+void publish(Listing listing, const Arguments& arguments) {
+  const auto with_tables = [&](bool wanted) -> const Listing& {
+    listing.tables = wanted || listing.tables_asked ? listing.make_tables(Tests::side_by_side)
+                                                    : std::vector<Grid>();
+    return listing;
+  };
+  // A table of one or two rows would only hide figures.
+  const bool is_long = listing.results.size() > 2 && listing.explanations.empty();
+  const auto text = [&](const Style& style) {
+    return text_listing(with_tables(is_long && !style.verbose), style);
+  };
+  publish(
+      Views{{"text", text},
+            {"json", [&](const Style&) { return json_listing(with_tables(false)); }},
+            {"markdown", [&](const Style&) { return markdown_listing(with_tables(true)); }},
+            {"csv", [&](const Style&) { return csv_grids(listing.make_tables(Tests::apart)); }},
+            {"html", [&](const Style& style) { return html_listing(with_tables(true), style); }}},
+      arguments);
 }
 
 void publish_error(const Error& error, const std::vector<std::string>& words) {
@@ -216,13 +228,12 @@ void publish_error(const Error& error, const std::vector<std::string>& words) {
       if (target.file.empty() && (is_terminal(STDOUT_FILENO) || !(judges || is_view(*target.kind))))
         continue;
       has_data = has_data || is_data_on_standard_output(target);
-      write(report, target, style_of({}, STDOUT_FILENO));
+      write(report, target, style_of({}));
     } catch (const Error& further) {
       if (std::string_view(further.what()) != error.what()) print_error(further);
     }
   }
-  if (judges && std::find(words.begin(), words.end(), "--no-github") == words.end())
-    tell_github(report, has_data);
+  if (judges && !contains(words, "--no-github")) tell_github(report, has_data);
 }
 
 }  // namespace tokgate

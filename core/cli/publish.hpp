@@ -8,16 +8,14 @@
 
 #include "cli/command.hpp"
 #include "model/finding.hpp"
+#include "report/listing/listing.hpp"
 #include "report/verdict/reports.hpp"
 
 namespace tokgate {
 
-/// Throws if a --report is malformed, or would overwrite an input.
-void check_report_targets(const Arguments& arguments);
-
-/// Before `command` starts. Throws if a report would overwrite an input in a folder. A verdict's
-/// reports then say `error` until it is reached, so that a command that is killed leaves no old
-/// pass.
+/// Before `command` starts. Throws if an option about its output is malformed, or a report would
+/// overwrite an input. A verdict's reports then say `error` until it is reached, so that a command
+/// that is killed leaves no old pass.
 void prepare_reports(std::string_view command, const Arguments& arguments);
 
 /// Where the reports go. Standard output is the empty name.
@@ -33,6 +31,7 @@ ExitCode publish(const Report& report, const Arguments& arguments);
 using Views = std::map<std::string_view, std::function<std::string(const Style&)>>;
 
 void publish(const Views& views, const Arguments& arguments);
+void publish(Listing listing, const Arguments& arguments);
 
 /// Prints the error, and puts it in every report that `words` ask for, so that none is left over
 /// from an earlier run. The words may be what was wrong.

@@ -59,8 +59,7 @@ ExitCode print_plan(const Arguments& arguments, const SessionOptions& setup,
   const Session session(setup, target ? *target : disk());
   std::vector<std::string> lines =
       dry_run_lines(session.policy().build, revisions,
-                    cells_of(session.policy(), arguments.value(option::command), session.where()),
-                    checkout_root());
+                    cells_of(session, arguments.value(option::command)), checkout_root());
   lines.push_back("# " + closing);
   return print_plan(lines);
 }

@@ -1,6 +1,7 @@
 #include "gate/check.hpp"
 
 #include "analysis/plots.hpp"
+#include "base/ranges.hpp"
 #include "gate/next_steps.hpp"
 #include "host/fault.hpp"
 #include "judge/judge.hpp"
@@ -29,7 +30,8 @@ BaselineContext context_for(const Session& session, const History& baseline,
                                                    : options.measured->recording,
           .recorded = &baseline,
           .splits_dimensions = !session.policy().dimensions.split.empty(),
-          .names_machine = !session.options().machine.empty()};
+          .names_machine = !session.options().machine.empty(),
+          .naming = how_to_name_a_baseline(session.options())};
 }
 
 // Errors in the run itself, unlike those in the policy, the baseline or a plugin, may be one
@@ -75,18 +77,12 @@ Report check(Session& session, const CheckOptions& options) {
       const Rules rules = session.rules();
       const Matching matching = match_baseline(points, baseline, rules.engine_settings);
       report = judge(matching, rules, setting_for(options, folder));
-      advise_on_unpaired(report, matching, context_for(session, whole, options));
+      add_advice(report, matching, context_for(session, whole, options));
       if (options.plots) add_plots(report, matching, rules);
       if (!folder.empty()) report.scope = session.scope_of(whole, points);
     });
   }
-  if (error) {
-    report = {.verdict = Verdict::error, .error = error};
-  } else if (report.error && folder.empty() && !options.no_baseline) {
-    report.error =
-        Error(report.error->what(), how_to_name_a_baseline(session.options()) +
-                                        ". With `--no-baseline`, those rules are enough");
-  }
+  if (error) report = {.verdict = Verdict::error, .error = error};
   report.baseline = folder;
   for (std::string& note : session.notes_on_formats(whole, report))
     report.notes.emplace_back(std::move(note));
@@ -101,13 +97,13 @@ Step recording_step(const SessionOptions& setup, const CheckOptions& options) {
   if (options.measured != nullptr) {
     step = {"Accept the new level, on the machine that measured it:", options.measured->recording};
   } else if (options.runs.size() <= 4 && options.runs.front() != "-") {
-    step.command.insert(step.command.end(), options.runs.begin(), options.runs.end());
+    append_range(step.command, options.runs);
   } else {
     step.command.emplace_back("RUN");
   }
   const CommandWords flags = flags_of(setup, {"baseline", "baseline-ref", "policy", "plugin-dir",
                                               "machine", "files", "set", "format", "where"});
-  step.command.insert(step.command.end(), flags.begin(), flags.end());
+  append_range(step.command, flags);
   return step;
 }
 

@@ -1,31 +1,55 @@
 #include "gate/ci_plan.hpp"
 
+#include "base/ranges.hpp"
+
 namespace tokgate {
+namespace {
+
+std::string why_not_record(const CiBuild& build) {
+  if (!build.request.empty() || !build.target.empty() || build.branch.empty())
+    return "this is no build of the default branch";
+  // Recording the push of a record would push another, without end. A nightly there still records.
+  const bool is_record = build.event == "push" && build.subject == "Record benchmark results";
+  return is_record ? "this commit only adds a record" : "";
+}
+
+}  // namespace
 
 CiPlan plan_ci(CiBuild build) {
+  if (build.mode == "ab" && build.target.empty())
+    return {.remark = "Nothing is compared: this is no change with a target.\n"};
+  CiPlan plan{{build.mode == "both" ? "check" : build.mode}};
+  append_range(plan.judging, build.report_flags);
+  if (build.mode == "report") return plan;
+  if (build.mode == "ab") plan.judging.push_back(build.target);
+
   if (build.from_ref == "none") build.from_ref = build.target = "";
+  const std::string& gate = build.from_ref.empty() ? build.target : build.from_ref;
+  if (!gate.empty()) {
+    plan.judging.push_back("--from-ref=" + gate);
+    if (!build.request.empty() && !build.label.empty())
+      plan.judging.push_back("--label=" + build.label);
+    if (build.approved) plan.judging.emplace_back("--approved");
+  }
   // A slow or partly invalid run is recorded too: without its bad days, a history understates the
   // noise.
-  CiPlan plan{.record_flags = {"--skip-invalid"}};
-  if (const std::string& gate = build.from_ref.empty() ? build.target : build.from_ref;
-      !gate.empty()) {
-    plan.gate_flags.push_back("--from-ref=" + gate);
-    if (!build.request.empty() && !build.label.empty())
-      plan.gate_flags.push_back("--label=" + build.label);
-    if (build.approved) plan.gate_flags.emplace_back("--approved");
+  CommandWords recording = build.path_flags;
+  recording.emplace_back("--skip-invalid");
+  if (!build.commit.empty()) recording.push_back("--commit=" + build.commit);
+  const std::string why_not = why_not_record(build);
+  if (build.mode == "run" && why_not.empty() && gate.empty()) {
+    plan.judging.emplace_back("--record");
+    append_range(plan.judging, recording);
+    return plan;
   }
-  plan.check_flags = plan.gate_flags;
-  if (!build.commit.empty()) {
-    plan.record_flags.push_back("--commit=" + build.commit);
-    // A retry would find its first try's record on the data branch.
-    if (!build.data_branch.empty()) plan.check_flags.push_back("--commit=" + build.commit);
-  }
-  // Recording the push of a record would push another, without end. A nightly there still records.
-  if (build.event == "push" && build.subject == "Record benchmark results")
-    plan.why_not_record = "this commit only adds a record";
-  if (!build.request.empty() || !build.target.empty() || build.branch.empty())
-    plan.why_not_record = "this is no build of the default branch";
-  return plan;
+  // A retry would find its first try's record on the data branch.
+  if (build.mode != "ab" && !build.commit.empty() && !build.data_branch.empty())
+    plan.judging.push_back("--commit=" + build.commit);
+  if (build.mode == "record") plan.judging.clear();
+  if (build.mode != "record" && build.mode != "both") return plan;
+  if (!why_not.empty()) return {plan.judging, {}, "Nothing is recorded: " + why_not + ".\n"};
+  recording.insert(recording.begin(), "record");
+  return {plan.judging, recording};
 }
 
 }  // namespace tokgate

@@ -4,13 +4,15 @@
 #include <string>
 #include <vector>
 
+#include "model/reason.hpp"
+
 namespace tokgate {
 
 /// What the platform knows of the build, and the job's inputs. What doesn't apply is empty.
 struct CiBuild {
-  std::string
-      from_ref{};  ///< Takes the place of `target`. With "none", each branch has its own gate.
-  std::string target{};  ///< What a change is to be merged into.
+  std::string mode;
+  std::string from_ref{};  ///< In place of `target`. With "none", each branch has its own gate.
+  std::string target{};    ///< What a change is to be merged into.
   std::string request{};
   std::string label{};
   bool approved = false;
@@ -19,13 +21,15 @@ struct CiBuild {
   std::string subject{};  ///< Of that commit.
   std::string event{};
   std::string data_branch{};
+  CommandWords report_flags{};  ///< For the command that judges.
+  CommandWords path_flags{};    ///< For the one that records.
 };
 
+/// Up to two commands, without the job's own arguments.
 struct CiPlan {
-  std::vector<std::string> gate_flags{};   ///< Whose policy and baseline hold.
-  std::vector<std::string> check_flags{};  ///< Those, and more.
-  std::vector<std::string> record_flags{};
-  std::string why_not_record{};  ///< Empty if this build records.
+  CommandWords judging{};
+  CommandWords recording{};
+  std::string remark{};  ///< Why one of them is left out.
 };
 
 CiPlan plan_ci(CiBuild build);

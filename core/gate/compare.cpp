@@ -2,12 +2,12 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <filesystem>
 
 #include "analysis/layout.hpp"
 #include "analysis/pivot.hpp"
 #include "analysis/plots.hpp"
+#include "base/ranges.hpp"
 #include "base/text.hpp"
 #include "disk/file.hpp"
 #include "disk/folder.hpp"
@@ -28,7 +28,7 @@ std::vector<std::string> values_in(const Run& run, std::string_view key) {
   for (const Result& result : run.results) {
     const std::string_view value = fact_of(result, key);
     if (value.empty() || values.size() > 2) return {};
-    if (std::find(values.begin(), values.end(), value) == values.end()) values.emplace_back(value);
+    if (!contains(values, value)) values.emplace_back(value);
   }
   return values;
 }
@@ -65,7 +65,7 @@ std::string split_paste(Run& base, Run& current) {
 void require_disjoint(const Run& run, std::span<const Selector> base_where,
                       std::span<const Selector> new_where) {
   if (base_where.empty() || new_where.empty()) {
-    throw Error("with one run, both --base-where and --new-where must say which part is which",
+    throw Error("`tokgate compare` needs two runs, or one with both --base-where and --new-where",
                 "name a second run, or add --base-where 'label=main*' --new-where 'label=PR*'");
   }
   for (const Result& result : run.results) {
@@ -85,16 +85,15 @@ Run read_side(Session& session, const std::string& side) {
 
 }  // namespace
 
-std::vector<Grid> compare_many(Session& session, const std::vector<std::string>& sides,
-                               const std::vector<std::string>& globs) {
+Listing compare_many(Session& session, const std::vector<std::string>& sides,
+                     const std::vector<std::string>& globs) {
   const std::string key = "compared run";
   std::vector<Run> runs(sides.size());
   std::vector<std::vector<Result>*> batches;
   std::vector<std::string> names;
   for (std::size_t i = 0; i < sides.size(); ++i) {
     const std::string name = short_commit(display_name(sides[i]));
-    if (std::find(names.begin(), names.end(), name) != names.end())
-      throw Error({name}, "this run is named twice", "name each run once");
+    if (contains(names, name)) throw Error({name}, "this run is named twice", "name each run once");
     names.push_back(name);
     runs[i] = read_side(session, sides[i]);
     batches.push_back(&runs[i].results);
@@ -109,7 +108,11 @@ std::vector<Grid> compare_many(Session& session, const std::vector<std::string>&
   }
   session.require_repeats(points);
   require_metrics(globs, metrics_in(points));
-  return pivot_tables(points, key, names, globs, session.rules());
+  std::vector<Grid> tables = pivot_tables(points, key, names, globs, session.rules());
+  if (!tables.empty())
+    tables.back().notes.emplace_back(
+        "Three sides or more get no verdict. For one, compare two of them.");
+  return {{}, session.warnings(), session.rules().metrics, [=](Tests) { return tables; }, true};
 }
 
 Report compare(Session& session, const CompareOptions& options) {
@@ -141,7 +144,7 @@ Report compare(Session& session, const CompareOptions& options) {
   session.require_repeats(new_points);
   const Matching matching = match_sides(base_points, new_points, base_where, new_where);
   Report report = judge(matching, session.rules(), {.mode = Mode::sides});
-  advise_on_unpaired(report, matching);
+  add_advice(report, matching);
   if (!split.empty()) report.notes.insert(report.notes.begin(), split);
   if (plots) add_plots(report, matching, session.rules());
   if (!one_run) report.baseline = display_name(base_path);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "gate/session.hpp"
-#include "model/grid.hpp"
+#include "report/listing/listing.hpp"
 
 namespace tokgate {
 
@@ -16,7 +16,7 @@ struct CompareOptions {
 Report compare(Session& session, const CompareOptions& options);
 
 /// Any number of sides as the columns of tables. `globs` choose the metrics.
-std::vector<Grid> compare_many(Session& session, const std::vector<std::string>& sides,
-                               const std::vector<std::string>& globs);
+Listing compare_many(Session& session, const std::vector<std::string>& sides,
+                     const std::vector<std::string>& globs);
 
 }  // namespace tokgate

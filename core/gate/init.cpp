@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <cmath>
 #include <set>
 
 #include "analysis/history_summary.hpp"
+#include "base/ranges.hpp"
 #include "base/utf8.hpp"
 #include "base/wording.hpp"
 #include "baseline/store.hpp"
@@ -22,7 +22,7 @@ namespace {
 void require_fresh_start(const std::string& folder) {
   if (disk().has(local_policy)) {
     throw Error({local_policy}, "this exists already, and init overwrites nothing",
-                "add runs with `tokgate record RUN`, or remove it to start again");
+                "add runs with `tokgate record RUN`, or remove it and its baseline to start again");
   }
   if (!record_files(folder).empty()) {
     throw Error({folder}, "this holds a baseline already, and init overwrites nothing",
@@ -33,10 +33,7 @@ void require_fresh_start(const std::string& folder) {
 // Each is read alone: that they are repeats is what init asks for.
 std::vector<Reading> read_each(const std::vector<std::string>& runs, const Session& session) {
   if (session.options().files == Files::cases) return {session.read_files(runs)};
-  std::vector<Reading> readings;
-  readings.reserve(runs.size());
-  for (const std::string& run : runs) readings.push_back(session.read_files({run}));
-  return readings;
+  return mapped(runs, [&](const std::string& run) { return session.read_files({run}); });
 }
 
 // A copy would pass for a run without noise, so it counts once. `names` are those of the readings.
@@ -68,8 +65,8 @@ Run gathered(std::vector<Reading> readings, const std::vector<std::string>& name
   }
   if (session.options().files == Files::cases) done.runs = names;
   // A pipe has no name that CI could use.
-  std::replace_if(
-      done.runs.begin(), done.runs.end(),
+  std::ranges::replace_if(
+      done.runs,
       [](const std::string& run) { return run == "-" || (!is_folder(run) && is_stream(run)); },
       "bench.log");
   done.runs.erase(std::unique(done.runs.begin(), done.runs.end()), done.runs.end());
@@ -135,7 +132,7 @@ std::vector<double> distances_of(const std::vector<Record>& records, Session& se
 // most typical take those places, and an outlier can't pass for a change.
 void put_typical_at_the_ends(std::vector<Record>& records, const std::vector<double>& distances) {
   if (records.size() < 3) return;
-  std::stable_sort(records.begin(), records.end(), [&](const Record& a, const Record& b) {
+  std::ranges::stable_sort(records, [&](const Record& a, const Record& b) {
     return distances[a.sequence] < distances[b.sequence];
   });
   // The others keep their order: sorted by size, their steps would understate the noise.
@@ -176,10 +173,7 @@ Initialised init(const SessionOptions& setup, const InitOptions& options) {
   const Points points = pool(run.results);
   require_one_hardware(points);
   if (!options.measure) session.require_repeats(points);
-  done.invalid = {.verdict = Verdict::fail,
-                  .findings = invalid_findings(points, session.rules()),
-                  .keys = telling_keys(cases_of(points)),
-                  .policy = session.policy().name};
+  done.invalid = validity_report(points, session.rules());
   if (!done.invalid.findings.empty()) return done;
 
   std::vector<Record> records = dealt(run);
@@ -198,7 +192,7 @@ Initialised init(const SessionOptions& setup, const InitOptions& options) {
   done.records = records.size();
   done.cases = points.size();
   note_noise(summarise_history(session.load(folder), session.rules(), ChangePoints::skip), done);
-  done.warnings.insert(done.warnings.end(), session.warnings().begin(), session.warnings().end());
+  append_range(done.warnings, session.warnings());
   return done;
 }
 

@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <cmath>
 #include <set>
 
+#include "base/ranges.hpp"
 #include "base/wording.hpp"
 #include "report/verdict/reasons.hpp"
 
@@ -30,7 +30,7 @@ std::string names_of(const std::vector<Shard>& shards, std::string Report::*name
   std::set<std::string> names;
   for (const Shard& shard : shards) names.insert(shard.report.*name);
   names.erase("");
-  return some_of(std::vector(names.begin(), names.end()), 3);
+  return some_of(names, 3);
 }
 
 std::span<const Selector> selectors_of(const Shard& shard) {
@@ -46,9 +46,7 @@ bool is_uncovered(const Case& id, const Shard& own, const std::vector<Shard>& sh
     if (shard.report.baseline != own.report.baseline) continue;
     const std::span<const Selector> selectors = selectors_of(shard);
     if (selects(selectors, id)) return false;
-    std::erase_if(common, [&](const Selector& selector) {
-      return std::find(selectors.begin(), selectors.end(), selector) == selectors.end();
-    });
+    std::erase_if(common, [&](const Selector& selector) { return !contains(selectors, selector); });
   }
   return selects(common, id);
 }
@@ -88,7 +86,7 @@ void take_findings(Report& merged, std::vector<Shard>& shards) {
       merged.findings.push_back(std::move(finding));
     }
   }
-  std::stable_sort(merged.findings.begin(), merged.findings.end(), is_worse);
+  std::ranges::stable_sort(merged.findings, is_worse);
 }
 
 // Each shard has judged its own mean, so the worst status stands. Intervals are averaged, as for
@@ -175,9 +173,7 @@ Report merge(std::vector<Shard> shards, std::uint64_t expected) {
   take_findings(merged, shards);
   take_overall(merged, shards);
   merged.main_metrics = each_once(shards, &Report::main_metrics, itself);
-  for (const Shard& shard : shards)
-    merged.capacities.insert(merged.capacities.end(), shard.report.capacities.begin(),
-                             shard.report.capacities.end());
+  for (const Shard& shard : shards) append_range(merged.capacities, shard.report.capacities);
   if (shards.size() > expected) {
     add_warnings(merged,
                  {{fmt::format(

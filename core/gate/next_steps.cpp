@@ -2,12 +2,13 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <set>
 
+#include "base/ranges.hpp"
 #include "base/text.hpp"
 #include "base/wording.hpp"
 #include "match/selectors.hpp"
+#include "report/verdict/remarks.hpp"
 
 namespace tokgate {
 namespace {
@@ -74,8 +75,8 @@ CommandWords renaming_command(CommandWords retiring, const Case& from, const Cas
 
 // What the run brings counts too: it may be recorded before the command is used.
 std::vector<const Case*> known_cases(const Matching& matching, const History& recorded) {
-  std::vector<const Case*> cases;
-  for (const auto& entry : recorded) cases.push_back(&entry.first);
+  std::vector<const Case*> cases =
+      mapped(recorded, [&](const auto& entry) { return &entry.first; });
   for (const Pairing& pair : matching.pairs) {
     if (pair.history.empty()) cases.push_back(pair.id);
   }
@@ -85,8 +86,8 @@ std::vector<const Case*> known_cases(const Matching& matching, const History& re
 // Another machine may still run the case. Nothing if no flag can spare that one.
 std::optional<CommandWords> hardware_flag(const Case& id, const Matching& matching,
                                           const History& recorded) {
-  const auto pair = std::find_if(matching.pairs.begin(), matching.pairs.end(),
-                                 [&](const Pairing& other) { return *other.id == id; });
+  const auto pair =
+      std::ranges::find_if(matching.pairs, [&](const Pairing& other) { return *other.id == id; });
   if (pair->history.size() == recorded.at(id).size()) return CommandWords();
   const std::string here = hardware_text(hardware_of(*pair->history.back()));
   if (here.empty()) return std::nullopt;
@@ -97,9 +98,9 @@ CommandWords settling_command(const Finding& finding, const Report& report,
                               const Matching& matching, const BaselineContext& context) {
   const bool retires = finding.status == Status::missing && is_whole_case(finding);
   CommandWords words = retires ? CommandWords{"tokgate", "baseline", "retire"} : context.recording;
-  words.insert(words.end(), context.baseline_flags.begin(), context.baseline_flags.end());
+  append_range(words, context.baseline_flags);
   if (!retires) {
-    words.insert(words.end(), context.reading_flags.begin(), context.reading_flags.end());
+    append_range(words, context.reading_flags);
     if (finding.status == Status::missing) words.insert(words.end(), {"--accept", "REASON"});
     return words;
   }
@@ -112,7 +113,7 @@ CommandWords settling_command(const Finding& finding, const Report& report,
   const std::optional<CommandWords> hardware =
       hardware_flag(finding.id, matching, *context.recorded);
   if (!hardware) return {};
-  words.insert(words.end(), hardware->begin(), hardware->end());
+  append_range(words, *hardware);
   return words;
 }
 
@@ -156,12 +157,11 @@ void widen_renaming(const Finding& example, Report& report, const BaselineContex
     return !nearest || (advice.nearest && differences(*nearest, finding->id) ==
                                               differences(*advice.nearest, example.id));
   };
-  if (old_values.empty() || missing.size() < 2 ||
-      std::any_of(context.recorded->begin(), context.recorded->end(), stays) ||
-      !std::all_of(moved.begin(), moved.end(), moves_alike))
+  if (old_values.empty() || missing.size() < 2 || std::ranges::any_of(*context.recorded, stays) ||
+      !std::ranges::all_of(moved, moves_alike))
     return;
   const auto widened = [&](CommandWords words) {
-    auto at = std::find(words.begin(), words.end(), "--where");
+    auto at = std::ranges::find(words, "--where");
     while (at != words.end() && *at == "--where") at = words.erase(at, at + 2);
     for (const Selector& selector : old_values)
       at = words.insert(at, {"--where", selector.key + "=" + selector.globs.front()}) + 2;
@@ -176,7 +176,8 @@ void widen_renaming(const Finding& example, Report& report, const BaselineContex
 
 }  // namespace
 
-void advise_on_unpaired(Report& report, const Matching& matching, const BaselineContext& context) {
+void add_advice(Report& report, const Matching& matching, const BaselineContext& context) {
+  add_remarks(report, context.recording, context.naming);
   std::map<std::pair<Case, Status>, const Unpaired*> advised;
   for (Finding& finding : report.findings) {
     auto* unpaired = std::get_if<Unpaired>(&finding.reason);

@@ -16,11 +16,11 @@ struct BaselineContext {
   const History* recorded = nullptr;  ///< Every case, also those that this check leaves out.
   bool splits_dimensions = false;
   bool names_machine = false;  ///< Among `baseline_flags`.
+  std::string naming{};        ///< How to name a baseline, for a check that has none.
 };
 
-/// Gives `new` and `missing` findings the nearest case of the other side and, where there is a
-/// baseline, the command that would settle them.
-void advise_on_unpaired(Report& report, const Matching& matching,
-                        const BaselineContext& context = {});
+/// Words what the judge has noted. Gives `new` and `missing` findings the nearest case of the other
+/// side and, where there is a baseline, the command that would settle them.
+void add_advice(Report& report, const Matching& matching, const BaselineContext& context = {});
 
 }  // namespace tokgate

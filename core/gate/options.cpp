@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <filesystem>
+
 namespace tokgate {
 
 std::vector<std::string> flags_of(const SessionOptions& options,
@@ -29,9 +31,19 @@ std::vector<std::string> flags_of(const SessionOptions& options,
   return words;
 }
 
+std::string how_to_get_a_policy(std::string_view operands) {
+  std::filesystem::path up = "..";
+  for (auto folder = std::filesystem::current_path();
+       folder.has_relative_path() && !disk().has(folder / ".git");
+       folder = folder.parent_path(), up /= "..") {
+    if (disk().has(up / local_policy))
+      return fmt::format("run this in {}, which has a {}", up.string(), local_policy);
+  }
+  return fmt::format("set up a gate here with `tokgate init {}`", operands);
+}
+
 std::string how_to_name_a_baseline(const SessionOptions& options) {
-  if (!disk().has(local_policy))
-    return "add `--baseline DIR`, or set up a gate here with `tokgate init RUN...`";
+  if (!disk().has(local_policy)) return "add `--baseline DIR`, or " + how_to_get_a_policy("RUN...");
   if (options.policy.empty())
     return fmt::format("add `--baseline DIR`, or `baseline: DIR` to {}", local_policy);
   return fmt::format(

@@ -41,6 +41,9 @@ struct SessionOptions {
 std::vector<std::string> flags_of(const SessionOptions& options,
                                   std::initializer_list<std::string_view> names);
 
+/// What to try where there is no local policy. `operands` are those that `init` would get.
+std::string how_to_get_a_policy(std::string_view operands);
+
 /// What to try when nothing names a baseline.
 std::string how_to_name_a_baseline(const SessionOptions& options);
 

@@ -1,10 +1,10 @@
 #include "gate/upkeep.hpp"
 
-#include <algorithm>
 #include <utility>
 
 #include "analysis/pruning.hpp"
 #include "base/charset.hpp"
+#include "base/ranges.hpp"
 #include "base/text.hpp"
 #include "baseline/replay.hpp"
 #include "baseline/store.hpp"
@@ -23,8 +23,7 @@ std::string without_numbers(std::string_view name, std::size_t min_digits) {
     const std::size_t length =
         std::max({of_words.run_in(name), of_numbers.run_in(name), std::size_t{1}});
     const std::string_view word = name.substr(0, length);
-    if (std::cmp_less(std::count_if(word.begin(), word.end(), sdk::is_digit), min_digits))
-      rest += word;
+    if (std::cmp_less(std::ranges::count_if(word, sdk::is_digit), min_digits)) rest += word;
     name.remove_prefix(length);
   }
   return rest;
@@ -44,9 +43,7 @@ void forget_passing_names(History& history) {
 std::set<std::size_t> needed_by_other_policies(std::vector<Record> runs, const Rules& rules,
                                                std::size_t keep) {
   constexpr std::size_t digits_of_a_date = 6;
-  std::vector<Origin> origins;
-  origins.reserve(runs.size());
-  for (const Record& run : runs) origins.push_back(origin_of(run));
+  std::vector<Origin> origins = mapped(runs, [&](const Record& run) { return origin_of(run); });
   std::set<std::size_t> needed;
   const auto add_needed = [&] {
     History history;
@@ -78,11 +75,9 @@ Pruned prune(Session& session, std::size_t keep, bool dry_run) {
     if (record.kind == RecordKind::run && record.accept.empty()) doomed.push_back(record.path);
   }
   // Newest first: if it is stopped halfway, no repeat has outlived the record that it repeats.
-  std::reverse(doomed.begin(), doomed.end());
+  std::ranges::reverse(doomed);
   std::vector<Record> runs = replay(std::move(records));
-  std::vector<std::string> paths;
-  paths.reserve(runs.size());
-  for (const Record& run : runs) paths.push_back(run.path);
+  std::vector<std::string> paths = mapped(runs, &Record::path);
   const History baseline = session.adopt(runs);
   std::set<std::string> needed;
   for (const std::size_t order : records_needed(baseline, session.rules(), keep))
@@ -90,7 +85,7 @@ Pruned prune(Session& session, std::size_t keep, bool dry_run) {
   for (const std::size_t order : needed_by_other_policies(std::move(runs), session.rules(), keep))
     needed.insert(paths[order]);
   std::erase_if(doomed, [&](const std::string& path) { return needed.contains(path); });
-  if (!dry_run) std::for_each(doomed.begin(), doomed.end(), remove_file);
+  if (!dry_run) std::ranges::for_each(doomed, remove_file);
   return {folder, all, doomed, records_in_use, level_records};
 }
 

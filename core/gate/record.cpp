@@ -1,7 +1,6 @@
 #include "gate/record.hpp"
 
-#include <algorithm>
-
+#include "base/ranges.hpp"
 #include "base/utf8.hpp"
 #include "baseline/store.hpp"
 #include "baseline/thinning.hpp"
@@ -51,14 +50,12 @@ History history_before(Run& run, const std::string& folder, Session& session) {
   for (const auto& entry : history) newest = std::max(newest, entry.second.back().origin->sequence);
   const auto is_recent = [&](const Result& result) {
     const auto found = history.find(result.id);
-    return found != history.end() &&
-           std::any_of(found->second.begin(), found->second.end(), [&](const Point& point) {
+    return found != history.end() && std::ranges::any_of(found->second, [&](const Point& point) {
              return point.origin->sequence + recent_records > newest &&
                     same_hardware(hardware_of(point), result.environment);
            });
   };
-  if (records <= recent_records || std::all_of(run.results.begin(), run.results.end(), is_recent))
-    return history;
+  if (records <= recent_records || std::ranges::all_of(run.results, is_recent)) return history;
   return session.load(folder, "", &run, Keep::for_verdicts);
 }
 
@@ -90,7 +87,7 @@ Recorded record_run(Session& session, const RecordOptions& options) {
     if (found == invalid.end()) {
       record.results.push_back(std::move(run.as_read[i]));
     } else {
-      report.findings.insert(report.findings.end(), found->second.begin(), found->second.end());
+      append_range(report.findings, found->second);
     }
   }
 

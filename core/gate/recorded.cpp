@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "analysis/events.hpp"
+#include "base/ranges.hpp"
 #include "baseline/replay.hpp"
 #include "baseline/store.hpp"
 #include "policy/dimensions.hpp"
@@ -29,22 +31,54 @@ Error nothing_recorded(const Session& session, const std::string& folder) {
           "`tokgate baseline show` and `tokgate baseline list` tell what there is"};
 }
 
-}  // namespace
-
 HistorySummary selected_history(const Session& session, const History& baseline,
                                 ChangePoints change_points) {
   const std::string folder = session.required_baseline_folder();
   if (baseline.empty()) throw nothing_recorded(session, folder);
-  HistorySummary history_summary = summarise_history(baseline, session.rules(), change_points);
-  history_summary.baseline = folder;
+  HistorySummary summary = summarise_history(baseline, session.rules(), change_points);
+  summary.baseline = folder;
   Run cases;
-  for (const CaseHistory& entry : history_summary.cases) cases.results.push_back({entry.id});
+  for (const CaseHistory& entry : summary.cases) cases.results.push_back({entry.id});
   narrow(cases, session.where());
-  std::erase_if(history_summary.cases, [&](const CaseHistory& entry) {
+  std::erase_if(summary.cases, [&](const CaseHistory& entry) {
     return !selects(session.where(), entry.id) || is_other_hardware(session, entry.hardware);
   });
-  if (history_summary.cases.empty()) throw nothing_recorded(session, folder);
-  return history_summary;
+  if (summary.cases.empty()) throw nothing_recorded(session, folder);
+  return summary;
+}
+
+}  // namespace
+
+HistorySummary levels(Session& session) {
+  return selected_history(session, session.load(session.required_baseline_folder()),
+                          ChangePoints::skip);
+}
+
+HistorySummary history(Session& session, const std::vector<std::string>& metrics,
+                       const Period& period) {
+  HistorySummary summary = selected_history(
+      session, session.load(session.required_baseline_folder()), ChangePoints::find);
+  keep_metrics(summary, metrics);
+  summary.period = period;
+  summary.events = events_in(summary, session.rules().metrics);
+  return summary;
+}
+
+HistorySummary inventory(Session& session) {
+  const std::string folder = session.required_baseline_folder();
+  std::vector<Record> records = load_records(folder, session.baseline_tree());
+  std::vector<RecordSummary> files = mapped(records, [](const Record& record) {
+    return RecordSummary{
+        origin_of(record), to_text(record.kind), record.results.size(),
+        record.kind == RecordKind::run ? std::vector<Case>() : mapped(record.results, &Result::id),
+        record.new_names};
+  });
+  const History baseline = session.adopt(replay(std::move(records)));
+  HistorySummary summary = baseline.empty()
+                               ? HistorySummary{folder}
+                               : selected_history(session, baseline, ChangePoints::skip);
+  summary.records = std::move(files);
+  return summary;
 }
 
 Run recorded_results(Session& session, std::vector<std::size_t>* orders) {
@@ -57,12 +91,12 @@ Run recorded_results(Session& session, std::vector<std::size_t>* orders) {
     std::erase_if(record.results, [&](const Result& result) {
       return is_other_hardware(session, hardware_text(result.environment));
     });
-    run.as_read.insert(run.as_read.end(), record.results.begin(), record.results.end());
+    append_range(run.as_read, record.results);
     session.reshape(batches.emplace_back(record.results));
   }
   session.separate(batches);
   for (const Batch batch : batches) {
-    run.results.insert(run.results.end(), batch.begin(), batch.end());
+    append_range(run.results, batch);
     if (orders != nullptr) orders->resize(run.results.size(), order++);
   }
   if (run.results.empty()) throw nothing_recorded(session, folder);

@@ -6,9 +6,12 @@
 
 namespace tokgate {
 
-/// Of the cases that --where and --hardware select. Throws if they select none.
-HistorySummary selected_history(const Session& session, const History& baseline,
-                                ChangePoints change_points);
+/// These are of the cases that --where and --hardware select, and throw if they select none.
+/// `history` adds change points and events, and `inventory` the records.
+HistorySummary levels(Session& session);
+HistorySummary history(Session& session, const std::vector<std::string>& metrics,
+                       const Period& period);
+HistorySummary inventory(Session& session);
 
 /// Every recorded result on the hardware that --hardware selects. `orders`, if given, gets the
 /// position of each one's record. Throws if there is none.

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <cmath>
 
+#include "base/ranges.hpp"
 #include "base/wording.hpp"
 #include "input/encoding.hpp"
 #include "input/json_parser.hpp"
@@ -30,9 +30,7 @@ std::uint64_t whole_number_of(Value value) {
 Source place_of(Value source) { return {text_of(source["file"]), whole_number_of(source["line"])}; }
 
 std::vector<std::string> texts_of(Value list) {
-  std::vector<std::string> texts;
-  for (const Value entry : list) texts.push_back(text_of(entry));
-  return texts;
+  return mapped(list, [&](const Value entry) { return text_of(entry); });
 }
 
 Error damaged(const std::string& path, Value where, std::string_view key) {

@@ -30,9 +30,8 @@ Error nothing_selected(std::span<const Result> results, std::span<const Selector
       return {fmt::format("{}: none has the dimension '{}'", cause, selector.key),
               suggest(selector.key, std::vector(keys.begin(), keys.end()))};
     }
-    return {cause,
-            fmt::format("match the whole value, using * for the rest. {} is {}", selector.key,
-                        some_of(std::vector(values.begin(), values.end()), 4))};
+    return {cause, fmt::format("match the whole value, using * for the rest. {} is {}",
+                               selector.key, some_of(values, 4))};
   }
   return {cause,
           "all of them must hold for one case; `tokgate show --verbose` lists the dimensions"};
@@ -43,15 +42,11 @@ Error nothing_selected(std::span<const Result> results, std::span<const Selector
 void narrow(Run& run, std::span<const Selector> where, std::string_view flag) {
   const auto selected = [&](const Result& result) { return selects(where, result.id); };
   if (where.empty() && !run.results.empty()) return;
-  if (std::none_of(run.results.begin(), run.results.end(), selected))
-    throw nothing_selected(run.results, where, flag);
-  Run kept;
-  for (std::size_t i = 0; i < run.results.size(); ++i) {
-    if (!selected(run.results[i])) continue;
-    kept.results.push_back(std::move(run.results[i]));
-    if (i < run.as_read.size()) kept.as_read.push_back(std::move(run.as_read[i]));
-  }
-  run = std::move(kept);
+  if (std::ranges::none_of(run.results, selected)) throw nothing_selected(run.results, where, flag);
+  std::erase_if(run.as_read, [&](const Result& result) {
+    return !selected(run.results.begin()[&result - run.as_read.data()]);
+  });
+  std::erase_if(run.results, std::not_fn(selected));
 }
 
 void require_apart_from(const Run& run, const std::string& baseline) {
@@ -61,8 +56,8 @@ void require_apart_from(const Run& run, const std::string& baseline) {
     return file.ends_with(".json") &&
            is_same_file(std::filesystem::absolute(file).parent_path(), baseline);
   };
-  const auto record = std::find_if(files.begin(), files.end(), is_record);
-  if (record == files.end() || std::all_of(files.begin(), files.end(), is_record)) return;
+  const auto record = std::ranges::find_if(files, is_record);
+  if (record == files.end() || std::ranges::all_of(files, is_record)) return;
   throw Error({*record}, "this is a record of the baseline, and would be pooled with the run",
               fmt::format("name only the benchmark's output, and the baseline as --baseline {}",
                           shell_quoted(baseline)));

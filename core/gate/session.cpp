@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <set>
 
 #include "analysis/capacity.hpp"
 #include "analysis/pruning.hpp"
+#include "base/ranges.hpp"
 #include "base/utf8.hpp"
 #include "base/wording.hpp"
 #include "baseline/replay.hpp"
@@ -53,8 +53,10 @@ void require_formats(const std::vector<std::string>& formats, const Plugins& plu
     if (plugin.format) known.push_back(plugin.id);
   }
   for (const std::string& id : formats) {
-    if (std::find(known.begin(), known.end(), id) == known.end())
-      throw Error(fmt::format("--format {} names no plugin that reads", id), suggest(id, known));
+    if (!contains(known, id))
+      throw Error(
+          fmt::format("--format chooses an input format, and none that is loaded is '{}'", id),
+          suggest(id, known));
   }
 }
 
@@ -74,8 +76,8 @@ Session::Session(SessionOptions options, const Tree& tree)
   policy_ = load_policy(name, options_.shipped_policies, tree);
   // They come before the folders, so that a copy in the work tree can't stand in for the target's.
   std::vector<PluginPlace> places = options_.plugin_places;
-  auto next = std::find_if(places.begin(), places.end(),
-                           [](const PluginPlace& place) { return place.origin != bundled_origin; });
+  auto next = std::ranges::find_if(
+      places, [](const PluginPlace& place) { return place.origin != bundled_origin; });
   for (const std::string& path : policy_.plugins)
     next = places.insert(next, {path, "policy", &tree}) + 1;
   plugins_ = load_plugins(places);
@@ -213,14 +215,12 @@ void Session::settle(const std::vector<std::vector<Result>*>& batches) const {
 }
 
 bool Session::is_loaded(const std::string& id) const {
-  return std::any_of(plugins_.all.begin(), plugins_.all.end(),
-                     [&](const Plugin& plugin) { return plugin.id == id; });
+  return std::ranges::any_of(plugins_.all, [&](const Plugin& plugin) { return plugin.id == id; });
 }
 
 bool Session::is_left_unread(const std::string& format) const {
   return !options_.formats.empty() && formats_are_ids_ && is_loaded(format) &&
-         std::find(options_.formats.begin(), options_.formats.end(), format) ==
-             options_.formats.end();
+         !contains(options_.formats, format);
 }
 
 std::vector<std::string> Session::notes_on_formats(const History& whole,
@@ -279,13 +279,13 @@ std::optional<Scope> Session::scope_of(const History& whole, const Points& run) 
   if (hardware.size() > 1) hardware.erase(Fields());
   for (const Pairing& track :
        leaves_some_out ? tracks_of(whole, plugins_.engine_settings) : std::vector<Pairing>()) {
-    const bool is_here = std::any_of(hardware.begin(), hardware.end(), [&](const Fields& here) {
+    const bool is_here = std::ranges::any_of(hardware, [&](const Fields& here) {
       return same_hardware(here, hardware_of(*track.history.back()));
     });
     if (is_here && selects(machine, *track.id) && !selects(scope.selectors, *track.id))
       scope.left_out.push_back(*track.id);
   }
-  scope.selectors.insert(scope.selectors.end(), machine.begin(), machine.end());
+  append_range(scope.selectors, machine);
   return scope.selectors.empty() ? std::nullopt : std::optional(scope);
 }
 
@@ -306,39 +306,25 @@ Points Session::pooled(std::span<const Result> results) {
 
 Points Session::points_of(const Run& run) {
   Points all;
-  for (auto first = run.results.begin(); first != run.results.end();) {
-    const auto last = std::find_if(first, run.results.end(), [&](const Result& result) {
-      return result.attempt != first->attempt;
-    });
-    Points points = pooled({first, last});
+  for (const std::span<const Result> attempt : chunks_by(run.results, &Result::attempt)) {
+    Points points = pooled(attempt);
     require_one_hardware(points);
     require_repeats(points);
     all.merge(points);
-    for (const auto& [id, repeated] : points) {
-      std::vector<const Result*>& runs = all.at(id).runs;
-      runs.insert(runs.end(), repeated.runs.begin(), repeated.runs.end());
-    }
-    first = last;
+    for (const auto& [id, repeated] : points) append_range(all.at(id).runs, repeated.runs);
   }
   return all;
 }
 
 void Session::note_idle_rules(std::initializer_list<const Run*> runs) {
   std::vector<const Result*> results;
-  for (const Run* run : runs) {
-    for (const Result& result : run->results) results.push_back(&result);
-  }
-  for (const Record& record : baseline_) {
-    for (const Result& result : record.results) results.push_back(&result);
-  }
+  for (const Run* run : runs) append_range(results, pointers_to(run->results));
+  for (const Record& record : baseline_) append_range(results, pointers_to(record.results));
   warn(idle_rules(policy_, results));
 }
 
 void Session::note_idle_capacities(const Run& run) {
-  std::vector<const Result*> results;
-  results.reserve(run.results.size());
-  for (const Result& result : run.results) results.push_back(&result);
-  warn(idle_capacities(policy_, results));
+  if (!policy_.capacity.empty()) warn(idle_capacities(policy_, pointers_to(run.results)));
 }
 
 std::string Session::baseline_folder() const {

@@ -82,6 +82,7 @@ class Session {
   /// The same, but it throws.
   std::string required_baseline_folder() const;
 
+  const Tree& tree() const { return tree_; }
   const Tree& baseline_tree() const { return with_data_ ? *with_data_ : tree_; }
   const SessionOptions& options() const { return options_; }
   const Plugins& plugins() const { return plugins_; }

@@ -31,8 +31,7 @@ std::vector<RunFile> report_files(const MergeOptions& options, std::vector<Warni
   std::erase_if(files, [&](const RunFile& file) {
     const auto is_it = [&](const std::string& output) { return is_same_file(output, file.path); };
     return !file.folder.empty() &&
-           (!file.path.ends_with(".json") ||
-            std::any_of(options.outputs.begin(), options.outputs.end(), is_it));
+           (!file.path.ends_with(".json") || std::ranges::any_of(options.outputs, is_it));
   });
   return files;
 }

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <set>
 
+#include "base/ranges.hpp"
 #include "base/text.hpp"
 #include "base/wording.hpp"
 #include "baseline/store.hpp"
@@ -38,7 +38,7 @@ void compare_records(const Revision& target, const std::string& folder, Edits& e
   std::size_t changed = 0;
   std::size_t shared = 0;
   for (const std::string& path : record_files(folder)) {
-    const bool is_shared = std::binary_search(theirs.begin(), theirs.end(), path);
+    const bool is_shared = std::ranges::binary_search(theirs, path);
     ++(is_shared ? shared : added);
     if (is_shared && !has_same_text(target, path)) ++changed;
   }
@@ -107,8 +107,7 @@ Judged judge_under_target(const SessionOptions& setup, const TargetOptions& opti
   if (!target) return judged;
 
   std::vector<std::string> files = session ? session->policy().files : std::vector<std::string>();
-  if (session)
-    files.insert(files.end(), session->policy().plugins.begin(), session->policy().plugins.end());
+  if (session) append_range(files, session->policy().plugins);
   if (setup.policy.empty() || !session)
     files.push_back(setup.policy.empty() ? local_policy : setup.policy);
   const Edits edits =

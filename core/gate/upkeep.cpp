@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <set>
 
+#include "base/ranges.hpp"
 #include "base/text.hpp"
 #include "base/utf8.hpp"
 #include "baseline/store.hpp"
@@ -142,12 +142,9 @@ Renamed rename_cases(Session& session, std::span<const Selector> targets) {
   }
   session.reshape(after);
   std::vector<Batch> batches;
-  for (auto first = orders.begin(); first != orders.end();) {
-    const auto last = std::upper_bound(first, orders.end(), *first);
-    batches.emplace_back(after.begin() + (first - orders.begin()),
-                         after.begin() + (last - orders.begin()));
-    first = last;
-  }
+  for (const auto record_orders : chunks_by(orders, std::identity()))
+    batches.emplace_back(after.begin() + (record_orders.data() - orders.data()),
+                         record_orders.size());
   session.separate(batches);
   require_apart(run, after, orders);
   std::map<Case, Case> changes;

@@ -12,14 +12,14 @@ namespace {
 
 constexpr std::size_t base_runs = 5;
 // Below these, the base's own runs don't show that decoding is greedy.
-constexpr std::uint64_t fewest_answers = 16;
-constexpr double least_usual_share = 0.7;
+constexpr std::uint64_t min_answers = 16;
+constexpr double min_usual_share = 0.7;
 
 std::vector<const Result*> runs_with_answers(std::span<const Point* const> points) {
   std::vector<const Result*> runs;
   for (const Point* point : points) {
-    std::copy_if(point->runs.begin(), point->runs.end(), std::back_inserter(runs),
-                 [](const Result* run) { return run->answers != nullptr; });
+    std::ranges::copy_if(point->runs, std::back_inserter(runs),
+                         [](const Result* run) { return run->answers != nullptr; });
   }
   return runs;
 }
@@ -41,7 +41,7 @@ bool is_lower(const Proportion& a, const Proportion& b) { return a.share() < b.s
 
 // Of two in the middle, the lower.
 Proportion median_of(std::vector<Proportion> all) {
-  std::sort(all.begin(), all.end(), is_lower);
+  std::ranges::sort(all, is_lower);
   return all[(all.size() - 1) / 2];
 }
 
@@ -62,7 +62,7 @@ Agreement agreement_of(std::span<const Result* const> runs, std::span<const Resu
 }
 
 bool shows_greedy_decoding(const Proportion& alike) {
-  return alike.of >= fewest_answers && alike.share() >= least_usual_share;
+  return alike.of >= min_answers && alike.share() >= min_usual_share;
 }
 
 void find_parting(Divergence& found, std::string_view base, std::string_view text) {
@@ -123,11 +123,7 @@ void AgreementJudge::take(const Pairing& pair, std::span<const Point* const> his
                                      : judge_beginnings(pair, base, findings);
   if (lacks_text_ || history.empty() || (!has_text && base.empty() && run.answers_flag.empty()))
     return;
-  lacks_text_ =
-      Error(has_text ? history.back()->runs.front()->source : run.source,
-            "--same-output has no answers of this run to compare",
-            run.answers_flag.empty() ? "save the answers on both sides"
-                                     : "save them on both sides, with " + run.answers_flag);
+  lacks_text_ = {has_text ? history.back()->runs.front()->source : run.source, run.answers_flag};
 }
 
 void AgreementJudge::require_equal(const Pairing& pair, const std::vector<const Result*>& base,
@@ -136,10 +132,10 @@ void AgreementJudge::require_equal(const Pairing& pair, const std::vector<const 
   const Answers& wanted = *base.back()->answers;
   const auto differs = [&](const Result* run) { return run->answers->digest != wanted.digest; };
   const std::vector<const Result*> runs = runs_with_answers({&pair.run, 1});
-  const auto odd = std::find_if(runs.begin(), runs.end(), differs);
+  const auto odd = std::ranges::find_if(runs, differs);
   const Result& run = odd == runs.end() ? *runs.front() : **odd;
   auto [found, line] = divergence_of(*run.answers, wanted);
-  found.base_varies = std::any_of(base.begin(), base.end(), differs);
+  found.base_varies = std::ranges::any_of(base, differs);
 
   Finding& finding = findings.emplace_back(finding_for(*pair.id, run, metric_, rules_));
   finding.blocking = found.different != 0;
@@ -162,9 +158,8 @@ void AgreementJudge::judge_beginnings(const Pairing& pair, const std::vector<con
   const Agreement first = agreement_of(runs, base, 0);
   // Answers that agree need no yardstick.
   const bool is_known =
-      first.alike.of >= fewest_answers && first.usual && shows_greedy_decoding(*first.usual);
-  const bool can_tell =
-      is_known || (first.alike.of > 0 && first.alike.share() >= least_usual_share);
+      first.alike.of >= min_answers && first.usual && shows_greedy_decoding(*first.usual);
+  const bool can_tell = is_known || (first.alike.of > 0 && first.alike.share() >= min_usual_share);
 
   std::vector<Finding> all;
   for (std::size_t depth = 0; depth < (is_known ? beginnings.size() : 1); ++depth) {
@@ -195,7 +190,7 @@ void AgreementJudge::judge_beginnings(const Pairing& pair, const std::vector<con
       finding.text = std::make_shared<const TextEvidence>(agreement);
     }
   }
-  const Finding& worst = *std::min_element(all.begin(), all.end(), is_worse);
+  const Finding& worst = *std::ranges::min_element(all, is_worse);
   // Sampling is many tools' default, and must not make each of their runs a warning.
   if (can_tell || worst.status != Status::pass) return findings.push_back(worst);
   if (unknown_.cases++ == 0) unknown_.first = first;
@@ -206,11 +201,9 @@ void AgreementJudge::annotate(std::vector<Note>& notes) const {
   if (unknown_.cases > 0) notes.emplace_back(unknown_);
 }
 
-std::optional<Error> AgreementJudge::error() const {
-  if (!rules_.policy.same_output) return std::nullopt;
-  if (lacks_text_ || has_compared_) return lacks_text_;
-  return Error("--same-output has nothing to compare: no case has answers on both sides",
-               "use a benchmark that saves what the model wrote, and a base that has it too");
+std::optional<Obstacle> AgreementJudge::obstacle() const {
+  if (!rules_.policy.same_output || (has_compared_ && !lacks_text_)) return std::nullopt;
+  return lacks_text_ ? Obstacle(*lacks_text_) : NoAnswers();
 }
 
 }  // namespace tokgate

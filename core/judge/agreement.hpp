@@ -22,7 +22,7 @@ class AgreementJudge {
   /// Adds its notes.
   void annotate(std::vector<Note>& notes) const;
   /// Why --same-output can't be judged.
-  std::optional<Error> error() const;
+  std::optional<Obstacle> obstacle() const;
 
  private:
   void require_equal(const Pairing& pair, const std::vector<const Result*>& base,
@@ -34,7 +34,7 @@ class AgreementJudge {
   std::string metric_;  ///< Empty if no plugin declares one.
   NoText no_text_;
   AgreementUnknown unknown_;
-  std::optional<Error> lacks_text_;
+  std::optional<LacksAnswers> lacks_text_;
   bool has_compared_ = false;
 };
 

@@ -68,8 +68,7 @@ std::vector<Vote> votes_of(Comparison& comparison, const Rules& rules,
   const auto rank = [](const Vote& vote) {
     return std::tuple(vote.finding.blocking, is_suspect(vote.finding), vote.finding.excess);
   };
-  std::stable_sort(votes.begin(), votes.end(),
-                   [&](const Vote& a, const Vote& b) { return rank(a) < rank(b); });
+  std::ranges::stable_sort(votes, [&](const Vote& a, const Vote& b) { return rank(a) < rank(b); });
   return votes;
 }
 

@@ -2,15 +2,15 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <numeric>
 #include <set>
 #include <utility>
 
+#include "base/ranges.hpp"
 #include "base/wording.hpp"
 #include "judge/agreement.hpp"
-#include "judge/capacities.hpp"
 #include "judge/confirmation.hpp"
+#include "judge/missing.hpp"
 #include "judge/notes.hpp"
 #include "judge/overall.hpp"
 #include "judge/tallies.hpp"
@@ -19,25 +19,6 @@
 
 namespace tokgate {
 namespace {
-
-// A metric is due until a run without it is accepted.
-std::set<std::string_view> due_metrics(std::span<const Point* const> history) {
-  std::set<std::string_view> due;
-  for (std::size_t i = history.size(); i-- > 0;) {
-    for (const Result* run : history[i]->runs) {
-      for (const auto& entry : run->metrics) due.insert(entry.first);
-    }
-    if (is_accepted(*history[i])) break;
-  }
-  return due;
-}
-
-bool is_unprinted(const Point& point, std::string_view metric) {
-  return std::all_of(point.runs.begin(), point.runs.end(), [&](const Result* run) {
-    return std::any_of(run->unprinted.begin(), run->unprinted.end(),
-                       [&](const std::string& glob) { return glob_matches(glob, metric); });
-  });
-}
 
 class Judge {
  public:
@@ -51,7 +32,7 @@ class Judge {
         agreement_(rules) {}
 
   void take(const Pairing& pair) {
-    if (pair.run == nullptr) return missing_case(pair);
+    if (pair.run == nullptr) return append_range(findings_, missing_case(pair, rules_));
     paired_ = paired_ || !pair.history.empty();
     if (!is_valid(pair)) return;
     const std::size_t before = comparisons_.size();
@@ -61,7 +42,7 @@ class Judge {
                   metric);
     agreement_.take(pair, history, findings_);
     if (!pair.history.empty()) {
-      take_lost_metrics(pair, history);
+      append_range(findings_, missing_metrics(pair, history, rules_, unprinted_));
     } else if (has_baseline() && comparisons_.size() == before) {
       Finding& finding =
           findings_.emplace_back(finding_for(*pair.id, *pair.run->runs.front(), {}, rules_));
@@ -71,77 +52,41 @@ class Judge {
   }
 
   Report report() {
-    const auto noisy = std::count_if(
-        comparisons_.begin(), comparisons_.end(),
-        [](const Comparison& one) { return can_fail_by_chance(one.limits, one.evidence); });
+    const auto noisy = std::ranges::count_if(comparisons_, [](const Comparison& one) {
+      return can_fail_by_chance(one.limits, one.evidence);
+    });
     strictness_.comparisons = std::max<std::size_t>(1, static_cast<std::size_t>(noisy));
     for (Comparison& comparison : comparisons_) find_level(comparison, strictness_);
     strictness_.shared_luck = shared_luck_in(comparisons_);
     findings_.reserve(findings_.size() + comparisons_.size());
-    for (auto first = comparisons_.begin(); first != comparisons_.end();) {
-      const auto last = std::find_if(first, comparisons_.end(), [&](const Comparison& other) {
-        return &other.pair != &first->pair;
-      });
-      judge_case({first, last});
-      first = last;
-    }
+    for (const std::span<Comparison> of_case :
+         chunks_by(comparisons_, [](const Comparison& one) { return &one.pair; }))
+      judge_case(of_case);
     std::vector<Overall> overall = judge_overall(comparisons_, rules_, strictness_);
     for (const Overall& suite : overall) add_if_news(suite);
     Report report{.findings = std::move(findings_),
                   .overall = std::move(overall),
                   .ungated = {ungated_.begin(), ungated_.end()},
-                  .policy = rules_.policy.name};
+                  .policy = rules_.policy.name,
+                  .unprinted = unprinted_};
     report.notes = notes_on(matching_, comparisons_, mode_);
     agreement_.annotate(report.notes);
-    const auto any = [&](auto is) {
-      return std::any_of(report.findings.begin(), report.findings.end(), is);
-    };
-    if (any([](const Finding& finding) { return finding.blocking; })) {
+
+    if (std::ranges::any_of(report.findings, &Finding::blocking)) {
       report.verdict = Verdict::fail;
-    } else if (auto error = why_not_judged(report.ungated)) {
-      report.error = std::move(error);
+    } else if (report.obstacle = obstacle(); report.obstacle) {
       report.verdict = Verdict::error;
-    } else if (any([](const Finding& finding) { return finding.status < Status::improved; })) {
+    } else if (!unprinted_.metrics.empty() ||
+               std::ranges::any_of(report.findings, [](const Finding& finding) {
+                 return finding.status < Status::improved;
+               })) {
       report.verdict = Verdict::warn;
-    }
-    if (!unprinted_.empty()) {
-      const std::vector<std::string> names(unprinted_.begin(), unprinted_.end());
-      add_warnings(report,
-                   {{{fmt::format("this run is in another layout than its baseline, and lacks {}. "
-                                  "To gate all, save both the same way",
-                                  some_of(names, 6)),
-                      unprinted_at_}}});
     }
     return report;
   }
 
  private:
   bool has_baseline() const { return mode_ == Mode::baseline || mode_ == Mode::sides; }
-
-  bool is_of_answers(std::string_view metric) const {
-    return info_of(rules_.metrics, metric).of_answers != OfAnswers::none;
-  }
-
-  void take_lost_metrics(const Pairing& pair, std::span<const Point* const> history) {
-    const std::vector<std::string_view> own = metrics_of(*pair.run);
-    // Lost text is one loss, and short answers have fewer metrics than long ones.
-    bool is_text_settled = rules_.policy.same_output ||
-                           std::any_of(own.begin(), own.end(), [&](std::string_view metric) {
-                             return is_of_answers(metric);
-                           });
-    for (const std::string_view metric : due_metrics(history)) {
-      if (run_with(*pair.run, metric) != nullptr || recorded_limits(pair, metric).empty()) continue;
-      if (is_of_answers(metric) && std::exchange(is_text_settled, true)) continue;
-      const bool is_other_layout =
-          run_with(*newest_with(history, metric), metric)->layout != pair.run->runs.front()->layout;
-      if (!is_unprinted(*pair.run, metric) && !(is_of_answers(metric) && is_other_layout)) {
-        missing_metric(pair, metric);
-        continue;
-      }
-      if (unprinted_.empty()) unprinted_at_ = pair.run->runs.front()->source;
-      unprinted_.emplace(metric);
-    }
-  }
 
   // A base without text has nothing to say of it, which is no news.
   void take_tally(const Pairing& pair, std::span<const Point* const> history,
@@ -155,8 +100,8 @@ class Judge {
     findings_.push_back(judge_tally(pair, history, metric, limits, rules_, strictness_.inherited));
     // Sound text must not cover for speed that no rule gates.
     const std::vector<std::string_view> own = metrics_of(*pair.run);
-    compared_ = compared_ || std::all_of(own.begin(), own.end(), [&](std::string_view name) {
-                  return is_of_answers(name);
+    compared_ = compared_ || std::ranges::all_of(own, [&](std::string_view name) {
+                  return rules_.is_of_answers(name);
                 });
   }
 
@@ -182,7 +127,7 @@ class Judge {
     const auto fails = [&](const Finding& finding) {
       return finding.status == Status::fail && finding.metric == suite.finding.metric;
     };
-    if (!fails(suite.finding) || std::any_of(findings_.begin(), findings_.end(), fails)) return;
+    if (!fails(suite.finding) || std::ranges::any_of(findings_, fails)) return;
     std::get<Compared>(findings_.emplace_back(suite.finding).reason).subject =
         SuiteMean{suite.cases, true};
   }
@@ -232,12 +177,12 @@ class Judge {
     if (!pair.history.empty()) base = invalid_findings(*pair.history.back(), {}, rules_);
     const std::vector<Finding> own = invalid_findings(
         *pair.run, std::span(pair.history).first(base.empty() ? pair.history.size() : 0), rules_);
-    findings_.insert(findings_.end(), own.begin(), own.end());
+    append_range(findings_, own);
     for (Finding& finding : base) {
       const auto repeats = [&](const Finding& other) {
         return other.id == finding.id && other.metric == finding.metric;
       };
-      if (std::any_of(own.begin(), own.end(), repeats)) continue;
+      if (std::ranges::any_of(own, repeats)) continue;
       std::get<Invalid>(finding.reason).side = mode_ == Mode::sides ? Side::base : Side::baseline;
       findings_.push_back(finding);
     }
@@ -256,7 +201,7 @@ class Judge {
                     [](const AppliedLimit& applied) { return needs_baseline(applied.limit.kind); });
     }
     if (limits.empty()) return;
-    if (is_of_answers(metric)) return take_tally(pair, history, metric, std::move(limits));
+    if (rules_.is_of_answers(metric)) return take_tally(pair, history, metric, std::move(limits));
     Evidence evidence = evidence_for(pair, history, metric);
     for (const Point& attempt :
          strictness_.max_runs > 1 ? attempts_of(*pair.run) : std::vector<Point>()) {
@@ -265,101 +210,30 @@ class Judge {
     }
     // Validity and the size of the workload say nothing about how well it went.
     const bool directed = info_of(rules_.metrics, metric).better != Better::unknown;
-    compared_ =
-        compared_ || std::any_of(limits.begin(), limits.end(), [&](const AppliedLimit& applied) {
-          const bool ran = !evidence.trend.empty() || !needs_baseline(applied.limit.kind);
-          return ran && applied.rule->severity != Severity::invalid &&
-                 (directed || !applied.rule->shipped);
-        });
+    compared_ = compared_ || std::ranges::any_of(limits, [&](const AppliedLimit& applied) {
+                  const bool ran = !evidence.trend.empty() || !needs_baseline(applied.limit.kind);
+                  return ran && applied.rule->severity != Severity::invalid &&
+                         (directed || !applied.rule->shipped);
+                });
     comparisons_.push_back({pair, metric, std::move(limits), std::move(evidence)});
   }
 
-  std::vector<AppliedLimit> recorded_limits(const Pairing& pair, std::string_view metric) const {
-    return rules_.limits(*pair.id, metric, run_with(*newest_with(pair.history, metric), metric));
-  }
-
-  void missing_case(const Pairing& pair) {
-    const std::size_t before = findings_.size();
-    for (const std::string_view metric : metrics_of(*pair.history.back())) {
-      if (!is_of_answers(metric)) missing_metric(pair, metric);
-    }
-    if (findings_.size() == before) add_missing(pair, {}, true);
-    for (Finding& finding : std::span(findings_).subspan(before)) {
-      std::get<Unpaired>(finding.reason).whole_case = true;
-      finding.blocking = rules_.policy.on_missing == Reaction::fail;
-    }
-  }
-
-  void missing_metric(const Pairing& pair, std::string_view metric) {
-    const std::vector<AppliedLimit> limits = recorded_limits(pair, metric);
-    if (limits.empty()) return;
-    const auto strict = std::find_if(limits.begin(), limits.end(), [](const AppliedLimit& applied) {
-      return applied.rule->severity != Severity::warn;
-    });
-    if (Finding* finding = add_missing(pair, metric, strict != limits.end()))
-      finding->reason =
-          Unpaired{.rule = (strict == limits.end() ? limits.begin() : strict)->rule->name};
-  }
-
-  Finding* add_missing(const Pairing& pair, std::string_view metric, bool strict) {
-    if (rules_.policy.on_missing == Reaction::ignore) return nullptr;
-    const Point& level = metric.empty() ? *pair.history.back() : *newest_with(pair.history, metric);
-    const Result& recorded = metric.empty() ? *level.runs.front() : *run_with(level, metric);
-    Finding& finding = findings_.emplace_back(finding_for(*pair.id, recorded, metric, rules_));
-    finding.status = Status::missing;
-    finding.blocking = strict && rules_.policy.on_missing == Reaction::fail;
-    finding.baseline_source = finding.source;
-    if (pair.run != nullptr) finding.source = pair.run->runs.front()->source;
-    if (const auto before = estimate(level, metric)) finding.baseline = before->value;
-    return &finding;
-  }
-
-  std::string recording() const {
-    return strictness_.max_runs == 0 ? "`tokgate record`" : "`tokgate run --record`";
-  }
-
   bool sets_targets() const {
-    return std::any_of(
-        rules_.policy.rules.begin(), rules_.policy.rules.end(), [](const Rule& rule) {
-          const auto is_bound = [](const Limit& limit) { return !needs_baseline(limit.kind); };
-          return rule.severity == Severity::fail &&
-                 std::any_of(rule.limits.begin(), rule.limits.end(), is_bound);
-        });
+    return std::ranges::any_of(rules_.policy.rules, [](const Rule& rule) {
+      const auto is_bound = [](const Limit& limit) { return !needs_baseline(limit.kind); };
+      return rule.severity == Severity::fail && std::ranges::any_of(rule.limits, is_bound);
+    });
   }
 
-  std::optional<Error> why_not_judged(const std::vector<std::string>& ungated) const {
-    if (mode_ == Mode::lacks_baseline) {
-      return Error(
-          "there is no baseline to compare with. The rules that need none hold",
-          "add `--baseline DIR`, or `--no-baseline` if those rules are all that you want checked");
-    }
+  std::optional<Obstacle> obstacle() const {
+    if (mode_ == Mode::lacks_baseline) return NoBaseline();
     if (may_start_history_ && !paired_) return std::nullopt;
-    if (!may_start_history_ && !matching_.recorded_elsewhere.empty()) {
-      const Point& run = *matching_.recorded_elsewhere.front();
-      return Error(
-          run.runs.front()->source,
-          fmt::format(
-              "nothing was compared for {}, which the baseline has only from other hardware",
-              counted(matching_.recorded_elsewhere.size(), "case")),
-          fmt::format("start a history for {} with {}, from a build that you trust. If machines "
-                      "take turns at one job, give them one name with --machine",
-                      hardware_name(hardware_of(run)), recording()));
-    }
-    if (has_baseline() && !paired_) {
-      return Error(fmt::format("nothing was compared: {} have no case in common",
-                               mode_ == Mode::sides ? "the two sides" : "the run and the baseline"),
-                   mode_ == Mode::sides
-                       ? "see what differs with `tokgate show`, and drop that dimension in a policy"
-                       : "record a baseline for these cases on this hardware, with " + recording());
-    }
-    if (std::optional<Error> error = agreement_.error()) return error;
+    if (const auto& runs = matching_.recorded_elsewhere; !may_start_history_ && !runs.empty())
+      return OtherHardware{runs[0]->runs.front()->source, runs.size(), hardware_of(*runs[0])};
+    if (has_baseline() && !paired_) return NoCommonCase();
+    if (std::optional<Obstacle> of_answers = agreement_.obstacle()) return of_answers;
     if (compared_ || (mode_ == Mode::no_baseline && !sets_targets())) return std::nullopt;
-    return Error(fmt::format("nothing was compared: beyond validity, no rule of the policy '{}' "
-                             "applies to these results",
-                             rules_.policy.name),
-                 ungated.empty()
-                     ? "check that the benchmark printed its speed"
-                     : "add `extends: default`, or a rule for one of: " + some_of(ungated, 8));
+    return NoRule();
   }
 
   const Matching& matching_;
@@ -371,8 +245,7 @@ class Judge {
   std::vector<Comparison> comparisons_;
   std::vector<Finding> findings_;
   std::set<std::string> ungated_;
-  std::set<std::string> unprinted_;
-  Source unprinted_at_;
+  Unprinted unprinted_;
   bool paired_ = false;
   bool compared_ = false;
 };
@@ -381,7 +254,7 @@ class Judge {
 void put_worst_first(std::vector<Finding>& findings) {
   std::vector<Finding*> order(findings.size());
   std::iota(order.begin(), order.end(), findings.data());
-  std::stable_sort(order.begin(), order.end(), [](const Finding* a, const Finding* b) {
+  std::ranges::stable_sort(order, [](const Finding* a, const Finding* b) {
     if (is_worse(*a, *b) || is_worse(*b, *a)) return is_worse(*a, *b);
     return std::tie(a->source.file, a->source.line) < std::tie(b->source.file, b->source.line);
   });
@@ -399,21 +272,24 @@ Report judge(const Matching& matching, const Rules& rules, const Setting& settin
   Report report = judging.report();
   add_warnings(report, matching.warnings);
 
-  std::vector<Case> cases;
-  cases.reserve(matching.pairs.size());
-  for (const Pairing& pair : matching.pairs) cases.push_back(*pair.id);
+  std::vector<Case> cases = mapped(matching.pairs, [](const Pairing& pair) { return *pair.id; });
   for (const Finding& finding : report.findings) {
     if (is_in_baseline(finding)) cases.push_back(finding.id);
   }
   report.keys = telling_keys(std::move(cases));
-  add_capacities(report, matching);
+  for (const Pairing& pair : matching.pairs) {
+    if (pair.run == nullptr || !pair.run->runs.front()->capacity) continue;
+    report.capacities.push_back(
+        {*pair.id, pair.run->runs.front()->capacity,
+         pair.history.empty() ? nullptr : pair.history.back()->runs.front()->capacity});
+  }
   for (const auto& [name, info] : rules.metrics) {
     if (info.column > 0) report.main_metrics.push_back(name);
   }
   sort_as_columns(report.main_metrics, rules.metrics);
   std::erase_if(report.main_metrics, [&](const std::string& name) {
-    return std::none_of(report.findings.begin(), report.findings.end(),
-                        [&](const Finding& finding) { return finding.metric == name; });
+    return std::ranges::none_of(report.findings,
+                                [&](const Finding& finding) { return finding.metric == name; });
   });
   put_worst_first(report.findings);
   return report;

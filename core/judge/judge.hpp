@@ -23,7 +23,7 @@ struct Setting {
   bool may_start_history = false;  ///< The run will be recorded, so its cases may all be new.
 };
 
-/// Findings and a verdict for matched cases. The verdict is `error` if nothing was compared.
+/// Findings and a verdict for matched cases. The verdict is `error` if there is an obstacle.
 Report judge(const Matching& matching, const Rules& rules, const Setting& setting);
 
 }  // namespace tokgate

@@ -1,16 +1,12 @@
 #include "judge/level.hpp"
 
-#include <algorithm>
 #include <cmath>
 
+#include "base/ranges.hpp"
 #include "judge/rules.hpp"
 
 namespace tokgate {
 namespace {
-
-std::span<const Figure> last_of(std::span<const Figure> figures, std::size_t count) {
-  return figures.last(std::min(figures.size(), count));
-}
 
 std::span<const Figure> since_start(std::span<const Figure> figures) {
   std::size_t start = figures.size() - 1;
@@ -21,9 +17,8 @@ std::span<const Figure> since_start(std::span<const Figure> figures) {
 // Always one of the figures: of two in the middle, the one on the side of `leaning`.
 Figure median_of(std::span<const Figure> figures, const Figure& leaning) {
   Trend sorted(figures.begin(), figures.end());
-  std::stable_sort(sorted.begin(), sorted.end(), [](const Figure& a, const Figure& b) {
-    return a.estimate.value < b.estimate.value;
-  });
+  std::ranges::stable_sort(
+      sorted, [](const Figure& a, const Figure& b) { return a.estimate.value < b.estimate.value; });
   const Figure& lower = sorted[(sorted.size() - 1) / 2];
   return leaning.estimate.value <= lower.estimate.value ? lower : sorted[sorted.size() / 2];
 }
@@ -76,7 +71,7 @@ Figure accepted_of(std::span<const Figure> since, const NoiseEstimate& noise_est
 Level level_from(std::span<const Figure> figures, std::span<const Figure> counted,
                  const NoiseEstimate& noise_estimate) {
   const std::span<const Figure> since = since_start(figures);
-  const std::span<const Figure> recent = last_of(since_start(counted), level_records);
+  const std::span<const Figure> recent = last_n(since_start(counted), level_records);
   const Figure accepted = accepted_of(since, noise_estimate);
   Level level{.recent = {recent.begin(), recent.end()},
               .typical = typical_of(recent, accepted, noise_estimate),
@@ -92,7 +87,7 @@ Level level_from(std::span<const Figure> figures, std::span<const Figure> counte
 }  // namespace
 
 NoiseEstimate recent_noise(std::span<const Figure> figures) {
-  return estimate_noise(observations_of(last_of(figures, remembered_steps + 1)));
+  return estimate_noise(observations_of(last_n(figures, remembered_steps + 1)));
 }
 
 Level level_after(std::span<const Figure> figures, const StepLimits& steps) {
@@ -100,7 +95,7 @@ Level level_after(std::span<const Figure> figures, const StepLimits& steps) {
   // steps for that, so there the noise is learned from the records that count.
   const bool is_short = figures.size() < enough_records;
   const NoiseEstimate whole = is_short ? NoiseEstimate() : recent_noise(figures);
-  const std::span<const Figure> window = last_of(figures, remembered_steps + 1);
+  const std::span<const Figure> window = last_n(figures, remembered_steps + 1);
   Trend counted;
   counted.reserve(window.size());
   const auto level_so_far = [&](std::span<const Figure> before) {
@@ -111,7 +106,7 @@ Level level_after(std::span<const Figure> figures, const StepLimits& steps) {
   for (std::size_t i = 0; i < window.size(); ++i) {
     const auto would_fail = [&](const Figure& figure) {
       if (counted.empty() || figure.accepted != nullptr) return false;
-      return std::any_of(steps.limits.begin(), steps.limits.end(), [&](const Limit& limit) {
+      return std::ranges::any_of(steps.limits, [&](const Limit& limit) {
         if (excess_over(limit, figure.estimate.value, counted.back().estimate.value) <= 0)
           return false;
         const Level level = level_so_far(figures.first(figures.size() - window.size() + i));

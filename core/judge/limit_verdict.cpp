@@ -83,11 +83,10 @@ LimitVerdict judge_drift(const Evidence& evidence, const Level& level, const Lim
                                        share_of_risk * terms.steps.risk);
   if (!drift.breach) return {drift.excess > 0 ? Status::inconclusive : Status::pass, drift};
   // A level near the limit scatters to both sides of it, so any recent record of it will do.
-  const bool base_had_it =
-      std::any_of(level.recent.begin(), level.recent.end(), [&](const Figure& record) {
-        return excess(limit, level.accepted, record) > 0 &&
-               are_alike(record.estimate, level.newest().estimate, level.noise_estimate);
-      });
+  const bool base_had_it = std::ranges::any_of(level.recent, [&](const Figure& record) {
+    return excess(limit, level.accepted, record) > 0 &&
+           are_alike(record.estimate, level.newest().estimate, level.noise_estimate);
+  });
   if (!base_had_it) return {broken, drift};
   // A tenth of the limit, so that a last digit in a noiseless figure is no further loss.
   const Contrast step = step_from(

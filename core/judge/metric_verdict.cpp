@@ -103,7 +103,7 @@ bool guards(const AppliedLimit& applied, std::span<const AppliedLimit> all, Bett
   if (better != Better::unknown) return guards_drop == (better == Better::higher);
   // With no direction from anyone, a rule that fails on a drop is taken to mean that more is
   // better, unless the metric must stay where it is.
-  const bool pinned = std::any_of(all.begin(), all.end(), [&](const AppliedLimit& other) {
+  const bool pinned = std::ranges::any_of(all, [&](const AppliedLimit& other) {
     return other.limit.kind == (guards_drop ? LimitKind::max_rise : LimitKind::max_drop);
   });
   return !pinned && applied.rule->severity == Severity::fail && !applied.rule->shipped;
@@ -116,8 +116,7 @@ Evidence evidence_for(const Pairing& pair, std::span<const Point* const> history
 }
 
 bool can_fail_by_chance(std::span<const AppliedLimit> limits, const Evidence& evidence) {
-  if (evidence.trend.empty() || std::none_of(limits.begin(), limits.end(), gates_change))
-    return false;
+  if (evidence.trend.empty() || std::ranges::none_of(limits, gates_change)) return false;
   if (evidence.rounds.size() > 1)
     return paired_estimates(evidence.rounds).noise_estimate.stddev > 0;
   return evidence.trend.back().estimate.error > 0 || recent_noise(evidence.trend).stddev > 0;
@@ -179,9 +178,9 @@ Finding judge_metric(const Comparison& comparison, const Rules& rules,
       compared.sensitivity = sensitivity_of(limit, ruling.verdict, *evidence.level);
   }
 
-  const Ruling& decisive = *std::min_element(
-      rulings.begin(), rulings.end(),
-      [](const Ruling& a, const Ruling& b) { return precedence_of(a) < precedence_of(b); });
+  const Ruling& decisive = *std::ranges::min_element(rulings, [](const Ruling& a, const Ruling& b) {
+    return precedence_of(a) < precedence_of(b);
+  });
   const Contrast& contrast = decisive.verdict.contrast;
   finding.status = decisive.verdict.status;
   finding.blocking = decisive.blocking;

@@ -35,8 +35,8 @@ struct Strictness {
   Inherited inherited = Inherited::fails_as_drift;
   bool is_overall = false;
   std::size_t max_runs = 0;
-  double shared_luck =
-      0;  ///< The share of a run's variance that all runs of this job have in common.
+  /// The share of a run's variance that all runs of this job have in common.
+  double shared_luck = 0;
 
   /// Bonferroni's correction. A lone comparison has no suite to share with.
   double risk() const {

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "context/stable_fields.hpp"
-
 namespace tokgate {
 namespace {
 
@@ -11,13 +9,9 @@ namespace {
 EnvironmentChanged environment_changes(const Matching& matching) {
   EnvironmentChanged note;
   for (const Pairing& pair : matching.pairs) {
-    if (pair.run == nullptr || pair.history.empty()) continue;
-    for (const auto& [key, value] : pair.run->runs.front()->environment) {
-      const std::string_view before = field(pair.history.back()->runs.front()->environment, key);
-      if (!before.empty() && before != value && !note.changes.contains(key) &&
-          !differs_at_every_launch(key, value))
-        note.changes.try_emplace(key, before, value);
-    }
+    if (pair.run != nullptr && !pair.history.empty())
+      add_transitions(note.changes, pair.history.back()->runs.front()->environment,
+                      pair.run->runs.front()->environment);
   }
   return note;
 }
@@ -30,7 +24,7 @@ NoiseUnknown unknown_noise(std::span<const Comparison> comparisons, bool has_rec
   for (const Comparison& comparison : comparisons) {
     const std::optional<Level>& level = comparison.evidence.level;
     if (!level || !comparison.pair.rounds.empty() ||
-        std::none_of(comparison.limits.begin(), comparison.limits.end(), gates_change))
+        std::ranges::none_of(comparison.limits, gates_change))
       continue;
     ++all;
     records = std::min(records, comparison.evidence.trend.size());
@@ -53,7 +47,7 @@ std::vector<Note> notes_on(const Matching& matching, std::span<const Comparison>
     notes.emplace_back(WithoutBaseline());
   if (EnvironmentChanged note = environment_changes(matching); !note.changes.empty())
     notes.emplace_back(std::move(note));
-  if (std::any_of(matching.pairs.begin(), matching.pairs.end(), [](const Pairing& pair) {
+  if (std::ranges::any_of(matching.pairs, [](const Pairing& pair) {
         return pair.run != nullptr && pair.run->runs.front()->environment.contains(overlap_key);
       }))
     notes.emplace_back(RequestsOverlapped());

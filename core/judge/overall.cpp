@@ -1,11 +1,11 @@
 #include "judge/overall.hpp"
 
-#include <algorithm>
 #include <cmath>
 #include <deque>
 #include <map>
 #include <set>
 
+#include "base/ranges.hpp"
 #include "judge/confirmation.hpp"
 
 namespace tokgate {
@@ -50,18 +50,19 @@ class GeometricMean {
 };
 
 std::span<const Figure> window_of(const Evidence& evidence) {
-  return std::span(evidence.trend).last(std::min(evidence.trend.size(), remembered_steps + 1));
+  return last_n(evidence.trend, remembered_steps + 1);
 }
 
 bool has_logarithms(const Evidence& evidence, const Level& level) {
   const std::span<const Figure> window = window_of(evidence);
   return evidence.current.lowest > 0 && level.accepted.estimate.lowest > 0 &&
-         std::all_of(window.begin(), window.end(),
-                     [](const Figure& figure) { return figure.estimate.lowest > 0; }) &&
-         std::all_of(evidence.attempts.begin(), evidence.attempts.end(),
-                     [](const Estimate& attempt) { return attempt.lowest > 0; }) &&
-         std::all_of(evidence.rounds.begin(), evidence.rounds.end(),
-                     [](const RoundFigures& round) { return round.base > 0 && round.current > 0; });
+         std::ranges::all_of(window,
+                             [](const Figure& figure) { return figure.estimate.lowest > 0; }) &&
+         std::ranges::all_of(evidence.attempts,
+                             [](const Estimate& attempt) { return attempt.lowest > 0; }) &&
+         std::ranges::all_of(evidence.rounds, [](const RoundFigures& round) {
+           return round.base > 0 && round.current > 0;
+         });
 }
 
 std::map<std::pair<std::string_view, LimitKind>, Suite> suites_of(
@@ -70,12 +71,10 @@ std::map<std::pair<std::string_view, LimitKind>, Suite> suites_of(
   for (const Comparison& comparison : comparisons) {
     const Evidence& evidence = comparison.evidence;
     const auto guard = [&](bool is_drift) {
-      const auto found = std::find_if(
-          comparison.limits.begin(), comparison.limits.end(), [&](const AppliedLimit& applied) {
-            return gates_change(applied) && applied.limit.is_drift == is_drift &&
-                   guards(applied, comparison.limits,
-                          info_of(rules.metrics, comparison.metric).better);
-          });
+      const auto found = std::ranges::find_if(comparison.limits, [&](const AppliedLimit& applied) {
+        return gates_change(applied) && applied.limit.is_drift == is_drift &&
+               guards(applied, comparison.limits, info_of(rules.metrics, comparison.metric).better);
+      });
       return found == comparison.limits.end() ? std::nullopt : std::optional(*found);
     };
     const std::optional<AppliedLimit> step = guard(false);
@@ -123,7 +122,7 @@ std::vector<Entry> entries_newest_first(const Suite& suite, double scale) {
         factor *= window[i].estimate.value / window[i - 1].estimate.value;
     }
   }
-  std::stable_sort(entries.begin(), entries.end(), [](const Entry& a, const Entry& b) {
+  std::ranges::stable_sort(entries, [](const Entry& a, const Entry& b) {
     return a.figure->point->order > b.figure->point->order;
   });
   return entries;
@@ -139,20 +138,19 @@ std::string_view commit_of(const Entry& entry) {
 std::vector<std::span<const Entry>> suite_runs(std::span<const Entry> entries) {
   std::vector<std::span<const Entry>> runs;
   std::set<const Member*> seen;
-  for (auto first = entries.begin(); first != entries.end();) {
-    const auto last = std::find_if(first, entries.end(), [&](const Entry& entry) {
-      return entry.figure->point->order != first->figure->point->order;
-    });
-    if (runs.empty() || commit_of(*first) != commit_of(runs.back().front()) ||
-        std::any_of(first, last, [&](const Entry& entry) { return seen.contains(entry.member); })) {
+  const auto order_of = [](const Entry& entry) { return entry.figure->point->order; };
+  for (const std::span<const Entry> record : chunks_by(entries, order_of)) {
+    if (runs.empty() || commit_of(record.front()) != commit_of(runs.back().front()) ||
+        std::ranges::any_of(record,
+                            [&](const Entry& entry) { return seen.contains(entry.member); })) {
       if (runs.size() > remembered_steps) break;
-      runs.emplace_back(first, first);
+      runs.push_back(record);
       seen.clear();
     }
-    runs.back() = {runs.back().begin(), last};
-    for (; first != last; ++first) seen.insert(first->member);
+    runs.back() = {runs.back().begin(), record.end()};
+    for (const Entry& entry : record) seen.insert(entry.member);
   }
-  std::reverse(runs.begin(), runs.end());
+  std::ranges::reverse(runs);
   return runs;
 }
 

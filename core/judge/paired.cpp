@@ -32,9 +32,8 @@ std::vector<RoundFigures> round_figures(const Pairing& pair, std::string_view me
 }
 
 Paired paired_estimates(std::span<const RoundFigures> rounds) {
-  const bool relative = std::all_of(rounds.begin(), rounds.end(), [](const RoundFigures& round) {
-    return round.base > 0 && round.current > 0;
-  });
+  const bool relative = std::ranges::all_of(
+      rounds, [](const RoundFigures& round) { return round.base > 0 && round.current > 0; });
   Samples differences;
   for (const RoundFigures& round : rounds) {
     differences.add(relative ? std::log(round.current) - std::log(round.base)

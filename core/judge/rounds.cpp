@@ -1,10 +1,9 @@
 #include "judge/rounds.hpp"
 
-#include <algorithm>
 #include <cmath>
 
+#include "base/ranges.hpp"
 #include "judge/judge.hpp"
-#include "judge/repeats.hpp"
 
 namespace tokgate {
 namespace {
@@ -16,13 +15,12 @@ double independent_looks(std::size_t max_rounds) {
   return std::min(looks, 1 + 4 * std::log(looks));
 }
 
-Points merged(std::span<const Round> rounds, Points Round::*side, const Rules& rules) {
-  require_same_figures(rounds.front().*side, rounds.back().*side, rules);
+Points merged(std::span<const Round> rounds, Points Round::*side) {
   Points all;
   for (const Round& round : rounds) {
     for (const auto& [id, point] : round.*side) {
       std::vector<const Result*>& runs = all[id].runs;
-      runs.insert(runs.end(), point.runs.begin(), point.runs.end());
+      append_range(runs, point.runs);
     }
   }
   return all;
@@ -41,7 +39,7 @@ void withhold_failures(Report& report) {
   }
   for (Overall& suite : report.overall)
     suite.finding.status = std::max(suite.finding.status, Status::inconclusive);
-  std::stable_sort(report.findings.begin(), report.findings.end(), is_worse);
+  std::ranges::stable_sort(report.findings, is_worse);
   if (report.verdict == Verdict::fail && !blocked) report.verdict = Verdict::warn;
 }
 
@@ -66,8 +64,8 @@ bool is_beyond_twice(const Finding& finding) {
 
 Report judge_rounds(std::span<const Round> rounds, const Rules& rules, std::size_t max_rounds,
                     const std::function<void(Report&, const Matching&)>& annotate) {
-  const Points base = merged(rounds, &Round::base, rules);
-  const Points current = merged(rounds, &Round::current, rules);
+  const Points base = merged(rounds, &Round::base);
+  const Points current = merged(rounds, &Round::current);
   Matching matching = match_sides(base, current, {}, {});
   for (Pairing& pair : matching.pairs) {
     if (pair.run == nullptr || pair.history.empty()) continue;
@@ -83,21 +81,19 @@ Report judge_rounds(std::span<const Round> rounds, const Rules& rules, std::size
 }
 
 bool is_decided(const Report& report, std::size_t rounds) {
-  const auto any = [&](auto is) {
-    return std::any_of(report.findings.begin(), report.findings.end(), is);
-  };
-  const bool broken = any([](const Finding& finding) {
+  const bool broken = std::ranges::any_of(report.findings, [](const Finding& finding) {
     return finding.blocking &&
            (finding.status == Status::invalid || finding.status == Status::missing ||
             (finding.text && finding.status == Status::fail));
   });
-  if (broken || report.error) return true;
+  if (broken || report.verdict == Verdict::error) return true;
   if (rounds < min_rounds) return false;
-  return any(is_sure_failure) || (rounds >= rounds_to_pass && !any(is_unsettled));
+  return std::ranges::any_of(report.findings, is_sure_failure) ||
+         (rounds >= rounds_to_pass && !std::ranges::any_of(report.findings, is_unsettled));
 }
 
 const Finding* most_doubtful(const Report& report) {
-  const auto far = std::find_if(report.findings.begin(), report.findings.end(), is_beyond_twice);
+  const auto far = std::ranges::find_if(report.findings, is_beyond_twice);
   if (far != report.findings.end()) return &*far;
   const Finding* first = nullptr;
   for (const Finding& finding : report.findings) {

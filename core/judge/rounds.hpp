@@ -29,8 +29,8 @@ bool is_unsettled(const Finding& finding);
 bool is_beyond_twice(const Finding& finding);
 
 /// The verdict so far. Its intervals allow for a look after every round up to `max_rounds`.
-/// `annotate` may add to it while the matching lives. Throws if a side's gated figures aren't the
-/// same in every round.
+/// `annotate` may add to it while the matching lives. Each side must have the same cases in every
+/// round.
 Report judge_rounds(std::span<const Round> rounds, const Rules& rules, std::size_t max_rounds,
                     const std::function<void(Report&, const Matching&)>& annotate = {});
 

@@ -26,6 +26,10 @@ struct Rules {
     return limits_for(found->second, id, info_of(metrics, metric).better, run);
   }
 
+  bool is_of_answers(std::string_view metric) const {
+    return info_of(metrics, metric).of_answers != OfAnswers::none;
+  }
+
   /// Remembered, since every case asks about the same few metrics.
   mutable std::map<std::string, RuleIndex, std::less<>> by_metric{};
 };

@@ -18,7 +18,7 @@ const Result* typical_run(std::span<const Point* const> points, std::string_view
   const auto middle = [&](std::vector<const Result*> runs) -> const Result* {
     std::erase_if(runs, [&](const Result* run) { return !run->metrics.contains(metric); });
     if (runs.size() <= 2) return runs.empty() ? nullptr : runs.front();
-    std::stable_sort(runs.begin(), runs.end(), [&](const Result* a, const Result* b) {
+    std::ranges::stable_sort(runs, [&](const Result* a, const Result* b) {
       return find_metric(*a, metric)->value < find_metric(*b, metric)->value;
     });
     return runs[runs.size() / 2];
@@ -115,7 +115,7 @@ Finding judge_tally(const Pairing& pair, std::span<const Point* const> history,
       }
     }
   }
-  return *std::min_element(findings.begin(), findings.end(), is_worse);
+  return *std::ranges::min_element(findings, is_worse);
 }
 
 }  // namespace tokgate

@@ -1,8 +1,8 @@
 #include "judge/validity.hpp"
 
-#include <algorithm>
 #include <tuple>
 
+#include "base/ranges.hpp"
 #include "stats/interval.hpp"
 
 namespace tokgate {
@@ -82,19 +82,17 @@ std::vector<Finding> invalid_findings(const Point& point, std::span<const Point*
       if (finding) broken.push_back(std::move(*finding));
     }
     if (broken.empty()) continue;
-    Finding& worst =
-        findings.emplace_back(*std::min_element(broken.begin(), broken.end(), is_worse));
+    Finding& worst = findings.emplace_back(*std::ranges::min_element(broken, is_worse));
     if (level != nullptr) worst.baseline_source = source_of(*run_with(*level, metric), metric);
     auto& invalid = std::get<Invalid>(worst.reason);
     invalid.invalid_runs = broken.size();
     invalid.runs = point.runs.size();
   }
   // Garbage has several traits at once, and the one that most answers have says it all.
-  const auto most =
-      std::max_element(findings.begin(), findings.end(), [](const Finding& a, const Finding& b) {
-        return std::tuple(a.text != nullptr, a.value, a.excess) <
-               std::tuple(b.text != nullptr, b.value, b.excess);
-      });
+  const auto most = std::ranges::max_element(findings, [](const Finding& a, const Finding& b) {
+    return std::tuple(a.text != nullptr, a.value, a.excess) <
+           std::tuple(b.text != nullptr, b.value, b.excess);
+  });
   const std::string told = most == findings.end() ? "" : most->metric;
   std::erase_if(findings,
                 [&](const Finding& finding) { return finding.text && finding.metric != told; });
@@ -103,11 +101,16 @@ std::vector<Finding> invalid_findings(const Point& point, std::span<const Point*
 
 std::vector<Finding> invalid_findings(const Points& points, const Rules& rules) {
   std::vector<Finding> findings;
-  for (const auto& entry : points) {
-    for (Finding& finding : invalid_findings(entry.second, {}, rules))
-      findings.push_back(std::move(finding));
-  }
+  for (const auto& entry : points)
+    append_range(findings, invalid_findings(entry.second, {}, rules));
   return findings;
+}
+
+Report validity_report(const Points& points, const Rules& rules) {
+  return {.verdict = Verdict::fail,
+          .findings = invalid_findings(points, rules),
+          .keys = telling_keys(cases_of(points)),
+          .policy = rules.policy.name};
 }
 
 std::vector<const Point*> valid_points(std::span<const Point* const> history, const Rules& rules) {
@@ -125,7 +128,7 @@ std::vector<const Point*> valid_points(std::span<const Point* const> history, co
   };
   std::vector<const Point*> kept;
   for (const Point* point : history) {
-    if (std::none_of(point->runs.begin(), point->runs.end(), is_invalid)) kept.push_back(point);
+    if (std::ranges::none_of(point->runs, is_invalid)) kept.push_back(point);
   }
   return kept;
 }

@@ -17,6 +17,9 @@ std::vector<Finding> invalid_findings(const Point& point, std::span<const Point*
 /// The same for every case, with no baseline.
 std::vector<Finding> invalid_findings(const Points& points, const Rules& rules);
 
+/// Those, as a report of a failure.
+Report validity_report(const Points& points, const Rules& rules);
+
 /// `history` without the points that break a fixed bound of validity. A looser policy let them in.
 std::vector<const Point*> valid_points(std::span<const Point* const> history, const Rules& rules);
 

@@ -36,8 +36,8 @@ SettingsFilter::Parts SettingsFilter::parts_of(const Case& id) const {
   const auto declared = settings_.find(id.format);
   const auto is_setting = [&](std::string_view name) {
     return declared != settings_.end() &&
-           std::any_of(declared->second.begin(), declared->second.end(),
-                       [&](const std::string& glob) { return glob_matches(glob, name); });
+           std::ranges::any_of(declared->second,
+                               [&](const std::string& glob) { return glob_matches(glob, name); });
   };
   Parts parts{{id.format}};
   const auto place_for = [&](std::string_view name) -> std::string& {

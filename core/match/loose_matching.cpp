@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <iterator>
 
+#include "base/ranges.hpp"
 #include "base/text.hpp"
 #include "base/wording.hpp"
 
@@ -28,9 +28,8 @@ std::vector<std::string_view> values_of(const Case& id, const Keys& keys) {
 }
 
 std::size_t shared_keys(const Case& a, const Case& b) {
-  return static_cast<std::size_t>(
-      std::count_if(a.dimensions.begin(), a.dimensions.end(),
-                    [&](const auto& entry) { return b.dimensions.contains(entry.first); }));
+  return static_cast<std::size_t>(std::ranges::count_if(
+      a.dimensions, [&](const auto& entry) { return b.dimensions.contains(entry.first); }));
 }
 
 // A table that omits a setting agrees with every value of it. Beside one that names a value, it
@@ -86,8 +85,7 @@ std::map<std::size_t, Positions> loose_matches(std::span<const Case> targets,
       for (const std::size_t source : source_group) {
         const auto found = index.find(values_of(sources[source], shared));
         if (found == index.end()) continue;
-        candidates[source].insert(candidates[source].end(), found->second.begin(),
-                                  found->second.end());
+        append_range(candidates[source], found->second);
       }
     }
   }

@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <set>
 
+#include "base/ranges.hpp"
 #include "base/wording.hpp"
 #include "match/engine_settings.hpp"
 #include "match/loose_matching.hpp"
@@ -19,10 +19,7 @@ std::vector<const Fields*> machines_of(const Points& run) {
     if (const std::string text = hardware_text(environment); !text.empty())
       named.emplace(text, &environment);
   }
-  std::vector<const Fields*> machines;
-  machines.reserve(named.size());
-  for (const auto& entry : named) machines.push_back(entry.second);
-  return machines;
+  return mapped(named, [&](const auto& entry) { return entry.second; });
 }
 
 bool is_older(const Pairing& a, const Pairing& b) {
@@ -39,15 +36,14 @@ bool take_turns(const Pairing& a, const Pairing& b) {
     builds_by_layout[point->runs.front()->layout].insert(
         field(point->runs.front()->environment, "build"));
   }
-  return std::none_of(b.history.begin(), b.history.end(), [&](const Point* point) {
+  return std::ranges::none_of(b.history, [&](const Point* point) {
     const Result& run = *point->runs.front();
     const std::string_view build = field(run.environment, "build");
     const auto may_be_alike = [&](const auto& entry) {
       return (entry.first.empty() || run.layout.empty() || entry.first == run.layout) &&
              (build.empty() || entry.second.contains("") || entry.second.contains(build));
     };
-    return records.contains(point->order) ||
-           std::any_of(builds_by_layout.begin(), builds_by_layout.end(), may_be_alike);
+    return records.contains(point->order) || std::ranges::any_of(builds_by_layout, may_be_alike);
   });
 }
 
@@ -58,7 +54,7 @@ bool share_a_commit(const Pairing& a, const Pairing& b) {
     if (point->origin != nullptr && !point->origin->commit.empty())
       commits.insert(point->origin->commit);
   }
-  return std::any_of(b.history.begin(), b.history.end(), [&](const Point* point) {
+  return std::ranges::any_of(b.history, [&](const Point* point) {
     return point->origin != nullptr && commits.contains(point->origin->commit);
   });
 }
@@ -67,7 +63,7 @@ bool share_a_commit(const Pairing& a, const Pairing& b) {
 // `names` are what the pairs are compared by.
 bool are_generations(std::vector<std::size_t>& positions, const std::vector<Pairing*>& pairs,
                      const std::vector<Case>& names) {
-  std::sort(positions.begin(), positions.end(), [&](std::size_t a, std::size_t b) {
+  std::ranges::sort(positions, [&](std::size_t a, std::size_t b) {
     return pairs[a]->history.front()->order < pairs[b]->history.front()->order;
   });
   for (std::size_t i = 1; i < positions.size(); ++i) {
@@ -147,8 +143,8 @@ void inherit(Matching& matching, const std::vector<Pairing*>& heirs, Joins& join
   for (auto& [index, sources] : loose_matches(comparable(heirs, with_section, filter), names)) {
     Pairing& heir = *heirs[index];
     if (!are_generations(sources, missing, names)) continue;
-    std::vector<Pairing*> older;
-    for (const std::size_t source : sources) older.push_back(missing[source]);
+    std::vector<Pairing*> older =
+        mapped(sources, [&](const std::size_t source) { return missing[source]; });
     const auto precedes_heir = [&](const Pairing* pair) {
       return heir.history.empty() || is_older(*pair, heir) || take_turns(heir, *pair);
     };
@@ -159,20 +155,18 @@ void inherit(Matching& matching, const std::vector<Pairing*>& heirs, Joins& join
                        (pair != older.back() && share_a_commit(*pair, *older.back()));
     };
     const auto suspects = std::span(older).last(filter == nullptr ? 1 : older.size());
-    if (!std::all_of(older.begin(), older.end(), precedes_heir) ||
-        std::any_of(suspects.begin(), suspects.end(), is_rival))
+    if (!std::ranges::all_of(older, precedes_heir) || std::ranges::any_of(suspects, is_rival))
       continue;
     if (filter == nullptr) ++joins.loose;
     if (filter != nullptr && heir.history.empty()) note_moves(*older.back()->id, *heir.id, joins);
     std::vector<const Point*> history;
     for (Pairing* pair : older) {
-      history.insert(history.end(), pair->history.begin(), pair->history.end());
+      append_range(history, pair->history);
       pair->history.clear();
       if (filter == nullptr) unshared_keys(*pair->id, *heir.id, joins.unshared_keys);
     }
     heir.history.insert(heir.history.begin(), history.begin(), history.end());
-    std::stable_sort(heir.history.begin(), heir.history.end(),
-                     [](const Point* a, const Point* b) { return a->order < b->order; });
+    std::ranges::stable_sort(heir.history, {}, &Point::order);
   }
 }
 
@@ -227,11 +221,10 @@ Matching match_baseline(const Points& run, const History& baseline,
   std::set<Case> foreign_cases;
   const auto is_foreign = [&](const Point* point, std::span<const Fields* const> here) {
     const Fields& recorded = hardware_of(*point);
-    const bool foreign = here.empty()
-                             ? !same_hardware({}, recorded)
-                             : std::none_of(here.begin(), here.end(), [&](const Fields* machine) {
-                                 return same_hardware(*machine, recorded);
-                               });
+    const bool foreign = here.empty() ? !same_hardware({}, recorded)
+                                      : std::ranges::none_of(here, [&](const Fields* machine) {
+                                          return same_hardware(*machine, recorded);
+                                        });
     if (foreign) elsewhere.insert(hardware_name(recorded));
     return foreign;
   };

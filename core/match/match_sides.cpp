@@ -34,8 +34,8 @@ std::map<std::string_view, Values> values_in(const Points& side) {
 }
 
 const Selector* selector_for(std::span<const Selector> where, std::string_view key) {
-  const auto found = std::find_if(where.begin(), where.end(),
-                                  [&](const Selector& selector) { return selector.key == key; });
+  const auto found =
+      std::ranges::find_if(where, [&](const Selector& selector) { return selector.key == key; });
   return found == where.end() ? nullptr : &*found;
 }
 

@@ -1,7 +1,9 @@
 #include "match/points.hpp"
 
-#include <algorithm>
 #include <set>
+
+#include "base/ranges.hpp"
+#include "context/stable_fields.hpp"
 
 namespace tokgate {
 
@@ -32,18 +34,14 @@ void extend(History& history, std::span<const Result> results, std::size_t order
 }
 
 std::vector<Point> attempts_of(const Point& point) {
-  std::vector<Point> attempts;
-  for (const Result* run : point.runs) {
-    if (attempts.empty() || attempts.back().runs.back()->attempt != run->attempt)
-      attempts.emplace_back();
-    attempts.back().runs.push_back(run);
-  }
-  return attempts;
+  return mapped(chunks_by(point.runs, &Result::attempt), [](auto runs) {
+    return Point{{runs.begin(), runs.end()}};
+  });
 }
 
 const Result* run_with(const Point& point, std::string_view metric) {
-  const auto found = std::find_if(point.runs.begin(), point.runs.end(),
-                                  [&](const Result* run) { return run->metrics.contains(metric); });
+  const auto found = std::ranges::find_if(
+      point.runs, [&](const Result* run) { return run->metrics.contains(metric); });
   return found == point.runs.end() ? nullptr : *found;
 }
 
@@ -94,6 +92,15 @@ const Fields& hardware_of(const Point& point) {
     if (!hardware_text(run->environment).empty()) return run->environment;
   }
   return point.runs.front()->environment;
+}
+
+void add_transitions(Transitions& transitions, const Fields& before, const Fields& after) {
+  for (const auto& [key, value] : after) {
+    const std::string_view old = field(before, key);
+    if (!old.empty() && old != value && !transitions.contains(key) &&
+        !differs_at_every_launch(key, value))
+      transitions.try_emplace(key, old, value);
+  }
 }
 
 }  // namespace tokgate

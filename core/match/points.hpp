@@ -50,6 +50,9 @@ inline bool is_accepted(const Point& point) {
   return point.origin != nullptr && !point.origin->accept.empty();
 }
 
+/// Adds what differs between two environments, but not what does at every launch.
+void add_transitions(Transitions& transitions, const Fields& before, const Fields& after);
+
 /// The environment of the first run that names its hardware.
 const Fields& hardware_of(const Point& point);
 

@@ -39,7 +39,7 @@ std::string contrast(const Result& run, const Result& first, const Catalog& metr
 }
 
 bool is_serving_run(const Result& run, const Catalog& metrics) {
-  return std::any_of(run.metrics.begin(), run.metrics.end(), [&](const auto& entry) {
+  return std::ranges::any_of(run.metrics, [&](const auto& entry) {
     return info_of(metrics, entry.first).work == Work::returned;
   });
 }
@@ -81,8 +81,8 @@ Point newest_among(std::span<const Result* const> runs, std::size_t date_length)
   Age newest;
   for (const Result* run : runs) newest = std::max(newest, age_of(*run, date_length));
   Point point;
-  std::copy_if(runs.begin(), runs.end(), std::back_inserter(point.runs),
-               [&](const Result* run) { return age_of(*run, date_length) == newest; });
+  std::ranges::copy_if(runs, std::back_inserter(point.runs),
+                       [&](const Result* run) { return age_of(*run, date_length) == newest; });
   return point.runs.size() == runs.size() ? Point() : point;
 }
 

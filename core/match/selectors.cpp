@@ -30,7 +30,7 @@ std::string abbreviated(const Case& id, const std::string& key,
       return selected_value(*other, key) != value &&
              glob_matches(glob, selected_value(*other, key));
     };
-    if (std::none_of(recorded.begin(), recorded.end(), confused)) return glob;
+    if (std::ranges::none_of(recorded, confused)) return glob;
   }
   return std::string(value);
 }
@@ -47,11 +47,10 @@ std::optional<std::vector<Selector>> selectors_for(const Case& id,
     std::vector<std::string> candidates = keys_of(id.dimensions);
     for (const auto& entry : other->dimensions) candidates.push_back(entry.first);
     candidates.emplace_back("format");
-    const auto key =
-        std::find_if(candidates.begin(), candidates.end(), [&](const std::string& name) {
-          const Selector exact{name, {std::string(selected_value(id, name))}};
-          return !selects({&exact, 1}, *other);
-        });
+    const auto key = std::ranges::find_if(candidates, [&](const std::string& name) {
+      const Selector exact{name, {std::string(selected_value(id, name))}};
+      return !selects({&exact, 1}, *other);
+    });
     if (key == candidates.end()) return std::nullopt;
     std::erase_if(selectors, [&](const Selector& selector) { return selector.key == *key; });
     selectors.push_back({*key, {std::string(selected_value(id, *key))}});

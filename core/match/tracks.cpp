@@ -30,8 +30,8 @@ std::vector<Pairing> tracks_of(const History& baseline, const EngineSettings& se
       }
     }
   }
-  std::stable_sort(tracks.begin(), tracks.end(),
-                   [](const Pairing& a, const Pairing& b) { return *a.id < *b.id; });
+  std::ranges::stable_sort(tracks,
+                           [](const Pairing& a, const Pairing& b) { return *a.id < *b.id; });
   return tracks;
 }
 

@@ -2,11 +2,12 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <cmath>
 #include <map>
 #include <set>
 #include <tuple>
+
+#include "base/ranges.hpp"
 
 namespace tokgate {
 namespace {
@@ -38,8 +39,7 @@ struct Cluster {
 // outlier of it.
 bool coexist(const Cluster& a, const Cluster& b) {
   constexpr std::size_t steady = 4;
-  if (std::any_of(a.batches.begin(), a.batches.end(),
-                  [&](std::size_t batch) { return b.batches.contains(batch); }))
+  if (std::ranges::any_of(a.batches, [&](std::size_t batch) { return b.batches.contains(batch); }))
     return true;
   const bool is_outlier = std::min(a.batches.size(), b.batches.size()) == 1 &&
                           std::max(a.batches.size(), b.batches.size()) >= steady;
@@ -49,7 +49,7 @@ bool coexist(const Cluster& a, const Cluster& b) {
 
 // Single-linkage clustering. Neighbours that never coexist are then joined, the nearest first.
 std::vector<Cluster> clusters_of(std::vector<Size> sizes) {
-  std::sort(sizes.begin(), sizes.end(), [](const Size& a, const Size& b) {
+  std::ranges::sort(sizes, [](const Size& a, const Size& b) {
     return std::tie(a.tokens, a.requests) < std::tie(b.tokens, b.requests);
   });
   std::vector<Cluster> clusters;
@@ -70,21 +70,20 @@ std::vector<Cluster> clusters_of(std::vector<Size> sizes) {
     }
     if (nearest == clusters.end()) return clusters;
     Cluster& joined = *std::prev(nearest);
-    joined.sizes.insert(joined.sizes.end(), nearest->sizes.begin(), nearest->sizes.end());
+    append_range(joined.sizes, nearest->sizes);
     joined.batches.merge(nearest->batches);
     clusters.erase(nearest);
   }
 }
 
 const Size& oldest_of(const Cluster& cluster) {
-  return *std::min_element(cluster.sizes.begin(), cluster.sizes.end(),
-                           [](const Size& a, const Size& b) { return a.batch < b.batch; });
+  return *std::ranges::min_element(cluster.sizes, {}, &Size::batch);
 }
 
 // A case may have gained a dimension since it was recorded, so like sizes share a name across the
 // cases of a format. Within a case, each name is used once.
 void name_clusters(const std::string& metric, std::vector<std::vector<Cluster>> cases) {
-  std::stable_sort(cases.begin(), cases.end(), [](const auto& a, const auto& b) {
+  std::ranges::stable_sort(cases, [](const auto& a, const auto& b) {
     return oldest_of(a.front()).batch < oldest_of(b.front()).batch;
   });
   std::vector<std::pair<Size, std::string>> names;
@@ -92,7 +91,7 @@ void name_clusters(const std::string& metric, std::vector<std::vector<Cluster>> 
     std::set<std::string> used;
     for (const Cluster& cluster : clusters) {
       const Size& size = oldest_of(cluster);
-      auto named = std::find_if(names.begin(), names.end(), [&](const auto& entry) {
+      auto named = std::ranges::find_if(names, [&](const auto& entry) {
         return distance(entry.first, size) <= 0.1 && !used.contains(entry.second);
       });
       if (named == names.end())
@@ -139,14 +138,12 @@ void separate_workloads(std::span<const Batch> batches, const Catalog& metrics,
     }
   }
   for (const std::string& metric : sizes) {
-    if (std::find(dropped_dimensions.begin(), dropped_dimensions.end(), metric) ==
-        dropped_dimensions.end())
-      separate_by(metric, batches);
+    if (!contains(dropped_dimensions, metric)) separate_by(metric, batches);
   }
 }
 
 bool is_separated(const Case& id, const Catalog& metrics) {
-  return std::any_of(id.dimensions.begin(), id.dimensions.end(), [&](const auto& entry) {
+  return std::ranges::any_of(id.dimensions, [&](const auto& entry) {
     return info_of(metrics, entry.first).work != Work::none;
   });
 }

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <utility>
 
+#include "base/ranges.hpp"
 #include "base/text.hpp"
 #include "base/wording.hpp"
 #include "model/abridging.hpp"
@@ -80,11 +80,11 @@ std::vector<std::string> introduction(const Case& id, std::vector<std::string> u
   if (keys.size() > 1) std::erase(keys, "env");
   if (keys.size() > 1) std::erase(keys, "args");
   // Longer values say more: a model's name against a flag.
-  std::stable_sort(keys.begin(), keys.end(), [&](const std::string& a, const std::string& b) {
+  std::ranges::stable_sort(keys, [&](const std::string& a, const std::string& b) {
     return field(id.dimensions, a).size() > field(id.dimensions, b).size();
   });
   keys.resize(std::min<std::size_t>(keys.size(), 2));
-  used.insert(used.end(), keys.begin(), keys.end());
+  append_range(used, keys);
   if (used.empty()) used.emplace_back("format");
   return used;
 }

@@ -34,7 +34,7 @@ std::vector<std::string_view> main_metrics(std::vector<std::string_view> names,
 }
 
 void sort_as_columns(std::vector<std::string>& names, const Catalog& catalog) {
-  std::sort(names.begin(), names.end(), [&](const std::string& a, const std::string& b) {
+  std::ranges::sort(names, [&](const std::string& a, const std::string& b) {
     // 0 wraps round to the end.
     const std::size_t ours = info_of(catalog, a).column - 1;
     const std::size_t theirs = info_of(catalog, b).column - 1;

@@ -1,8 +1,9 @@
 #include "model/finding.hpp"
 
-#include <algorithm>
 #include <cmath>
 #include <tuple>
+
+#include "base/ranges.hpp"
 
 namespace tokgate {
 
@@ -31,14 +32,13 @@ std::optional<double> bound_of(const Limit& limit, std::optional<double> baselin
 }
 
 void add_warnings(Report& report, const std::vector<Warning>& warnings) {
-  report.warnings.insert(report.warnings.end(), warnings.begin(), warnings.end());
+  append_range(report.warnings, warnings);
   if (report.verdict == Verdict::pass && !warnings.empty()) report.verdict = Verdict::warn;
 }
 
 std::size_t count_of(const Report& report, Status status) {
-  return static_cast<std::size_t>(
-      std::count_if(report.findings.begin(), report.findings.end(),
-                    [&](const Finding& finding) { return finding.status == status; }));
+  return static_cast<std::size_t>(std::ranges::count_if(
+      report.findings, [&](const Finding& finding) { return finding.status == status; }));
 }
 
 bool is_worse(const Finding& a, const Finding& b) {

@@ -73,7 +73,7 @@ struct NoiseUnknown {
 };
 
 struct EnvironmentChanged {
-  std::map<std::string, std::pair<std::string, std::string>> changes{};
+  Transitions changes{};
 };
 
 struct WithoutBaseline {};
@@ -92,6 +92,31 @@ struct AgreementUnknown {
 
 using Note = std::variant<std::string, NoiseUnknown, EnvironmentChanged, WithoutBaseline, NoText,
                           AgreementUnknown, RequestsOverlapped>;
+
+struct NoBaseline {};
+/// The baseline has these cases, but not from the run's hardware.
+struct OtherHardware {
+  Source first;
+  std::size_t cases = 0;
+  Fields hardware{};
+};
+struct NoCommonCase {};
+/// For --same-output, one side of this case has no answers.
+struct LacksAnswers {
+  Source source;
+  std::string flag{};  ///< What would make its tool save them.
+};
+struct NoAnswers {};
+struct NoRule {};
+/// Why there is no verdict, although nothing failed.
+using Obstacle =
+    std::variant<NoBaseline, OtherHardware, NoCommonCase, LacksAnswers, NoAnswers, NoRule>;
+
+/// Gated metrics of the baseline that the run's layout never has.
+struct Unprinted {
+  std::set<std::string> metrics{};
+  Source first{};
+};
 
 /// The verdict on the geometric mean of one metric over several cases.
 struct Overall {
@@ -136,6 +161,8 @@ struct Report {
   std::optional<std::uint64_t> shards{};               ///< How many reports were merged into it.
   std::optional<std::vector<std::string>> culprits{};  ///< The commits that `bisect` blames.
   std::optional<Scope> scope{};
+  std::optional<Obstacle> obstacle{};
+  Unprinted unprinted{};
   std::optional<Error> error{};
   std::vector<Step> remedy{};
   std::vector<std::string> main_metrics{};  ///< In the order of columns.

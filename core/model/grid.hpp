@@ -40,6 +40,9 @@ inline bool has_figures(const GridColumn& column) {
   return column.kind == GridColumn::Kind::figure || column.kind == GridColumn::Kind::bars;
 }
 
+/// Whether cases that differ only in their `test`, as pp512 and tg128 do, share a row.
+enum class Tests : std::uint8_t { apart, side_by_side };
+
 using GridRow = std::vector<GridCell>;
 
 struct Grid {

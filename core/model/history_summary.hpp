@@ -1,13 +1,13 @@
 // What a baseline says about its cases: all that `history` and `baseline show` print.
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "base/ranges.hpp"
 #include "model/case_names.hpp"
 #include "model/interval.hpp"
 #include "model/origin.hpp"
@@ -25,15 +25,12 @@ struct HistoryPoint {
 
 /// There must be one.
 inline double median_of(std::span<const HistoryPoint> points) {
-  std::vector<double> values;
-  for (const HistoryPoint& history_point : points) values.push_back(history_point.value);
-  std::sort(values.begin(), values.end());
-  return values[values.size() / 2] / 2 + values[(values.size() - 1) / 2] / 2;
+  return median(mapped(points, &HistoryPoint::value));
 }
 
 /// A change of level.
 struct ChangePoint {
-  /// The positions of the first and the last mark that moved: the same, unless it was gradual.
+  /// The positions of the first and the last point that moved: the same, unless it was gradual.
   std::size_t position = 0;
   std::size_t last = 0;
   double before = 0;
@@ -88,7 +85,7 @@ struct Event {
   std::string hardware{};         ///< Empty unless the cases differ in that.
   std::size_t cases = 0;
   std::vector<Movement> movements{};  ///< Those for the worse first, then the main metrics.
-  std::map<std::string, std::pair<std::string, std::string>> environment{};
+  Transitions environment{};
   const Origin* accepted = nullptr;
   const Origin* recovered = nullptr;  ///< Where the last of its losses was made up.
   std::size_t open = 0;               ///< Cases with a loss that is neither.
@@ -108,12 +105,22 @@ inline bool includes(const Period& period, const Origin& origin) {
   return origin.date >= period.since && (period.until.empty() || origin.date <= period.until);
 }
 
+/// A file of a baseline.
+struct RecordSummary {
+  Origin origin;
+  std::string_view kind;
+  std::size_t results = 0;
+  std::vector<Case> cases{};  ///< Those that it retires or renames.
+  std::vector<Case> new_names{};
+};
+
 struct HistorySummary {
   std::string baseline{};
   std::vector<CaseHistory> cases{};
   CaseKeys keys{};
   Period period{};
   std::vector<Event> events{};
+  std::vector<RecordSummary> records{};
 };
 
 /// to / from - 1; nothing from 0.
@@ -124,5 +131,8 @@ inline std::optional<double> share_of_change(double from, double to) {
 /// The position of the first record that had moved: a change is often accepted only after it was
 /// recorded.
 std::size_t first_moved(const ChangePoint& change_point, const Timeline& timeline);
+inline std::size_t last_moved(const ChangePoint& point, const Timeline& timeline) {
+  return point.last == point.position ? first_moved(point, timeline) : point.last;
+}
 
 }  // namespace tokgate

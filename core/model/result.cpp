@@ -3,7 +3,9 @@
 #include <array>
 #include <set>
 
+#include "base/ranges.hpp"
 #include "base/text.hpp"
+#include "base/wording.hpp"
 
 namespace tokgate {
 namespace {
@@ -15,6 +17,22 @@ constexpr std::array<std::string_view, 2> hardware_keys{"gpu", "cpu"};
 std::string_view field(const Fields& fields, std::string_view key) {
   const auto found = fields.find(key);
   return found == fields.end() ? std::string_view() : std::string_view(found->second);
+}
+
+std::string transitions_text(const Transitions& transitions, std::size_t max_items) {
+  const auto text = [](const auto& entry) {
+    return transition_text(entry.first, entry.second.first, entry.second.second);
+  };
+  return some_of(mapped(transitions, text), max_items);
+}
+
+Fields shared_dimensions(std::span<const Case> cases) {
+  Fields shared = cases.empty() ? Fields() : cases.front().dimensions;
+  for (const Case& id : cases)
+    std::erase_if(shared, [&](const auto& known) {
+      return field(id.dimensions, known.first) != known.second;
+    });
+  return shared;
 }
 
 const Measurement* find_metric(const Result& result, std::string_view metric) {

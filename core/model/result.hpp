@@ -12,6 +12,7 @@
 
 #include "base/error.hpp"
 #include "base/natural_order.hpp"
+#include "base/ranges.hpp"
 #include "model/answers.hpp"
 #include "model/capacity.hpp"
 
@@ -21,6 +22,12 @@ using Fields = std::map<std::string, std::string, std::less<>>;
 
 /// The value of `key`, or nothing.
 std::string_view field(const Fields& fields, std::string_view key);
+
+/// By key, the value before and the value after.
+using Transitions = std::map<std::string, std::pair<std::string, std::string>>;
+
+/// Such as "fa from '0' to '1'", for the first few.
+std::string transitions_text(const Transitions& transitions, std::size_t max_items);
 
 enum class Better { unknown, higher, lower };
 
@@ -66,11 +73,11 @@ struct Case {
 
 template <typename Value>
 std::vector<Case> cases_of(const std::map<Case, Value>& map) {
-  std::vector<Case> cases;
-  cases.reserve(map.size());
-  for (const auto& entry : map) cases.push_back(entry.first);
-  return cases;
+  return mapped(map, [](const auto& entry) { return entry.first; });
 }
+
+/// The dimensions in which all of them agree.
+Fields shared_dimensions(std::span<const Case> cases);
 
 /// One run of one case.
 struct Result {

@@ -62,8 +62,8 @@ std::optional<std::vector<std::string>> glob_captures(std::string_view glob,
 }
 
 bool matches_any(std::span<const std::string> globs, std::string_view text) {
-  return std::any_of(globs.begin(), globs.end(),
-                     [&](const std::string& glob) { return glob_matches(glob, text); });
+  return std::ranges::any_of(globs,
+                             [&](const std::string& glob) { return glob_matches(glob, text); });
 }
 
 std::string_view selected_value(const Case& id, std::string_view key) {
@@ -72,9 +72,9 @@ std::string_view selected_value(const Case& id, std::string_view key) {
 }
 
 bool selects(std::span<const Selector> selectors, const Case& id) {
-  return std::all_of(selectors.begin(), selectors.end(), [&](const Selector& selector) {
+  return std::ranges::all_of(selectors, [&](const Selector& selector) {
     const std::string_view value = selected_value(id, selector.key);
-    return std::any_of(selector.globs.begin(), selector.globs.end(), [&](const std::string& glob) {
+    return std::ranges::any_of(selector.globs, [&](const std::string& glob) {
       return value.empty() ? glob.empty() : glob_matches(glob, value);
     });
   });

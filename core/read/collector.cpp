@@ -2,12 +2,12 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <cmath>
 #include <set>
 #include <utility>
 
 #include "base/digest.hpp"
+#include "base/ranges.hpp"
 #include "base/text.hpp"
 #include "base/utf8.hpp"
 #include "context/scrub.hpp"
@@ -33,8 +33,7 @@ void require_at_most(std::size_t most, const char* things, std::size_t count,
 }
 
 bool has_program(const Plugin& plugin, const std::string& program) {
-  return std::find(plugin.programs.begin(), plugin.programs.end(), program) !=
-         plugin.programs.end();
+  return contains(plugin.programs, program);
 }
 
 }  // namespace
@@ -147,9 +146,7 @@ void Collector::set(std::uint64_t handle, std::uint32_t what, std::string_view k
   } else if (what == TOKGATE_SET_ANSWERS_FLAG) {
     result.answers_flag = well_formed(value);
   } else if (what == TOKGATE_SET_UNPRINTED) {
-    if (std::find(result.unprinted.begin(), result.unprinted.end(), value) ==
-        result.unprinted.end())
-      result.unprinted.emplace_back(value);
+    if (!contains(result.unprinted, value)) result.unprinted.emplace_back(value);
   }
 }
 
@@ -160,8 +157,8 @@ void Collector::sample(std::uint64_t handle, std::string_view metric, double val
   entry.last_line = std::max(entry.last_line, line);
   if (metric.empty()) return;
   // A result has few metrics, and comparing their lengths mostly settles it.
-  auto found = std::find_if(sampled.begin(), sampled.end(),
-                            [&](const Sampled& known) { return known.metric == metric; });
+  auto found =
+      std::ranges::find_if(sampled, [&](const Sampled& known) { return known.metric == metric; });
   const MetricInfo& info = found == sampled.end() ? info_of(metrics_, metric) : *found->info;
   if (!is_measured(info, value)) return note_unmeasured(entry, metric, value, line);
   if (found == sampled.end()) {
@@ -198,9 +195,8 @@ void Collector::point(std::uint64_t handle, std::string_view metric, std::string
                       double x, double y) {
   std::vector<Curve>& curves = open(handle).result.curves;
   if (!std::isfinite(x) || !is_measured(info_of(metrics_, metric), y)) return;
-  auto curve = std::find_if(curves.begin(), curves.end(), [&](const Curve& known) {
-    return known.metric == metric && known.axis == axis;
-  });
+  auto curve = std::ranges::find_if(
+      curves, [&](const Curve& known) { return known.metric == metric && known.axis == axis; });
   if (curve == curves.end()) curve = curves.insert(curve, {std::string(metric), std::string(axis)});
   require_at_most(max_curves, "curves", curves.size(), open(handle).result);
   if (curve->x.size() == max_points) return;
@@ -295,7 +291,7 @@ void Collector::warn_of_silent_commands() {
       return has_program(*plugin, command.text.program);
     };
     if (command.first_result != 0 || command.text.program.empty() ||
-        std::any_of(muted_.begin(), muted_.end(), prints))
+        std::ranges::any_of(muted_, prints))
       continue;
     warn(command.line,
          "no result follows this command: it may have crashed, or its output is missing");
@@ -307,7 +303,7 @@ void Collector::tell_sections_apart() {
   const auto has_section = [](const Open& entry) {
     return entry.result.environment.contains("section");
   };
-  if (std::none_of(open_.begin(), open_.end(), has_section)) return;
+  if (std::ranges::none_of(open_, has_section)) return;
   std::map<Case, std::set<std::string_view>> parents;
   for (const Open& entry : open_) {
     if (!entry.complete)
@@ -351,8 +347,8 @@ Reading Collector::finish() {
   warn_of_silent_commands();
   const auto by_line = [](const auto& a, const auto& b) { return a.source.line < b.source.line; };
   if (!std::is_sorted(reading.results.begin(), reading.results.end(), by_line))
-    std::stable_sort(reading.results.begin(), reading.results.end(), by_line);
-  std::stable_sort(warnings_.begin(), warnings_.end(), by_line);
+    std::ranges::stable_sort(reading.results, by_line);
+  std::ranges::stable_sort(warnings_, by_line);
   if (unlisted_warnings_ > 0) {
     warnings_.push_back({fmt::format("{} more warnings are not listed", unlisted_warnings_),
                          warnings_.back().source});

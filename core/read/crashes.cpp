@@ -1,5 +1,6 @@
 #include "read/crashes.hpp"
 
+#include "base/ranges.hpp"
 #include "tokgate/crash.hpp"
 
 namespace tokgate {
@@ -7,7 +8,7 @@ namespace tokgate {
 std::vector<std::string> Crashes::markers(const ToolWords& tools) {
   std::vector<std::string> all = tools.markers(TOKGATE_WORD_FATAL_LINE);
   const std::vector<std::string> errors = tools.markers(TOKGATE_WORD_ERROR_LINE);
-  all.insert(all.end(), errors.begin(), errors.end());
+  append_range(all, errors);
   all.insert(all.end(), sdk::crash_markers.begin(), sdk::crash_markers.end());
   return all;
 }

@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <bit>
 #include <numeric>
 #include <utility>
 
+#include "base/ranges.hpp"
 #include "base/text.hpp"
 #include "input/notebook.hpp"
 #include "read/unread_keys.hpp"
@@ -21,8 +21,8 @@ constexpr std::size_t command_list = 1;
 constexpr std::size_t first_plugin_list = 2;
 
 bool has_marker(const Plugin& plugin, std::string_view text) {
-  return std::any_of(plugin.markers.begin(), plugin.markers.end(),
-                     [&](const std::string& marker) { return sdk::contains(text, marker); });
+  return std::ranges::any_of(
+      plugin.markers, [&](const std::string& marker) { return sdk::contains(text, marker); });
 }
 
 tokgate_piece piece_of(std::uint32_t kind, std::uint32_t flags, std::uint64_t line) {
@@ -52,7 +52,7 @@ Formats formats_of(const Plugins& plugins, const std::vector<std::string>& ids, 
   std::vector<std::vector<std::string>> markers(first_plugin_list);
   std::vector<std::string> hints{"bench"};
   for (const Plugin& plugin : plugins.all) {
-    const bool is_chosen = ids.empty() || std::find(ids.begin(), ids.end(), plugin.id) != ids.end();
+    const bool is_chosen = ids.empty() || contains(ids, plugin.id);
     for (const auto& [kind, glob] : plugin.words) tools.add(kind, glob);
     if (plugin.listener) audience.listeners.push_back(&plugin);
     if (!plugin.format || (!is_chosen && unchosen == Unchosen::absent)) continue;
@@ -76,8 +76,7 @@ Formats formats_of(const Plugins& plugins, const std::vector<std::string>& ids, 
   const auto rank = [&](std::size_t i) {
     return std::pair(!muted.contains(chosen[i]), chosen[i]->load_order);
   };
-  std::sort(precedence.begin(), precedence.end(),
-            [&](std::size_t a, std::size_t b) { return rank(a) > rank(b); });
+  std::ranges::sort(precedence, [&](std::size_t a, std::size_t b) { return rank(a) > rank(b); });
   return {std::move(chosen), std::move(muted), std::move(precedence), std::move(tools),
           Markers(markers),  plugins.metrics,  std::move(audience)};
 }
@@ -322,8 +321,7 @@ const Plugin* Dispatcher::plugin_run_at(std::uint64_t line) const {
   if (command == nullptr || command->first_result != 0) return nullptr;
   for (const auto& reader : readers_) {
     const std::vector<std::string>& programs = reader->plugin().programs;
-    if (std::find(programs.begin(), programs.end(), command->text.program) != programs.end())
-      return &reader->plugin();
+    if (contains(programs, command->text.program)) return &reader->plugin();
   }
   return nullptr;
 }

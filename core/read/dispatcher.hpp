@@ -95,11 +95,10 @@ class Dispatcher : public PieceSink {
   std::map<std::uint64_t, const Plugin*> table_owners_;
   std::string incomplete_;
   std::vector<Damage> damage_;
-  std::map<std::string, const Plugin*>
-      json_owners_;                     ///< By the keys that their objects start with.
-  const Plugin* json_owner_ = nullptr;  ///< Of the latest object that was claimed.
-  bool after_json_ = false;             ///< The latest piece was that object.
-  bool after_broken_ = false;           ///< The latest piece was a broken object.
+  std::map<std::string, const Plugin*> json_owners_;  ///< By the first keys of their objects.
+  const Plugin* json_owner_ = nullptr;                ///< Of the latest object that was claimed.
+  bool after_json_ = false;                           ///< The latest piece was that object.
+  bool after_broken_ = false;                         ///< The latest piece was a broken object.
   std::uint64_t first_line_ = 0;
   std::uint64_t last_line_ = 0;
 };

@@ -1,11 +1,12 @@
 #include "read/duplicate_runs.hpp"
 
-#include <algorithm>
 #include <cmath>
 #include <map>
 #include <set>
 #include <tuple>
 #include <utility>
+
+#include "base/ranges.hpp"
 
 namespace tokgate {
 namespace {
@@ -21,7 +22,7 @@ double rounding_of(double value) {
 }
 
 bool contradict(const Fields& a, const Fields& b) {
-  return std::any_of(a.begin(), a.end(), [&](const auto& entry) {
+  return std::ranges::any_of(a, [&](const auto& entry) {
     const std::string_view other = field(b, entry.first);
     return !other.empty() && other != entry.second;
   });
@@ -29,7 +30,7 @@ bool contradict(const Fields& a, const Fields& b) {
 
 bool are_duplicates(const Result& a, const Result& b) {
   if (contradict(a.id.dimensions, b.id.dimensions)) return false;
-  return std::all_of(a.metrics.begin(), a.metrics.end(), [&](const auto& entry) {
+  return std::ranges::all_of(a.metrics, [&](const auto& entry) {
     const Measurement* other = find_metric(b, entry.first);
     const double value = entry.second.value;
     return other == nullptr || std::abs(value - other->value) <=
@@ -54,10 +55,8 @@ Source absorb(Result& kept, Result duplicate) {
   }
   kept.metrics.merge(duplicate.metrics);
   if (!kept.answers) kept.answers = duplicate.answers;
-  std::erase_if(kept.unprinted, [&](const std::string& glob) {
-    return std::find(duplicate.unprinted.begin(), duplicate.unprinted.end(), glob) ==
-           duplicate.unprinted.end();
-  });
+  std::erase_if(kept.unprinted,
+                [&](const std::string& glob) { return !contains(duplicate.unprinted, glob); });
   if (kept.invalid.empty()) kept.invalid = std::move(duplicate.invalid);
   kept.unnamed = kept.unnamed && duplicate.unnamed;
   return duplicate.source;
@@ -98,7 +97,7 @@ class Runs {
              at != last && near.size() <= most; ++at)
           near.push_back(at->second);
         if (near.size() > most) continue;
-        all.insert(all.end(), near.begin(), near.end());
+        append_range(all, near);
         const auto known = figures.lower_bound({metric, -HUGE_VAL});
         settled = settled || (known != figures.end() && known->first.first == metric);
       }
@@ -110,7 +109,7 @@ class Runs {
   std::vector<Result>& kept_;
   std::vector<Source>& absorbed_;
   std::map<std::string, Figures> by_layout_;
-  /// A run has one twin in each layout.
+  /// A run has one duplicate in each layout.
   std::set<std::pair<std::size_t, std::string>> layouts_;
 };
 
@@ -119,7 +118,7 @@ class Runs {
 std::vector<Source> drop_copies(std::vector<Result>& results) {
   using Run = std::tuple<Case, Fields, std::vector<std::pair<std::string, double>>, std::string>;
   const auto is_dated = [](const Result& result) { return result.environment.contains("date"); };
-  const auto dated = std::find_if(results.begin(), results.end(), is_dated);
+  const auto dated = std::ranges::find_if(results, is_dated);
   if (dated == results.end() || dated->source.file == results.back().source.file) return {};
   std::map<Run, std::string> files;
   std::vector<Source> copies;
@@ -146,8 +145,7 @@ std::vector<Source> merge_duplicate_runs(std::vector<Result>& results) {
   for (const Result& result : results) {
     if (!result.layout.empty()) layouts[result.id.format].insert(result.layout);
   }
-  if (std::all_of(layouts.begin(), layouts.end(),
-                  [](const auto& entry) { return entry.second.size() == 1; }))
+  if (std::ranges::all_of(layouts, [](const auto& entry) { return entry.second.size() == 1; }))
     return absorbed;
 
   std::vector<Result> kept;

@@ -112,9 +112,7 @@ void Hearing::finish(Result& result) {
   if (answers_.count == 0) return;
   for (const auto& listener : listeners_) listener->finish(result);
   for (const auto& entry : sample_) answers_.sample.push_back(entry.second);
-  std::stable_sort(
-      answers_.sample.begin(), answers_.sample.end(),
-      [](const Fingerprint& a, const Fingerprint& b) { return a.request < b.request; });
+  std::ranges::stable_sort(answers_.sample, {}, &Fingerprint::request);
   result.answers = std::make_shared<const Answers>(std::move(answers_));
 }
 

@@ -29,24 +29,21 @@ Error no_result(const Reading& reading, const Source& end, const Plugins& plugin
       "check that the benchmark ran to its end, and that both its standard output and error were "
       "saved (2>&1)";
   if (!reading.warnings.empty()) {
-    const auto damage = std::find_if(
-        reading.warnings.begin(), reading.warnings.end(),
-        [&](const Warning& warning) { return warning.source.line >= reading.unowned_damage; });
+    const auto damage = std::ranges::find_if(reading.warnings, [&](const Warning& warning) {
+      return warning.source.line >= reading.unowned_damage;
+    });
     const Warning& first = damage == reading.warnings.end() ? reading.warnings.front() : *damage;
     return {first.source, "no benchmark result could be read: " + first.message, ran};
   }
   if (end.line == 0) return {{end.file}, "it is empty", ran};
-  const std::string cause = "no plugin recognises a benchmark result in it, up to this last line";
-  if (end.file.ends_with(".yaml") || end.file.ends_with(".yml"))
-    return {{end.file},
-            "no plugin recognises a benchmark result in it",
-            "if it is a policy, put --policy before it"};
-  std::string advice = fmt::format(
+  const std::string cause = "the file ends here, and no plugin recognises a benchmark result in it";
+
+  const std::string advice = fmt::format(
       "{}. {}For a format of your own, `tokgate plugin new mine --from {}` drafts a plugin, which "
       "`--plugin-dir mine` loads",
       ran, explains ? "" : "`tokgate show --explain` tells what became of its lines. ",
       shell_quoted(end.file));
-  if (end.file.ends_with(".json")) advice += ". A saved report goes to `tokgate report`";
+
   if (plugins.skipped.empty()) return {end, cause, advice};
   const Warning& skipped = plugins.skipped.front();
   return {end, cause,

@@ -1,9 +1,10 @@
 #include "read/supplements.hpp"
 
-#include <algorithm>
 #include <filesystem>
 #include <map>
 #include <set>
+
+#include "base/ranges.hpp"
 
 namespace tokgate {
 namespace {
@@ -39,13 +40,7 @@ Result* owner_among(const std::vector<Result*>& neighbours, const Result& supple
 }
 
 void inherit_dimensions(Result& supplement, const std::vector<Result*>& neighbours) {
-  for (const auto& dimension : neighbours.front()->id.dimensions) {
-    const auto has_it = [&](const Result* other) {
-      return field(other->id.dimensions, dimension.first) == dimension.second;
-    };
-    if (std::all_of(neighbours.begin(), neighbours.end(), has_it))
-      supplement.id.dimensions.insert(dimension);
-  }
+  supplement.id.dimensions.merge(shared_dimensions(mapped(neighbours, &Result::id)));
   supplement.unnamed = neighbours.front()->unnamed;
 }
 
@@ -53,7 +48,7 @@ void inherit_dimensions(Result& supplement, const std::vector<Result*>& neighbou
 
 void join_supplements(std::vector<Result>& results) {
   const auto is_supplement = [](const Result& result) { return result.is_supplement; };
-  if (std::none_of(results.begin(), results.end(), is_supplement)) return;
+  if (std::ranges::none_of(results, is_supplement)) return;
   Folders folders;
   for (Result& result : results) {
     if (!result.is_supplement) folders[{result.id.format, folder_of(result)}].push_back(&result);

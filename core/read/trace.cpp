@@ -1,7 +1,6 @@
 #include "read/trace.hpp"
 
-#include <algorithm>
-
+#include "base/ranges.hpp"
 #include "base/text.hpp"
 #include "base/utf8.hpp"
 #include "context/line_kind.hpp"
@@ -108,9 +107,7 @@ void Trace::unclaimed(const Line& line, std::span<const Plugin* const> offered_t
     };
     ids.push_back(plugin->id);
     // Bundled markers are also in start-up lines and errors. An author wants to see every miss.
-    if (plugin->is_bundled() ||
-        std::none_of(plugin->markers.begin(), plugin->markers.end(), is_in_line))
-      continue;
+    if (plugin->is_bundled() || std::ranges::none_of(plugin->markers, is_in_line)) continue;
     drop(line.number, plugin, "it has a marker of this plugin, which didn't claim it");
     is_told = true;
   }
@@ -151,17 +148,16 @@ void Trace::unread(const Plugin& plugin, const std::string& shape,
   for (const std::string& key : keys) {
     std::vector<std::string>& known = explanation_.unread[plugin.id];
     const std::string shown = excerpt(key);
-    if (std::find(known.begin(), known.end(), shown) == known.end()) known.push_back(shown);
+    if (!contains(known, shown)) known.push_back(shown);
   }
 }
 
 void Trace::finish() {
   for (auto& entry : in_vain_) {
     Drop& drop = entry.second;
-    const bool has_own_reason =
-        std::any_of(explanation_.drops.begin(), explanation_.drops.end(), [&](const Drop& told) {
-          return told.plugin == drop.plugin && told.lines.spans == drop.lines.spans;
-        });
+    const bool has_own_reason = std::ranges::any_of(explanation_.drops, [&](const Drop& told) {
+      return told.plugin == drop.plugin && told.lines.spans == drop.lines.spans;
+    });
     if (explanation_.claims[drop.plugin].results == 0 && !has_own_reason)
       explanation_.drops.push_back(std::move(drop));
   }

@@ -27,8 +27,8 @@ void gather(Key& key, const tokgate_value& value, std::vector<Key*>& above) {
   for (const tokgate_value* member = value.first; member != nullptr; member = member->next) {
     const std::string_view name = value.kind == TOKGATE_VALUE_ARRAY ? "*" : sdk::view(member->key);
     const std::string path = std::string(key.path).append(key.path.empty() ? "" : ".").append(name);
-    auto found = std::find_if(key.members.begin(), key.members.end(),
-                              [&](const Key& known) { return known.path == path; });
+    auto found =
+        std::ranges::find_if(key.members, [&](const Key& known) { return known.path == path; });
     if (found == key.members.end() && key.members.size() == max_members) break;
     if (found == key.members.end()) found = key.members.insert(found, {path});
     gather(*found, *member, above);

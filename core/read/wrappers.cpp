@@ -34,7 +34,7 @@ bool is_generic(std::string_view key) {
 bool offer_members(Value parent, Fields around, int depth, const WrappedSink& sink) {
   constexpr int max_depth = 5;
   constexpr std::size_t max_settings = 32;
-  constexpr std::size_t fewest_keys = 2;
+  constexpr std::size_t min_keys = 2;
   bool has_settings = !parent.is_object();
   bool claimed = false;
   for (const Value member : depth < max_depth ? parent : Value()) {
@@ -49,7 +49,7 @@ bool offer_members(Value parent, Fields around, int depth, const WrappedSink& si
       path.append(path.empty() ? "" : ".").append(member.key());
     }
     const bool is_result =
-        member.is_object() && member.size() >= fewest_keys && sink(*member.node(), own);
+        member.is_object() && member.size() >= min_keys && sink(*member.node(), own);
     claimed = is_result || offer_members(member, std::move(own), depth + 1, sink) || claimed;
   }
   return claimed;

@@ -22,20 +22,15 @@ std::string title_of(const Revision& revision) {
 
 Report compare_commands(Session& session, const RunSettings& settings, const std::string& base,
                         const std::string& current, const RoundOptions& rounds) {
-  Runner runner(settings);
-  Report report;
-  runner.keeping_logs([&] {
-    report = run_rounds(session, runner,
-                        {Variant{{MatrixCell{base}}}, Variant{{MatrixCell{current}}}}, rounds)
-                 .report;
+  const std::array variants{Variant{{MatrixCell{base}}}, Variant{{MatrixCell{current}}}};
+  return with_runner(settings, [&](Runner& runner) {
+    return run_rounds(session, runner, variants, rounds).report;
   });
-  runner.logs().account_for(report);
-  return report;
 }
 
 Report compare_revisions(Session& session, const RunSettings& settings,
                          const RevisionOptions& options) {
-  const Cells cells = cells_of(session.policy(), options.command, session.where());
+  const Cells cells = cells_of(session, options.command);
   const std::string& build = session.policy().build;
   const Revision base(options.base);
   std::optional<Revision> current;
@@ -45,25 +40,22 @@ Report compare_revisions(Session& session, const RunSettings& settings,
       fmt::format("both sides are the same commit, {}{}", short_commit(base.commit()),
                   current ? "" : ", and no tracked file has changed");
 
-  Runner runner(settings);
-  Report report;
-  runner.keeping_logs([&] {
+  Report report = with_runner(settings, [&](Runner& runner) {
     if (are_same) runner.announce(same, true);
     const Build older = build_revision(base.commit(), build, runner);
     const Build newer =
         current ? build_revision(current->commit(), build, runner) : Build{settings.root, nullptr};
     if (!current) runner.build(build, settings.root, "the work tree");
-    report = run_rounds(session, runner,
-                        {Variant{cells, directory_in(older.directory, settings, options.command)},
-                         Variant{cells, directory_in(newer.directory, settings, options.command)}},
-                        options.rounds)
-                 .report;
+    const auto variant = [&](const Build& side) {
+      return Variant{cells, directory_in(side.directory, settings, options.command)};
+    };
+    return run_rounds(session, runner, {variant(older), variant(newer)}, options.rounds).report;
   });
   report.notes.insert(report.notes.begin(),
                       fmt::format("The base is {}, and the new side is {}.", title_of(base),
                                   current ? title_of(*current) : "the work tree"));
   if (are_same) add_warnings(report, {{same}});
-  runner.logs().account_for(report);
+
   return report;
 }
 

@@ -13,16 +13,15 @@
 #include "judge/rounds.hpp"
 #include "judge/validity.hpp"
 #include "run/outputs.hpp"
+#include "run/repeats.hpp"
 
 namespace tokgate {
 namespace {
 
 std::string standing_of(const Finding& finding) {
-  std::string change = percent_text(finding.change.value_or(0));
-  if (finding.noise != Noise::rounds || !finding.interval || !is_telling(*finding.interval))
-    return change;
-  return fmt::format("{} ({} to {})", change, percent_text(finding.interval->low),
-                     percent_text(finding.interval->high));
+  const std::string change = percent_text(finding.change.value_or(0));
+  const std::string bounds = finding.noise == Noise::rounds ? interval_text(finding.interval) : "";
+  return change + (bounds.empty() ? "" : " (" + bounds + ")");
 }
 
 class AbRun {
@@ -84,7 +83,7 @@ class AbRun {
       if (!play_round(chance() % 2)) return;
       report = judge_rounds(rounds_, rules(), options_.max_rounds,
                             [&](Report& judged, const Matching& matching) {
-                              advise_on_unpaired(judged, matching);
+                              add_advice(judged, matching);
                               if (options_.plots) add_plots(judged, matching, rules());
                             });
       show_progress(report);
@@ -121,6 +120,8 @@ class AbRun {
       session_.note_idle_rules({&runs_.front(), &runs_.back()});
     }
     rounds_.push_back(std::move(round));
+    for (const auto side : {&Round::base, &Round::current})
+      require_same_figures(rounds_.front().*side, rounds_.back().*side, rules());
     return true;
   }
 
@@ -139,14 +140,11 @@ class AbRun {
   bool is_valid(Run run, bool is_base) {
     std::erase_if(run.results,
                   [&](const Result& result) { return !selects(session_.where(), result.id); });
-    const Points points = pool(run.results);
-    Report report{.verdict = Verdict::fail,
-                  .findings = invalid_findings(points, session_.rules()),
-                  .policy = session_.policy().name};
+    Report report = validity_report(pool(run.results), session_.rules());
     for (Finding& finding : report.findings)
       std::get<Invalid>(finding.reason).side = is_base ? Side::base_command : Side::run;
     if (report.findings.empty()) return true;
-    report.keys = telling_keys(cases_of(points));
+
     invalid_ = std::move(report);
     return false;
   }

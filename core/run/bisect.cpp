@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <algorithm>
 #include <set>
 
+#include "base/ranges.hpp"
 #include "base/wording.hpp"
 #include "git/commits.hpp"
 #include "git/program.hpp"
@@ -27,20 +27,18 @@ struct Trial {
 
   bool is_broken() const { return crash || count_of(report, Status::invalid) > 0; }
   bool lacks_a_case() const {
-    return std::any_of(report.findings.begin(), report.findings.end(), [](const Finding& finding) {
+    return std::ranges::any_of(report.findings, [](const Finding& finding) {
       return finding.status == Status::missing && finding.blocking;
     });
   }
 };
 
 std::string change_text(const Finding& finding, const CaseKeys& keys) {
-  const std::string bounds = finding.interval ? fmt::format(" (95% interval {} to {})",
-                                                            percent_text(finding.interval->low),
-                                                            percent_text(finding.interval->high))
-                                              : "";
+  const std::string bounds = interval_text(finding.interval);
   return fmt::format("{} of {} from {} to {}{}{}", finding.metric, case_name(finding.id, keys),
                      figure_text(*finding.baseline), figure_text(*finding.value),
-                     finding.change ? ", " + percent_text(*finding.change) : "", bounds);
+                     finding.change ? ", " + percent_text(*finding.change) : "",
+                     bounds.empty() ? "" : " (95% interval " + bounds + ")");
 }
 
 class Bisection {
@@ -52,7 +50,7 @@ class Bisection {
         policy_(options.metrics.empty()
                     ? session.policy()
                     : policy_for_metrics(session.policy(), options.metrics, options.any_change)),
-        cells_(cells_of(policy_, options.command, session.where())),
+        cells_(cells_of(session, options.command)),
         good_{Revision(options.good).commit()},
         bad_(Revision(options.bad).commit()) {}
 
@@ -141,7 +139,7 @@ class Bisection {
       };
       if ((finding.blocking && finding.status != Status::fail &&
            finding.status != Status::inconclusive) ||
-          std::any_of(symptoms_.begin(), symptoms_.end(), shows))
+          std::ranges::any_of(symptoms_, shows))
         folders.insert(runner_.cell_of(finding.source));
     }
     std::erase_if(cells_, [&](const MatrixCell& cell) { return !folders.contains(cell.folder); });
@@ -243,11 +241,10 @@ class Bisection {
     const bool is_slower = !worst_.is_broken() && !(seeks_missing_ && worst_.lacks_a_case());
     std::vector<Note> notes{is_slower ? measure_own_change(culprits.size() == 1 ? bad_ : oldest)
                                       : breakage()};
-    std::vector<std::string> titles;
-    titles.reserve(culprits.size());
-    for (const std::string& commit : culprits)
-      titles.push_back(commit_title(commit) +
-                       (skipped_.contains(commit) ? ", which " + skipped_.at(commit) : ""));
+    std::vector<std::string> titles = mapped(culprits, [&](const std::string& commit) {
+      return commit_title(commit) +
+             (skipped_.contains(commit) ? ", which " + skipped_.at(commit) : "");
+    });
     notes.insert(notes.begin(), culprits.size() == 1
                                     ? fmt::format("It is {}.", titles.front())
                                     : fmt::format("They are {}. What follows is of {}.",
@@ -296,11 +293,8 @@ std::vector<std::string> commits_between(const BisectOptions& options) {
 
 Report bisect(Session& session, const RunSettings& settings, const BisectOptions& options) {
   commits_between(options);
-  Runner runner(settings);
-  Report report;
-  runner.keeping_logs([&] { report = Bisection(session, runner, options).run(); });
-  runner.logs().account_for(report);
-  return report;
+  return with_runner(settings,
+                     [&](Runner& runner) { return Bisection(session, runner, options).run(); });
 }
 
 }  // namespace tokgate

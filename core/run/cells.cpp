@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 #include <re2/re2.h>
 
-#include <algorithm>
 #include <set>
 
+#include "base/ranges.hpp"
 #include "base/text.hpp"
 #include "base/wording.hpp"
 #include "context/stable_fields.hpp"
@@ -61,19 +61,17 @@ void name_folders(Cells& cells) {
 // Only its own dimensions are known before it has run.
 bool is_ruled_out(const MatrixCell& cell, std::span<const Selector> where) {
   const Case id{{}, dimensions_of(cell)};
-  return std::any_of(where.begin(), where.end(), [&](const Selector& selector) {
+  return std::ranges::any_of(where, [&](const Selector& selector) {
     return id.dimensions.contains(selector.key) && !selects({&selector, 1}, id);
   });
 }
 
 void require_known(const Policy& policy, std::span<const Selector> where) {
-  std::vector<std::string> names;
-  names.reserve(policy.benchmarks.size());
-  for (const Benchmark& benchmark : policy.benchmarks) names.push_back(benchmark.name);
+  std::vector<std::string> names = mapped(policy.benchmarks, &Benchmark::name);
   for (const Selector& selector : where) {
     for (const std::string& glob : selector.globs) {
       const auto matches = [&](const std::string& name) { return glob_matches(glob, name); };
-      if (selector.key == "benchmark" && std::none_of(names.begin(), names.end(), matches))
+      if (selector.key == "benchmark" && std::ranges::none_of(names, matches))
         throw Error(fmt::format("the policy has no benchmark '{}'", glob), suggest(glob, names));
     }
   }
@@ -96,18 +94,27 @@ std::string title_of(const MatrixCell& cell) {
   return title;
 }
 
-Cells cells_of(const Policy& policy, const std::string& command, std::span<const Selector> where) {
+Cells cells_of(const Session& session, const std::string& command) {
   if (!command.empty()) return {{command}};
+  if (session.options().policy.empty() && !session.tree().has(local_policy))
+    throw Error({session.tree().name_of(local_policy)},
+                "there is no such file, so there are no benchmarks to run",
+                disk().has(local_policy)
+                    ? "have this change approved, so that it may use its own"
+                    : how_to_get_a_policy("--command CMD") + ", or give --command CMD");
+  return cells_of(session.policy(), session.where());
+}
+
+Cells cells_of(const Policy& policy, std::span<const Selector> where) {
   if (policy.benchmarks.empty()) {
-    throw Error(
-        fmt::format("the policy '{}' has no benchmarks to run", policy.name),
-        "add `benchmarks: [{name: NAME, run: CMD}]` to tokgate.yaml, or give --command CMD");
+    throw Error(fmt::format("the policy '{}' has no benchmarks to run", policy.name),
+                "add `benchmarks: [{name: NAME, run: CMD}]` to it, or give --command CMD");
   }
   require_known(policy, where);
   Cells cells;
   for (const Benchmark& benchmark : policy.benchmarks) {
     const Cells own = expanded(benchmark);
-    cells.insert(cells.end(), own.begin(), own.end());
+    append_range(cells, own);
   }
   name_folders(cells);
   std::erase_if(cells, [&](const MatrixCell& cell) { return is_ruled_out(cell, where); });
@@ -118,16 +125,9 @@ Cells cells_of(const Policy& policy, const std::string& command, std::span<const
 }
 
 std::vector<std::span<const MatrixCell>> server_groups(std::span<const MatrixCell> cells) {
-  std::vector<std::span<const MatrixCell>> groups;
-  for (auto first = cells.begin(); first != cells.end();) {
-    const auto last = std::find_if(first + 1, cells.end(), [&](const MatrixCell& cell) {
-      return !first->server || cell.benchmark != first->benchmark ||
-             cell.server_variables != first->server_variables;
-    });
-    groups.emplace_back(first, last);
-    first = last;
-  }
-  return groups;
+  return chunks_by(cells, [](const MatrixCell& cell) {
+    return std::tuple(cell.server ? nullptr : &cell, cell.benchmark, cell.server_variables);
+  });
 }
 
 }  // namespace tokgate

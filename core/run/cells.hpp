@@ -6,8 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "model/selector.hpp"
-#include "policy/policy.hpp"
+#include "gate/session.hpp"
 
 namespace tokgate {
 
@@ -28,9 +27,10 @@ Fields dimensions_of(const MatrixCell& cell);
 /// "serve, concurrency=8"; empty for a command.
 std::string title_of(const MatrixCell& cell);
 
-/// Of `command` if there is one, else those of the benchmarks that `where` doesn't rule out. Throws
-/// if that is none.
-Cells cells_of(const Policy& policy, const std::string& command, std::span<const Selector> where);
+/// Those of the benchmarks that `where` doesn't rule out. Throws if that is none.
+Cells cells_of(const Policy& policy, std::span<const Selector> where);
+/// The same for a session, unless `command` takes their place.
+Cells cells_of(const Session& session, const std::string& command);
 
 /// The cells that one start of a server can serve, in turn. A cell without a server is alone.
 std::vector<std::span<const MatrixCell>> server_groups(std::span<const MatrixCell> cells);

@@ -10,11 +10,11 @@
 #include "baseline/store.hpp"
 #include "git/commits.hpp"
 #include "judge/confirmation.hpp"
-#include "judge/repeats.hpp"
 #include "judge/validity.hpp"
 #include "run/ab.hpp"
 #include "run/hardware.hpp"
 #include "run/outputs.hpp"
+#include "run/repeats.hpp"
 
 namespace tokgate {
 namespace {
@@ -178,7 +178,7 @@ bool has_baseline_to_compare(const Session& session, const RunOptions& options) 
 }  // namespace
 
 Ran run_and_check(Session& session, const RunSettings& settings, const RunOptions& options) {
-  const Cells cells = cells_of(session.policy(), options.command, session.where());
+  const Cells cells = cells_of(session, options.command);
   const bool compares = has_baseline_to_compare(session, options);
   std::optional<RecordOptions> record = options.record;
   if (record && record->commit.empty())
@@ -208,7 +208,7 @@ Ran run_and_check(Session& session, const RunSettings& settings, const RunOption
 
 std::vector<Reading> measure_repeats(Session& session, const RunSettings& settings,
                                      const Policy& policy, std::size_t count) {
-  const Cells cells = cells_of(policy, "", {});
+  const Cells cells = cells_of(policy, {});
   const Fields hardware = hardware_for(session);
   Runner runner(settings);
   std::vector<Reading> readings(count);

@@ -3,13 +3,14 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include <algorithm>
+#include <boost/algorithm/string/erase.hpp>
 #include <cerrno>
 #include <filesystem>
 #include <fstream>
 #include <iterator>
 #include <span>
 
+#include "base/ranges.hpp"
 #include "base/text.hpp"
 #include "context/secrets.hpp"
 #include "disk/folder.hpp"
@@ -19,6 +20,7 @@ namespace tokgate {
 namespace {
 
 namespace fs = std::filesystem;
+using boost::algorithm::erase_all;
 
 std::string temporary_folder() {
   std::error_code error;
@@ -29,11 +31,6 @@ std::string temporary_folder() {
                 "set TMPDIR to a folder that you can write, or add --keep DIR");
   }
   return path;
-}
-
-void erase_all(std::string& text, const std::string& part) {
-  for (std::size_t at = 0; (at = text.find(part, at)) != std::string::npos;)
-    text.erase(at, part.size());
 }
 
 }  // namespace
@@ -87,10 +84,8 @@ std::vector<std::string> last_lines(const std::string& log) {
   // The start of a line says whether its end is a secret.
   if (is_cut && lines.size() > 2) lines.erase(lines.begin());
   std::erase(lines, "");
-  std::vector<std::string> last;
-  for (const std::string_view line : std::span(lines).last(std::min(lines.size(), max_lines)))
-    last.push_back(without_secrets(line));
-  return last;
+  return mapped(last_n(lines, max_lines),
+                [&](const std::string_view line) { return without_secrets(line); });
 }
 
 }  // namespace tokgate

@@ -1,5 +1,6 @@
 #include "run/outputs.hpp"
 
+#include "base/ranges.hpp"
 #include "host/fault.hpp"
 
 namespace tokgate {
@@ -34,8 +35,8 @@ Reading read_output(const Session& session, const Output& output) {
 }
 
 void append(Reading& all, const Reading& more) {
-  all.results.insert(all.results.end(), more.results.begin(), more.results.end());
-  all.warnings.insert(all.warnings.end(), more.warnings.begin(), more.warnings.end());
+  append_range(all.results, more.results);
+  append_range(all.warnings, more.warnings);
   all.sets_formats = all.sets_formats || more.sets_formats;
 }
 

@@ -26,11 +26,15 @@ std::string ending_text(const Exit& exit) {
                      exit.number);
 }
 
-Error failure(const std::string& subject, const Exit& exit, const std::string& log) {
+// What works in the user's checkout may fail in a revision's, which lacks untracked files.
+Error failure(const std::string& subject, const Exit& exit, const std::string& log,
+              bool is_in_revision) {
   return {{log},
           subject + " " + ending_text(exit),
           exit.ending == Ending::timed_out ? "raise --timeout, or see why it hangs"
-                                           : "read that log, or run the command by itself"};
+          : is_in_revision ? "read that log. It ran in a clean checkout, so reach files that "
+                             "aren't in git through $TOKGATE_ROOT"
+                           : "read that log, or run the command by itself"};
 }
 
 // No other command has its TOKGATE_OUT, so that marks the daemons which it starts.
@@ -84,12 +88,13 @@ void Runner::build(const std::string& command, const std::string& directory,
   if (command.empty()) return;
   announce("building " + name, true);
   std::string file = "build-" + name + ".log";
-  std::replace(file.begin(), file.end(), ' ', '-');
+  std::ranges::replace(file, ' ', '-');
   const std::string log = fs::path(logs_.folder()) / file;
   // With no marker, since a compiler's cache may start a daemon that other builds share.
   ShellCommand shell(command, log, options_for(directory, {}, ""));
   const Exit exit = await(shell, deadline(), nullptr);
-  if (!succeeded(exit)) throw CommandError(failure("the build of " + name, exit, log), log);
+  if (!succeeded(exit))
+    throw CommandError(failure("the build of " + name, exit, log, is_revision(directory)), log);
 }
 
 std::vector<Output> Runner::run(std::span<const MatrixCell> group, const Occasion& occasion) {
@@ -165,7 +170,8 @@ Output Runner::run_cell(const MatrixCell& cell, const Occasion& occasion,
     server->require_alive();
   }
   if (!succeeded(exit))
-    throw CommandError(failure(subject, exit, log), log, occasion.side, cell.folder);
+    throw CommandError(failure(subject, exit, log, is_revision(occasion.directory)), log,
+                       occasion.side, cell.folder);
   if (output.results.empty()) {
     throw CommandError({{settings_.output},
                         subject + " didn't write this",
@@ -200,6 +206,10 @@ Exit Runner::await(ShellCommand& command, Clock::time_point end, const RunningSe
     if (Clock::now() >= end) return {Ending::timed_out};
     pause(end - Clock::now());
   }
+}
+
+bool Runner::is_revision(const std::string& directory) const {
+  return !directory.empty() && !(directory + "/").starts_with(settings_.root + "/");
 }
 
 Clock::time_point Runner::deadline() const {
@@ -257,6 +267,14 @@ void Runner::keeping_logs(const std::function<void()>& work) {
     if (!is_empty_folder(logs_.folder())) logs_.keep();
     throw;
   }
+}
+
+Report with_runner(const RunSettings& settings, const std::function<Report(Runner&)>& work) {
+  Runner runner(settings);
+  Report report;
+  runner.keeping_logs([&] { report = work(runner); });
+  runner.logs().account_for(report);
+  return report;
 }
 
 }  // namespace tokgate

@@ -92,6 +92,7 @@ class Runner {
   struct RunningServer;
 
   void require_time() const;
+  bool is_revision(const std::string& directory) const;
   Clock::time_point deadline() const;
   ProcessOptions options_for(const std::string& directory, const Fields& variables,
                              const std::string& out) const;
@@ -108,5 +109,8 @@ class Runner {
   std::string activity_;
   Clock::time_point activity_start_;
 };
+
+/// Calls `work` under `Runner::keeping_logs`, and says in its report where the logs are.
+Report with_runner(const RunSettings& settings, const std::function<Report(Runner&)>& work);
 
 }  // namespace tokgate

@@ -140,7 +140,7 @@ std::vector<Stretch> partition(const Fitter& fitter, std::size_t start, std::siz
   std::vector<Stretch> stretches{ending_at.back()};
   while (stretches.back().from != start)
     stretches.push_back(ending_at[stretches.back().from - start]);
-  std::reverse(stretches.begin(), stretches.end());
+  std::ranges::reverse(stretches);
   return stretches;
 }
 

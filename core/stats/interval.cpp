@@ -59,7 +59,7 @@ Estimate estimate_of(const Measurement& run) {
 
 Estimate pooled_estimate(std::vector<Estimate> runs) {
   // Sorted, so that the order of files changes no digit.
-  std::sort(runs.begin(), runs.end(), [](const Estimate& a, const Estimate& b) {
+  std::ranges::sort(runs, [](const Estimate& a, const Estimate& b) {
     return std::pair(a.value, a.error) < std::pair(b.value, b.error);
   });
   Samples means;

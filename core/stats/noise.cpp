@@ -56,8 +56,8 @@ double step_between(const Estimate& a, const Estimate& b, bool relative) {
 }  // namespace
 
 bool is_all_positive(std::span<const Observation> series) {
-  return std::all_of(series.begin(), series.end(),
-                     [](const Observation& observation) { return observation.estimate.value > 0; });
+  return std::ranges::all_of(
+      series, [](const Observation& observation) { return observation.estimate.value > 0; });
 }
 
 NoiseEstimate estimate_noise(std::span<const Observation> series) {

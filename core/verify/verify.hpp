@@ -22,6 +22,13 @@ struct Check {
   std::string detail;
 };
 
+struct Verified {
+  std::string title;
+  std::vector<Check> checks;
+
+  bool passed() const { return !contains(mapped(checks, &Check::grade), Grade::failed); }
+};
+
 /// `plugin` is one of `plugins`. A fault of its own ends this as it ends any command.
 std::vector<Check> verify(const Plugin& plugin, const Plugins& plugins,
                           std::span<const Sample> samples);

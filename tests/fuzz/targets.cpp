@@ -61,7 +61,7 @@ const Policy& default_policy() {
 Report checked(const Points& run, const History& history, const Rules& rules) {
   const Matching matching = match_baseline(run, history);
   Report report = judge(matching, rules, {});
-  advise_on_unpaired(report, matching, {.recorded = &history});
+  add_advice(report, matching, {.recorded = &history});
   add_plots(report, matching, rules);
   return report;
 }
@@ -228,7 +228,7 @@ void fuzz_baseline(std::string_view bytes) {
     const HistorySummary history_summary = summarise_history(history, rules, ChangePoints::find);
     require(is_utf8(history_text(history_summary, {}) + levels_text(history_summary, {}) +
                     history_html(history_summary) + history_json(history_summary, Detail::points) +
-                    suggestion_yaml(suggest_limits(history_summary, rules, {}))),
+                    suggestion_yaml(suggest_limits(history_summary, rules))),
             "a history is no UTF-8");
     records_needed(history, rules, 0);
     const Points points = pool(run);

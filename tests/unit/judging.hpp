@@ -36,7 +36,7 @@ inline Report checked(const Results& run, const std::vector<Results>& records,
   const Points points = pool(run);
   const Matching matching = match_baseline(points, history);
   Report report = judge(matching, {gate, plugins().metrics}, {mode});
-  advise_on_unpaired(report, matching);
+  add_advice(report, matching);
   return report;
 }
 

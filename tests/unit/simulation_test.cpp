@@ -191,7 +191,7 @@ TEST_F(Simulation, ASuggestedPolicyDetectsWhatItSays) {
     const HistorySummary history_summary =
         summarise_history(baseline.history(), baseline.rules(), ChangePoints::skip);
     const SuggestedLimit limit =
-        suggest_limits(history_summary, baseline.rules(), {}).cases.at(0).limits.at(0);
+        suggest_limits(history_summary, baseline.rules()).cases.at(0).limits.at(0);
     const Finding finding =
         baseline.check(suite(1, 100 * (1 - limit.detectable), 0.04)).findings.at(0);
     caught += finding.status == Status::fail && finding.change.value_or(0) < -limit.limit ? 1 : 0;

@@ -13,10 +13,9 @@ constexpr Option base_option{"base", "CMD",
                              "In place of revisions: the shell command that benchmarks the base"};
 constexpr Option new_option{"new", "CMD",
                             "With --base: the shell command that benchmarks the change"};
-constexpr Option output_option{
-    "output", "PATH",
-    "With --base: read the file or folder that both commands write, not what they "
-    "print. After each run it goes to the logs"};
+constexpr Option output_option{"output", "PATH",
+                               "With --base: read the file or folder that both commands write, not "
+                               "what they print. After each run it goes to the logs"};
 
 void require_two_sides(const Arguments& arguments) {
   const bool has_commands = arguments.has(base_option) && arguments.has(new_option);
@@ -43,7 +42,6 @@ ExitCode dry_run(const Arguments& arguments, const RoundOptions& rounds) {
 }
 
 ExitCode ab(const Arguments& arguments) {
-  check_report_targets(arguments);
   require_two_sides(arguments);
   const std::vector<std::string>& revisions = arguments.operands;
   Progress line;
@@ -71,15 +69,13 @@ Command ab_command() {
   return {
       .name = "ab",
       .operands = "BASE [NEW] | --base CMD --new CMD",
-      .min_operands = 0,
       .max_operands = 2,
       .summary = "Run two revisions in turns until it is clear whether the new one is worse",
       .description =
           "It builds both, and runs the policy's `benchmarks`. NEW is the work tree as it is, if "
-          "left out. "
-          "Each round runs both sides, in random order, so that the machine's noise falls on them "
-          "alike. It needs no baseline. Exit codes are those of check; a command that fails, "
-          "and Ctrl-C, give 2.",
+          "left out. Each round runs both sides, in random order, so that the machine's noise "
+          "falls on them alike. It needs no baseline. Exit codes are those of check; a command "
+          "that fails, and Ctrl-C, give 2.",
       .options = with_running_options({base_option, new_option, output_option, option::max_rounds,
                                        option::warmup, option::seed, option::from_ref,
                                        option::approved, option::label, option::same_output}),

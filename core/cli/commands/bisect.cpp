@@ -18,7 +18,6 @@ constexpr Option metric{"metric", "GLOB",
 constexpr Option any_change{"any-change", "", "With --metric: look for a gain too"};
 
 ExitCode run(const Arguments& arguments) {
-  check_report_targets(arguments);
   require_with(arguments, {any_change}, metric);
   const BisectOptions options{arguments.operands.front(),
                               arguments.operands.size() > 1 ? arguments.operands.back() : "HEAD",
@@ -52,8 +51,8 @@ Command bisect_command() {
       .summary = "Find the first commit that is worse, by building and measuring",
       .description =
           "BAD is HEAD, if left out. Each step runs a commit in turns with GOOD until it is clear. "
-          "A commit that "
-          "doesn't build is skipped, and one that crashes is bad. Exits 1 with the commit, and 0 "
+          "A commit that doesn't build is skipped, and one that crashes is bad. Exits 1 with the "
+          "commit, and 0 "
           "if the ends agree.",
       .options = with_running_options(
           {metric, any_change, option::max_rounds, option::warmup, option::seed}),

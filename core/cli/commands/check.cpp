@@ -9,7 +9,6 @@ constexpr Option commit{"commit", "ID",
                         "that a retry isn't held against itself"};
 
 ExitCode run(const Arguments& arguments) {
-  check_report_targets(arguments);
   const SessionOptions setup = session_options(arguments);
   const CheckOptions options = check_options(arguments);
   const Judged judged =

@@ -2,7 +2,6 @@
 
 #include "cli/options.hpp"
 #include "cli/publish.hpp"
-#include "cli/views.hpp"
 #include "gate/compare.hpp"
 
 namespace tokgate {
@@ -23,19 +22,11 @@ ExitCode tabulate(const Arguments& arguments) {
           "name two sides; a folder of repeats is one");
   }
   Session session(session_options(arguments));
-  std::vector<Grid> tables =
-      compare_many(session, arguments.operands, arguments.values(metric_option));
-  if (!tables.empty())
-    tables.back().notes.emplace_back(
-        "Three sides or more get no verdict. For one, compare two of them.");
-  publish(
-      {{}, session.warnings(), session.rules().metrics}, [&](Tests) { return tables; }, true,
-      arguments);
+  publish(compare_many(session, arguments.operands, arguments.values(metric_option)), arguments);
   return exit_passed;
 }
 
 ExitCode run(const Arguments& arguments) {
-  check_report_targets(arguments);
   if (arguments.operands.size() > 2) return tabulate(arguments);
   if (arguments.has(metric_option))
     throw Error(
@@ -58,10 +49,10 @@ Command compare_command() {
       .summary = "Hold one run against another, or two parts of one file, with no set-up",
       .description =
           "A side may be a folder of several runs, which tells the noise. A dimension with one "
-          "value on each side is the change under test: it is shown, not "
-          "matched on. Where a selected dimension has several, cases pair on what the wildcards "
-          "matched. With a baseline, a side may be a commit that it has recorded. Exit codes are "
-          "those of check. Three sides or more give a table, and no verdict.",
+          "value on each side is the change under test: it is shown, not matched on. Where a "
+          "selected dimension has several, cases pair on what the wildcards matched. With a "
+          "baseline, a side may be a commit that it has recorded. Exit codes are those of check. "
+          "Three sides or more give a table, and no verdict.",
       .options = with_reading_options(with_verdict_options(
           {base_where_option, new_where_option, option::same_output, metric_option,
            option::baseline, option::baseline_ref, option::hardware})),

@@ -7,8 +7,7 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "base/wording.hpp"
-#include "cli/command.hpp"
-#include "disk/file.hpp"
+#include "cli/options.hpp"
 #include "host/plugins.hpp"
 #include "report/html/report_kinds.hpp"
 #include "report/verdict/reports.hpp"
@@ -82,7 +81,6 @@ The manual, below the installation's prefix.
 
 // Empty where any file will do.
 std::string choices_of(const Option& option) {
-  if (option.value == "WHEN") return "auto always never";
   std::vector<std::string> words;
   if (option.name == "report") {
     for (const ReportKind& kind : report_kinds) {
@@ -181,8 +179,7 @@ ExitCode generate(const Arguments& arguments) {
   const auto maker = makers.find(what);
   if (maker == makers.end())
     throw Error(fmt::format("can't generate '{}'", what), suggest(what, keys_of(makers)));
-  write_standard_output(maker->second(all_commands()));
-  return exit_passed;
+  return print(maker->second(all_commands()));
 }
 
 }  // namespace
@@ -194,7 +191,6 @@ Command generate_command() {
           .max_operands = 1,
           .summary = "Print the man page, completion for a shell, or the JSON Schema of policies",
           .description = "An installation has them all already, in its share folder.",
-          .options = {},
           .examples = {{"Completion for bash", "tokgate generate bash >tokgate.bash"},
                        {"Completion for policies, in an editor",
                         "tokgate generate schema >tokgate.schema.json"}},

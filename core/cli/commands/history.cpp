@@ -1,5 +1,4 @@
 #include "report/history/history.hpp"
-#include "analysis/events.hpp"
 #include "cli/options.hpp"
 #include "cli/publish.hpp"
 #include "gate/recorded.hpp"
@@ -16,17 +15,12 @@ constexpr Option until_option{"until", "YYYY-MM-DD", "Only the events up to that
 constexpr Option verbose_option{"verbose", "",
                                 "List every event, and each series with its changes"};
 
-ExitCode history(const Arguments& arguments) {
-  check_report_targets(arguments);
+ExitCode run(const Arguments& arguments) {
   const Period period{day_of(arguments, since_option), day_of(arguments, until_option)};
   if (!period.until.empty() && period.until < period.since)
     throw Error("--until is before --since", "swap them");
   Session session(session_options(arguments));
-  const History baseline = session.load(session.required_baseline_folder());
-  HistorySummary summary = selected_history(session, baseline, ChangePoints::find);
-  keep_metrics(summary, arguments.values(metric_option));
-  summary.period = period;
-  summary.events = events_in(summary, session.rules().metrics);
+  const HistorySummary summary = history(session, arguments.values(metric_option), period);
   publish(Views{{"text", [&](const Style& style) { return history_text(summary, style); }},
                 {"json", [&](const Style&) { return history_json(summary, Detail::points); }},
                 {"markdown", [&](const Style&) { return markdown_grid(events_grid(summary)); }},
@@ -40,9 +34,6 @@ ExitCode history(const Arguments& arguments) {
 
 Command history_command() {
   return {.name = "history",
-          .operands = "",
-          .min_operands = 0,
-          .max_operands = 0,
           .summary = "Tell when levels changed: by how much, at which commit, and what came of it",
           .description =
               "A change is listed if it is 1% or more, stands out from the noise, and holds for "
@@ -56,7 +47,7 @@ Command history_command() {
                         "tokgate history --baseline baselines/main --report html=history.html"},
                        {"Every point of one metric, for a script",
                         "tokgate history --baseline baselines/main --metric decode_tps --json"}},
-          .run = history};
+          .run = run};
 }
 
 }  // namespace tokgate

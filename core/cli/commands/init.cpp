@@ -1,5 +1,4 @@
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <filesystem>
 
@@ -8,7 +7,6 @@
 #include "cli/checking.hpp"
 #include "cli/running.hpp"
 #include "context/secrets.hpp"
-#include "disk/file.hpp"
 #include "gate/init.hpp"
 #include "git/commits.hpp"
 #include "report/listing/baseline_changes.hpp"
@@ -74,18 +72,16 @@ Initialised initialise(const Arguments& arguments) {
 }
 
 ExitCode run(const Arguments& arguments) {
-  const Style style = style_of(arguments, STDOUT_FILENO);
-  const std::size_t chosen = choice_of(arguments, ci_option, {"github", "gitlab"});
+  const Style style = style_of(arguments);
+  const std::string chosen = choice_of(arguments, ci_option);
   const Initialised done = initialise(arguments);
-  write_standard_output(initialised_text(done, style));
+  print(initialised_text(done, style));
   if (!done.invalid.findings.empty()) return exit_failed;
   const bool given = arguments.has(ci_option);
-  const bool github = given ? chosen == 0 : disk().has(".github/workflows");
-  const bool gitlab = given ? chosen == 1 : disk().has(".gitlab-ci.yml");
-  if (github || !gitlab)
-    write_standard_output("\n" + github_snippet(TOKGATE_VERSION, done.runs, done.flags));
-  if (gitlab || !github)
-    write_standard_output("\n" + gitlab_snippet(TOKGATE_VERSION, done.runs, done.flags));
+  const bool github = given ? chosen == "github" : disk().has(".github/workflows");
+  const bool gitlab = given ? chosen == "gitlab" : disk().has(".gitlab-ci.yml");
+  if (github || !gitlab) print("\n" + github_snippet(TOKGATE_VERSION, done.runs, done.flags));
+  if (gitlab || !github) print("\n" + gitlab_snippet(TOKGATE_VERSION, done.runs, done.flags));
   return exit_passed;
 }
 
@@ -94,13 +90,11 @@ ExitCode run(const Arguments& arguments) {
 Command init_command() {
   return {.name = "init",
           .operands = "RUN... | --command CMD",
-          .min_operands = 0,
           .max_operands = any_number,
           .summary = "Set up the gate: a policy, a first baseline, and the lines for CI",
           .description =
               "Give it a benchmark's command, or five separate runs of one, so that the noise is "
-              "known. It "
-              "overwrites nothing, and writes nothing if a run is invalid.",
+              "known. It overwrites nothing, and writes nothing if a run is invalid.",
           .options = {command_option, build_option, option::budget, option::timeout, option::keep,
                       baseline_option, policy_option, ci_option, option::commit, option::where,
                       option::set, option::machine, option::files, option::format, option::color,

@@ -1,8 +1,5 @@
-#include <unistd.h>
-
-#include "cli/checking.hpp"
-#include "disk/file.hpp"
 #include "gate/record.hpp"
+#include "cli/checking.hpp"
 #include "report/listing/baseline_changes.hpp"
 
 namespace tokgate {
@@ -24,6 +21,7 @@ ExitCode run(const Arguments& arguments) {
   const Recorded done = record_run(
       session, {arguments.operands, arguments.value(option::commit), reason,
                 arguments.has(option::skip_invalid), nullptr, day_of(arguments, date_option)});
+  write_path(done, arguments);
   if (arguments.has(print_file_option)) {
     write_standard_error(recorded_text(done, style));
     if (!done.path.empty() && !done.is_repeat) write_standard_output(done.path + "\n");
@@ -47,7 +45,7 @@ Command record_command() {
           "invalid it exits 1, and stores nothing unless --skip-invalid is given.",
       .options = with_reading_options({option::baseline, option::baseline_ref, option::commit,
                                        date_option, option::accept, option::skip_invalid,
-                                       print_file_option, verbose_option}),
+                                       option::path_file, print_file_option, verbose_option}),
       .examples =
           {{"Keep a run as the baseline", "tokgate record bench.log --baseline baselines/main"},
            {"Take a slowdown on purpose",

@@ -9,7 +9,6 @@ namespace {
 constexpr Option expect_option{"expect", "N", "How many shards there are. Fewer reports is exit 2"};
 
 ExitCode run(const Arguments& arguments) {
-  check_report_targets(arguments);
   const std::optional<std::uint64_t> expected = count_of(arguments, expect_option, 1);
   if (!expected)
     throw Error("without --expect, a dead shard would go unnoticed",
@@ -29,8 +28,8 @@ Command report_command() {
       .max_operands = any_number,
       .summary = "Merge the JSON reports of several shards into one verdict",
       .description =
-          "A REPORT is a file from --report json, or a folder that holds some. The worst "
-          "verdict wins, and a shard that left no report is exit 2.",
+          "A REPORT is a file from --report json, or a folder that holds some. The worst verdict "
+          "wins, and a shard that left no report is exit 2.",
       .options = with_verdict_options({expect_option, option::color}),
       .examples = {{"Make a page of a saved report",
                     "tokgate report gate.json --expect 1 --report html=gate.html"},

@@ -1,12 +1,10 @@
 #include <fmt/format.h>
-#include <unistd.h>
 
+#include "base/ranges.hpp"
 #include "cli/checking.hpp"
 #include "cli/publish.hpp"
 #include "cli/running.hpp"
 #include "context/secrets.hpp"
-#include "disk/file.hpp"
-#include "disk/writing.hpp"
 #include "report/listing/baseline_changes.hpp"
 #include "run/confirming_run.hpp"
 
@@ -16,15 +14,12 @@ namespace {
 constexpr Option max_runs{"max-runs", "N",
                           "Start a benchmark at most N times to confirm or clear it. Default: 5"};
 constexpr Option record{"record", "", "Add every run to the baseline too, which may start with it"};
-constexpr Option commit{
-    "commit", "ID",
-    "The commit under test, whose earlier records are left out. For the record, "
-    "it is HEAD by default, if no tracked file has changed"};
-constexpr Option path_file{"path-file", "FILE",
-                           "With --record: write the new record's path to FILE"};
+constexpr Option commit{"commit", "ID",
+                        "The commit under test, whose earlier records are left out. For the "
+                        "record, it is HEAD by default, if no tracked file has changed"};
 
 RunOptions run_options(const Arguments& arguments) {
-  require_with(arguments, {option::accept, option::skip_invalid, path_file}, record);
+  require_with(arguments, {option::accept, option::skip_invalid, option::path_file}, record);
   refuse_together(
       arguments,
       {{record, option::no_baseline}, {record, option::from_ref}, {record, option::bisect}});
@@ -41,9 +36,7 @@ RunOptions run_options(const Arguments& arguments) {
                       reason_to_accept(arguments),
                       arguments.has(option::skip_invalid)};
   // The advice gives a single name as the --where that it stands for.
-  if (arguments.operands.size() > 1)
-    options.recording.insert(options.recording.end(), arguments.operands.begin(),
-                             arguments.operands.end());
+  if (arguments.operands.size() > 1) append_range(options.recording, arguments.operands);
   if (!options.command.empty())
     options.recording.insert(options.recording.end(),
                              {"--command", without_secrets(options.command)});
@@ -53,9 +46,7 @@ RunOptions run_options(const Arguments& arguments) {
 
 // The report has told of invalid runs, warnings and regressions, unless those were accepted.
 void tell_of(Recorded done, const Arguments& arguments) {
-  if (arguments.has(path_file))
-    replace_file(arguments.value(path_file),
-                 done.path.empty() || done.is_repeat ? "" : done.path + "\n");
+  write_path(done, arguments);
   done.invalid = {};
   done.warnings.clear();
   if (done.accept.empty()) done.regressions = {};
@@ -63,7 +54,6 @@ void tell_of(Recorded done, const Arguments& arguments) {
 }
 
 ExitCode run(const Arguments& arguments) {
-  check_report_targets(arguments);
   const RunOptions options = run_options(arguments);
   Progress line;
   const RunSettings settings = run_settings(arguments, line);
@@ -95,16 +85,15 @@ Command run_command() {
   return {
       .name = "run",
       .operands = "[NAME...]",
-      .min_operands = 0,
       .max_operands = any_number,
       .summary = "Build, run the policy's benchmarks and check them, confirming what is in doubt",
       .description =
           "What is beyond a limit, and only that, is run again until it is confirmed or cleared. A "
-          "crash or "
-          "an invalid run never is. Exit codes are those of check; a command that fails gives 2.",
+          "crash or an invalid run never is. Exit codes are those of check; a command that fails "
+          "gives 2.",
       .options = with_running_options(
-          {max_runs, record, option::accept, option::skip_invalid, path_file, option::baseline,
-           option::no_baseline, option::from_ref, option::approved, option::label,
+          {max_runs, record, option::accept, option::skip_invalid, option::path_file,
+           option::baseline, option::no_baseline, option::from_ref, option::approved, option::label,
            option::baseline_ref, commit, option::bisect, option::same_output}),
       .examples = {{"On the default branch, where the history grows", "tokgate run --record"},
                    {"The gate", "tokgate run"},

@@ -1,17 +1,7 @@
-#include <unistd.h>
-
-#include "analysis/layout.hpp"
-#include "analysis/pivot.hpp"
-#include "analysis/rank.hpp"
-#include "analysis/sweeps.hpp"
+#include "gate/show.hpp"
 #include "cli/options.hpp"
 #include "cli/publish.hpp"
-#include "cli/views.hpp"
-#include "disk/file.hpp"
-#include "gate/listing.hpp"
-#include "judge/validity.hpp"
 #include "report/listing/explanation.hpp"
-#include "report/listing/listing.hpp"
 
 namespace tokgate {
 namespace {
@@ -29,13 +19,6 @@ constexpr Option explain_option{
 constexpr Option verbose_option{"verbose", "",
                                 "List every figure, dimension and fact of the environment"};
 
-std::vector<Sweep> sweeps_in(const Points& points, const Rules& rules) {
-  std::vector<Pairing> pairs;
-  pairs.reserve(points.size());
-  for (const auto& [id, point] : points) pairs.push_back({&id, &point});
-  return sweeps_of(pairs, invalid_findings(points, rules), rules);
-}
-
 // An input that can't be read needs its explanation most. A --report gets the error.
 void explain_failure(const std::vector<Explanation>& explanations, const Arguments& arguments) {
   if (explanations.empty()) return;
@@ -52,45 +35,23 @@ void explain_failure(const std::vector<Explanation>& explanations, const Argumen
   has_reports ? write_standard_error(page.text()) : write_standard_output(page.text());
 }
 
-ExitCode show(const Arguments& arguments) {
-  check_report_targets(arguments);
-  if (arguments.has(rank_option) && (arguments.has(columns_option) || arguments.has(metric_option)))
-    throw Error("--rank makes a table of its own, without --columns or --metric",
-                "leave one of them out");
+ExitCode run(const Arguments& arguments) {
+  refuse_together(arguments, {{rank_option, columns_option}, {rank_option, metric_option}});
   Session session(session_options(arguments));
   std::vector<Explanation> explanations;
   if (arguments.has(explain_option)) session.explain_to(explanations);
-  // The process ends without freeing these, which would take a tenth of its time.
-  static Run run;
-  static Points points;
+  // The process ends without freeing it, which would take a tenth of its time.
+  static std::optional<Listing> listing;
   try {
-    run = session.read(arguments.operands);
-    if (!session.policy().capacity.empty()) session.note_idle_capacities(run);
-    narrow(run, session.where());
-    points = session.pooled(run.results);
+    listing.emplace(show(
+        session, {arguments.operands, arguments.value(rank_option), arguments.value(columns_option),
+                  arguments.values(metric_option), wants_plots(arguments)}));
   } catch (const Error&) {
     explain_failure(explanations, arguments);
     throw;
   }
-  const Rules rules = session.rules();
-
-  Listing listing = listing_of(session, run);
-  listing.explanations = explanations;
-  const std::vector<std::string> globs = arguments.values(metric_option);
-  if (!globs.empty()) require_metrics(globs, metrics_in(points));
-  if (arguments.has(rank_option))
-    listing.ranking = rank(points, arguments.value(rank_option), rules);
-  if (wants_plots(arguments)) listing.sweeps = sweeps_in(points, rules);
-  const bool tables_asked =
-      arguments.has(rank_option) || arguments.has(columns_option) || !globs.empty();
-  if (!tables_asked) listing.curves = curve_tables(points, rules);
-  const auto tables = [&](Tests tests) {
-    if (listing.ranking) return ranking_tables(*listing.ranking, rules.metrics);
-    return arguments.has(columns_option)
-               ? pivot_tables(points, arguments.value(columns_option), {}, globs, rules)
-               : case_tables(points, globs, tests, rules);
-  };
-  publish(listing, tables, tables_asked, arguments);
+  listing->explanations = explanations;
+  publish(*listing, arguments);
   return exit_passed;
 }
 
@@ -117,7 +78,7 @@ Command show_command() {
                    {"Why is a figure missing?", "tokgate show bench.log --explain"},
                    {"Draw the curves", "tokgate show bench.log --report html=bench.html"},
                    {"Hand the results to a script", "tokgate show bench.log --json"}},
-      .run = show};
+      .run = run};
 }
 
 }  // namespace tokgate

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 #include "base/text.hpp"
 #include "base/utf8.hpp"
@@ -55,7 +56,7 @@ std::string harmless(std::string_view text) {
 
 std::string one_line(std::string_view text) {
   std::string flat(text);
-  std::replace_if(flat.begin(), flat.end(), sdk::is_space, ' ');
+  std::ranges::replace_if(flat, sdk::is_space, ' ');
   return harmless(flat);
 }
 
@@ -67,27 +68,12 @@ std::string shortened(std::string_view text, std::size_t bytes) {
 }
 
 std::string xml_text(std::string_view text) {
+  constexpr std::string_view special = "&<>\"'";
+  constexpr std::array entities{"&amp;", "&lt;", "&gt;", "&quot;", "&#39;"};
   std::string escaped;
   for (const char c : one_line(text)) {
-    switch (c) {
-      case '&':
-        escaped += "&amp;";
-        break;
-      case '<':
-        escaped += "&lt;";
-        break;
-      case '>':
-        escaped += "&gt;";
-        break;
-      case '"':
-        escaped += "&quot;";
-        break;
-      case '\'':
-        escaped += "&#39;";
-        break;
-      default:
-        escaped += c;
-    }
+    const std::size_t at = special.find(c);
+    at == std::string_view::npos ? escaped += c : escaped += entities.at(at);
   }
   return escaped;
 }
@@ -137,8 +123,7 @@ std::string markdown_prose(std::string_view text) {
 
 std::string yaml_text(std::string_view text) {
   const bool is_word = !text.empty() && sdk::is_alnum(text.front()) &&
-                       sdk::lowercase(text) != "null" &&
-                       std::all_of(text.begin(), text.end(), [](char c) {
+                       sdk::lowercase(text) != "null" && std::ranges::all_of(text, [](char c) {
                          return sdk::is_alnum(c) || sdk::contains("_-./", {&c, 1});
                        });
   if (is_word) return std::string(text);

@@ -13,9 +13,7 @@ std::vector<std::string> bisect_command_for(const ChangePoint& change_point,
                                             const Timeline& timeline, const Case& id) {
   const std::size_t first = first_moved(change_point, timeline);
   const std::string& good = timeline.points[first - 1].origin->commit;
-  const std::string& bad =
-      timeline.points[change_point.last == change_point.position ? first : change_point.last]
-          .origin->commit;
+  const std::string& bad = timeline.points[last_moved(change_point, timeline)].origin->commit;
   if (good.empty() || bad.empty() || good == bad || good.starts_with('-') || bad.starts_with('-'))
     return {};
   std::vector<std::string> words{"tokgate",         "bisect",   short_commit(good),
@@ -51,11 +49,6 @@ std::string fields_text(const Fields& fields) {
   std::vector<std::string> parts;
   for (const auto& [key, value] : fields) parts.push_back(fmt::format("{}={}", key, value));
   return sdk::join(parts, ", ");
-}
-
-std::string interval_text(const std::optional<Interval>& interval) {
-  if (!interval || !is_telling(*interval)) return {};
-  return percent_text(interval->low) + " to " + percent_text(interval->high);
 }
 
 }  // namespace tokgate

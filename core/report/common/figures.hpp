@@ -22,7 +22,4 @@ std::vector<std::string> bisect_command_for(const ChangePoint& change_point,
 /// "a=1, b=2".
 std::string fields_text(const Fields& fields);
 
-/// "-11.3% to -7.1%"; empty if there is no useful interval.
-std::string interval_text(const std::optional<Interval>& interval);
-
 }  // namespace tokgate

@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <array>
 #include <cmath>
 #include <utility>
 
+#include "base/ranges.hpp"
 #include "base/text.hpp"
 #include "base/wording.hpp"
 #include "report/common/escapes.hpp"
@@ -39,15 +39,14 @@ std::string mean_text(double value, double stddev) {
 
 template <typename Test>
 bool any_cell(const Grid& grid, const Test& test) {
-  return std::any_of(grid.rows.begin(), grid.rows.end(),
-                     [&](const GridRow& row) { return std::any_of(row.begin(), row.end(), test); });
+  return std::ranges::any_of(grid.rows,
+                             [&](const GridRow& row) { return std::ranges::any_of(row, test); });
 }
 
 std::vector<Row> text_rows(const Grid& grid) {
   std::vector<Row> rows(1);
-  const bool has_units =
-      std::any_of(grid.columns.begin(), grid.columns.end(),
-                  [](const GridColumn& column) { return title_of(column) != column.title; });
+  const bool has_units = std::ranges::any_of(
+      grid.columns, [](const GridColumn& column) { return title_of(column) != column.title; });
   if (has_units) rows.emplace_back();
   for (const GridColumn& column : grid.columns) {
     rows.front().push_back({column.title, Tone::dim});
@@ -141,7 +140,7 @@ std::vector<std::string> notes_of(const Grid& grid) {
     notes.emplace_back(
         "After a change, ± is half of its 95% interval, and a tilde says that noise could explain "
         "it.");
-  notes.insert(notes.end(), grid.notes.begin(), grid.notes.end());
+  append_range(notes, grid.notes);
   return notes;
 }
 

@@ -1,8 +1,7 @@
 // Grids for programs, with figures in full and changes as fractions.
 #include <fmt/format.h>
 
-#include <algorithm>
-
+#include "base/ranges.hpp"
 #include "base/text.hpp"
 #include "report/common/escapes.hpp"
 #include "report/common/grid.hpp"
@@ -49,22 +48,21 @@ std::string csv_grids(std::span<const Grid> grids) {
   std::vector<Line::key_type> titles;
   const auto place = [&](bool is_name, const std::string& title) {
     Line::key_type key{!is_name, title};
-    if (std::find(titles.begin(), titles.end(), key) == titles.end()) titles.push_back(key);
+    if (!contains(titles, key)) titles.push_back(key);
     return key;
   };
   std::vector<Line> lines;
   for (const Grid& grid : grids) {
     Line common;
     for (const auto& entry : grid.shared) {
-      if (std::any_of(grids.begin(), grids.end(), [&](const Grid& other) {
+      if (std::ranges::any_of(grids, [&](const Grid& other) {
             return field(other.shared, entry.first) != entry.second;
           }))
         common[place(true, entry.first)] = csv_text(entry.second);
     }
-    std::vector<Line::key_type> own;
-    own.reserve(grid.columns.size());
-    for (const GridColumn& column : grid.columns)
-      own.push_back(place(column.kind <= GridColumn::Kind::redundant, column.title));
+    std::vector<Line::key_type> own = mapped(grid.columns, [&](const GridColumn& column) {
+      return place(column.kind <= GridColumn::Kind::redundant, column.title);
+    });
     const auto add = [&](const GridRow& row) {
       Line& line = lines.emplace_back(common);
       for (std::size_t x = 0; x < row.size(); ++x) line[own[x]] = csv_cell(row[x]);
@@ -74,15 +72,11 @@ std::string csv_grids(std::span<const Grid> grids) {
   }
   std::stable_partition(titles.begin(), titles.end(),
                         [](const Line::key_type& key) { return !key.first; });
-  std::vector<std::string> cells(titles.size());
-  std::transform(titles.begin(), titles.end(), cells.begin(),
-                 [](const Line::key_type& key) { return csv_text(key.second); });
-  std::string text = sdk::join(cells, ",") + "\n";
-  for (Line& line : lines) {
-    std::transform(titles.begin(), titles.end(), cells.begin(),
-                   [&](const Line::key_type& key) { return line[key]; });
-    text.append(sdk::join(cells, ",")).append("\n");
-  }
+  Line& head = *lines.emplace(lines.begin());
+  for (const Line::key_type& key : titles) head[key] = csv_text(key.second);
+  std::string text;
+  for (Line& line : lines)
+    text += sdk::join(mapped(titles, [&](const auto& key) { return line[key]; }), ",") + "\n";
   return text;
 }
 

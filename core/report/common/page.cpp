@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <array>
 #include <numeric>
 
+#include "base/ranges.hpp"
 #include "base/text.hpp"
 #include "base/utf8.hpp"
 #include "base/wording.hpp"
@@ -146,14 +146,15 @@ void Page::command(std::span<const std::string> words, std::size_t indent) {
   add_line(std::move(line));
 }
 
-void Page::warnings(std::span<const Warning> all, std::size_t most) {
+void Page::warnings(std::span<const Warning> all, std::size_t max_listed) {
   constexpr std::size_t indent = 9;
-  for (const Warning& warning : all.first(std::min(most, all.size()))) {
+  if (is_verbose_) max_listed = all.size();
+  for (const Warning& warning : first_n(all, max_listed))
     paragraph({"warning:", Tone::yellow}, indent, {placed(warning.source, warning.message)});
-  }
-  if (all.size() > most)
-    paragraph({fmt::format("and {} more; --verbose lists them", all.size() - most), Tone::dim},
-              indent);
+  if (all.size() > max_listed)
+    paragraph(
+        {fmt::format("and {} more; --verbose lists them", all.size() - max_listed), Tone::dim},
+        indent);
 }
 
 void Page::error(const Error& error) {

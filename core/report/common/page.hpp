@@ -33,7 +33,8 @@ std::vector<std::string> wrap(std::string_view text, std::size_t width);
 
 class Page {
  public:
-  explicit Page(const Style& style) : colour_(style.colour), width_(style.width) {}
+  explicit Page(const Style& style)
+      : colour_(style.colour), is_verbose_(style.verbose), width_(style.width) {}
 
   /// An empty line, unless there just was one.
   void gap();
@@ -44,7 +45,7 @@ class Page {
   void table(std::span<const Row> rows, std::string_view alignment, std::size_t indent = 0);
   /// A command that still works when it is copied with its line breaks.
   void command(std::span<const std::string> words, std::size_t indent);
-  void warnings(std::span<const Warning> all, std::size_t most);
+  void warnings(std::span<const Warning> all, std::size_t max_listed = SIZE_MAX);
   /// Never breaks a word, so that paths can be searched for.
   void error(const Error& error);
 
@@ -55,6 +56,7 @@ class Page {
   void add_line(std::string line);
 
   bool colour_;
+  bool is_verbose_;
   std::size_t width_;
   std::string text_;
 };

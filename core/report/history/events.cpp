@@ -52,14 +52,6 @@ std::string movements_text(const Event& event) {
   return some_of(parts, 4);
 }
 
-std::string environment_text(const Event& event) {
-  std::vector<std::string> parts;
-  parts.reserve(event.environment.size());
-  for (const auto& [key, change] : event.environment)
-    parts.push_back(transition_text(key, change.first, change.second));
-  return some_of(parts, 3);
-}
-
 GridCell state_of(const Event& event) {
   if (event.open > 0)
     return {.text = event.open == event.cases
@@ -89,7 +81,7 @@ Grid events_grid(const HistorySummary& summary) {
                          {where_text(event)},
                          {.value = static_cast<double>(event.cases)},
                          {movements_text(event)},
-                         {environment_text(event)},
+                         {transitions_text(event.environment, 3)},
                          state_of(event)});
   return grid;
 }
@@ -109,7 +101,7 @@ void write_events(Page& page, const HistorySummary& summary, bool verbose) {
                                                  : counted(event.cases, "case"),
                                 movements_text(event))},
                    indent);
-    page.paragraph({environment_text(event)}, indent);
+    page.paragraph({transitions_text(event.environment, 3)}, indent);
     const GridCell state = state_of(event);
     page.paragraph({state.text, state.mark == Mark::bad    ? Tone::red
                                 : state.mark == Mark::good ? Tone::green

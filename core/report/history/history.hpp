@@ -10,14 +10,6 @@
 
 namespace tokgate {
 
-/// A file of a baseline.
-struct RecordSummary {
-  Origin origin;
-  std::string kind;
-  std::size_t results = 0;
-  std::string decision;  ///< Why it was accepted, or what it retires or renames.
-};
-
 /// A row for each event.
 Grid events_grid(const HistorySummary& summary);
 void write_events(Page& page, const HistorySummary& summary, bool verbose);
@@ -25,12 +17,11 @@ void write_events(Page& page, const HistorySummary& summary, bool verbose);
 /// The events, and with `verbose`, every series.
 std::string history_text(const HistorySummary& summary, const Style& style);
 std::string levels_text(const HistorySummary& summary, const Style& style);
-std::string inventory_text(const HistorySummary& summary, std::span<const RecordSummary> records,
-                           const Style& style);
+std::string inventory_text(const HistorySummary& summary, const Style& style);
 
 enum class Detail { levels, points };
 
 std::string history_json(const HistorySummary& summary, Detail detail);
-std::string inventory_json(const HistorySummary& summary, std::span<const RecordSummary> records);
+std::string inventory_json(const HistorySummary& summary);
 
 }  // namespace tokgate

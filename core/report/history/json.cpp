@@ -133,11 +133,11 @@ std::string history_json(const HistorySummary& summary, Detail detail) {
   return json.end().finish();
 }
 
-std::string inventory_json(const HistorySummary& summary, std::span<const RecordSummary> records) {
+std::string inventory_json(const HistorySummary& summary) {
   JsonWriter json;
   write_cases(json, summary, std::nullopt);
   json.key("records").begin_array();
-  for (const RecordSummary& record : records) {
+  for (const RecordSummary& record : summary.records) {
     write_place(json.begin_object().key("kind").string(record.kind), record.origin);
     json.key("results").integer(record.results).key("file").string(record.origin.path).end();
   }

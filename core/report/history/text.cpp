@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <array>
 #include <cmath>
 
+#include "base/ranges.hpp"
 #include "base/text.hpp"
 #include "base/wording.hpp"
 #include "report/common/figures.hpp"
@@ -17,9 +17,9 @@ constexpr std::size_t max_records = 10;
 
 // With its hardware, where the cases differ in that.
 std::vector<std::string> titles_of(const HistorySummary& summary) {
-  const bool one_hardware = std::all_of(
-      summary.cases.begin(), summary.cases.end(),
-      [&](const CaseHistory& entry) { return entry.hardware == summary.cases.front().hardware; });
+  const bool one_hardware = std::ranges::all_of(summary.cases, [&](const CaseHistory& entry) {
+    return entry.hardware == summary.cases.front().hardware;
+  });
   std::vector<std::string> titles;
   titles.reserve(summary.cases.size());
   for (const CaseHistory& entry : summary.cases) {
@@ -34,11 +34,7 @@ std::vector<std::string> titles_of(const HistorySummary& summary) {
 // Names say only what tells cases apart, which seldom includes the model.
 void write_shared(Page& page, const HistorySummary& summary) {
   if (summary.cases.size() < 2) return;
-  Fields shared = summary.cases.front().id.dimensions;
-  for (const CaseHistory& entry : summary.cases)
-    std::erase_if(shared, [&](const auto& known) {
-      return field(entry.id.dimensions, known.first) != known.second;
-    });
+  const Fields shared = shared_dimensions(mapped(summary.cases, &CaseHistory::id));
   if (!shared.empty())
     page.paragraph({fmt::format("All cases have {}.", fields_text(shared)), Tone::dim});
 }
@@ -89,17 +85,29 @@ void write_change_points(Page& page, const Case& id, const Timeline& timeline,
   }
 }
 
+std::string decision_of(const RecordSummary& record) {
+  if (!record.origin.accept.empty()) return "accepted: " + record.origin.accept;
+  const CaseKeys keys = telling_keys(record.cases);
+  std::set<std::string> changes;
+  for (std::size_t i = 0; i < record.cases.size(); ++i)
+    changes.insert(record.new_names.empty()
+                       ? case_name(record.cases[i], keys)
+                       : sdk::join(differences(record.new_names.at(i), record.cases[i]), "; "));
+  return some_of(changes, 3);
+}
+
 void write_record_table(Page& page, std::span<const RecordSummary> records, bool verbose) {
   std::vector<Row> rows{heading({"record", "kind", "day", "commit", "results", "decision"})};
   for (std::size_t i = 0; i < records.size(); ++i) {
     const Origin& origin = records[i].origin;
-    if (!verbose && records[i].decision.empty() && i + max_records < records.size()) continue;
+    const std::string decision = decision_of(records[i]);
+    if (!verbose && decision.empty() && i + max_records < records.size()) continue;
     rows.push_back({{std::to_string(origin.sequence)},
-                    {records[i].kind},
+                    {std::string(records[i].kind)},
                     {origin.date},
                     {short_commit(origin.commit)},
                     {std::to_string(records[i].results)},
-                    {records[i].decision}});
+                    {decision}});
   }
   page.table(rows, "rlllrl");
   if (rows.size() <= records.size())
@@ -178,13 +186,12 @@ std::string levels_text(const HistorySummary& summary, const Style& style) {
   return page.text();
 }
 
-std::string inventory_text(const HistorySummary& summary, std::span<const RecordSummary> records,
-                           const Style& style) {
+std::string inventory_text(const HistorySummary& summary, const Style& style) {
   Page page(style);
   const std::vector<std::string> titles = titles_of(summary);
   auto title = titles.begin();
   page.paragraph({fmt::format("{} and {} in {}", counted(summary.cases.size(), "case"),
-                              counted(records.size(), "record"), summary.baseline),
+                              counted(summary.records.size(), "record"), summary.baseline),
                   Tone::bold});
   write_shared(page, summary);
   page.gap();
@@ -197,7 +204,7 @@ std::string inventory_text(const HistorySummary& summary, std::span<const Record
   }
   if (rows.size() > 1) page.table(rows, "lrll");
   page.gap();
-  write_record_table(page, records, style.verbose);
+  write_record_table(page, summary.records, style.verbose);
   return page.text();
 }
 

@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <cmath>
 #include <map>
 
+#include "base/ranges.hpp"
 #include "base/wording.hpp"
 #include "report/common/escapes.hpp"
 #include "report/history/history.hpp"
@@ -20,7 +20,7 @@ constexpr double width = 560;
 constexpr double height = 124;
 constexpr double band_deviations = 2;
 constexpr std::size_t max_dots = 60;
-constexpr std::size_t max_listed_shifts = 3;
+constexpr std::size_t max_listed_changes = 3;
 
 // A run of records between two changes.
 struct Stretch {
@@ -71,19 +71,15 @@ double change_of(const ChangePoint& change_point) {
 }
 
 std::vector<const ChangePoint*> largest_first(const Timeline& timeline) {
-  std::vector<const ChangePoint*> change_points;
-  change_points.reserve(timeline.change_points.size());
-  for (const ChangePoint& change_point : timeline.change_points)
-    change_points.push_back(&change_point);
-  std::stable_sort(change_points.begin(), change_points.end(),
-                   [](const ChangePoint* a, const ChangePoint* b) {
-                     return std::abs(change_of(*a)) > std::abs(change_of(*b));
-                   });
+  std::vector<const ChangePoint*> change_points = pointers_to(timeline.change_points);
+  std::ranges::stable_sort(change_points, [](const ChangePoint* a, const ChangePoint* b) {
+    return std::abs(change_of(*a)) > std::abs(change_of(*b));
+  });
   return change_points;
 }
 
 // Where labels would collide, the larger change keeps its own.
-std::string shift_marks(const Timeline& timeline, const Scale& x, const Scale& y) {
+std::string change_point_marks(const Timeline& timeline, const Scale& x, const Scale& y) {
   constexpr double label_width = 48;
   std::string html;
   std::vector<double> taken;
@@ -92,7 +88,7 @@ std::string shift_marks(const Timeline& timeline, const Scale& x, const Scale& y
     const std::string_view tone = tone_of(*change_point, timeline.better);
     html += line(fmt::format("shift {}", tone), {at, y.to}, {at, y.from});
     const auto is_near = [&](double other) { return std::abs(other - at) < label_width; };
-    if (change_point->before == 0 || std::any_of(taken.begin(), taken.end(), is_near)) continue;
+    if (change_point->before == 0 || std::ranges::any_of(taken, is_near)) continue;
     html += label(fmt::format("flag middle {}", tone), {at, y.to - 3},
                   percent_text(change_of(*change_point)));
     taken.push_back(at);
@@ -100,17 +96,17 @@ std::string shift_marks(const Timeline& timeline, const Scale& x, const Scale& y
   return html;
 }
 
-std::string shift_list(const Timeline& timeline) {
+std::string change_point_list(const Timeline& timeline) {
   std::string html;
   std::size_t count = 0;
   for (const ChangePoint* change_point : largest_first(timeline)) {
-    if (count++ == max_listed_shifts)
-      html +=
-          fmt::format("<details><summary>{}</summary>",
-                      counted(timeline.change_points.size() - max_listed_shifts, "smaller change"));
+    if (count++ == max_listed_changes)
+      html += fmt::format(
+          "<details><summary>{}</summary>",
+          counted(timeline.change_points.size() - max_listed_changes, "smaller change"));
     html += fmt::format("<small>{}</small>", xml_text(change_point_text(*change_point, timeline)));
   }
-  return count > max_listed_shifts ? html + "</details>" : html;
+  return count > max_listed_changes ? html + "</details>" : html;
 }
 
 std::string history_plot(const Timeline& timeline, const Finding* finding) {
@@ -121,7 +117,7 @@ std::string history_plot(const Timeline& timeline, const Finding* finding) {
   std::string html = grid_lines(x, y, 3);
   for (const Stretch& band : bands)
     html += box("band", {x(band.first), y(band.high)}, {x(band.last), y(band.low)});
-  html += shift_marks(timeline, x, y);
+  html += change_point_marks(timeline, x, y);
   std::vector<Xy> points;
   points.reserve(timeline.points.size());
   for (const HistoryPoint& history_point : timeline.points)
@@ -152,7 +148,7 @@ std::string row_of(const CaseHistory& entry, const Timeline& timeline, const Fin
                    const CaseKeys& keys) {
   std::string about = xml_text(case_name(entry.id, keys));
   if (!entry.hardware.empty()) about += "<small>" + xml_text(entry.hardware) + "</small>";
-  about += shift_list(timeline);
+  about += change_point_list(timeline);
   const std::optional<double> drift = share_of_change(timeline.accepted_level, timeline.level);
   const std::optional<double> noise =
       timeline.noise ? std::optional(timeline.noise->stddev) : std::nullopt;

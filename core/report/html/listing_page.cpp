@@ -61,7 +61,7 @@ std::string html_listing(const Listing& listing, const Style& style) {
     files.insert(result.source.file);
   }
   const CaseKeys keys = telling_keys(std::move(cases));
-  const std::string sources = some_of(std::vector(files.begin(), files.end()), 4);
+  const std::string sources = some_of(files, 4);
   std::string body = fmt::format(
       R"(<header class="{}"><h1>{}{}</h1><p class="dim">{}</p>{}</header>)"
       "\n",

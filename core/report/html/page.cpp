@@ -5,6 +5,7 @@
 #include <cmath>
 #include <vector>
 
+#include "base/ranges.hpp"
 #include "base/wording.hpp"
 #include "html_assets.hpp"
 #include "report/common/escapes.hpp"
@@ -72,8 +73,8 @@ std::string bullets(std::string_view kind, std::span<const std::string> items) {
 }
 
 std::string warning_list(std::span<const Warning> warnings) {
-  std::vector<std::string> items;
-  for (const Warning& warning : warnings) items.push_back(placed(warning.source, warning.message));
+  std::vector<std::string> items = mapped(
+      warnings, [&](const Warning& warning) { return placed(warning.source, warning.message); });
   return bullets("warnings", items);
 }
 

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "base/ranges.hpp"
 #include "base/wording.hpp"
 #include "report/common/escapes.hpp"
 #include "report/html/page.hpp"
@@ -28,9 +29,8 @@ std::string header_of(const Report& report, const Findings& findings, bool has_g
   if (report.error) body += "<p>" + html::prose(error_text(*report.error)) + "</p>\n";
   std::vector<std::string> notes = notes_of(report);
   if (report.shards) notes.emplace_back("Histories are in each shard's own page.");
-  std::vector<std::string> overall;
-  overall.reserve(report.overall.size());
-  for (const Overall& suite : report.overall) overall.push_back("Overall: " + overall_text(suite));
+  std::vector<std::string> overall = mapped(
+      report.overall, [&](const Overall& suite) { return "Overall: " + overall_text(suite); });
   body += (has_grid ? "" : html::bullets("overall", overall)) +
           html::warning_list(report.warnings) + html::bullets("notes", notes);
   std::string steps;
@@ -89,7 +89,7 @@ std::string html_report(const Report& report, const Style& style) {
                                  {"Against the limit", "plot"}},
                                 rows));
   const std::string curves = html::sweep_section(report.sweeps, style.verbose);
-  std::optional<Grid> grid = changes_grid(report, Figures::values_too, fewest_in_grid, 50);
+  std::optional<Grid> grid = changes_grid(report, Figures::values_too, min_cases_in_grid, 50);
   if (grid) grid->title = "At a glance";
   // Valid before fast.
   const bool collapsed = !report.sweeps.empty() && report.sweeps.front().invalid_cases > 0;

@@ -65,8 +65,7 @@ std::string noise_advice(const Initialised& done) {
     return "No rule of the policy gates these metrics yet. `tokgate policy suggest` writes some.";
   return fmt::format(
       "The noisiest figure is {} of {}: a run typically strays by {}. Verdicts sharpen until there "
-      "are "
-      "{} records, and `tokgate policy suggest` fits limits to the noise.",
+      "are {} records, and `tokgate policy suggest` fits limits to the noise.",
       done.noisiest_metric, done.noisiest_case, size_text(done.noise), done.enough_records);
 }
 
@@ -87,7 +86,7 @@ std::string recorded_text(const Recorded& done, const Style& style) {
     write_stored(page, done);
     write_regressions(page, done.regressions, !done.accept.empty(), style);
   }
-  page.warnings(done.warnings, style.verbose ? done.warnings.size() : 8);
+  page.warnings(done.warnings, 8);
   return (done.invalid.findings.empty() ? "" : text_report(done.invalid, style) + "\n") +
          page.text();
 }
@@ -111,11 +110,13 @@ std::string initialised_text(const Initialised& done, const Style& style) {
   const CommandWords command =
       done.runs.empty() ? CommandWords{"tokgate", "run"} : CommandWords{"tokgate", "check", "RUN"};
   gate.insert(gate.begin(), command.begin(), command.end());
-  page.paragraph(
-      {fmt::format("`{}` is now the gate. For CI, commit the policy and the baseline with the "
-                   "lines below. A pull request is judged by its target's gate, so give this first "
-                   "one the label tokgate-accept, which lets it use its own.",
-                   shell_line(gate))});
+  page.paragraph({fmt::format(
+      "`{}` is now the gate{}. For CI, commit {} and {}, and add the lines below. CI reads both "
+      "from the target branch, which has neither yet, so label this first pull request "
+      "tokgate-accept.",
+      shell_line(gate),
+      done.runs.empty() ? ", and `tokgate ab BRANCH` compares your work tree with a branch" : "",
+      done.policy, done.folder)});
   return page.text();
 }
 

@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <map>
 
+#include "base/ranges.hpp"
 #include "base/text.hpp"
 #include "base/wording.hpp"
 #include "report/listing/explanation.hpp"
@@ -34,14 +34,12 @@ struct Entry {
 };
 
 std::vector<const Drop*> in_order(const Explanation& explanation) {
-  std::vector<const Drop*> drops;
-  drops.reserve(explanation.drops.size());
-  for (const Drop& drop : explanation.drops) drops.push_back(&drop);
+  std::vector<const Drop*> drops = pointers_to(explanation.drops);
   const auto first = [](const Drop* drop) {
     return drop->lines.spans.empty() ? 0 : drop->lines.spans.front().first;
   };
-  std::stable_sort(drops.begin(), drops.end(),
-                   [&](const Drop* a, const Drop* b) { return first(a) < first(b); });
+  std::ranges::stable_sort(drops,
+                           [&](const Drop* a, const Drop* b) { return first(a) < first(b); });
   return drops;
 }
 
@@ -51,7 +49,7 @@ void append(std::vector<Entry>& entries, std::vector<Entry> more, bool verbose) 
                         fmt::format("and {} more; --verbose lists them", more.size() - max_listed)};
     more.resize(max_listed + 1);
   }
-  entries.insert(entries.end(), more.begin(), more.end());
+  append_range(entries, more);
 }
 
 std::vector<Entry> claims_of(const Explanation& explanation, bool verbose) {

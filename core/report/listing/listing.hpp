@@ -1,6 +1,7 @@
 // What `show` prints, and `compare` of more than two runs.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <optional>
 #include <span>
@@ -18,6 +19,9 @@ struct Listing {
   std::span<const Result> results;
   std::span<const Warning> warnings;
   const Catalog& metrics;
+  /// It is called only for the reports that need tables.
+  std::function<std::vector<Grid>(Tests)> make_tables{};
+  bool tables_asked = false;  ///< Then they replace the list of figures, and are in the JSON too.
   std::map<const Result*, Finding> invalid{};
   std::optional<Ranking> ranking{};
   std::vector<Grid> tables{};  ///< Without them, the text lists every figure of every result.

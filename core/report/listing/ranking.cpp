@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
-#include <algorithm>
-
+#include "base/ranges.hpp"
 #include "base/wording.hpp"
 #include "report/listing/listing.hpp"
 #include "report/verdict/phrases.hpp"
@@ -13,13 +12,12 @@ using Kind = GridColumn::Kind;
 
 Grid ranking_table(const Ranking& ranking, std::span<const Place> places, const CaseKeys& keys,
                    const Catalog& metrics) {
-  const auto any = [&](const auto& test) {
-    return std::any_of(places.begin(), places.end(), test);
-  };
-  const bool has_beside = any([](const Place& place) { return place.beside.has_value(); });
-  const bool has_invalid = any([](const Place& place) { return place.rank == 0; });
-  const bool one_file =
-      !any([&](const Place& place) { return place.source.file != places.front().source.file; });
+  const bool has_beside =
+      std::ranges::any_of(places, [](const Place& place) { return place.beside.has_value(); });
+  const bool has_invalid =
+      std::ranges::any_of(places, [](const Place& place) { return place.rank == 0; });
+  const bool one_file = !std::ranges::any_of(
+      places, [&](const Place& place) { return place.source.file != places.front().source.file; });
   Grid grid{.title = fmt::format("By {}, best first", ranking.metric),
             .shared = places.front().work,
             .columns = {{"rank"},
@@ -43,7 +41,7 @@ Grid ranking_table(const Ranking& ranking, std::span<const Place> places, const 
       row.push_back({.text = place.invalid ? invalid_text(*place.invalid) : "", .mark = Mark::bad});
     row.push_back({one_file ? std::to_string(place.source.line) : to_text(place.source)});
   }
-  if (any([](const Place& place) { return place.tied; }))
+  if (std::ranges::any_of(places, [](const Place& place) { return place.tied; }))
     grid.notes.emplace_back(
         "= marks a tie: noise could explain the difference from the first case of that rank.");
   return grid;
@@ -52,16 +50,10 @@ Grid ranking_table(const Ranking& ranking, std::span<const Place> places, const 
 }  // namespace
 
 std::vector<Grid> ranking_tables(const Ranking& ranking, const Catalog& metrics) {
-  std::vector<Grid> grids;
-  for (auto first = ranking.places.begin(); first != ranking.places.end();) {
-    const auto last = std::find_if(first, ranking.places.end(),
-                                   [&](const Place& place) { return place.work != first->work; });
-    std::vector<Case> cases;
-    std::transform(first, last, std::back_inserter(cases),
-                   [](const Place& place) { return place.id; });
-    grids.push_back(ranking_table(ranking, {first, last}, telling_keys(std::move(cases)), metrics));
-    first = last;
-  }
+  std::vector<Grid> grids =
+      mapped(chunks_by(ranking.places, &Place::work), [&](const std::span<const Place> places) {
+        return ranking_table(ranking, places, telling_keys(mapped(places, &Place::id)), metrics);
+      });
   if (ranking.places.size() == 1 && ranking.places.front().runs > 1)
     grids.back().notes.emplace_back(
         "Runs of one case are pooled. To rank files against each other, add --files cases.");

@@ -10,6 +10,12 @@ namespace {
 
 const char* mode_for(std::span<const std::string> runs) { return runs.empty() ? "run" : "both"; }
 
+const char* other_mode(std::span<const std::string> runs) {
+  return runs.empty()
+             ? "# On shared runners, use `ab` instead: it needs no baseline, and no push.\n"
+             : "";
+}
+
 std::string runs_line(std::span<const std::string> runs) {
   if (runs.empty()) return {};
   std::string value = runs.size() == 1 ? yaml_text(runs.front()) : "|";
@@ -49,13 +55,13 @@ std::string github_snippet(std::string_view version, std::span<const std::string
   return fmt::format(
       R"(# GitHub Actions: after the {4}. OWNER is where you get tokgate from.
 # `{3}` also records each run of the default branch, so the job needs `contents: write`.
-# For the label to start a run, add `labeled` to the types of `on: pull_request`.
+{5}# For the label to start a run, add `labeled` to the types of `on: pull_request`.
   - uses: OWNER/tokgate/ci/github@v{0}
     with:
 {1}      mode: {3}
 {2})",
       version, runs_line(runs), args_line(flags), mode_for(runs),
-      runs.empty() ? "checkout" : "step that writes the runs");
+      runs.empty() ? "checkout" : "step that writes the runs", other_mode(runs));
 }
 
 std::string gitlab_snippet(std::string_view version, std::span<const std::string> runs,
@@ -63,7 +69,7 @@ std::string gitlab_snippet(std::string_view version, std::span<const std::string
   return fmt::format(
       R"(# GitLab CI: with {4}. GROUP holds your copy of tokgate.
 # `{3}` also records each run of the default branch, so the job must be allowed to push.
-# If that copy is private, add this project to its job token allowlist.
+{5}# If that copy is private, add this project to its job token allowlist.
 # Run the benchmark in merge request pipelines: only those have labels.
 include:
   - project: GROUP/tokgate
@@ -74,7 +80,8 @@ include:
       source: $CI_SERVER_URL/GROUP/tokgate.git#v{0}
 {2})",
       version, runs_line(runs), args_line(flags), mode_for(runs),
-      runs.empty() ? "an `image` that can build and run the benchmark" : "the runs as artifacts");
+      runs.empty() ? "an `image` that can build and run the benchmark" : "the runs as artifacts",
+      other_mode(runs));
 }
 
 }  // namespace tokgate

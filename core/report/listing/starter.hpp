@@ -7,7 +7,7 @@
 
 namespace tokgate {
 
-inline constexpr const char* starter_benchmark = "main";
+inline constexpr const char* starter_benchmark = "bench";
 
 /// It has a build and a benchmark where their commands aren't empty.
 std::string starter_policy(std::string_view parent, std::string_view baseline,

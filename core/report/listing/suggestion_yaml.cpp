@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <set>
 
+#include "base/ranges.hpp"
 #include "base/text.hpp"
 #include "base/wording.hpp"
 #include "report/common/escapes.hpp"
@@ -38,10 +38,9 @@ std::string rule_name(const SuggestedCase& entry, const SuggestedLimit& limit,
 
 std::string rule_text(const SuggestedCase& entry, const SuggestedLimit& limit,
                       const std::string& name) {
-  std::vector<std::string> where;
-  for (const Selector& selector : entry.where.value())
-    where.push_back(
-        fmt::format("{}: {}", yaml_text(selector.key), yaml_text(selector.globs.front())));
+  std::vector<std::string> where = mapped(entry.where.value(), [&](const Selector& selector) {
+    return fmt::format("{}: {}", yaml_text(selector.key), yaml_text(selector.globs.front()));
+  });
   return fmt::format(
       "  - name: {}\n    metric: {}\n    where: {{{}}}\n    {}: {:.6g}%\n    max_drift: {:.6g}%\n",
       yaml_text(name), yaml_text(limit.metric), sdk::join(where, ", "),

@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <set>
 
+#include "base/ranges.hpp"
 #include "base/text.hpp"
 #include "base/wording.hpp"
 #include "model/case_names.hpp"
@@ -85,7 +85,7 @@ void write_file(Page& page, const Listing& listing, std::span<const Result> resu
       add(fields_text(results[i].id.dimensions), Tone::plain);
       add(fields_text(results[i].environment), Tone::dim);
     }
-    rows.insert(rows.end(), blocks[i].begin(), blocks[i].end());
+    append_range(rows, blocks[i]);
   }
   if (std::all_of(rows.begin() + 1, rows.end(),
                   [](const Row& row) { return row.back().text.empty(); }))
@@ -100,19 +100,18 @@ void write_file(Page& page, const Listing& listing, std::span<const Result> resu
 }  // namespace
 
 std::vector<std::string> notes_of(const Listing& listing) {
-  if (std::none_of(listing.results.begin(), listing.results.end(),
-                   [](const Result& result) { return result.environment.contains(overlap_key); }))
+  if (std::ranges::none_of(listing.results, [](const Result& result) {
+        return result.environment.contains(overlap_key);
+      }))
     return {};
   return {std::string(overlap_note)};
 }
 
 std::string markdown_listing(const Listing& listing) {
-  std::vector<std::string> blocks;
-  for (const std::vector<Grid>* grids : {&listing.tables, &listing.curves})
-    std::transform(grids->begin(), grids->end(), std::back_inserter(blocks), markdown_grid);
+  std::vector<std::string> blocks = mapped(listing.tables, markdown_grid);
+  append_range(blocks, mapped(listing.curves, markdown_grid));
   for (const std::string& note : notes_of(listing)) blocks.push_back(markdown_prose(note) + "\n");
-  for (const Warning& warning :
-       listing.warnings.first(std::min(listing.warnings.size(), max_warnings)))
+  for (const Warning& warning : first_n(listing.warnings, max_warnings))
     blocks.push_back(fmt::format("> **Warning:** {}\n",
                                  markdown_prose(placed(warning.source, warning.message))));
   return sdk::join(blocks, "\n");
@@ -122,17 +121,10 @@ std::string text_listing(const Listing& listing, const Style& style) {
   Page page(style);
   for (const Grid& grid : listing.tables) write_grid(page, grid, style.width);
   if (listing.tables.empty()) {
-    std::vector<Case> cases;
-    cases.reserve(listing.results.size());
-    for (const Result& result : listing.results) cases.push_back(result.id);
-    const CaseKeys keys = telling_keys(std::move(cases));
-    for (auto first = listing.results.begin(); first != listing.results.end();) {
-      const auto next = std::find_if(first, listing.results.end(), [&](const Result& result) {
-        return result.source.file != first->source.file;
-      });
-      write_file(page, listing, {first, next}, keys, style);
-      first = next;
-    }
+    const CaseKeys keys = telling_keys(mapped(listing.results, &Result::id));
+    const auto file_of = [](const Result& result) { return result.source.file; };
+    for (const auto results : chunks_by(listing.results, file_of))
+      write_file(page, listing, results, keys, style);
   }
   for (const Grid& grid : listing.curves) write_grid(page, grid, style.width);
   for (const std::string& note : notes_of(listing)) {
@@ -141,7 +133,7 @@ std::string text_listing(const Listing& listing, const Style& style) {
   }
   write_explanations(page, listing.explanations, style.verbose);
   if (!listing.warnings.empty()) page.gap();
-  page.warnings(listing.warnings, style.verbose ? listing.warnings.size() : max_warnings);
+  page.warnings(listing.warnings, max_warnings);
   return page.text();
 }
 

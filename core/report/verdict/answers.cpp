@@ -41,17 +41,13 @@ std::string breach_text(const Finding& finding, const Worded& words) {
                      words.limit);
 }
 
-void add_detail(Worded& words, const std::string& sentence) {
-  words.detail += (words.detail.empty() ? "" : " ") + sentence;
-}
-
 void tell(const Finding& finding, const CountedAnswers& counted, Worded& words) {
   words.headline = fmt::format(
       "{} in {} answers{}{}", finding.metric, count_text(counted.now),
       counted.before ? fmt::format(" (the base had {})", count_text(*counted.before)) : "",
       breach_text(finding, words));
   if (counted.first.position == 0 || finding.status > Status::warn) return;
-  add_detail(words, fmt::format("The first is answer {}.", counted.first.position));
+  add_sentence(words.detail, fmt::format("The first is answer {}.", counted.first.position));
   words.quotation =
       fmt::format("Answer {}: {}", counted.first.position, in_quotes(counted.first.excerpt));
 }
@@ -74,11 +70,13 @@ void tell(const Finding& finding, const Agreement& agreement, Worded& words) {
   words.headline = fmt::format("{}: {} answers begin as the base's do{}", finding.metric,
                                count_text(agreement.alike), breach_text(finding, words));
   if (finding.status == Status::inconclusive) {
-    add_detail(words, fmt::format("tokgate cannot tell whether the output changed, since {}.",
-                                  why_unknown(agreement)));
+    add_sentence(words.detail,
+                 fmt::format("tokgate cannot tell whether the output changed, since {}.",
+                             why_unknown(agreement)));
   } else if (agreement.usual) {
-    add_detail(words, fmt::format("Between the base's own runs, {} agree in those first {} bytes.",
-                                  count_text(*agreement.usual), agreement.bytes));
+    add_sentence(words.detail,
+                 fmt::format("Between the base's own runs, {} agree in those first {} bytes.",
+                             count_text(*agreement.usual), agreement.bytes));
   }
 }
 
@@ -91,18 +89,19 @@ void tell(const Finding& finding, const Divergence& found, Worded& words) {
   words.headline = fmt::format("{}: {} the base's", finding.metric, state);
   if (found.different == 0) return;
   if (found.answers != found.base_answers)
-    add_detail(words,
-               fmt::format("The base has {}, and this run {}.", found.base_answers, found.answers));
+    add_sentence(words.detail, fmt::format("The base has {}, and this run {}.", found.base_answers,
+                                           found.answers));
   if (!found.different)
-    add_detail(words,
-               "A record has only hashes; `tokgate compare` on both logs shows where they part.");
+    add_sentence(words.detail,
+                 "A record has only hashes; `tokgate compare` on both logs shows where they part.");
   if (found.first != 0)
-    add_detail(words, fmt::format("The first is answer {}{}.", found.first,
-                                  found.offset
-                                      ? ", which parts after " + counted(*found.offset, "character")
-                                      : ""));
+    add_sentence(words.detail, fmt::format("The first is answer {}{}.", found.first,
+                                           found.offset ? ", which parts after " +
+                                                              counted(*found.offset, "character")
+                                                        : ""));
   if (found.base_varies)
-    add_detail(words, "The base's own runs differ too, so decoding isn't deterministic here.");
+    add_sentence(words.detail,
+                 "The base's own runs differ too, so decoding isn't deterministic here.");
   if (found.offset)
     words.quotation = fmt::format("The base goes on {}, and this run {}",
                                   in_quotes(found.base_excerpt), in_quotes(found.excerpt));

@@ -2,8 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
+#include "base/ranges.hpp"
 #include "base/text.hpp"
 #include "base/wording.hpp"
 
@@ -27,26 +26,26 @@ bool has_figure(const Finding& finding) {
 
 // The main metrics, and the worst one of each case that would otherwise look better than it is.
 std::vector<std::string> columns_of(const Report& report, const std::map<Case, Findings>& cases) {
-  constexpr std::size_t most = 7;
+  constexpr std::size_t max_columns = 7;
   std::vector<std::string> columns;
   for (const std::string& metric : report.main_metrics) {
-    if (std::any_of(report.findings.begin(), report.findings.end(), [&](const Finding& finding) {
+    if (std::ranges::any_of(report.findings, [&](const Finding& finding) {
           return finding.metric == metric && has_figure(finding);
         }))
       columns.push_back(metric);
   }
   for (const auto& entry : cases) {
     const Finding& worst = *entry.second.front();
-    const bool is_shown =
-        std::any_of(entry.second.begin(), entry.second.end(), [&](const Finding* finding) {
-          return (finding->status == worst.status || worst.status >= Status::improved) &&
-                 std::find(columns.begin(), columns.end(), finding->metric) != columns.end();
-        });
-    if (!is_shown && has_figure(worst) && columns.size() < most) columns.push_back(worst.metric);
+    const bool is_shown = std::ranges::any_of(entry.second, [&](const Finding* finding) {
+      return (finding->status == worst.status || worst.status >= Status::improved) &&
+             contains(columns, finding->metric);
+    });
+    if (!is_shown && has_figure(worst) && columns.size() < max_columns)
+      columns.push_back(worst.metric);
   }
   // What fails comes first, where a narrow screen shows it.
   std::stable_partition(columns.begin(), columns.end(), [&](const std::string& metric) {
-    return std::any_of(report.findings.begin(), report.findings.end(), [&](const Finding& finding) {
+    return std::ranges::any_of(report.findings, [&](const Finding& finding) {
       return finding.blocking && finding.metric == metric;
     });
   });
@@ -55,34 +54,30 @@ std::vector<std::string> columns_of(const Report& report, const std::map<Case, F
 
 }  // namespace
 
-std::optional<Grid> changes_grid(const Report& report, Figures figures, std::size_t fewest,
-                                 std::size_t most) {
+std::optional<Grid> changes_grid(const Report& report, Figures figures, std::size_t min_cases,
+                                 std::size_t max_cases) {
   std::map<Case, Findings> cases;
   std::size_t measured = 0;
   for (const Finding& finding : report.findings) {
     if (finding.id.format == "overall" || is_whole_case(finding)) continue;
-    if (cases.size() < most || cases.contains(finding.id)) cases[finding.id].push_back(&finding);
+    if (cases.size() < max_cases || cases.contains(finding.id))
+      cases[finding.id].push_back(&finding);
   }
   for (const auto& entry : cases) {
-    measured += std::any_of(entry.second.begin(), entry.second.end(),
-                            [&](const Finding* finding) {
-                              return has_figure(*finding) &&
-                                     (finding->change || figures == Figures::values_too);
-                            })
-                    ? 1U
-                    : 0U;
+    const auto is_measured = [&](const Finding* finding) {
+      return has_figure(*finding) && (finding->change || figures == Figures::values_too);
+    };
+    if (std::ranges::any_of(entry.second, is_measured)) ++measured;
   }
   const std::vector<std::string> metrics = columns_of(report, cases);
-  if (measured < fewest || metrics.empty()) return std::nullopt;
+  if (measured < min_cases || metrics.empty()) return std::nullopt;
 
   Grid grid{.columns = {{"case"}}};
   for (const std::string& metric : metrics)
     grid.columns.push_back({metric, GridColumn::Kind::figure});
   const auto fill = [&](GridRow& row, const Finding& finding, Figures shown) {
     const auto x =
-        static_cast<std::size_t>(std::find(metrics.begin(), metrics.end(), finding.metric) -
-                                 metrics.begin()) +
-        1;
+        static_cast<std::size_t>(std::ranges::find(metrics, finding.metric) - metrics.begin() + 1);
     if (x == row.size()) return;
     row[x] = cell_of(finding, shown);
     if (shown == Figures::values_too) grid.columns[x].unit = finding.unit;
@@ -93,18 +88,18 @@ std::optional<Grid> changes_grid(const Report& report, Figures figures, std::siz
     for (const Finding* finding : findings) fill(row, *finding, figures);
     if (findings.front()->status == Status::invalid) row[1] = cell_of(*findings.front(), figures);
   }
-  std::stable_sort(grid.rows.begin(), grid.rows.end(), [](const GridRow& a, const GridRow& b) {
+  std::ranges::stable_sort(grid.rows, [](const GridRow& a, const GridRow& b) {
     return naturally_less(a.front().text, b.front().text);
   });
   grid.total.resize(grid.columns.size());
   grid.total.front().text = "overall";
   for (const Overall& suite : report.overall) fill(grid.total, suite.finding, Figures::changes);
-  if (std::none_of(grid.total.begin(), grid.total.end(),
-                   [](const GridCell& cell) { return cell.change.has_value(); }))
+  if (std::ranges::none_of(grid.total,
+                           [](const GridCell& cell) { return cell.change.has_value(); }))
     grid.total.clear();
-  if (cases.size() == most && report.keys.size() > most)
-    grid.notes.push_back(
-        fmt::format("These are the worst {} of {}.", most, counted(report.keys.size(), "case")));
+  if (cases.size() == max_cases && report.keys.size() > max_cases)
+    grid.notes.push_back(fmt::format("These are the worst {} of {}.", max_cases,
+                                     counted(report.keys.size(), "case")));
   if (count_of(report, Status::inconclusive) > 0)
     grid.notes.emplace_back("? marks a change that noise could explain.");
   return grid;
@@ -120,24 +115,17 @@ std::string explanation_key(const Finding& finding) {
 }
 
 std::vector<Findings> effects_of(const Findings& findings) {
-  std::vector<Findings> effects;
-  std::map<std::pair<Case, std::string>, std::size_t> positions;
-  for (const Finding* finding : findings) {
-    std::string key = explanation_key(*finding);
-    const std::size_t position =
-        key.empty()
-            ? effects.size()
-            : positions.try_emplace({finding->id, std::move(key)}, effects.size()).first->second;
-    if (position == effects.size()) effects.emplace_back();
-    effects[position].push_back(finding);
-  }
-  return effects;
+  return groups_by(findings, [](const Finding* finding) {
+    const std::string key = explanation_key(*finding);
+    return std::tuple(key.empty() ? finding : nullptr, finding->id, key);
+  });
 }
 
 std::string also_text(const Findings& effect) {
-  std::vector<std::string> others;
-  for (const Finding* finding : std::span(effect).subspan(1))
-    others.push_back(finding->metric + " " + percent_text(finding->change.value_or(0)));
+  std::vector<std::string> others =
+      mapped(std::span(effect).subspan(1), [&](const Finding* finding) {
+        return finding->metric + " " + percent_text(finding->change.value_or(0));
+      });
   return others.empty() ? "" : "Also: " + some_of(others, 8) + ".";
 }
 

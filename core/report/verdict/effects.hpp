@@ -11,14 +11,14 @@
 namespace tokgate {
 
 /// From this many cases on, a report opens with the grid.
-inline constexpr std::size_t fewest_in_grid = 3;
+inline constexpr std::size_t min_cases_in_grid = 3;
 
 enum class Figures { changes, values_too };
 
-/// Cases by metrics, with `overall` as its last row. Of more cases than `most` it keeps the worst.
-/// Nothing if fewer than `fewest` have a figure.
-std::optional<Grid> changes_grid(const Report& report, Figures figures, std::size_t fewest,
-                                 std::size_t most);
+/// Cases by metrics, with `overall` as its last row. Of more cases than `max_cases` it keeps the
+/// worst. Nothing if fewer than `min_cases` have a figure.
+std::optional<Grid> changes_grid(const Report& report, Figures figures, std::size_t min_cases,
+                                 std::size_t max_cases);
 
 /// Equal for findings whose explanations differ only in their figures. Empty for one that must be
 /// told by itself.

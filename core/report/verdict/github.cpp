@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/ranges.hpp"
 #include "report/common/escapes.hpp"
 #include "report/verdict/phrases.hpp"
 
@@ -35,62 +36,37 @@ std::string command(std::string_view level, const Annotation& annotation, const 
   return fmt::format("::{} {}::{}\n", level, properties, encoded(annotation.message, 4000, "%"));
 }
 
-class Level {
- public:
-  explicit Level(std::string_view name) : name_(name) {}
-
-  template <typename Make>
-  void add(const Make& make) {
-    if (++count_ <= max_per_level) kept_.push_back(make());
-  }
-
-  std::string commands(const Style& style) {
-    if (count_ > max_per_level) {
-      kept_.back() = {"tokgate", fmt::format("And {} more: see the job's summary.",
-                                             count_ - max_per_level + 1)};
-    }
-    std::string text;
-    for (const Annotation& annotation : kept_) text += command(name_, annotation, style);
-    return text;
-  }
-
- private:
-  std::string_view name_;
-  std::size_t count_ = 0;
-  std::vector<Annotation> kept_;
-};
+std::string commands(std::string_view level, std::vector<Annotation> all, const Style& style) {
+  if (all.size() > max_per_level)
+    all[max_per_level - 1] = {"tokgate", fmt::format("And {} more: see the job's summary.",
+                                                     all.size() - max_per_level + 1)};
+  std::string text;
+  for (const Annotation& one : first_n(all, max_per_level)) text += command(level, one, style);
+  return text;
+}
 
 }  // namespace
 
 std::string github_annotations(const Report& report, const Style& style) {
-  Level errors("error");
-  Level warnings("warning");
-  Level notices("notice");
-  if (report.error) {
-    errors.add([&] {
-      return Annotation{"tokgate could not judge", error_text(*report.error),
-                        report.error->source()};
-    });
-  }
+  std::vector<Annotation> errors;
+  std::vector<Annotation> warnings;
+  std::vector<Annotation> notices;
+  if (report.error)
+    errors.push_back(
+        {"tokgate could not judge", error_text(*report.error), report.error->source()});
   for (const Finding* finding : distinct(report)) {
     if (finding->status == Status::pass) continue;
-    (finding->blocking                ? errors
-     : finding->status < Status::new_ ? warnings
-                                      : notices)
-        .add([&] {
-          // The log shows only the message, so that names the case.
-          return Annotation{
-              fmt::format("tokgate: {}", to_text(finding->status)),
-              fmt::format("{}: {}", shortened(case_name(finding->id, report.keys), 300),
-                          story_of(*finding)),
-              finding->source};
-        });
+    auto& level = finding->blocking ? errors : finding->status < Status::new_ ? warnings : notices;
+    // The log shows only the message, so that names the case.
+    level.push_back(
+        {fmt::format("tokgate: {}", to_text(finding->status)),
+         shortened(case_name(finding->id, report.keys), 300) + ": " + story_of(*finding),
+         finding->source});
   }
   for (const Warning& warning : report.warnings)
-    warnings.add([&] {
-      return Annotation{"tokgate", placed(warning.source, warning.message), warning.source};
-    });
-  return errors.commands(style) + warnings.commands(style) + notices.commands(style);
+    warnings.push_back({"tokgate", placed(warning.source, warning.message), warning.source});
+  return commands("error", errors, style) + commands("warning", warnings, style) +
+         commands("notice", notices, style);
 }
 
 std::string github_outputs(const Report& report) {

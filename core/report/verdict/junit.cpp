@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "base/ranges.hpp"
 #include "base/wording.hpp"
 #include "report/common/escapes.hpp"
 #include "report/verdict/phrases.hpp"
@@ -58,12 +59,10 @@ std::string gate_case(const Report& report, const std::string& remedy) {
   std::string text =
       line("Verdict:", to_text(report.verdict)) + line("With:", setting_text(report));
   if (report.error) text += line("Error:", error_text(*report.error)) + remedy;
-  for (const Warning& warning :
-       std::span(report.warnings).first(std::min<std::size_t>(report.warnings.size(), 100)))
+  for (const Warning& warning : first_n(report.warnings, 100))
     text += line("Warning:", placed(warning.source, warning.message));
   const std::vector<std::string> notes = note_texts(report);
-  for (const std::string& note : std::span(notes).first(std::min<std::size_t>(notes.size(), 100)))
-    text += line("Note:", note);
+  for (const std::string& note : first_n(notes, 100)) text += line("Note:", note);
   return test_case("tokgate", "the run can be judged", report.error ? "error" : "system-out",
                    report.error ? report.error->what() : "", text);
 }

@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <limits>
 #include <set>
 
+#include "base/ranges.hpp"
 #include "base/wording.hpp"
 #include "report/common/escapes.hpp"
 #include "report/common/grid.hpp"
@@ -153,19 +153,15 @@ std::string markdown_within(const Report& report, std::size_t bytes) {
   };
   std::vector<Findings> effects = effects_of(failures);
   effects.resize(std::min(effects.size(), max_unfolded));
-  Findings worst(effects.size());
-  std::transform(effects.begin(), effects.end(), worst.begin(),
-                 [](const Findings& effect) { return effect.front(); });
+  const Findings worst = mapped(effects, [](const Findings& effect) { return effect.front(); });
   Findings others = failures;
-  std::erase_if(others, [&](const Finding* finding) {
-    return std::find(worst.begin(), worst.end(), finding) != worst.end();
-  });
+  std::erase_if(others, [&](const Finding* finding) { return contains(worst, finding); });
   const std::vector<Findings> doubted = effects_of(doubts);
 
   Document document(bytes);
   write_head(document, report, findings);
   const std::optional<Grid> grid = changes_grid(
-      report, Figures::values_too, failures.empty() ? 1 : fewest_in_grid, 2 * max_unfolded);
+      report, Figures::values_too, failures.empty() ? 1 : min_cases_in_grid, 2 * max_unfolded);
   if (grid) write_changes(document, *grid);
   document.list(
       "\n", grid ? 0 : report.overall.size(),

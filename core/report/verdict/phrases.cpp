@@ -82,9 +82,8 @@ std::string tally(const Findings& findings) {
                              "inconclusive", "new",    "improved", "passed"};
   std::vector<std::string> parts;
   for (const Status status : all_statuses) {
-    const auto count = std::count_if(findings.begin(), findings.end(), [&](const Finding* finding) {
-      return finding->status == status;
-    });
+    const auto count = std::ranges::count_if(
+        findings, [&](const Finding* finding) { return finding->status == status; });
     if (count > 0)
       parts.push_back(fmt::format("{} {}", count, words.at(static_cast<std::size_t>(status))));
   }

@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "base/ranges.hpp"
 #include "base/wording.hpp"
 #include "report/common/figures.hpp"
 #include "report/verdict/answers.hpp"
@@ -12,11 +13,6 @@ namespace tokgate {
 namespace {
 
 constexpr const char* how_to_accept = "If that is intended, record a run with --accept REASON.";
-
-void append(std::string& text, std::string_view sentence) {
-  if (!text.empty() && !sentence.empty()) text += ' ';
-  text += sentence;
-}
 
 // "decode_tps 14.38 -> 13.06 tok/s (-9.2%), beyond max_drop 5%".
 std::string headline_of(const Finding& finding, const std::optional<Limit>& limit) {
@@ -84,12 +80,12 @@ std::string votes_text(const Finding& finding, const Confirmation& votes) {
                                  votes.runs, figure_text(std::min(votes.best, votes.worst)),
                                  figure_text(std::max(votes.best, votes.worst)));
   if (votes.outcome == Confirmation::Outcome::shared_luck)
-    append(text,
-           "Records scatter far more than these runs, so the whole job may have been unlucky.");
+    add_sentence(
+        text, "Records scatter far more than these runs, so the whole job may have been unlucky.");
   if (votes.outcome == Confirmation::Outcome::late)
-    append(text, "The first was within the limit, so the machine may have changed since.");
+    add_sentence(text, "The first was within the limit, so the machine may have changed since.");
   if (votes.outcome == Confirmation::Outcome::cleared && finding.status == Status::inconclusive)
-    append(text, "Noise could explain the others.");
+    add_sentence(text, "Noise could explain the others.");
   return text;
 }
 
@@ -108,14 +104,14 @@ std::string detail_of(const Finding& finding, const Compared& compared) {
       suite != nullptr && suite->is_finding)
     text = fmt::format("This is the geometric mean of {} cases, none of which fails alone.",
                        suite->cases);
-  if (compared.drifted) append(text, origin_of_drift(compared, *compared.drifted));
-  if (was_repeated(compared)) append(text, votes_text(finding, *compared.confirmation));
+  if (compared.drifted) add_sentence(text, origin_of_drift(compared, *compared.drifted));
+  if (was_repeated(compared)) add_sentence(text, votes_text(finding, *compared.confirmation));
   if (!compared.basis || was_repeated(compared)) return text;
   // Someone who gives `check` an old and a new log may not know that they are pooled.
   if (const PooledRuns& runs = compared.runs; runs.count > 1 && finding.status < Status::improved)
-    append(text, fmt::format("The mean of {} runs, from {} to {}.", runs.count,
-                             figure_text(runs.lowest), figure_text(runs.highest)));
-  append(text, basis_text(finding, *compared.basis));
+    add_sentence(text, fmt::format("The mean of {} runs, from {} to {}.", runs.count,
+                                   figure_text(runs.lowest), figure_text(runs.highest)));
+  add_sentence(text, basis_text(finding, *compared.basis));
   return text;
 }
 
@@ -166,13 +162,13 @@ Worded in_words(const Finding& finding, const Compared& compared) {
   if (compared.sensitivity) words.detectable = compared.sensitivity->detectable;
   words.inherited = std::holds_alternative<AlreadyRecorded>(compared.circumstance);
   words.detail = finding.capacity ? to_text(*finding.capacity) : "";
-  append(words.detail, detail_of(finding, compared));
+  add_sentence(words.detail, detail_of(finding, compared));
   words.advice = cited.explain;
   if (!cited.replaces.empty())
-    append(words.advice,
-           fmt::format("This rule only warns, and takes the place of '{}', which can fail.",
-                       cited.replaces));
-  append(words.advice, advice_on(finding, compared));
+    add_sentence(words.advice,
+                 fmt::format("This rule only warns, and takes the place of '{}', which can fail.",
+                             cited.replaces));
+  add_sentence(words.advice, advice_on(finding, compared));
   return words;
 }
 
@@ -191,13 +187,12 @@ Worded in_words(const Finding& finding, const Invalid& invalid) {
                      ? "By the policy, such a run can't be believed, so its speed means nothing."
                      : cited->explain;
   if (invalid.runs > 1)
-    append(words.detail,
-           fmt::format("That goes for {} of its {} runs.", invalid.invalid_runs, invalid.runs));
-  append(words.detail, sides.at(static_cast<std::size_t>(invalid.side)));
-  std::vector<std::string> figures;
-  figures.reserve(invalid.not_judged.size());
-  for (const Quantity& figure : invalid.not_judged)
-    figures.push_back(figure.metric + " " + quantity_text(figure.value, figure.unit));
+    add_sentence(words.detail, fmt::format("That goes for {} of its {} runs.", invalid.invalid_runs,
+                                           invalid.runs));
+  add_sentence(words.detail, sides.at(static_cast<std::size_t>(invalid.side)));
+  std::vector<std::string> figures = mapped(invalid.not_judged, [&](const Quantity& figure) {
+    return figure.metric + " " + quantity_text(figure.value, figure.unit);
+  });
   if (!figures.empty()) words.advice = "Not judged: " + some_of(figures, 2) + ".";
   return words;
 }
@@ -223,7 +218,8 @@ Worded in_words(const Finding& finding, const Unpaired& unpaired) {
                                some_of(differences(*unpaired.nearest, finding.id), 2));
   }
   if (unpaired.may_be_renamed && unpaired.renaming.empty())
-    append(words.advice, "If that is its new name, `tokgate baseline rename` keeps its history.");
+    add_sentence(words.advice,
+                 "If that is its new name, `tokgate baseline rename` keeps its history.");
   return words;
 }
 
@@ -295,13 +291,8 @@ std::string note_text(const Note& note) {
         noise->records ? fmt::format("{} of {} records so far", *noise->records, enough_records)
                        : "the base is one run");
   }
-  if (const auto* environment = std::get_if<EnvironmentChanged>(&note)) {
-    std::vector<std::string> parts;
-    parts.reserve(environment->changes.size());
-    for (const auto& [key, change] : environment->changes)
-      parts.push_back(transition_text(key, change.first, change.second));
-    return "The environment changed: " + some_of(parts, 4) + ".";
-  }
+  if (const auto* environment = std::get_if<EnvironmentChanged>(&note))
+    return "The environment changed: " + transitions_text(environment->changes, 4) + ".";
   if (const auto* no_text = std::get_if<NoText>(&note)) return to_text(*no_text);
   if (const auto* unknown = std::get_if<AgreementUnknown>(&note)) return to_text(*unknown);
   if (std::holds_alternative<WithoutBaseline>(note))
@@ -311,9 +302,8 @@ std::string note_text(const Note& note) {
 }
 
 std::vector<std::string> note_texts(const Report& report) {
-  std::vector<std::string> texts;
-  texts.reserve(report.notes.size() + 2);
-  for (const Note& note : report.notes) texts.push_back(note_text(note));
+  std::vector<std::string> texts =
+      mapped(report.notes, [&](const Note& note) { return note_text(note); });
   texts.insert(texts.end(), {spikes_note(report), sensitivity_note(report)});
   std::erase(texts, "");
   return texts;

@@ -59,8 +59,8 @@ std::vector<Step> remedy_for(const Report& report, const RemedyOptions& options,
     steps.push_back({"For what was renamed or removed, run the command that is shown with it."});
   if (needs.accepting) steps.push_back(accepting(options.recording));
   if (!needs.rules.empty()) {
-    steps.push_back({fmt::format("In the policy, move the limit of the rule {}.",
-                                 some_of(std::vector(needs.rules.begin(), needs.rules.end()), 4))});
+    steps.push_back(
+        {fmt::format("In the policy, move the limit of the rule {}.", some_of(needs.rules, 4))});
   }
   if (!gate_is_at_issue && steps.empty()) return steps;
   steps.push_back({steps.empty() ? "Commit the policy and the baseline as they should be."

@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <cmath>
 #include <map>
 #include <set>
 
+#include "base/ranges.hpp"
 #include "base/wording.hpp"
 #include "report/common/grid.hpp"
 #include "report/verdict/effects.hpp"
@@ -62,25 +62,14 @@ void write_effect(Page& page, const Findings& effect, std::size_t indent,
                  indent);
 }
 
-// Cases in the order of their worst findings.
-std::vector<Findings> by_case(const Findings& findings) {
-  std::vector<Findings> groups;
-  std::map<Case, std::size_t> position;
-  for (const Finding* finding : findings) {
-    const auto [entry, fresh] = position.emplace(finding->id, groups.size());
-    if (fresh) groups.emplace_back();
-    groups[entry->second].push_back(finding);
-  }
-  return groups;
-}
-
 void write_findings(Page& page, const Report& report, Findings findings, const Style& style) {
   if (!style.verbose)
     std::erase_if(findings, [](const Finding* finding) { return finding->status == Status::pass; });
   std::size_t indent = 0;
   for (const Finding* finding : findings)
     indent = std::max(indent, to_text(finding->status).size() + 4);
-  const std::vector<Findings> groups = by_case(findings);
+  // Cases come in the order of their worst findings.
+  const std::vector<Findings> groups = groups_by(findings, &Finding::id);
   const std::size_t shown = style.verbose ? groups.size() : std::min(groups.size(), max_cases);
   std::set<std::string> told;
   for (const Findings& group : std::span(groups).first(shown)) {
@@ -95,8 +84,7 @@ void write_findings(Page& page, const Report& report, Findings findings, const S
   }
   if (shown == groups.size()) return;
   Findings rest;
-  for (const Findings& group : std::span(groups).subspan(shown))
-    rest.insert(rest.end(), group.begin(), group.end());
+  for (const Findings& group : std::span(groups).subspan(shown)) append_range(rest, group);
   page.gap();
   page.paragraph({fmt::format("In {}: {}. --verbose lists them.",
                               counted(groups.size() - shown, "more case"), tally(rest))});
@@ -137,7 +125,7 @@ std::string text_report(const Report& report, const Style& style) {
   if (!report.policy.empty() || report.shards) {
     const Findings findings = distinct(report);
     write_verdict(page, report, findings);
-    const std::optional<Grid> grid = changes_grid(report, Figures::changes, fewest_in_grid,
+    const std::optional<Grid> grid = changes_grid(report, Figures::changes, min_cases_in_grid,
                                                   style.verbose ? report.keys.size() : max_rows);
     if (grid) write_grid(page, *grid, style.width);
     if (!grid || style.verbose) write_overall(page, report);
@@ -145,7 +133,7 @@ std::string text_report(const Report& report, const Style& style) {
     if (!style.verbose && !grid) write_closest(page, report, findings);
   }
   if (!report.warnings.empty() || !report.ungated.empty()) page.gap();
-  page.warnings(report.warnings, style.verbose ? report.warnings.size() : max_warnings);
+  page.warnings(report.warnings, max_warnings);
   if (!report.ungated.empty()) {
     page.paragraph({"No rule gates " +
                         some_of(report.ungated, style.verbose ? report.ungated.size() : 8) + ".",

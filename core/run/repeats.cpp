@@ -1,4 +1,4 @@
-#include "judge/repeats.hpp"
+#include "run/repeats.hpp"
 
 #include <fmt/format.h>
 
@@ -17,7 +17,7 @@ void require_all_of(const Points& wanted, const Points& given, const Rules& rule
           info_of(rules.metrics, metric).of_answers == OfAnswers::mean)
         continue;
       const std::vector<AppliedLimit> limits = rules.limits(id, metric, run_with(point, metric));
-      if (std::any_of(limits.begin(), limits.end(), [](const AppliedLimit& applied) {
+      if (std::ranges::any_of(limits, [](const AppliedLimit& applied) {
             return applied.rule->severity == Severity::fail;
           }))
         lacking = fmt::format("{} of ", metric);
@@ -28,8 +28,7 @@ void require_all_of(const Points& wanted, const Points& given, const Rules& rule
                             *lacking, case_name(id, telling_keys(cases_of(wanted))),
                             given.begin()->second.runs.front()->source.file),
                 "make it measure the same each time: warm it up if its first run differs (--warmup "
-                "1, for `ab`), or drop "
-                "a dimension that varies in a policy");
+                "1, for `ab`), or drop a dimension that varies in a policy");
   }
 }
 

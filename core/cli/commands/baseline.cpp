@@ -1,20 +1,34 @@
-#include <unistd.h>
-
 #include "cli/options.hpp"
-#include "disk/file.hpp"
+#include "gate/recorded.hpp"
 #include "gate/upkeep.hpp"
+#include "report/history/history.hpp"
 #include "report/listing/baseline_changes.hpp"
 
 namespace tokgate {
 namespace {
+
+constexpr Option verbose_option{"verbose", "", "List every record"};
+
+ExitCode run_list(const Arguments& arguments) {
+  Session session(session_options(arguments));
+  const HistorySummary summary = inventory(session);
+  return print(arguments.has(option::json) ? inventory_json(summary)
+                                           : inventory_text(summary, style_of(arguments)));
+}
+
+ExitCode run_show(const Arguments& arguments) {
+  Session session(session_options(arguments));
+  const HistorySummary summary = levels(session);
+  return print(arguments.has(option::json) ? history_json(summary, Detail::levels)
+                                           : levels_text(summary, style_of(arguments)));
+}
 
 ExitCode run_retire(const Arguments& arguments) {
   if (!arguments.has(option::where))
     throw Error("no case is named",
                 "add --where K=GLOB; a `missing` finding shows the whole command");
   Session session(session_options(arguments));
-  write_standard_output(retired_text(retire_cases(session), style_of({}, STDOUT_FILENO)));
-  return exit_passed;
+  return print(retired_text(retire_cases(session), style_of({})));
 }
 
 constexpr Option to_option{
@@ -27,8 +41,7 @@ ExitCode run_rename(const Arguments& arguments) {
   if (!arguments.has(option::where)) throw Error("no case is named", "add --where K=GLOB");
   if (targets.empty()) throw Error("no new name is given", "add --to K=V");
   Session session(session_options(arguments));
-  write_standard_output(renamed_text(rename_cases(session, targets), style_of({}, STDOUT_FILENO)));
-  return exit_passed;
+  return print(renamed_text(rename_cases(session, targets), style_of({})));
 }
 
 constexpr Option keep_option{"keep", "N", "Also keep each case's last N records, for `history`"};
@@ -38,19 +51,38 @@ ExitCode run_prune(const Arguments& arguments) {
   const std::size_t keep = count_of(arguments, keep_option, 0).value_or(0);
   Session session(session_options(arguments));
   const bool dry_run = arguments.has(dry_run_option);
-  write_standard_output(
-      pruned_text(prune(session, keep, dry_run), keep, dry_run, style_of({}, STDOUT_FILENO)));
-  return exit_passed;
+  return print(pruned_text(prune(session, keep, dry_run), keep, dry_run, style_of({})));
 }
 
 }  // namespace
 
+Command baseline_list_command() {
+  return {
+      .name = "baseline list",
+      .summary = "List a baseline's cases and records",
+      .description = "Of the records it lists the last ten, and all that accept, retire or rename.",
+      .options = with_baseline_options({option::json, verbose_option, option::color}),
+      .examples = {{"What does the gate expect?",
+                    "tokgate baseline list --baseline baselines/main"}},
+      .run = run_list};
+}
+
+Command baseline_show_command() {
+  return {
+      .name = "baseline show",
+      .summary = "Show what a new run of each case would be held against",
+      .description =
+          "For each metric: the newest record, the level that a change is measured from, the "
+          "accepted level, the drift between those two, and the noise of one run.",
+      .options = with_baseline_options({option::json, option::color}),
+      .examples = {{"One model's levels and noise",
+                    "tokgate baseline show --baseline baselines/main --where 'model=llama 7B*'"}},
+      .run = run_show};
+}
+
 Command baseline_retire_command() {
   return {
       .name = "baseline retire",
-      .operands = "",
-      .min_operands = 0,
-      .max_operands = 0,
       .summary = "Stop expecting some cases of a baseline",
       .description =
           "It adds a record and deletes nothing. Recording such a case again starts it afresh.",
@@ -62,13 +94,10 @@ Command baseline_retire_command() {
 
 Command baseline_rename_command() {
   return {.name = "baseline rename",
-          .operands = "",
-          .min_operands = 0,
-          .max_operands = 0,
           .summary = "Give some cases new dimensions, and keep their history",
           .description =
-              "It adds a record and changes no other. If the new name is already recorded, the "
-              "two histories are joined.",
+              "It adds a record and changes no other. If the new name is already recorded, the two "
+              "histories are joined.",
           .options = with_baseline_options({to_option}),
           .examples = {{"A model's name changed",
                         "tokgate baseline rename --baseline baselines/main --where 'model=*7B*' "
@@ -78,9 +107,6 @@ Command baseline_rename_command() {
 
 Command baseline_prune_command() {
   return {.name = "baseline prune",
-          .operands = "",
-          .min_operands = 0,
-          .max_operands = 0,
           .summary = "Delete the records that no verdict rests on",
           .description =
               "It keeps every record that accepts, retires or renames, and the history of each "

@@ -1,0 +1,16 @@
+// What the baseline has, and the run doesn't.
+#pragma once
+
+#include "judge/rules.hpp"
+#include "match/matching.hpp"
+
+namespace tokgate {
+
+/// For a pair without a run.
+std::vector<Finding> missing_case(const Pairing& pair, const Rules& rules);
+
+/// `history` is the valid part of the pair's. What the run's layout can't have goes to `unprinted`.
+std::vector<Finding> missing_metrics(const Pairing& pair, std::span<const Point* const> history,
+                                     const Rules& rules, Unprinted& unprinted);
+
+}  // namespace tokgate
