@@ -41,6 +41,8 @@ inline std::optional<std::string> text_in(Value reply) {
   return text;
 }
 
+inline constexpr const char* broken_stream = "this stream breaks off before its last chunk";
+
 /// Gathers the text of the replies that are under way, by their ids.
 class Streams {
  public:

@@ -129,8 +129,7 @@ class Console {
       result.dimension(strategy == "concurrent" ? "concurrency" : "request_rate",
                        setting_text(load));
     }
-    for (const char* metric : {"*_ms.*", "request_rps", "duration_s", "input_tps"})
-      result.unprinted(metric);
+    mark_unprinted(result, {"*_ms.*", "request_rps", "duration_s", "input_tps"});
     // Some versions count only the tokens of the requests that failed.
     const double succeeded = level["input tokens comp tot"].number();
     result.measure("success_ratio",

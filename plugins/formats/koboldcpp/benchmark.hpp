@@ -4,7 +4,7 @@
 #include <array>
 #include <string>
 
-#include "tokgate/block.hpp"
+#include "tokgate/engines/common.hpp"
 #include "tokgate/settings.hpp"
 
 namespace koboldcpp {
@@ -52,8 +52,7 @@ inline Result benchmark_result(const Output& out, const Block& printed, std::str
   if (std::string date(printed["timestamp"].text);
       date.size() > 10 && date[4] == '-' && date[10] == ' ')
     result.environment("date", date.replace(10, 1, "T"));
-  for (const char* metric : {"*_tokens*", "success_ratio", "requests_failed", "overhead_ratio"})
-    result.unprinted(metric);
+  mark_unprinted(result, {"*_tokens*", "success_ratio", "requests_failed", "overhead_ratio"});
   return result;
 }
 

@@ -77,8 +77,7 @@ class Kobold {
     } else if (request_line_ != 0 && has_progress_ &&
                (contains(text, "Failed to predict") || LlamaLog::is_abort(text))) {
       end_request();
-      requests_.result(line.number, log_.model());
-      requests_.fail(line.number, "this request failed");
+      fail_request(requests_, line.number, log_.model());
     } else if (LlamaLog::is_abort(text) && is_in_reply(line)) {
       out_.generated_text(line.number);
       return Reply::ignored;
@@ -198,10 +197,8 @@ class Kobold {
     requests_.reply(held.line, log_.model(), reply.tokens, reply.rate);
     require_rate(result, reply.tokens, reply.rate, held.line);
     // Earlier versions print no counts, and no time outside the two phases.
-    if (std::isnan(prompt.tokens)) {
-      result.unprinted("input_tokens");
-      result.unprinted("prompt_tokens_per_request");
-    }
+    if (std::isnan(prompt.tokens))
+      mark_unprinted(result, {"input_tokens", "prompt_tokens_per_request"});
     if (std::isnan(reply.tokens)) result.unprinted("output_tokens");
     if (std::isnan(held.request.init_seconds)) result.unprinted("overhead_ratio");
     requests_.count_overhead(held.line, log_.model(), held.request.init_seconds,

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string_view>
 
-#include "tokgate/number.hpp"
+#include "tokgate/engines/common.hpp"
 
 namespace koboldcpp {
 
@@ -48,8 +48,7 @@ inline Phase completed(Phase phase, double shown_tokens, double fewest) {
 }
 
 inline bool is_request(std::string_view text) {
-  return contains(text, "Time Taken - Processing:") || contains(text, "CtxLimit:") ||
-         contains(text, "ContextLimit:");
+  return contains_any(text, {"Time Taken - Processing:", "CtxLimit:", "ContextLimit:"});
 }
 
 /// Nothing if the line is cut off. The rate of its total is neither phase's, and isn't read.

@@ -36,7 +36,6 @@ class Replies {
   // Builds before September 2025 don't say what was cached.
   static constexpr std::array unprinted{"load_ms",        "vram_mib",     "overhead_ratio",
                                         "cache_hit_rate", "decode_tps.*", "decode_retention"};
-  static constexpr const char* broken_stream = "this stream breaks off before its last chunk";
 
   /// What the objects around the timings say.
   struct Reply {

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "tokgate/requests.hpp"
+#include "tokgate/engines/common.hpp"
 
 namespace llama_metrics {
 
@@ -55,9 +55,8 @@ class Snapshots {
       result_->dimension("ngl", system["offloaded"].spelling());
       result_->environment("backend", system["cuda_str"].text());
       result_->sample("load_ms", timings["load_time"].number(), now.line);
-      for (const char* metric :
-           {"success_ratio", "requests_failed", "draft_acceptance", "cache_hit_rate"})
-        result_->unprinted(metric);
+      mark_unprinted(*result_,
+                     {"success_ratio", "requests_failed", "draft_acceptance", "cache_hit_rate"});
       process_ = process;
     }
     result_->measure("vram_mib", {.value = system["vram_used"].number(), .line = now.line});

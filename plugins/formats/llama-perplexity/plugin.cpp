@@ -3,9 +3,9 @@
 #include <optional>
 #include <string>
 
+#include "tokgate/engines/common.hpp"
 #include "tokgate/engines/llama_log.hpp"
 #include "tokgate/engines/llama_settings.hpp"
-#include "tokgate/settings.hpp"
 
 namespace {
 
@@ -92,9 +92,7 @@ class Perplexity {
         line.text.ends_with("]" + last_estimate_ + ","))
       return true;
     if (starts && has_values_) finish();
-    const auto is_broken = [&](std::string_view word) { return contains(line.text, word); };
-    const bool broken =
-        is_broken("]nan,") || is_broken("]-nan,") || is_broken("]inf,") || is_broken("]-nan(ind),");
+    const bool broken = contains_any(line.text, {"]nan,", "]-nan,", "]inf,", "]-nan(ind),"});
     if (!starts && !(broken && scan<1>(line.text, "[{}]"))) return false;
     const Result result = begin(line);
     has_values_ = true;

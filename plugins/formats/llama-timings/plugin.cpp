@@ -7,9 +7,9 @@
 #include "request_line.hpp"
 #include "side_timings.hpp"
 #include "slots.hpp"
+#include "tokgate/engines/common.hpp"
 #include "tokgate/engines/llama_log.hpp"
 #include "tokgate/engines/llama_settings.hpp"
-#include "tokgate/requests.hpp"
 #include "tokgate/settings.hpp"
 
 namespace {
@@ -28,10 +28,7 @@ enum class Printer { library, server, chat, speculation };
 void declare_unprinted(const Result& result, Printer printer) {
   // These depend on the build and on the log level.
   result.unprinted("cache_hit_rate");
-  if (printer != Printer::library) {
-    result.unprinted("load_ms");
-    result.unprinted("overhead_ratio");
-  }
+  if (printer != Printer::library) mark_unprinted(result, {"load_ms", "overhead_ratio"});
   if (printer == Printer::library || printer == Printer::speculation)
     result.unprinted("success_ratio");
   if (printer == Printer::library || printer == Printer::chat) result.unprinted("draft_acceptance");
@@ -172,8 +169,7 @@ class Timings {
   }
 
   Reply announce(const Line& line) {
-    auto size = scan<1>(line.text, "n_prompt_tokens = {}");
-    if (!size) size = scan<1>(line.text, "task.n_tokens = {}");
+    const auto size = scan_any<1>(line.text, {"n_prompt_tokens = {}", "task.n_tokens = {}"});
     if (size) cache_.announce(Slots::task_of(line.text), Cell{(*size)[0]}.number());
     return Reply::claimed;
   }
@@ -182,8 +178,7 @@ class Timings {
     const double task = Slots::task_of(line.text);
     slots_.end(task);
     if (contains(line.text, "print_timing")) return cache_.time(task);
-    auto held = scan<1>(line.text, "n_past = {}");
-    if (!held) held = scan<1>(line.text, "n_tokens = {},");
+    const auto held = scan_any<1>(line.text, {"n_past = {}", "n_tokens = {},"});
     if (held && !line.unterminated)
       count_prompt(line, cache_.release(task, Cell{(*held)[0]}.number()));
   }
@@ -274,7 +269,8 @@ class Timings {
       launch(line, Slots::task_of(text));
     } else if (Slots::is_failure(text)) {
       slots_.end(Slots::task_of(text));
-      request_result(line);
+      end_logged_prompt();
+      result(line, Printer::server);
       requests_.fail(line.number, "this request failed");
     } else if (contains(text, "cancel task")) {
       if (slots_.end(Slots::task_of(text)))
@@ -352,9 +348,9 @@ class Timings {
     return begun;
   }
 
-  Result request_result(const Line& line) {
+  // What stands between a request's launch and here may be its prompt, and holds no titles.
+  void end_logged_prompt() {
     if (request_line_ != 0) out_.generated_text(std::exchange(request_line_, 0));
-    return result(line, Printer::server);
   }
 
   void load(const Line& line) {
@@ -373,8 +369,7 @@ class Timings {
       return damage(line, printer);
     }
     begin_phase(prompt);
-    auto spent = scan<2>(line.text, "= {} ms / {} tokens (");
-    if (!spent) spent = scan<2>(line.text, "= {} ms / {} runs (");
+    const auto spent = scan_any<2>(line.text, {"= {} ms / {} tokens (", "= {} ms / {} runs ("});
     const auto printed = scan<1>(line.text, "{} tokens per second");
     // Builds before June 2023 print no rate, and a terminal may wrap the line before it.
     const bool is_whole = printed || contains(line.text, "per run)") ||
@@ -391,7 +386,7 @@ class Timings {
 
   void begin_phase(bool prompt) {
     if (prompt) end_request();
-    if (request_line_ != 0) out_.generated_text(std::exchange(request_line_, 0));
+    end_logged_prompt();
     block_has_decode_ = !prompt;
     decode_due_ = 0;
   }

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "tokgate/format.hpp"
+#include "tokgate/engines/common.hpp"
 
 namespace llama_timings {
 
@@ -28,8 +28,8 @@ class SideTimings {
     constexpr std::uint64_t widest_gap = 8;
     if (last_line_ == 0 || line.number > last_line_ + widest_gap) return false;
     const bool belongs = is_library_line(line.text) || line.text.ends_with("draft:") ||
-                         line.text.ends_with("target:") || contains(line.text, "n_draft") ||
-                         contains(line.text, "n_predict =") || contains(line.text, "n_accept");
+                         line.text.ends_with("target:") ||
+                         contains_any(line.text, {"n_draft", "n_predict =", "n_accept"});
     if (!belongs || out_.section(line.number) != out_.section(last_line_)) return false;
     last_line_ = line.number;
     out_.note(line.number, "the tool's own figures stand above, and these timings don't count");

@@ -7,7 +7,7 @@
 #include <string>
 #include <utility>
 
-#include "tokgate/format.hpp"
+#include "tokgate/engines/common.hpp"
 
 namespace llama_timings {
 
@@ -32,10 +32,9 @@ class Slots {
 
   /// Negative if the line names none.
   static double task_of(std::string_view text) {
-    for (const char* pattern : {"| task {} |", "id_task = {}", "task id = {}", "task_id={}"}) {
-      if (const auto task = scan<1>(text, pattern)) return parse_plain((*task)[0]).value_or(-1);
-    }
-    return -1;
+    const auto task =
+        scan_any<1>(text, {"| task {} |", "id_task = {}", "task id = {}", "task_id={}"});
+    return task ? parse_plain((*task)[0]).value_or(-1) : -1;
   }
 
   void launch(double task, std::uint64_t line) {

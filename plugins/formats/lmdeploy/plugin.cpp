@@ -101,8 +101,7 @@ class Lmdeploy {
     const Result result = summarise(out_, cells.line(), named, csv_fields);
     fill(out_, result, named, serving::record_fields);
     serving::declare_failures_unprinted(result);
-    const Cell rate =
-        named[named["output_throughput"] ? "output_throughput" : "throughput(out tok/s)"];
+    const Cell rate = first_cell(named, {"output_throughput", "throughput(out tok/s)"});
     serving::check_rates(result, {.output_rate = rate});
     return true;
   }

@@ -1,8 +1,8 @@
 // mlx-lm: the statistics under a generated text, and the trials of mlx_lm.benchmark.
 #include <optional>
 
+#include "tokgate/engines/common.hpp"
 #include "tokgate/engines/console_text.hpp"
-#include "tokgate/requests.hpp"
 #include "tokgate/settings.hpp"
 
 namespace {
@@ -130,8 +130,7 @@ class Mlx {
                                        field::dimension("batch_size", "batch")};
     const Result begun = summarise(out_, line.number, shape_, fields);
     begun.dimension("model", model(line));
-    for (const char* metric : {"*_tokens*", "success_ratio", "requests_failed"})
-      begun.unprinted(metric);
+    mark_unprinted(begun, {"*_tokens*", "success_ratio", "requests_failed"});
     return begun;
   }
 

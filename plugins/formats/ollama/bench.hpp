@@ -8,8 +8,7 @@
 #include <utility>
 
 #include "requests.hpp"
-#include "tokgate/fields.hpp"
-#include "tokgate/format.hpp"
+#include "tokgate/engines/common.hpp"
 
 namespace ollama {
 
@@ -28,8 +27,7 @@ class Bench {
     if (rest.empty()) return failure(line);
     const std::string_view name = before(rest, " ");
     const auto rate = scan<3>(after(rest, " "), "{} {} ns/token {} token/sec");
-    auto time = scan<1>(rest, "{} ns/op");
-    if (!time) time = scan<1>(rest, "{} ns/request");
+    const auto time = scan_any<1>(rest, {"{} ns/op", "{} ns/request"});
     if (!rate && !time) {
       requests_.damage(line.number, before(name, "/step="),
                        "this benchmark line is cut off or garbled, and was left out");
@@ -88,8 +86,7 @@ class Bench {
     if (!what.starts_with("Couldn't ") && !what.ends_with("timed out with") &&
         what != "No metrics received for")
       return false;
-    requests_.result(line.number, before(after(line.text, " model '"), "'"));
-    requests_.fail(line.number, "this request failed");
+    fail_request(requests_, line.number, before(after(line.text, " model '"), "'"));
     return true;
   }
 

@@ -4,7 +4,7 @@
 
 #include "bench.hpp"
 #include "replies.hpp"
-#include "tokgate/block.hpp"
+#include "tokgate/engines/common.hpp"
 
 namespace {
 
@@ -98,13 +98,11 @@ class Ollama {
   // A model may write "Error:" too, so only Ollama's own words count.
   bool failure(const Line& line) {
     const std::string_view message = after(line.text, "Error: ");
-    const auto says = [&](std::string_view phrase) { return contains(message, phrase); };
-    if (!says("llama runner") && !says("while running the model") && !says("model runner has") &&
-        !says("model requires more") && !says("POST predict"))
+    if (!contains_any(message, {"llama runner", "while running the model", "model runner has",
+                                "model requires more", "POST predict"}))
       return false;
     out_.generated_text(0);
-    requests_.result(line.number, model_at(line.number));
-    requests_.fail(line.number, "this request failed");
+    fail_request(requests_, line.number, model_at(line.number));
     return true;
   }
 
@@ -122,8 +120,7 @@ class Ollama {
     };
     const bool replied = block["eval count"] || block["eval duration"] || block["eval rate"];
     // Other programs print a total duration too.
-    if (!replied && !block["prompt eval count"] && !block["prompt eval rate"] &&
-        !block["load duration"])
+    if (!replied && !first_cell(block, {"prompt eval count", "prompt eval rate", "load duration"}))
       return;
     // Lines whose figure is zero are left out.
     const double tokens = replied || !block["total duration"] ? figure("eval count") : 0;

@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "requests.hpp"
+#include "tokgate/engines/common.hpp"
 #include "tokgate/engines/replies.hpp"
-#include "tokgate/fields.hpp"
 
 namespace ollama {
 
@@ -28,8 +28,7 @@ class Replies {
   void end_stream() {
     if (stream_line_ == 0) return;
     streams_.take({});
-    requests_.result(stream_line_, stream_model_);
-    requests_.fail(std::exchange(stream_line_, 0), "this stream breaks off before its last chunk");
+    fail_request(requests_, std::exchange(stream_line_, 0), stream_model_, broken_stream);
   }
 
   bool take(Value reply) {

@@ -78,10 +78,8 @@ class Sglang {
       result.answers_flag("--output-details");
     }
     // The records of 2024 have only a few of the console's latencies.
-    if (!record["request_throughput"].exists()) {
-      for (const char* metric : {"ttft_ms.mean", "itl_ms.mean", "tpot_ms.*", "*_ms.p9*"})
-        result.unprinted(metric);
-    }
+    if (!record["request_throughput"].exists())
+      mark_unprinted(result, {"ttft_ms.mean", "itl_ms.mean", "tpot_ms.*", "*_ms.p9*"});
     const bool is_early = record["total_output_retokenized"].exists();
     serving::check_rates(
         result, {record[is_early ? "total_output" : "total_output_tokens"].number(),

@@ -4,10 +4,8 @@
 #include <utility>
 
 #include "summary_line.hpp"
+#include "tokgate/engines/common.hpp"
 #include "tokgate/engines/replies.hpp"
-#include "tokgate/fields.hpp"
-#include "tokgate/format.hpp"
-#include "tokgate/requests.hpp"
 
 namespace {
 
@@ -164,8 +162,7 @@ class TabbyApi {
       requests_.damage(line, model_,
                        "the prompt's part of this request line is garbled, and was left out");
     }
-    auto context = scan<1>(request_, "Context: {} tokens");
-    if (!context) context = scan<1>(request_, "context {} tokens");
+    const auto context = scan_any<1>(request_, {"Context: {} tokens", "context {} tokens"});
     if (contains(request_, "Not accurate")) {
       out_.warn(line,
                 "this prompt overflowed the context and was truncated, so its length is unknown");
@@ -202,19 +199,15 @@ class TabbyApi {
   // Errors of loading a model have the same words.
   bool failure(const Line& line) {
     const std::string_view message = after(line.text, "Sent to request:");
-    if (!contains(message, "ompletion") && !contains(message, "length") &&
-        !contains(message, "aborted") && !contains(message, "generation"))
-      return false;
-    requests_.result(line.number, model_);
-    requests_.fail(line.number, "this request failed");
+    if (!contains_any(message, {"ompletion", "length", "aborted", "generation"})) return false;
+    fail_request(requests_, line.number, model_);
     return true;
   }
 
   // A person's own sum below a group: no sample, but a check on what was pasted.
   bool typed_average(const Line& line) {
-    auto typed = scan<1>(line.text, "{} tokens/s average");
-    if (!typed) typed = scan<1>(line.text, "{} token/s average");
-    if (!typed) typed = scan<1>(line.text, "{} T/s average");
+    const auto typed =
+        scan_any<1>(line.text, {"{} tokens/s average", "{} token/s average", "{} T/s average"});
     if (!typed || !requests_.holds(line.number, model_) || typed_.count == 0) return false;
     const std::string_view text = (*typed)[0];
     const std::size_t point = text.find_first_of(".,");

@@ -7,9 +7,7 @@
 #include <string>
 #include <utility>
 
-#include "tokgate/fields.hpp"
-#include "tokgate/format.hpp"
-#include "tokgate/requests.hpp"
+#include "tokgate/engines/common.hpp"
 
 namespace tabbyapi {
 
@@ -32,10 +30,8 @@ class SummaryLine {
     for (const char* marker : markers) {
       const std::string_view message = after(line.text, marker);
       if (message.empty() || !contains(before(line.text, marker), "#")) continue;
-      if (message.starts_with("client disconnected")) {
-        requests_.result(line.number, model_);
-        requests_.fail(line.number, "this request was cancelled");
-      }
+      if (message.starts_with("client disconnected"))
+        fail_request(requests_, line.number, model_, "this request was cancelled");
       if (!after(message, " ").starts_with("tokens")) return Reply::claimed;
       text_ = message;
       line_ = line.number;

@@ -2,7 +2,7 @@
 #include <cmath>
 #include <utility>
 
-#include "tokgate/block.hpp"
+#include "tokgate/engines/common.hpp"
 #include "tokgate/engines/serving_checks.hpp"
 
 namespace {
@@ -173,8 +173,9 @@ class TrtllmBench {
   void finish() {
     const Block block = block_.release();
     const char* total = "total token throughput (tokens/sec)";
-    if (!block[total] && !block["token throughput (tokens/sec)"] &&
-        !block["total output throughput (tokens/sec)"]) {
+    const Cell rate = first_cell(
+        block, {"total output throughput (tokens/sec)", "token throughput (tokens/sec)", total});
+    if (!rate) {
       if (block["model"] && block["tp size"])
         summarise(out_, block.first_line(), block, printed)
             .invalid("its report is cut off before its throughput");
@@ -186,11 +187,6 @@ class TrtllmBench {
         block["= throughput overview"] || block["generation token throughput (tokens/sec)"];
     fill(out_, result, block,
          std::array{field::figure(total, latency_mode ? "output_tps" : "total_tps")});
-    Cell rate = block[total];
-    for (const char* label :
-         {"token throughput (tokens/sec)", "total output throughput (tokens/sec)"}) {
-      if (block[label]) rate = block[label];
-    }
     serving::check_rates(result, {.output_rate = rate});
     if (is_cut_) result.invalid("its report is cut off inside a figure");
     if (latency_mode || !block["total output throughput (tokens/sec)"])

@@ -76,8 +76,7 @@ class Offline {
                    {.value = 1000 * record["avg_latency"].number(), .samples = samples});
     if (!(record[latency ? "avg_latency" : "tokens_per_second"].number() > 0))
       result.invalid(latency ? "it has no measured latency" : "it has no measured token rate");
-    for (const char* metric : {"output_tps", "input_tokens", "output_tokens", "*_per_request"})
-      result.unprinted(metric);
+    mark_unprinted(result, {"output_tps", "input_tokens", "output_tokens", "*_per_request"});
     return true;
   }
 
@@ -130,7 +129,7 @@ class Offline {
                                                     : "throughput");
     fill(out_, result, block, figures);
     if (block["output tokens/s"].number() == 0) result.measure("output_tokens", {.value = 0});
-    for (const char* metric : {"requests_ok", "duration_s"}) result.unprinted(metric);
+    mark_unprinted(result, {"requests_ok", "duration_s"});
     // The engine always ignores EOS here.
     const serving::Options options(settings, out_.arguments(block.first_line()));
     if (options["dataset_name"] == "random") {
