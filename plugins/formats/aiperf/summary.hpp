@@ -86,7 +86,7 @@ class Summary {
   double output_length() const { return std::fmax(output_length_, output_tokens_ / succeeded_); }
 
   /// `sent` is how many requests were configured, if that is known.
-  void finish(double sent = not_measured, double listed_errors = not_measured) const {
+  void finish(double sent, double listed_errors) const {
     result_.dimension("streaming",
                       seen_.contains("time_to_first_token") || seen_.contains("ttft") ? "1" : "0");
     // AIPerf leaves out a count that is zero. GenAI-Perf, which has no duration, counts no errors.

@@ -20,14 +20,17 @@ inline constexpr std::array benchmark_fields{field::model("model"),
                                              field::figure("processingspeed", "prefill_tps"),
                                              field::figure("generationspeed", "decode_tps")};
 
+// clang-format off
+inline constexpr std::array flag_settings{
+    "noavx2", "threads", "blasthreads", "highpriority", "noblas", "blasbatchsize", "batchsize",
+    "flashattention", "noflashattention", "kvcache", "quantkv", "cublas_args", "cuda_args", "usecuda",
+    "usevulkan", "usecpu", "tensor_split", "moecpu", "lowvram", "overridetensors"};
+// clang-format on
+
 // Some versions print every option as Flags, passwords and paths too.
 inline void describe_by_flags(const Result& result, std::string_view flags) {
   const std::string text = lowercase(flags);
-  for (const char* key :
-       {"noavx2",        "threads",   "blasthreads",    "highpriority", "noblas",
-        "blasbatchsize", "batchsize", "flashattention", "kvcache",      "quantkv",
-        "cublas_args",   "cuda_args", "usecuda",        "tensor_split", "noflashattention",
-        "moecpu",        "usevulkan", "usecpu",         "lowvram",      "overridetensors"}) {
+  for (const char* key : flag_settings) {
     std::string value(setting_in(text, key));
     std::erase_if(value, [](char c) { return c == '\'' || c == ','; });
     result.dimension(key, setting_text(value));

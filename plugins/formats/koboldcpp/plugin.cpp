@@ -37,15 +37,12 @@ class Kobold {
                                            "output_tokens", "requests_failed", "success_ratio",
                                            "overhead_ratio"};
   // clang-format off
-  static constexpr std::array engine_settings{
-      "ngl", "fa", "n_batch", "n_ubatch", "noavx2", "threads", "blasthreads", "highpriority", "noblas",
-      "blasbatchsize", "batchsize", "flashattention", "noflashattention", "kvcache", "quantkv",
-      "cublas_args", "cuda_args", "usecuda", "usevulkan", "usecpu", "tensor_split", "moecpu",
-      "lowvram", "overridetensors",
+  static constexpr auto engine_settings = concat(flag_settings, std::array{
+      "ngl", "fa", "n_batch", "n_ubatch",
       "--gpulayers", "--noavx2", "--threads", "--blasthreads", "--highpriority", "--noblas",
       "--blasbatchsize", "--batchsize", "--flashattention", "--noflashattention", "--quantkv",
       "--usecublas", "--usecuda", "--usevulkan", "--usecpu", "--tensor_split", "--moecpu", "--lowvram",
-      "--overridetensors", "--usemmap", "--nommap", "--usemlock", "GGML_*"};
+      "--overridetensors", "--usemmap", "--nommap", "--usemlock", "GGML_*"});
   // clang-format on
 
   explicit Kobold(Output out) : out_(out), log_(out), requests_(out), block_(out) {}
@@ -59,35 +56,6 @@ class Kobold {
       return reply | Reply::waiting;
     }
     return text_.is_open() && text_.add(line) ? reply | Reply::waiting : reply;
-  }
-
-  Reply own_line(const Line& line) {
-    const std::string_view text = line.text;
-    if (contains(text, "Benchmark Completed") || (!block_.is_open() && begins_summary(text))) {
-      begin_summary(line);
-      return Reply::continuing;
-    }
-    if (block_.is_open() && !is_request(text) && !text.starts_with("Output:")) {
-      if (const Reply reply = block_.take(line); reply != Reply::ignored) return reply;
-    }
-    const bool ends_summary = end_summary();
-    const bool shows_progress = progress(line);
-    if (is_request(text)) {
-      request(line);
-    } else if (request_line_ != 0 && has_progress_ &&
-               (contains(text, "Failed to predict") || LlamaLog::is_abort(text))) {
-      end_request();
-      fail_request(requests_, line.number, log_.model());
-    } else if (LlamaLog::is_abort(text) && is_in_reply(line)) {
-      out_.generated_text(line.number);
-      return Reply::ignored;
-    } else if (text.starts_with("Output:")) {
-      replied_ = held_.has_value();
-      return claimed_if(replied_ || ends_summary);
-    } else if (!shows_progress) {
-      return claimed_if(start_up(line) || text.starts_with("Running benchmark"));
-    }
-    return Reply::claimed;
   }
 
   static bool header(Value columns) {
@@ -121,6 +89,35 @@ class Kobold {
     Request shown;  ///< The counts of its progress.
     std::uint64_t line;
   };
+
+  Reply own_line(const Line& line) {
+    const std::string_view text = line.text;
+    if (contains(text, "Benchmark Completed") || (!block_.is_open() && begins_summary(text))) {
+      begin_summary(line);
+      return Reply::continuing;
+    }
+    if (block_.is_open() && !is_request(text) && !text.starts_with("Output:")) {
+      if (const Reply reply = block_.take(line); reply != Reply::ignored) return reply;
+    }
+    const bool ends_summary = end_summary();
+    const bool shows_progress = progress(line);
+    if (is_request(text)) {
+      request(line);
+    } else if (request_line_ != 0 && has_progress_ &&
+               (contains(text, "Failed to predict") || LlamaLog::is_abort(text))) {
+      end_request();
+      fail_request(requests_, line.number, log_.model());
+    } else if (LlamaLog::is_abort(text) && is_in_reply(line)) {
+      out_.generated_text(line.number);
+      return Reply::ignored;
+    } else if (text.starts_with("Output:")) {
+      replied_ = held_.has_value();
+      return claimed_if(replied_ || ends_summary);
+    } else if (!shows_progress) {
+      return claimed_if(start_up(line) || text.starts_with("Running benchmark"));
+    }
+    return Reply::claimed;
+  }
 
   // Nothing marks the end of the model's text, but another run's start does.
   bool is_in_reply(const Line& line) const {

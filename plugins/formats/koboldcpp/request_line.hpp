@@ -24,17 +24,19 @@ struct Request {
   double init_seconds = not_measured;
 };
 
+inline double number_in(std::string_view text, std::string_view pattern) {
+  const auto found = scan<1>(text, pattern);
+  return found ? Cell{(*found)[0]}.number() : not_measured;
+}
+
 // From behind its label: "1.2s (5.0ms/T = 200.00T/s)", or "240 in 1.2s (200.00T/s)".
 inline Phase parse_phase(std::string_view text) {
-  const auto figure = [&](std::string_view pattern) {
-    const auto found = scan<1>(text, pattern);
-    return found ? parse_number((*found)[0]).value_or(not_measured) : not_measured;
-  };
-  Phase phase{
-      .seconds = figure("{}s"), .rate = figure("{}T/s"), .prints_rate = contains(text, "T/s")};
+  Phase phase{.seconds = number_in(text, "{}s"),
+              .rate = number_in(text, "{}T/s"),
+              .prints_rate = contains(text, "T/s")};
   if (contains(text, " in "))
     phase.tokens = parse_count(before(before(text, " "), "/")).value_or(not_measured);
-  if (!contains(text, "T/s")) phase.rate = 1000 / figure("{}ms/T");
+  if (!phase.prints_rate) phase.rate = 1000 / number_in(text, "{}ms/T");
   return phase;
 }
 
@@ -58,11 +60,9 @@ inline std::optional<Request> parse_request(std::string_view text) {
   const std::string_view prompt = after(before(after(phases, "Process"), "Generat"), ":");
   const std::string_view reply = after(after(phases, "Generat"), ":");
   if (prompt.empty() || reply.empty() || !scan<1>(text, "Total: {}s")) return std::nullopt;
-  Request request{parse_phase(prompt), parse_phase(reply)};
+  Request request{parse_phase(prompt), parse_phase(reply), number_in(phases, "Init: {}s")};
   if (const auto amount = scan<1>(phases, "Amt: {}/"))
     request.reply.tokens = parse_count((*amount)[0]).value_or(not_measured);
-  if (const auto init = scan<1>(phases, "Init: {}s"))
-    request.init_seconds = parse_number((*init)[0]).value_or(not_measured);
   return request;
 }
 

@@ -20,9 +20,9 @@ struct Score {
   std::string task;
   std::string group;
   std::string version;
-  std::string filter;
-  std::string shots;
-  std::string measure;
+  std::string filter{};
+  std::string shots{};
+  std::string measure{};
 };
 
 std::string_view without_dash(std::string_view task) {
@@ -174,12 +174,8 @@ class LmEval {
       const bool is_subtask = name.starts_with("- ");
       // A group with no score of its own may have no row.
       if (!is_subtask) group_ = name;
-      above_ = {std::string(without_dash(name)),
-                is_subtask ? group_ : "",
-                std::string(row["Version"].text()),
-                "",
-                "",
-                ""};
+      above_ = {std::string(without_dash(name)), is_subtask ? group_ : "",
+                std::string(row["Version"].text())};
     }
     if (!row["Filter"].text().empty()) above_.filter = row["Filter"].text();
     if (!row["n-shot"].text().empty()) above_.shots = row["n-shot"].text();

@@ -18,8 +18,8 @@ struct Request {
   double prefill;
   double tokens;
   double decode;
-  double total_ms = not_measured;
-  double inside_ms = not_measured;  ///< In prefill and decode.
+  double total_ms;
+  double inside_ms;  ///< In prefill and decode.
 };
 
 /// Some builds stop the prompt's clock before the GPU is done, and book the rest nowhere.

@@ -56,6 +56,16 @@ inline std::vector<Value> values_at(const Record& record, std::string_view sourc
   return found;
 }
 
+/// The same, with the members of each list in its place.
+inline std::vector<Value> items_at(const Record& record, std::string_view source) {
+  std::vector<Value> items;
+  for (const Value found : values_at(record, source)) {
+    if (!found.is_array()) items.push_back(found);
+    for (const Value item : found.is_array() ? found : Value()) items.push_back(item);
+  }
+  return items;
+}
+
 inline Value value_at(const Record& record, std::string_view source) {
   const std::vector<Value> found = values_at(record, source);
   return found.empty() ? Value() : found.front();

@@ -23,10 +23,7 @@ class RecordFigures {
       : out_(out), record_(record) {
     for (const MappedMetric& metric : mapping.metrics) {
       Measured measured{&metric};
-      for (const Value found : values_at(record, metric.source)) {
-        if (!found.is_array()) add(measured, found);
-        for (const Value sample : found.is_array() ? found : Value()) add(measured, sample);
-      }
+      for (const Value item : items_at(record, metric.source)) add(measured, item);
       if (measured.values.empty()) continue;
       if (!metric.deviation.empty()) {
         Measured deviation{&metric};

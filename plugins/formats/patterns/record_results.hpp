@@ -138,20 +138,15 @@ class RecordResults {
   static void take_answers(const Result& result, const Mapping& mapping, const Record& record,
                            bool has_failed) {
     if (mapping.text.empty()) return;
-    const auto listed = [&](const std::string& source) {
-      std::vector<Value> all;
-      for (const Value found : source.empty() ? std::vector<Value>() : values_at(record, source)) {
-        const std::vector<Value> items = found.is_array() ? items_of(found) : std::vector{found};
-        all.insert(all.end(), items.begin(), items.end());
-      }
-      return all;
+    const std::vector<Value> texts = items_at(record, mapping.text);
+    // A list that doesn't have one entry for each text is ignored.
+    const auto per_text = [&](const std::string& source) {
+      const std::vector<Value> items =
+          source.empty() ? std::vector<Value>() : items_at(record, source);
+      return items.size() == texts.size() ? items : std::vector(texts.size(), Value());
     };
-    const std::vector<Value> texts = listed(mapping.text);
-    std::vector<Value> tokens = listed(mapping.tokens);
-    std::vector<Value> prompts = listed(mapping.prompt);
-    for (std::vector<Value>* list : {&tokens, &prompts}) {
-      if (list->size() != texts.size()) list->assign(texts.size(), Value());
-    }
+    const std::vector<Value> tokens = per_text(mapping.tokens);
+    const std::vector<Value> prompts = per_text(mapping.prompt);
     for (std::size_t i = 0; i < texts.size(); ++i)
       result.answer({texts[i].text(), tokens[i].number(), prompts[i].text(), texts[i].line(),
                      has_failed || !texts[i].is_string()});

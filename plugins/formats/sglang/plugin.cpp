@@ -39,11 +39,8 @@ class Sglang {
                         "--attention-backend", "--mem-fraction-static", "SGLANG_*"});
   static constexpr auto words = concat(words_of(TOKGATE_WORD_INCIDENTAL_FLAG, {"--output?details"}),
                                        words_of(TOKGATE_WORD_SWITCH, {"--disable?tqdm"}));
-  static constexpr std::array metric_names{
-      "output_tps",       "input_tps",    "total_tps",     "request_rps",        "ttft_ms.*",
-      "tpot_ms.*",        "itl_ms.*",     "e2e_ms.*",      "duration_s",         "requests_ok",
-      "requests_failed",  "input_tokens", "output_tokens", "retokenized_tokens", "accept_length",
-      "draft_acceptance", "prefill_tps",  "decode_tps",    "mixed_tps",          "accuracy"};
+  static constexpr auto metric_names = concat(
+      serving::metric_names, std::array{"prefill_tps", "decode_tps", "mixed_tps", "accuracy"});
 
   static constexpr bool reads_long_arrays = true;
 

@@ -9,12 +9,12 @@
 
 namespace {
 
-using namespace tokgate::sdk;
+using namespace tabbyapi;
 
 class TabbyApi {
  public:
   static constexpr auto markers =
-      concat(tabbyapi::SummaryLine::markers,
+      concat(SummaryLine::markers,
              std::array{"tokens generated", "Metrics (ID", "Metrics:", "/s average", "T/s, Context",
                         "Prompt", "Response", "Sent to request:", "Loading model:"});
   static constexpr std::array metric_names{"prefill_tps",   "decode_tps",       "input_tokens",
@@ -111,21 +111,10 @@ class TabbyApi {
 
   // A request that was cut off must not swallow the title below it, or borrow another's figures.
   static bool continues(std::string_view text) {
-    for (std::string_view word : split(text, " ")) {
-      while (!word.empty() && !is_alnum(word.front())) word.remove_prefix(1);
-      const std::size_t length = figure_length(word);
-      if (length > 1 && is_letter(word[0]) && !is_word_of_request(word.substr(0, length))) {
-        return false;
-      }
-    }
-    return !text.empty();
-  }
-
-  static bool is_word_of_request(std::string_view word) {
     constexpr std::string_view words =
         " tokens generated in seconds Queue Process cached and new at Generate Context context "
         "Draft accepted Indeterminate Not accurate truncated ";
-    return contains(words, " " + std::string(word) + " ");
+    return !text.empty() && has_only_words(text, words);
   }
 
   bool awaits_count() const { return first_line_ != 0 && !contains(request_, "generated"); }
@@ -230,9 +219,8 @@ class TabbyApi {
 
   // Other programs speak of generated tokens too.
   void damage(std::uint64_t line, bool is_own) {
-    const char* message = "a TabbyAPI request line is cut off or garbled, and was left out";
-    if (!is_own && !requests_.holds(line, model_)) return out_.warn(line, message);
-    requests_.damage(line, model_, message);
+    if (!is_own && !requests_.holds(line, model_)) return out_.warn(line, damaged_line);
+    requests_.damage(line, model_, damaged_line);
   }
 
   struct Rates {
@@ -246,7 +234,7 @@ class TabbyApi {
   Streams streams_;
   Rates typed_;
   std::string model_;
-  tabbyapi::SummaryLine summary_;
+  SummaryLine summary_;
   std::string request_;
   std::uint64_t first_line_ = 0;
   std::uint64_t text_line_ = 0;

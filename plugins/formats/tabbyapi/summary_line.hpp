@@ -13,6 +13,22 @@ namespace tabbyapi {
 
 using namespace tokgate::sdk;
 
+inline constexpr const char* damaged_line =
+    "a TabbyAPI request line is cut off or garbled, and was left out";
+
+/// Whether each word of `text` is in `vocabulary`, which has a space around each of its own. That
+/// tells the wrapped rest of a request line from a title, or from another request.
+inline bool has_only_words(std::string_view text, std::string_view vocabulary) {
+  for (std::string_view word : split(text, " ")) {
+    while (!word.empty() && !is_alnum(word.front())) word.remove_prefix(1);
+    word = word.substr(0, figure_length(word));
+    if (word.size() > 1 && is_letter(word[0]) &&
+        !contains(vocabulary, std::string(" ").append(word).append(" ")))
+      return false;
+  }
+  return true;
+}
+
 class SummaryLine {
  public:
   static constexpr std::array markers{
@@ -45,8 +61,7 @@ class SummaryLine {
     if (line == 0) return;
     const auto count = scan<1>(text_, "{} tokens generated");
     if (!count || !scan<1>(text_, "total {} s"))
-      return requests_.damage(line, model_,
-                              "a TabbyAPI request line is cut off or garbled, and was left out");
+      return requests_.damage(line, model_, damaged_line);
     const Result result = requests_.result(line, model_);
     const double tokens = out_.count((*count)[0], line);
     const auto decode = scan<1>(text_, "generated at {} T/s");
@@ -73,16 +88,8 @@ class SummaryLine {
   static bool continues(std::string_view text) {
     constexpr std::string_view words =
         " tokens generated at prompt none cached new in queued first token total draft accepted "
-        "max "
-        "reached loop detected stop string context truncated ";
-    for (std::string_view word : split(before(text, "'"), " ")) {
-      while (!word.empty() && !is_alnum(word.front())) word.remove_prefix(1);
-      word = word.substr(0, figure_length(word));
-      if (word.size() > 1 && is_letter(word[0]) &&
-          !contains(words, std::string(" ").append(word).append(" ")))
-        return false;
-    }
-    return !text.empty() && !text.starts_with('#');
+        "max reached loop detected stop string context truncated ";
+    return !text.empty() && !text.starts_with('#') && has_only_words(before(text, "'"), words);
   }
 
   Output out_;

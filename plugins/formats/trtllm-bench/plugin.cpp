@@ -73,12 +73,6 @@ constexpr std::array exported{
     field::figure("decoding_stats.acceptance_length_percentiles.average", "accept_length"),
     field::figure("decoding_stats.draft_acceptance_rate_percentiles.average", "draft_acceptance")};
 
-struct Averages {
-  double input;
-  double output;
-  double concurrency;
-};
-
 // The report has the mean concurrency, which lies a little below the limit, and not the limit. Just
 // above a power of two a mean could fall on either side in the next run, so there it names nothing.
 void name_concurrency(const Result& result, double mean) {
@@ -87,8 +81,8 @@ void name_concurrency(const Result& result, double mean) {
   result.environment("concurrency_about", spell(std::exp2(std::round(std::log2(mean)))));
 }
 
-void put_averages(const Result& result, double requests, Averages averages) {
-  const auto [input, output, concurrency] = averages;
+void put_averages(const Result& result, double requests, double input, double output,
+                  double concurrency) {
   result.answers_flag("--output_json FILE");
   if (!std::isnan(input)) result.dimension("input_len", spell(std::round(input)));
   // Where the model may stop early, the average differs from run to run.
@@ -164,9 +158,9 @@ class TrtllmBench {
     serving::check_rates(
         result, {.output_rate = cell(report, "performance.system_output_throughput_tok_s")});
     result.unprinted("decode_tps");
-    put_averages(result, requests["num_requests"].number(),
-                 {requests["avg_input_length"].number(), requests["avg_output_length"].number(),
-                  requests["avg_num_concurrent_requests"].number()});
+    put_averages(result, requests["num_requests"].number(), requests["avg_input_length"].number(),
+                 requests["avg_output_length"].number(),
+                 requests["avg_num_concurrent_requests"].number());
     return true;
   }
 
@@ -192,9 +186,9 @@ class TrtllmBench {
     if (latency_mode || !block["total output throughput (tokens/sec)"])
       result.unprinted("total_tps");
     put_averages(result, block["number of requests"].number(),
-                 {block["average input length (tokens)"].number(),
-                  block["average output length (tokens)"].number(),
-                  block["number of concurrent requests"].number()});
+                 block["average input length (tokens)"].number(),
+                 block["average output length (tokens)"].number(),
+                 block["number of concurrent requests"].number());
   }
 
  private:

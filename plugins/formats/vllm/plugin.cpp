@@ -58,11 +58,7 @@ class Vllm {
   static constexpr auto words =
       concat(words_of(TOKGATE_WORD_SWITCH, {"--disable?tqdm", "--save?result", "--append?result"}),
              words_of(TOKGATE_WORD_TYPED_LINE, {"hf *", "huggingface-cli *"}));
-  static constexpr std::array metric_names{
-      "output_tps",       "input_tps",    "total_tps",     "request_rps",        "ttft_ms.*",
-      "tpot_ms.*",        "itl_ms.*",     "e2e_ms.*",      "duration_s",         "requests_ok",
-      "requests_failed",  "input_tokens", "output_tokens", "retokenized_tokens", "accept_length",
-      "draft_acceptance", "goodput_rps"};
+  static constexpr auto metric_names = concat(serving::metric_names, std::array{"goodput_rps"});
 
   static constexpr bool reads_long_arrays = true;
 

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <iterator>
 #include <map>
+#include <numeric>
 #include <string>
 #include <vector>
 
@@ -27,9 +28,7 @@ void from_curve(const Results& results, std::size_t result) {
   const std::span<const double> rates = results.curve(result, "decode_tps", "depth").y;
   if (rates.size() < min_points) return;
   const auto mean = [](std::span<const double> part) {
-    double sum = 0;
-    for (const double rate : part) sum += rate;
-    return sum / static_cast<double>(part.size());
+    return std::accumulate(part.begin(), part.end(), 0.0) / static_cast<double>(part.size());
   };
   const std::size_t tenth = std::max<std::size_t>(1, rates.size() / 10);
   const double early = mean(rates.first(tenth));
