@@ -22,7 +22,7 @@ class ConsoleText {
   /// Any later line, the closing one too. Returns whether to ask for the next.
   bool add(const Line& line, bool is_text = true) {
     constexpr std::size_t max_bytes = 1 << 20;
-    // A line that looks like JSON or a command goes elsewhere.
+    // The host withholds lines that look like JSON or a command, which leaves a gap in the text.
     is_whole_ = is_whole_ && line.number <= last_line_ + 1 && text_.size() < max_bytes;
     last_line_ = line.number;
     if (is_whole_ && is_text) text_.append("\n").append(line.text);
@@ -32,7 +32,7 @@ class ConsoleText {
   void close(const Result& result, double tokens) {
     if (!is_open()) return;
     const std::string_view text = trim(text_);
-    // People shorten the text that they paste, so its count is held only against none at all.
+    // People shorten the text that they paste, so only an empty one is checked against the count.
     result.answer({.text = text,
                    .tokens = text.empty() || tokens <= 1 ? tokens : not_measured,
                    .line = first_line_,

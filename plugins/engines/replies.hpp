@@ -22,7 +22,7 @@ inline void append_leaves(std::string& text, Value value) {
 
 }  // namespace detail
 
-/// What the model wrote in one reply or chunk. Nothing if it has no place for text.
+/// What the model wrote in one reply or chunk. Nothing if it has no text field.
 inline std::optional<std::string> text_in(Value reply) {
   const Value choice = (*reply["choices"].begin()).otherwise(reply);
   const Value inner = choice["message"].otherwise(choice["delta"]);
@@ -46,17 +46,17 @@ inline constexpr const char* broken_stream = "this stream breaks off before its 
 /// Gathers the text of the replies that are under way, by their ids.
 class Streams {
  public:
-  /// `is_chunk` says that more of it is to come. Returns whether it had a place for text.
+  /// `is_chunk` says that more of it is to come. Returns whether it had a text field.
   bool add(std::string_view id, Value reply, bool is_chunk) {
     constexpr std::size_t max_streams = 4096;
     const std::optional<std::string> text = text_in(reply);
     if (!text) return false;
-    // Replies that no figures follow must not pile up.
+    // Bounds the memory of finished replies that nobody takes, since they have no timings.
     if (streams_.size() > max_streams)
       std::erase_if(streams_, [](const auto& entry) { return !entry.second.is_open; });
     Stream& stream = streams_[std::string(id)];
     if (!stream.is_open) stream.text.clear();
-    // The last chunk of a stream, saved alone for its figures, is no empty answer.
+    // If only a stream's last chunk was saved, its text is unknown rather than empty.
     const bool ends_stream =
         reply["choices"].at("0.delta") || reply.at("generation_settings.stream").is_true();
     stream.is_known = stream.is_open || is_chunk || !ends_stream;

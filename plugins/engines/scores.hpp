@@ -19,13 +19,13 @@ inline std::string_view metric_of(std::string_view measure, std::uint32_t better
   const bool is_match = measure.ends_with("em") || measure.ends_with("_match") ||
                         contains(measure, "@") || contains(measure, "acc");
   if (is_match && is_lighteval) return "accuracy";
-  // Before 0.4 nothing gave the direction.
+  // Before 0.4 lm-eval didn't say whether higher is better, so common scores are listed here.
   const bool is_score = better == TOKGATE_BETTER_HIGHER || measure.starts_with("rouge") ||
                         is_among(measure, {"f1", "bleu", "chrf", "mcc"});
   return is_score ? "score" : measure;
 }
 
-/// The standard error is over the questions, which are the same in every run: it is no noise.
+/// Ignores the standard error: it is over the questions, and isn't noise between runs.
 inline void put(const Output& out, const Result& result, std::string_view measure, Value figure,
                 std::uint32_t better, bool is_lighteval) {
   result.dimension("measure", measure);

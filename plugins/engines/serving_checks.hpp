@@ -28,8 +28,8 @@ inline void check_rates(const Result& result, const Totals& totals) {
   }
 }
 
-/// The share of the tokens asked for that a healthy run shows, by who counts them. Text that the
-/// client encodes again has lost its special tokens.
+/// The least share of the requested tokens that a healthy run returns, as the server or the client
+/// counts them. The client's count is lower: it tokenizes the text again, without special tokens.
 inline constexpr double min_share_by_server = 0.8;
 inline constexpr double min_share_by_client = 0.4;
 
@@ -41,7 +41,7 @@ inline void check_output_length(const Result& result, double mean, double asked,
   }
 }
 
-/// The least mean to expect of `count` even draws from `low` to `high`: five standard errors down.
+/// A lower bound for the mean of `count` uniform draws: five standard errors below the midpoint.
 inline double min_mean(double low, double high, double count) {
   return std::max(low, (low + high) / 2 - 5 * (high - low) / std::sqrt(12 * count));
 }

@@ -24,7 +24,7 @@ class Options {
   /// By its name in the Namespace; empty if it isn't given.
   std::string_view operator[](std::string_view key) const {
     if (settings_->line != 0) return (*settings_)[key] == "None" ? "" : (*settings_)[key];
-    // Python takes any clear start of a flag for the whole.
+    // argparse accepts abbreviated flags, such as --num-prompt.
     const std::string flag = flag_of(key);
     const std::string_view value = flag_in(arguments_, flag);
     return value.empty() ? flag_in(arguments_, flag.substr(0, flag.size() - 1)) : value;
@@ -49,7 +49,7 @@ class Options {
 /// not_measured where the options don't settle it.
 inline double requests_asked(const Options& options) {
   const std::string_view dataset = options["dataset_name"];
-  // These have a size of their own.
+  // With these, the dataset sets the number of requests.
   if (options.is_on("no_oversample") ||
       is_among(dataset, {"generated-shared-prefix", "mooncake", "mmmu", "random-rerank"}))
     return not_measured;
@@ -60,13 +60,13 @@ inline double requests_asked(const Options& options) {
 }
 
 inline bool ignores_eos(const Options& options, Client client) {
-  // A body of the user's own may set any length.
+  // An extra request body may override the length or ignore_eos.
   if (!options["extra_request_body"].empty() || !options["extra_body"].empty()) return false;
   return client == Client::sglang ? !options.is_on("disable_ignore_eos")
                                   : options.is_on("ignore_eos");
 }
 
-/// Holds the output of a run that ignores EOS against the lengths that it asked for.
+/// Checks the output of a run that ignores EOS against the lengths that it asked for.
 inline void check_output(const Result& result, const Options& options, Client client, double tokens,
                          double requests) {
   const bool is_sglang = client == Client::sglang;
@@ -80,7 +80,7 @@ inline void check_output(const Result& result, const Options& options, Client cl
   const double ratio = options.number(dataset + "_range_ratio", dataset == "random" ? 0 : 1);
   double share = min_mean(ratio, 1, requests);
   if (!is_sglang && !is_early) {
-    // vLLM now draws around the length, but copies of its early client live on.
+    // vLLM now draws around the length, but forks of its early client still draw below it.
     share =
         ratio == 0 ? 1 : std::min(share, ratio < 1 ? min_mean(1 - ratio, 1 + ratio, requests) : 1);
   }

@@ -17,9 +17,9 @@ struct ActionBenchmark {
       return false;
     const Result result = out.begin(entry.line());
     result.dimension("name", entry["name"].text());
-    // One name may come in several units, and a figure in another unit is no change of speed.
+    // One name may come in several units, which must not be compared with each other.
     result.dimension("unit", entry["unit"].text());
-    // A range is free text. Only this form says what it is.
+    // The range is free text, and only "stddev: X" says what kind of spread it is.
     const std::string_view stddev = after(entry["range"].text(), "stddev:");
     result.measure("value", {.value = out.number(entry["value"]),
                              .stddev = parse_plain(stddev).value_or(not_measured),

@@ -74,7 +74,7 @@ std::string dataset_of(Value config) {
   return {};
 }
 
-// Its count is that of the whole trace, of which it may send only a window, or what fits the model.
+// The request count is then the whole trace's, though only a part of the trace may be sent.
 bool replays_trace(Value config, Value phase) {
   const Value input = config["input"];
   return input["fixed_schedule"].is_true() || input["fixed_schedule_start_offset"] ||
@@ -105,7 +105,7 @@ double fixed_output_length(Value config) {
   return length["mean"].otherwise(length["value"]).otherwise(config["output_tokens_mean"]).number();
 }
 
-// A run that ends after a time sends as many as it can.
+// not_measured for a run with a time limit, which sends as many requests as it can.
 double requests_configured(Value config, Value phase) {
   if (config.at("loadgen.benchmark_duration") || phase["duration"] || replays_trace(config, phase))
     return not_measured;
@@ -119,7 +119,7 @@ double requests_configured(Value config, Value phase) {
   return count > 0 ? count : not_measured;
 }
 
-// Of several, none describes the whole report.
+// The only phase that isn't a warm-up. Null if there are several, since none describes the report.
 Value measured_phase(Value phases) {
   Value found;
   for (const Value phase : phases) {
@@ -219,7 +219,7 @@ class Aiperf {
       out_.reject(row.line(), "the console was too narrow for this table, and cut its cells short",
                   "read its JSON or CSV, or run it with COLUMNS=200");
     }
-    // Anyone may write a table with these columns.
+    // Other tools use these columns too, so a result begins only at a known metric.
     if (!parse_number(mean) || (!table_ && !Summary::knows(key))) return false;
     if (!table_) table_.emplace(out_, out_.begin(header_line_, TOKGATE_RESULT_UNNAMED));
     table_->take(key, before(after(name, "("), ")"), row);
@@ -235,7 +235,7 @@ class Aiperf {
  private:
   static Value name_in(Value row) { return row.column("Metric").otherwise(row["Statistic"]); }
 
-  // The prompts and the raw requests may be huge, and hold nothing to gate.
+  // The files beside the summary. Answers are read; prompts and raw requests are only claimed.
   bool side_file(Value file) const {
     const Value first = out_.first(file["data"]);
     if (!first["response_text"].exists() || !first["session_num"])
@@ -247,7 +247,7 @@ class Aiperf {
       const std::string request =
           std::string(entry["conversation_id"].otherwise(entry["session_num"]).text()) + ":" +
           std::string(entry["turn_index"].text());
-      // That count leaves out the thinking, and so is the least that the text must hold.
+      // This count leaves out reasoning tokens, so it is a lower bound for the text.
       const Value tokens = entry.at("metrics.output_token_count");
       result.answer({.text = text.text(),
                      .tokens = tokens.number(),

@@ -12,7 +12,8 @@ namespace aiperf {
 
 using namespace tokgate::sdk;
 
-// By JSON key, which a CSV row's name comes to as well. total_output_tokens leaves out reasoning.
+// By JSON key; a table's row names are converted to the same. total_output_tokens isn't read,
+// since it leaves out reasoning tokens.
 inline constexpr std::array figure_fields{
     field::latency("request_latency", "e2e_ms"),
     field::latency("time_to_first_token", "ttft_ms"),
@@ -34,6 +35,7 @@ inline double milliseconds_per(std::string_view unit) {
   return unit == "ms" ? 1 : unit == "us" ? 1e-3 : unit == "ns" ? 1e-6 : not_measured;
 }
 
+/// A source for fill() that matches column names in any case.
 struct AnyCase {
   Value row;
 };

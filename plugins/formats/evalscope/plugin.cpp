@@ -9,7 +9,7 @@ namespace {
 
 using namespace tokgate::sdk;
 
-// A percentile goes by "99 ttft (ms)".
+// take_row() labels a percentile as in "99 ttft (ms)".
 constexpr std::array fields{
     field::dimension("number of concurrency", "concurrency"),
     field::dimension("concurrency", "concurrency"),
@@ -105,7 +105,7 @@ class Evalscope {
     columns_.clear();
     if (!block.is_open()) return;
     const Result result = summarise(out_, block.first_line(), block, fields);
-    // In early versions it is one over the throughput of all requests together.
+    // In early versions this is the inverse of the total throughput, and no request's TPOT.
     if (!block["throughput(average tokens/s)"])
       fill(out_, result, block,
            std::array{field::figure("average time per output token (s)", "tpot_ms.mean", 1000)});

@@ -31,7 +31,7 @@ bool is_bookkeeping(std::string_view key) {
          key == "cpu_coefficient" || key == "real_coefficient" || key == "rms";
 }
 
-// What a row says of itself, from one pass: a suite has tens of thousands.
+// The fixed keys of a row, read in one pass, since a suite may have tens of thousands of rows.
 struct Row {
   std::string_view name;
   std::string_view aggregate;
@@ -132,7 +132,8 @@ class GoogleBenchmark {
   }
 
  private:
-  // In 2018 only a suffix marked them. A benchmark's own name may end in _mean, but has no _stddev.
+  // In 2018 only a suffix marked an aggregate. A benchmark's own name may end in _mean too, so the
+  // suffix counts only if there is also a row NAME_stddev.
   static std::string_view old_aggregate_of(std::string_view name,
                                            const std::set<std::string_view>& names) {
     const std::size_t mark = name.rfind('_');
@@ -143,7 +144,7 @@ class GoogleBenchmark {
   }
 
   static void add(Benchmark& benchmark, Value members, const Row& row, std::string_view aggregate) {
-    // Such a row still has times.
+    // A row with an error still has times, which must not count.
     if (row.has_error) return benchmark.result.invalid("the benchmark reported an error");
     const double scale = nanoseconds_per(row.unit);
     if (std::isnan(scale)) return benchmark.result.invalid("its time_unit is unknown");

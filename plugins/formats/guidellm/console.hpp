@@ -23,6 +23,7 @@ class Console {
     const std::string_view text = line.text;
     for (std::size_t i = 0; i < markers.size(); ++i) {
       if (!contains(text, markers[i])) continue;
+      // The markers are in printed order. The third begins a report in the later layout.
       if (i <= table_ || i == 2) finish();
       // Other tables come between its own, and their titles name no case.
       if (!levels_.empty()) out_.generated_text(levels_.front().first_line());
@@ -106,7 +107,7 @@ class Console {
     }
   }
 
-  // With one decimal, 0.5 s may become 0.6 by no real change.
+  // Hides figures that are rounded too coarsely to compare: 0.5 s may become 0.6 with no change.
   struct Precise {
     const Block& level;
 

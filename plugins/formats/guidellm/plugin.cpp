@@ -11,7 +11,8 @@ namespace {
 
 using namespace tokgate::sdk;
 
-// Rates are means: their median is over instants. Its time per output token includes the first.
+// Only the mean of a rate is read, since its percentiles are over instants. tpot_ms comes from the
+// inter-token latency, since GuideLLM's time per output token includes the first token.
 constexpr std::array fields{
     field::model("worker.backend_model"),
     field::model("benchmarker.backend.model"),
@@ -134,7 +135,7 @@ class Guidellm {
       result.dimension("position", std::to_string(position));
     } else {
       fill(out_, result, strategy, load);
-      // Elsewhere it is a limit that is never reached.
+      // In the other strategies max_concurrency is a limit that is never reached.
       if (strategy["type_"].text() == "throughput")
         result.dimension("concurrency", strategy["max_concurrency"].text());
     }

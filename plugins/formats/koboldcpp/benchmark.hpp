@@ -27,7 +27,7 @@ inline constexpr std::array flag_settings{
     "usevulkan", "usecpu", "tensor_split", "moecpu", "lowvram", "overridetensors"};
 // clang-format on
 
-// Some versions print every option as Flags, passwords and paths too.
+// Takes only the known settings: some versions print every option, passwords and paths too.
 inline void describe_by_flags(const Result& result, std::string_view flags) {
   const std::string text = lowercase(flags);
   for (const char* key : flag_settings) {

@@ -80,7 +80,7 @@ class Kobold {
 
   void finish() {
     end_summary();
-    release();
+    emit_request();
   }
 
  private:
@@ -126,7 +126,7 @@ class Kobold {
   }
 
   bool start_up(const Line& line) {
-    if (held_ && LlamaLog(out_).read(line)) release();
+    if (held_ && LlamaLog(out_).read(line)) emit_request();
     return log_.read(line);
   }
 
@@ -150,7 +150,7 @@ class Kobold {
   // The model's text follows the request line, and nothing marks its end.
   void begin_request(const Line& line) {
     if (request_line_ != 0) return;
-    release();
+    emit_request();
     if (std::exchange(replied_, false)) out_.generated_text(0);
     if (log_.is_fresh()) {
       out_.generated_text(log_.start_line());
@@ -176,7 +176,7 @@ class Kobold {
     }
   }
 
-  void release() {
+  void emit_request() {
     if (!held_) return;
     const Held held = *std::exchange(held_, std::nullopt);
     if (!requests_.holds(held.line, log_.model())) log_.forget_foreign();
@@ -202,7 +202,8 @@ class Kobold {
                              prompt.seconds + reply.seconds);
   }
 
-  // It repeats the request above it, but takes for granted that all tokens were generated.
+  // A summary replaces the request line above it. It assumes that all tokens were generated, so
+  // that line's count is kept to check it.
   void begin_summary(const Line& line) {
     end_summary();
     generated_ = not_measured;

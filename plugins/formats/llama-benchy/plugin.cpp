@@ -131,7 +131,7 @@ class LlamaBenchy {
   }
 
   Output out_;
-  std::optional<Result> prompt_;  ///< The row above, which its reply's row joins.
+  std::optional<Result> prompt_;  ///< The result of the pp row above, which a tg row joins.
   std::string key_;
   std::uint64_t start_ = 0;
 };

@@ -24,7 +24,7 @@ class Replies {
   }
 
   void finish() {
-    // A stream with timings in its chunks is among the open ones.
+    // end_open() counts a broken stream whose chunks have timings, so it must not count twice.
     const bool counted =
         std::any_of(open_.begin(), open_.end(), [](const Request& open) { return open.is_chunk; });
     end_open();
@@ -130,7 +130,7 @@ class Replies {
                     std::string(reply.prompt)};
     if (out_.section(request.line) != section_) end_open();
     section_ = out_.section(request.line);
-    // The chunks of a native stream name no model, so theirs waits for the last one.
+    // The chunks of a native stream name no model, so the result begins only at the last one.
     if (!reply.is_chunk) describe(requests_.result(request.line, request.model), reply.fingerprint);
     const auto earlier = std::find_if(open_.rbegin(), open_.rend(), [&](const Request& open) {
       return continues(open, request);

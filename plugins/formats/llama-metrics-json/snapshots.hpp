@@ -44,7 +44,7 @@ class Snapshots {
       return true;
     }
 
-    // The load time is measured once, so another one means another process.
+    // The load time is measured once, so a different value means a new process.
     const std::string process = timings["load_time"].spelling();
     if (process != process_ || !section_.holds(out_, now.line)) {
       finish();
@@ -62,7 +62,7 @@ class Snapshots {
     result_->measure("vram_mib", {.value = system["vram_used"].number(), .line = now.line});
 
     if (now.ms < last_.ms || now.prompt_ms < last_.prompt_ms) end_request();
-    if (now.ms > last_.ms && now.tokens > last_.tokens) course_.push_back(now);
+    if (now.ms > last_.ms && now.tokens > last_.tokens) current_request_.push_back(now);
     last_ = now;
     return true;
   }
@@ -70,15 +70,15 @@ class Snapshots {
   void finish() {
     end_request();
     // Differences between snapshots are the speed at that depth, which the running rate hides.
-    const std::size_t steps = longest_.empty() ? 0 : longest_.size() - 1;
+    const std::size_t steps = longest_request_.empty() ? 0 : longest_request_.size() - 1;
     const std::size_t points = std::min(steps, max_points);
     for (std::size_t i = 0; i < points; ++i) {
-      const Snapshot& from = longest_[i * steps / points];
-      const Snapshot& to = longest_[(i + 1) * steps / points];
+      const Snapshot& from = longest_request_[i * steps / points];
+      const Snapshot& to = longest_request_[(i + 1) * steps / points];
       result_->point("decode_tps", "depth", to.prompt_tokens + (from.tokens + to.tokens) / 2,
                      1000 * (to.tokens - from.tokens) / (to.ms - from.ms));
     }
-    longest_.clear();
+    longest_request_.clear();
     section_.close();
   }
 
@@ -99,8 +99,8 @@ class Snapshots {
     } else if (last_.prompt_ms > 0) {
       out_.warn(last_.line, "a request ends here before it has generated anything");
     }
-    if (course_.size() > longest_.size()) longest_.swap(course_);
-    course_.clear();
+    if (current_request_.size() > longest_request_.size()) longest_request_.swap(current_request_);
+    current_request_.clear();
     last_ = {};
   }
 
@@ -109,8 +109,8 @@ class Snapshots {
   std::optional<Result> result_;
   std::string process_;
   Snapshot last_;
-  std::vector<Snapshot> course_;
-  std::vector<Snapshot> longest_;
+  std::vector<Snapshot> current_request_;
+  std::vector<Snapshot> longest_request_;
 };
 
 }  // namespace llama_metrics

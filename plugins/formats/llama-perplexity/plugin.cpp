@@ -28,22 +28,22 @@ class Perplexity {
     const std::string_view text = line.text;
     if (contains(text, "calculating perplexity over") ||
         contains(text, "kl_divergence: computing over")) {
-      // Where the two streams were joined, the running values may come first.
+      // Where stdout and stderr were joined, the running values may precede this line.
       if (has_header_ || broken_) finish();
       has_header_ = true;
       describe(begin(line), text);
     } else if (contains(text, "Final estimate") && contains(text, "PPL")) {
       estimate(line, trim(text.substr(text.rfind('=') + 1)));
-      // Collected by grep or by hand.
+      // "NAME: Final estimate", as grep prints it for several files, or as a person labels it.
       if (const std::string_view lead = before(text, "Final estimate");
           lead.ends_with(':') && !lead.ends_with("perplexity:"))
         last_->dimension("label", lead.substr(0, lead.size() - 1));
     } else if (scan<0>(text, "Mean PPL(Q) :")) {
       estimate(line, after(after(text, "PPL(Q)"), ":"));
-      divergent_ = last_;
-    } else if (divergent_ && scan<0>(text, "Mean KLD:")) {
+      kl_run_ = last_;
+    } else if (kl_run_ && scan<0>(text, "Mean KLD:")) {
       statistic(line, "kl_divergence", 1);
-    } else if (divergent_ && contains(text, "Same top p:")) {
+    } else if (kl_run_ && contains(text, "Same top p:")) {
       statistic(line, "top_token_agreement", 0.01);
       // The statistics above have headings of their own.
       out_.generated_text(first_line_ + 1);
@@ -68,7 +68,7 @@ class Perplexity {
     if (open_) return *open_;
     log_.settle(line.number);
     first_line_ = line.number;
-    divergent_.reset();
+    kl_run_.reset();
     last_ = open_ = out_.begin(line.number, log_.model().empty() ? TOKGATE_RESULT_UNNAMED : 0);
     open_->dimension("model", log_.model());
     log_.describe(*open_);
@@ -84,10 +84,10 @@ class Perplexity {
   // "[1]2.5013,[2]3.2882,"
   bool running_values(const Line& line) {
     const auto first = scan<1>(line.text, "[1]{},");
-    // One such value alone may be anything.
+    // A lone "[1]" and a number could come from any program.
     const bool starts = first && (open_ || contains(line.text, ",[2]")) &&
                         (decimals_of((*first)[0]) == 4 || is_unmeasured((*first)[0]));
-    // Where the two streams were joined, they may also come last.
+    // Where stdout and stderr were joined, they may also follow the final estimate.
     if (starts && !open_ && !last_estimate_.empty() &&
         line.text.ends_with("]" + last_estimate_ + ","))
       return true;
@@ -100,7 +100,7 @@ class Perplexity {
     return true;
   }
 
-  // The figure behind it is an error over the text's tokens, not noise between runs.
+  // Leaves out the +/- part, which is an error over the text's tokens and not noise between runs.
   static std::string_view first_figure(const Line& line, std::string_view figures) {
     return line.unterminated && !contains(figures, " ") ? "" : before(figures, " ");
   }
@@ -123,11 +123,11 @@ class Perplexity {
   void statistic(const Line& line, std::string_view metric, double scale) const {
     const std::string_view figure =
         first_figure(line, after(line.text.substr(line.text.rfind(':')), ":"));
-    divergent_->sample(metric, scale * out_.decimal(figure, line.number), line.number);
-    require_legible(*divergent_, {figure, line.number});
-    if (figure.empty()) divergent_->invalid("its statistics are cut off");
+    kl_run_->sample(metric, scale * out_.decimal(figure, line.number), line.number);
+    require_legible(*kl_run_, {figure, line.number});
+    if (figure.empty()) kl_run_->invalid("its statistics are cut off");
     if (is_unmeasured(figure))
-      divergent_->invalid("its divergence is nan, so the model computes garbage");
+      kl_run_->invalid("its divergence is nan, so the model computes garbage");
   }
 
   static bool is_unmeasured(std::string_view figure) {
@@ -143,7 +143,7 @@ class Perplexity {
   LlamaLog log_;
   std::optional<Result> open_;  ///< Until its estimate.
   std::optional<Result> last_;
-  std::optional<Result> divergent_;  ///< A run in KL mode, whose statistics follow its estimate.
+  std::optional<Result> kl_run_;  ///< A run in KL mode, whose statistics follow its estimate.
   std::uint64_t first_line_ = 0;
   std::string last_estimate_;
   bool has_header_ = false;

@@ -81,9 +81,9 @@ class Timings {
   Reply line(const Line& line) {
     if (side_.takes(line) || usual_request_line(line)) return Reply::claimed;
     const std::string_view text = line.text;
-    if (contains(text, "| new prompt,")) return announce(line);
-    if (contains(text, "generate: n_ctx")) generating_ = line.number;
-    if (contains(text, "interactive mode")) interactive_ = line.number;
+    if (contains(text, "| new prompt,")) return new_prompt(line);
+    if (contains(text, "generate: n_ctx")) generate_line_ = line.number;
+    if (contains(text, "interactive mode")) interactive_line_ = line.number;
     if (contains(text, "Final estimate") || contains(text, "Same top p:"))
       side_.follow(line.number);
     // What PowerShell wrapped to the next line.
@@ -112,7 +112,8 @@ class Timings {
       const double drafted = out_.count((*draft)[1], line.number);
       result(line, Printer::server).sample("draft_acceptance", accepted / drafted, line.number);
     } else if (!from_library) {
-      return claimed_if(server_event(line) || turn(line) || speculation(line) || start_up(line));
+      return claimed_if(server_event(line) || chat_turn(line) || speculation(line) ||
+                        start_up(line));
     }
     if (contains(text, "total time")) in_block_ = false;
     return Reply::claimed;
@@ -143,7 +144,7 @@ class Timings {
   }
 
  private:
-  // Any that is printed another way takes the long way to the same end.
+  // The fast path of request_line.hpp. Other spellings of these lines are read in line().
   bool usual_request_line(const Line& line) {
     using Kind = RequestLine::Kind;
     const RequestLine found = request_line(line.text);
@@ -163,12 +164,12 @@ class Timings {
     }
     if (found.kind == Kind::prompt || found.kind == Kind::reply) {
       begin_phase(found.kind == Kind::prompt);
-      book({found.kind == Kind::prompt, false, found.ms, found.tokens, found.rate}, line);
+      add_phase({found.kind == Kind::prompt, false, found.ms, found.tokens, found.rate}, line);
     }
     return true;
   }
 
-  Reply announce(const Line& line) {
+  Reply new_prompt(const Line& line) {
     const auto size = scan_any<1>(line.text, {"n_prompt_tokens = {}", "task.n_tokens = {}"});
     if (size) cache_.announce(Slots::task_of(line.text), Cell{(*size)[0]}.number());
     return Reply::claimed;
@@ -188,7 +189,8 @@ class Timings {
       requests_.count_prompt(line.number, log_.model(), prompt->tokens, prompt->cached);
   }
 
-  // The total may include loading, and in a chat the wait for the user.
+  // The total includes loading, which is subtracted. In a chat it includes the wait for the user,
+  // so there only the sampling time counts as overhead.
   void overhead(const Line& line, double total) {
     if (!requests_.holds(line.number, log_.model())) return;
     const double rest = spent_.is_unattended ? total - spent_.inside - spent_.load : not_measured;
@@ -241,8 +243,8 @@ class Timings {
     end_request();
     out_.generated_text(log_.is_fresh() ? log_.start_line() : 0);
     requests_.close();
-    spent_ = {.is_unattended = log_.is_fresh() && generating_ > log_.start_line() &&
-                               interactive_ < log_.start_line()};
+    spent_ = {.is_unattended = log_.is_fresh() && generate_line_ > log_.start_line() &&
+                               interactive_line_ < log_.start_line()};
     in_block_ = true;
     block_has_decode_ = false;
   }
@@ -285,7 +287,7 @@ class Timings {
   }
 
   // llama-cli since December 2025. It prints no counts, and zeros for a failed request.
-  bool turn(const Line& line) {
+  bool chat_turn(const Line& line) {
     if (!contains(line.text, "[ Prompt:")) return false;
     const auto rates = scan<2>(line.text, "[ Prompt: {} t/s | Generation: {} t/s");
     if (!rates) {
@@ -348,7 +350,7 @@ class Timings {
     return begun;
   }
 
-  // What stands between a request's launch and here may be its prompt, and holds no titles.
+  // The lines since a request's launch may be its prompt, so none of them is a title.
   void end_logged_prompt() {
     if (request_line_ != 0) out_.generated_text(std::exchange(request_line_, 0));
   }
@@ -379,9 +381,9 @@ class Timings {
     const double tokens = out_.count((*spent)[1], line.number);
     if (std::isnan(ms + tokens) && tokens != 0) return damage(line, printer);
     const bool is_read = printed && ran(ms, tokens);
-    book({prompt, from_library, ms, tokens,
-          is_read ? out_.number((*printed)[0], line.number) : 1000 * tokens / ms},
-         line);
+    add_phase({prompt, from_library, ms, tokens,
+               is_read ? out_.number((*printed)[0], line.number) : 1000 * tokens / ms},
+              line);
   }
 
   void begin_phase(bool prompt) {
@@ -391,7 +393,7 @@ class Timings {
     decode_due_ = 0;
   }
 
-  void book(const Phase& phase, const Line& line) {
+  void add_phase(const Phase& phase, const Line& line) {
     if (phase.is_prompt) decode_due_ = line.number;
     const Printer printer = phase.from_library ? Printer::library : Printer::server;
     if (phase.from_library && !phase.is_prompt &&
@@ -414,7 +416,7 @@ class Timings {
     }
   }
 
-  // Other programs print an "eval time" too.
+  // Other programs print an "eval time" too, so a line that may not be llama.cpp's only warns.
   void damage(const Line& line, Printer printer) {
     const char* message = "a timing line is cut off or garbled, and was left out";
     if (printer == Printer::server && !contains(line.text, "ms /") &&
@@ -431,11 +433,11 @@ class Timings {
   Slots slots_;
   PromptCache cache_;
   Spent spent_;
-  std::uint64_t generating_ = 0;
-  std::uint64_t interactive_ = 0;
+  std::uint64_t generate_line_ = 0;
+  std::uint64_t interactive_line_ = 0;
   std::uint64_t last_timing_ = 0;
-  std::uint64_t abort_line_ = 0;  ///< Since the last timings.
-  std::uint64_t decode_due_ = 0;
+  std::uint64_t abort_line_ = 0;  ///< A crash since the last timings.
+  std::uint64_t decode_due_ = 0;  ///< A prompt's timing line that awaits its eval time.
   std::uint64_t request_line_ = 0;
   std::uint64_t server_start_ = 0;
   bool in_block_ = false;

@@ -74,7 +74,7 @@ class Cursor {
     return true;
   }
 
-  // Returns how many; 0 for so many that the number might not be exact.
+  // Returns how many digits it took, or 0 if they are too many for an exact number.
   std::ptrdiff_t take_digits(std::uint64_t& digits) {
     const char* start = at_;
     for (; at_ != end_ && is_digit(*at_); ++at_)

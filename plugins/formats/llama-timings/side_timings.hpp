@@ -1,3 +1,6 @@
+// Skips the library's timings that directly follow another tool's own figures. llama-batched-bench
+// and the speculative examples count generated tokens as prompt tokens there, and other tools print
+// these timings only in some builds.
 #pragma once
 
 #include <cstdint>
@@ -14,14 +17,11 @@ inline bool is_library_line(std::string_view text) {
          (contains(text, "_perf_") && contains(text, "print:"));
 }
 
-// The timings that directly follow another tool's own figures. llama-batched-bench and the
-// speculative examples book generation as prompt tokens there, and the others print them only in
-// some builds.
 class SideTimings {
  public:
   explicit SideTimings(Output out) : out_(out) {}
 
-  /// The line of such figures; 0 once their run has ended.
+  /// `line` has another tool's own figures. 0 says that its run has ended.
   void follow(std::uint64_t line) { last_line_ = line; }
 
   bool takes(const Line& line) {

@@ -38,7 +38,7 @@ class Slots {
   }
 
   void launch(double task, std::uint64_t line) {
-    // A log may show launches and never their ends.
+    // Bounds the memory for a log that shows launches and never their ends.
     constexpr std::size_t most = 4096;
     if (tasks_.size() == most) tasks_.erase(tasks_.begin());
     if (task >= 0) tasks_.emplace(task, line);

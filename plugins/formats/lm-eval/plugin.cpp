@@ -49,7 +49,7 @@ void add_settings(Model& model, const Source& arguments) {
   }
 }
 
-// A template or an instruction goes by the start of its digest.
+// A chat template or a system instruction is identified by the start of its SHA digest.
 void describe_prompting(const Result& result, Value report) {
   for (const std::string key : {"chat_template", "system_instruction"}) {
     const std::string_view digest = report[key + "_sha"].text().substr(0, 8);
@@ -70,7 +70,7 @@ std::string iso_date(double seconds) {
           std::strftime(text.data(), text.size(), "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&time, &parts))};
 }
 
-// model_args may hold API keys.
+// Takes only named keys, since model_args may hold API keys.
 template <typename Source>
 Model model_in(const Source& arguments) {
   Model model{
@@ -82,7 +82,7 @@ Model model_in(const Source& arguments) {
   return model;
 }
 
-// A report's sections by task, of which it may have thousands.
+// An index of a report's sections by task, since it may have thousands of tasks.
 class Tasks {
  public:
   explicit Tasks(Value report) {
@@ -105,7 +105,7 @@ class Tasks {
     return std::string(alias ? without_dash(alias.text()) : task);
   }
 
-  // The outermost one, since aliases such as "other" occur in several.
+  // The outermost group, since aliases such as "other" occur in several.
   std::string group_of(std::string_view task) const {
     constexpr int deepest = 8;
     std::string_view top = task;
@@ -182,7 +182,7 @@ class LmEval {
     if (!row["n-shot"].exists()) above_.shots = settings_["num_fewshot"];
     above_.measure = row["Metric"].text();
     if (above_.measure.empty() || is_not_run(row["Value"])) return true;
-    if (is_lighteval(row)) return true;
+    if (take_lighteval(row)) return true;
     const std::string_view arrow = row[""].text();
     const Result result = emit(above_, row["Value"], model_in(settings_), settings_["limit"],
                                arrow == "↑"   ? TOKGATE_BETTER_HIGHER
@@ -195,7 +195,7 @@ class LmEval {
   bool json(Value report) {
     if (!report["results"].is_object() || report["config_general"] ||
         !(report["versions"].is_object() || report["n-shot"].is_object()))
-      return sample(report);
+      return take_sample(report);
     const Value arguments = report.at("config.model_args");
     Model model = arguments.is_object() ? model_in(arguments)
                                         : model_in(Settings{std::string(arguments.text())});
@@ -241,8 +241,8 @@ class LmEval {
            row["Metric"].exists() && row["Value"].exists();
   }
 
-  // Its table has the header of lm-eval 0.3, so only the tasks tell.
-  bool is_lighteval(Value row) const {
+  // lighteval's table has the header of lm-eval 0.3, so only the task's name tells them apart.
+  bool take_lighteval(Value row) const {
     const std::string_view task = above_.task;
     const bool has_shots = contains(task, ":") && parse_plain(task.substr(task.rfind(':') + 1));
     if (!row["Task"].exists() || settings_.line != 0 || (!has_shots && task != "all")) return false;
@@ -255,11 +255,11 @@ class LmEval {
   }
 
   // A line of samples_TASK_DATE.jsonl. Each document comes once for each filter.
-  bool sample(Value entry) {
+  bool take_sample(Value entry) {
     if (!entry["doc_id"].exists() || !entry["resps"].is_array()) return false;
     const Value request = *entry["arguments"].begin();
     const Value prompt = *request.begin();
-    // Only generation has settings; a likelihood has a continuation there, and numbers for answers.
+    // Skips log-likelihood requests, which have no text. Only generation has an object of settings.
     if (!request["arg_1"].otherwise(request.at("1")).is_object()) return true;
     if (!samples_) {
       samples_ = out_.begin(entry.line(), TOKGATE_RESULT_SUPPLEMENT | TOKGATE_RESULT_UNNAMED);

@@ -10,10 +10,9 @@ namespace {
 
 using namespace tokgate::sdk;
 
-// Scheduled samples are the offered load, and ttft_latency and tpot_latency are limits.
+// ttft_latency and tpot_latency are limits. Scheduled samples are the offered load, and not read.
 constexpr std::array fields{field::dimension("scenario", "scenario"),
                             field::dimension("mode", "mode"),
-
                             field::dimension("target_latency (ns)", "latency_limit_ns"),
                             field::dimension("ttft_latency (ns)", "ttft_limit_ns"),
                             field::dimension("tpot_latency (ns)", "tpot_limit_ns"),
@@ -99,7 +98,7 @@ class Mlperf {
     const std::vector<std::string> unmet = std::exchange(unmet_, {});
     if (!block.is_open()) return;
     const Result result = summarise(out_, block.first_line(), block, fields);
-    // Only a server is driven at that rate. Elsewhere it sizes the run, and people tune it.
+    // target_qps is the load only in the Server scenario. Elsewhere people tune it to size the run.
     const bool is_server = block["scenario"].text == "Server";
     fill(out_, result, block,
          std::array{
@@ -114,7 +113,7 @@ class Mlperf {
       if (field.name == "request_rps" && figure && !(figure.number() >= 0))
         result.invalid("its sample rate is garbled or not a number");
     }
-    // An invalid run still prints every figure, below which a cut would hide the word.
+    // An invalid run still prints its figures, so they don't count without this line.
     if (!block["result is"]) {
       result.invalid("it is cut off before the line that says whether it is valid");
     } else if (block["result is"].text != "VALID") {

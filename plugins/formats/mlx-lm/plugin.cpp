@@ -31,8 +31,13 @@ class Mlx {
   Reply line(const Line& line) {
     // The text stands between two such lines.
     if (line.text == "==========") {
-      opening_ == 0 ? text_.open(line) : static_cast<void>(text_.add(line, false));
-      (opening_ == 0 ? opening_ : closing_) = line.number;
+      if (opening_ == 0) {
+        text_.open(line);
+        opening_ = line.number;
+      } else {
+        text_.add(line, false);
+        closing_ = line.number;
+      }
       return closing_ == 0 ? Reply::waiting : Reply::ignored;
     }
     if (generation(line) || benchmark(line)) return Reply::claimed;

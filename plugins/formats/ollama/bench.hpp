@@ -21,7 +21,7 @@ class Bench {
   explicit Bench(Output out) : out_(out), requests_(out, unprinted) {}
 
   bool line(const Line& line) {
-    // This comment holds the memory in use, so it is no title.
+    // Claimed so that it can't become a title: it holds the memory in use, which varies.
     if (line.text.starts_with("# Model: ") && contains(line.text, "| Params: ")) return true;
     const std::string_view rest = after(line.text, "BenchmarkModel/name=");
     if (rest.empty()) return failure(line);
@@ -90,7 +90,7 @@ class Bench {
     return true;
   }
 
-  // A prompt's rate waits for the reply's, which shows whether it can be believed.
+  // The prefill rate is held back until the decode rate shows whether it is plausible.
   void release_prefill(double decode) {
     const std::optional<Prefill> held = std::exchange(prefill_, std::nullopt);
     if (!held) return;

@@ -64,7 +64,7 @@ class Ollama {
     if (text.empty()) return claimed_if(bench_.line(line) || failure(line));
     if (!block_.is_open()) out_.generated_text(0);
     const std::string_view value = after(text, ":");
-    // Every figure has a unit, which shows that it is whole.
+    // Every figure ends in a unit, so one without it was cut off.
     const bool whole = label.ends_with("duration") ? value.ends_with('s') : contains(value, " ");
     if (!whole) out_.warn(line.number, "this figure is cut off or garbled, and was left out");
     garbled_ = garbled_ || !whole;

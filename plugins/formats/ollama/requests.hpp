@@ -22,7 +22,7 @@ struct Request {
   double inside_ms;  ///< In prefill and decode.
 };
 
-/// Some builds stop the prompt's clock before the GPU is done, and book the rest nowhere.
+/// Some builds stop the prompt's clock before the GPU is done, and count the rest in no phase.
 /// `outside_share` is the part of the time after loading that is in neither phase, if known.
 inline bool is_absurd(double prefill, double decode, double outside_share) {
   return decode > 0 && prefill > (outside_share > 0.5 ? 300 : 1000) * decode;

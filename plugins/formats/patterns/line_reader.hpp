@@ -21,7 +21,8 @@ class LineReader {
     const bool follows = line.number <= std::exchange(last_line_, line.number) + 1;
     if (!follows || line.text.empty() || line.text.starts_with('#')) summary_line_ = 0;
     const Line written{line.as_written, line.number, line.unterminated};
-    const bool claimed = read(line) || (!written.text.empty() && read(written)) || refuse(line);
+    const bool claimed =
+        read(line) || (!written.text.empty() && read(written)) || warn_unmatched(line);
     return claimed_if(claimed) | (summary_line_ == 0 ? Reply::ignored : Reply::waiting);
   }
 
@@ -43,7 +44,8 @@ class LineReader {
     return false;
   }
 
-  bool refuse(const Line& line) {
+  // Warns of a line that has the marker of a pattern with figures, but fits no pattern.
+  bool warn_unmatched(const Line& line) {
     const Pattern* missed = nullptr;
     for (const Pattern& pattern : definition_.patterns) {
       if (pattern.has_figures && !pattern.marker.empty() && contains(line.text, pattern.marker))
@@ -66,7 +68,7 @@ class LineReader {
   void take(const Pattern& pattern, const Line& line) {
     if (pattern.starts_run) {
       end_run();
-      barren_run_ = line.number;
+      empty_run_ = line.number;
     } else if (summary_line_ != 0) {
       out_.generated_text(summary_line_ + 1);
     }
@@ -101,9 +103,9 @@ class LineReader {
                    parts["prompt"], line.number});
   }
 
-  // The other runs of a log must not cover for one that died.
+  // A run that started and gave no figure is invalid, or the log's other runs would hide its crash.
   void end_run() {
-    if (barren_run_ != 0) result(barren_run_).invalid("it started, and gave no figure");
+    if (empty_run_ != 0) result(empty_run_).invalid("it started, and gave no figure");
     results_.clear();
     summarised_.clear();
   }
@@ -150,13 +152,14 @@ class LineReader {
     const double value =
         role.whole ? out_.count(number, line.number) : out_.number(number, line.number);
     if (std::isnan(value)) require_legible(result(line.number), {number, line.number});
-    // A YAML file can't say which counts belong to a rate, so any rate that is printed is due.
+    // A YAML file can't tie a rate to a count of tokens, so any rate that is nan is invalid.
     if (&role == &metric && role.name.ends_with("_tps") && lowercase(number).ends_with("nan"))
       result(line.number).invalid("its rate at line " + std::to_string(line.number) + " is nan");
     return scale->second * value;
   }
 
-  // Many a whole file lacks its last line end, so only the figure above can tell.
+  // Many complete files lack the last line end, so a last figure counts as cut off only if it has
+  // fewer digits than the previous one of its group, or is an integer with none before it.
   bool is_cut(const Role& role, std::string_view text, const Line& line) {
     const std::string_view rest =
         line.text.substr(static_cast<std::size_t>(text.data() - line.text.data()) + text.size());
@@ -169,7 +172,7 @@ class LineReader {
 
   // Lines under one title with the same settings are the samples of one result.
   Result result(std::uint64_t line) {
-    barren_run_ = 0;
+    empty_run_ = 0;
     if (const std::uint64_t section = out_.section(line);
         std::exchange(section_, section) != section)
       results_.clear();
@@ -196,7 +199,7 @@ class LineReader {
   /// The last line that fitted, while nothing has broken the text since a run started. What stands
   /// between two such lines is the tool's, and no title.
   std::uint64_t summary_line_ = 0;
-  std::uint64_t barren_run_ = 0;  ///< The start of a run that has no result yet.
+  std::uint64_t empty_run_ = 0;  ///< The start of a run that has no result yet.
 };
 
 }  // namespace patterns

@@ -14,7 +14,7 @@ namespace patterns {
 
 struct Condition {
   std::string source;
-  std::shared_ptr<const RE2> pattern;  ///< Null: it holds anything but nothing, 0 or false.
+  std::shared_ptr<const RE2> pattern;  ///< Null: any value but an empty one, 0 or false.
 };
 
 struct Named {

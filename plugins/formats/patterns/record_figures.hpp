@@ -38,7 +38,7 @@ class RecordFigures {
   }
 
   std::vector<Measured> all;
-  std::string damage;  ///< Why the run can't be believed.
+  std::string damage;  ///< Why the run is invalid, if it is.
 
  private:
   static bool tells_of_failure(std::string_view text) {

@@ -14,7 +14,7 @@ class RecordReader {
   RecordReader(Output out, const std::vector<Mapping>& mappings)
       : out_(out), mappings_(mappings), results_(out) {}
 
-  // One record that fits shows whose document it is, so that a failed run in it isn't passed over.
+  // One record that fits claims the whole document, so failed runs that lack its keys are read too.
   bool json(Value document) {
     std::set<const tokgate_value*> taken;
     bool is_own = false;

@@ -149,14 +149,14 @@ class OneBatch {
     return result;
   }
 
-  // The latency has five decimals. Where that leaves a choice, the roundest length is the
-  // likeliest.
+  // Rate times latency gives the length, within the rounding of the latency to five decimals. The
+  // roundest length in that range is the likeliest.
   static double input_length(const Batch& batch) {
     const double length = batch.prefill.rate * batch.prefill.seconds / batch.size;
-    const double doubt = batch.prefill.rate * 0.5e-5 / batch.size;
+    const double tolerance = batch.prefill.rate * 0.5e-5 / batch.size;
     for (const double step : {1024.0, 1000.0, 128.0, 100.0, 16.0, 10.0}) {
       const double nearest = std::round(length / step) * step;
-      if (std::abs(nearest - length) <= doubt) return nearest;
+      if (std::abs(nearest - length) <= tolerance) return nearest;
     }
     return std::round(length);
   }

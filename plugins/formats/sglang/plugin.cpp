@@ -10,7 +10,7 @@ using namespace sglang;
 
 constexpr std::array namespace_fields{field::model("model")};
 
-// server_info holds an API key too. Behind a router it has a list for each role.
+// Behind a router, server_info has a list of workers for each role.
 constexpr std::array record_fields{
     field::model("server_info.decode.0.model_path"), field::model("server_info.model_path"),
     field::environment("server_info.decode.0.version", "build"),
@@ -93,7 +93,7 @@ class Sglang {
   }
 
  private:
-  // The console has always printed these, and the JSONL only came to.
+  // Older JSONL records lack these rates, which the console has always printed.
   static void derive_rates(const Result& result, Value record) {
     const double seconds = record["duration"].number();
     const double input = record["total_input_tokens"].number();

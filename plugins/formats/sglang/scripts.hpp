@@ -34,7 +34,7 @@ class Scripts {
                          "last generation throughput", "acc_length", "cache hit rate"});
     if (begins || !follows) finish();
     if (!begins && !block_.is_open()) return Reply::ignored;
-    // A unit shows that a figure is whole.
+    // At the end of the input, only a unit shows that the figure isn't cut off.
     if (!line.unterminated || text.ends_with('s')) block_.set(label, figure, line.number);
     return Reply::continuing;
   }
@@ -93,7 +93,7 @@ class Scripts {
                                              field::figure("output_throughput", "output_tps"),
                                              field::figure("total_throughput", "total_tps")};
 
-  // Its time to the first token has only two decimals, and the prefill rate says the same.
+  // TTFT isn't read: it has only two decimals, and the prefill rate measures the same.
   template <typename Source>
   void put_batch(const Source& source, std::uint64_t line, Cell prefill) const {
     const Result result = summarise(out_, line, source, batch_fields);

@@ -44,7 +44,7 @@ inline constexpr std::array server_settings{"tp_size",
                                             "speculative_eagle_topk",
                                             "speculative_num_draft_tokens"};
 
-/// Another value of one of these is another model.
+/// These change the weights, so they are dimensions but no engine settings.
 inline constexpr std::array weight_settings{"dtype", "quantization", "torchao_config", "revision"};
 
 inline void describe_worker(const Result& result, Value info, const std::string& role) {

@@ -102,7 +102,7 @@ class TabbyApi {
     first_line_ = 0;
   }
 
-  // The rate is the uncached tokens over the time as printed.
+  // If the reply doesn't count them, the prefill rate times its time gives the uncached tokens.
   static double cached_tokens(Value usage, double prefill) {
     const Value told = usage.at("prompt_tokens_details.cached_tokens");
     if (told) return told.number();
@@ -185,7 +185,7 @@ class TabbyApi {
     return true;
   }
 
-  // Errors of loading a model have the same words.
+  // Errors in loading a model have the same prefix, so the message must be about a request.
   bool failure(const Line& line) {
     const std::string_view message = after(line.text, "Sent to request:");
     if (!contains_any(message, {"ompletion", "length", "aborted", "generation"})) return false;
@@ -193,7 +193,7 @@ class TabbyApi {
     return true;
   }
 
-  // A person's own sum below a group: no sample, but a check on what was pasted.
+  // An average that a person typed below some requests. It is only checked against them.
   bool typed_average(const Line& line) {
     const auto typed =
         scan_any<1>(line.text, {"{} tokens/s average", "{} token/s average", "{} T/s average"});
@@ -217,7 +217,7 @@ class TabbyApi {
     return true;
   }
 
-  // Other programs speak of generated tokens too.
+  // Other programs print "tokens generated" too, so a line that may not be TabbyAPI's only warns.
   void damage(std::uint64_t line, bool is_own) {
     if (!is_own && !requests_.holds(line, model_)) return out_.warn(line, damaged_line);
     requests_.damage(line, model_, damaged_line);

@@ -73,8 +73,9 @@ constexpr std::array exported{
     field::figure("decoding_stats.acceptance_length_percentiles.average", "accept_length"),
     field::figure("decoding_stats.draft_acceptance_rate_percentiles.average", "draft_acceptance")};
 
-// The report has the mean concurrency, which lies a little below the limit, and not the limit. Just
-// above a power of two a mean could fall on either side in the next run, so there it names nothing.
+// The report has the mean concurrency, which lies a little below the limit, but not the limit. So
+// the case is named by the next power of two. A mean just above one gets no such name, since it
+// could fall below it in the next run.
 void name_concurrency(const Result& result, double mean) {
   const double bound = std::exp2(std::ceil(std::log2(std::fmax(mean / 1.02, 1))));
   if (bound <= 2 || mean > 0.55 * bound) result.dimension("concurrency_up_to", spell(bound));

@@ -46,7 +46,7 @@ inline bool has_word(std::string_view key, std::initializer_list<std::string_vie
   return std::find_first_of(parts.begin(), parts.end(), words.begin(), words.end()) != parts.end();
 }
 
-// The tables of fields read these.
+// vLLM's own settings, which are read elsewhere and are no metadata.
 inline bool is_own(std::string_view key) {
   return is_among(lowercase(key),
                   {"date", "model_id", "tokenizer_id", "backend", "endpoint_type", "label",

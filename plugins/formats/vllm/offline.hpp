@@ -142,7 +142,7 @@ class Offline {
 
   bool awaits_throughput() const { return block_["total time"] && !block_["requests/s"]; }
 
-  // The last line is a bare count. Without a line end, only the rates show that it is whole.
+  // The last line is a bare count. If it has no line end, the rates show whether digits are lost.
   bool fits_rates(std::string_view label, std::string_view count) const {
     const double output = block_["output tokens/s"].number();
     const double expected = block_["total num prompt tokens"].number() * output /

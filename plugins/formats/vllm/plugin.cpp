@@ -29,8 +29,8 @@ std::string iso_date(std::string_view stamp) {
   return date.insert(13, ":").insert(11, ":").insert(6, "-").insert(4, "-");
 }
 
-// Prompts to embed may go in batches, whose size isn't saved. So any count of successes that whole
-// batches would give shows no failure.
+// Prompts to embed may be sent in batches, whose size isn't always saved. If some batch size
+// explains the count of successes, the number sent is unknown.
 double requests_sent(const Output& out, Value record) {
   if (const std::size_t listed = out.size(record["errors"])) return static_cast<double>(listed);
   const double prompts = record["num_prompts"].number();

@@ -69,6 +69,7 @@ void derive(const Results& results) {
     if (const std::optional<double> depth = parse_plain(results.dimension(i, "depth")))
       depths.emplace_back(i, *depth);
   }
+  // With a single depth there is no sweep, and grouping the results would be wasted.
   if (std::all_of(depths.begin(), depths.end(),
                   [&](const auto& row) { return row.second == depths.front().second; }))
     return;

@@ -75,25 +75,25 @@ class Expression {
     }
   }
 
-  Term before(std::string_view closer) {
+  Term closed_by(std::string_view closer) {
     Term inner = binary(0);
     if (!take(closer)) refuse("'" + std::string(closer) + "'");
     return inner;
   }
 
   Term call(const std::string& name) {
-    if (name == "abs") return [a = before(")")] { return std::abs(a()); };
-    if (name == "log") return [a = before(")")] { return std::log(a()); };
+    if (name == "abs") return [a = closed_by(")")] { return std::abs(a()); };
+    if (name == "log") return [a = closed_by(")")] { return std::log(a()); };
     if (name != "min" && name != "max")
       throw std::invalid_argument("there is no function '" + name + "'");
-    Term first = before(",");
-    return [is_min = name == "min", a = std::move(first), b = before(")")] {
+    Term first = closed_by(",");
+    return [is_min = name == "min", a = std::move(first), b = closed_by(")")] {
       return is_min ? std::min(a(), b()) : std::max(a(), b());
     };
   }
 
   Term operand() {
-    if (take("(")) return before(")");
+    if (take("(")) return closed_by(")");
     if (take("-")) return [a = binary(power - 1)] { return -a(); };
     std::string word;
     const auto goes_on = [&](char c) {

@@ -38,7 +38,8 @@ Figures input_of(const Results& results, std::size_t i, const std::string& name,
   return {.value = found == fallbacks.end() ? not_measured : found->second};
 }
 
-// The deviation of one input carries over, to first order. Of two, their correlation is unknown.
+// Propagates one input's deviation by a finite difference. With two noisy inputs the result has
+// none, since their correlation is unknown.
 Figures evaluate(Expression& expression, const std::map<std::string, Figures>& inputs) {
   for (auto& [name, value] : expression.inputs) {
     value = inputs.at(name).value;

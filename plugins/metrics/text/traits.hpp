@@ -39,7 +39,7 @@ class Tail {
   std::size_t size() const { return size_; }
   std::string_view text() const { return text_; }
 
-  /// The share of its 4-grams that are distinct. It follows the ratio of compression.
+  /// The share of its 4-grams that are distinct. A cheap stand-in for the compression ratio.
   double novelty() const {
     if (size_ < 4) return 1;
     // A set of 15-bit hashes, in which one 4-gram in 250 collides.
@@ -65,7 +65,8 @@ class Tail {
     return (last == U'!' || last == U'G' || is_control) && repeats(1, 16);
   }
 
-  /// The unit of up to four characters that its end repeats, whichever of them comes last; or 0.
+  /// A hash of the unit of up to four characters that its end repeats, or 0. Every rotation of the
+  /// unit has the same hash.
   std::uint64_t stuck_unit() const {
     for (std::size_t period = 1; period <= 4; ++period) {
       if (!repeats(period, 32)) continue;
