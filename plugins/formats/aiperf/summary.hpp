@@ -12,7 +12,8 @@ namespace aiperf {
 
 using namespace tokgate::sdk;
 
-// By JSON key, which a CSV row's name comes to as well. total_output_tokens leaves out reasoning.
+// By JSON key; a table's row names are converted to the same. total_output_tokens isn't read,
+// since it leaves out reasoning tokens.
 inline constexpr std::array figure_fields{
     field::latency("request_latency", "e2e_ms"),
     field::latency("time_to_first_token", "ttft_ms"),
@@ -34,6 +35,7 @@ inline double milliseconds_per(std::string_view unit) {
   return unit == "ms" ? 1 : unit == "us" ? 1e-3 : unit == "ns" ? 1e-6 : not_measured;
 }
 
+/// A source for fill() that matches column names in any case.
 struct AnyCase {
   Value row;
 };
@@ -86,7 +88,7 @@ class Summary {
   double output_length() const { return std::fmax(output_length_, output_tokens_ / succeeded_); }
 
   /// `sent` is how many requests were configured, if that is known.
-  void finish(double sent = not_measured, double listed_errors = not_measured) const {
+  void finish(double sent, double listed_errors) const {
     result_.dimension("streaming",
                       seen_.contains("time_to_first_token") || seen_.contains("ttft") ? "1" : "0");
     // AIPerf leaves out a count that is zero. GenAI-Perf, which has no duration, counts no errors.

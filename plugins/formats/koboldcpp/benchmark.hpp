@@ -4,7 +4,7 @@
 #include <array>
 #include <string>
 
-#include "tokgate/block.hpp"
+#include "tokgate/engines/common.hpp"
 #include "tokgate/settings.hpp"
 
 namespace koboldcpp {
@@ -20,14 +20,17 @@ inline constexpr std::array benchmark_fields{field::model("model"),
                                              field::figure("processingspeed", "prefill_tps"),
                                              field::figure("generationspeed", "decode_tps")};
 
-// Some versions print every option as Flags, passwords and paths too.
+// clang-format off
+inline constexpr std::array flag_settings{
+    "noavx2", "threads", "blasthreads", "highpriority", "noblas", "blasbatchsize", "batchsize",
+    "flashattention", "noflashattention", "kvcache", "quantkv", "cublas_args", "cuda_args", "usecuda",
+    "usevulkan", "usecpu", "tensor_split", "moecpu", "lowvram", "overridetensors"};
+// clang-format on
+
+// Takes only the known settings: some versions print every option, passwords and paths too.
 inline void describe_by_flags(const Result& result, std::string_view flags) {
   const std::string text = lowercase(flags);
-  for (const char* key :
-       {"noavx2",        "threads",   "blasthreads",    "highpriority", "noblas",
-        "blasbatchsize", "batchsize", "flashattention", "kvcache",      "quantkv",
-        "cublas_args",   "cuda_args", "usecuda",        "tensor_split", "noflashattention",
-        "moecpu",        "usevulkan", "usecpu",         "lowvram",      "overridetensors"}) {
+  for (const char* key : flag_settings) {
     std::string value(setting_in(text, key));
     std::erase_if(value, [](char c) { return c == '\'' || c == ','; });
     result.dimension(key, setting_text(value));
@@ -52,8 +55,7 @@ inline Result benchmark_result(const Output& out, const Block& printed, std::str
   if (std::string date(printed["timestamp"].text);
       date.size() > 10 && date[4] == '-' && date[10] == ' ')
     result.environment("date", date.replace(10, 1, "T"));
-  for (const char* metric : {"*_tokens*", "success_ratio", "requests_failed", "overhead_ratio"})
-    result.unprinted(metric);
+  mark_unprinted(result, {"*_tokens*", "success_ratio", "requests_failed", "overhead_ratio"});
   return result;
 }
 

@@ -37,15 +37,12 @@ class Kobold {
                                            "output_tokens", "requests_failed", "success_ratio",
                                            "overhead_ratio"};
   // clang-format off
-  static constexpr std::array engine_settings{
-      "ngl", "fa", "n_batch", "n_ubatch", "noavx2", "threads", "blasthreads", "highpriority", "noblas",
-      "blasbatchsize", "batchsize", "flashattention", "noflashattention", "kvcache", "quantkv",
-      "cublas_args", "cuda_args", "usecuda", "usevulkan", "usecpu", "tensor_split", "moecpu",
-      "lowvram", "overridetensors",
+  static constexpr auto engine_settings = concat(flag_settings, std::array{
+      "ngl", "fa", "n_batch", "n_ubatch",
       "--gpulayers", "--noavx2", "--threads", "--blasthreads", "--highpriority", "--noblas",
       "--blasbatchsize", "--batchsize", "--flashattention", "--noflashattention", "--quantkv",
       "--usecublas", "--usecuda", "--usevulkan", "--usecpu", "--tensor_split", "--moecpu", "--lowvram",
-      "--overridetensors", "--usemmap", "--nommap", "--usemlock", "GGML_*"};
+      "--overridetensors", "--usemmap", "--nommap", "--usemlock", "GGML_*"});
   // clang-format on
 
   explicit Kobold(Output out) : out_(out), log_(out), requests_(out), block_(out) {}
@@ -59,36 +56,6 @@ class Kobold {
       return reply | Reply::waiting;
     }
     return text_.is_open() && text_.add(line) ? reply | Reply::waiting : reply;
-  }
-
-  Reply own_line(const Line& line) {
-    const std::string_view text = line.text;
-    if (contains(text, "Benchmark Completed") || (!block_.is_open() && begins_summary(text))) {
-      begin_summary(line);
-      return Reply::continuing;
-    }
-    if (block_.is_open() && !is_request(text) && !text.starts_with("Output:")) {
-      if (const Reply reply = block_.take(line); reply != Reply::ignored) return reply;
-    }
-    const bool ends_summary = end_summary();
-    const bool shows_progress = progress(line);
-    if (is_request(text)) {
-      request(line);
-    } else if (request_line_ != 0 && has_progress_ &&
-               (contains(text, "Failed to predict") || LlamaLog::is_abort(text))) {
-      end_request();
-      requests_.result(line.number, log_.model());
-      requests_.fail(line.number, "this request failed");
-    } else if (LlamaLog::is_abort(text) && is_in_reply(line)) {
-      out_.generated_text(line.number);
-      return Reply::ignored;
-    } else if (text.starts_with("Output:")) {
-      replied_ = held_.has_value();
-      return claimed_if(replied_ || ends_summary);
-    } else if (!shows_progress) {
-      return claimed_if(start_up(line) || text.starts_with("Running benchmark"));
-    }
-    return Reply::claimed;
   }
 
   static bool header(Value columns) {
@@ -113,7 +80,7 @@ class Kobold {
 
   void finish() {
     end_summary();
-    release();
+    emit_request();
   }
 
  private:
@@ -123,6 +90,35 @@ class Kobold {
     std::uint64_t line;
   };
 
+  Reply own_line(const Line& line) {
+    const std::string_view text = line.text;
+    if (contains(text, "Benchmark Completed") || (!block_.is_open() && begins_summary(text))) {
+      begin_summary(line);
+      return Reply::continuing;
+    }
+    if (block_.is_open() && !is_request(text) && !text.starts_with("Output:")) {
+      if (const Reply reply = block_.take(line); reply != Reply::ignored) return reply;
+    }
+    const bool ends_summary = end_summary();
+    const bool shows_progress = progress(line);
+    if (is_request(text)) {
+      request(line);
+    } else if (request_line_ != 0 && has_progress_ &&
+               (contains(text, "Failed to predict") || LlamaLog::is_abort(text))) {
+      end_request();
+      fail_request(requests_, line.number, log_.model());
+    } else if (LlamaLog::is_abort(text) && is_in_reply(line)) {
+      out_.generated_text(line.number);
+      return Reply::ignored;
+    } else if (text.starts_with("Output:")) {
+      replied_ = held_.has_value();
+      return claimed_if(replied_ || ends_summary);
+    } else if (!shows_progress) {
+      return claimed_if(start_up(line) || text.starts_with("Running benchmark"));
+    }
+    return Reply::claimed;
+  }
+
   // Nothing marks the end of the model's text, but another run's start does.
   bool is_in_reply(const Line& line) const {
     return replied_ && held_ && out_.previous_result() <= held_->line &&
@@ -130,7 +126,7 @@ class Kobold {
   }
 
   bool start_up(const Line& line) {
-    if (held_ && LlamaLog(out_).read(line)) release();
+    if (held_ && LlamaLog(out_).read(line)) emit_request();
     return log_.read(line);
   }
 
@@ -154,7 +150,7 @@ class Kobold {
   // The model's text follows the request line, and nothing marks its end.
   void begin_request(const Line& line) {
     if (request_line_ != 0) return;
-    release();
+    emit_request();
     if (std::exchange(replied_, false)) out_.generated_text(0);
     if (log_.is_fresh()) {
       out_.generated_text(log_.start_line());
@@ -180,7 +176,7 @@ class Kobold {
     }
   }
 
-  void release() {
+  void emit_request() {
     if (!held_) return;
     const Held held = *std::exchange(held_, std::nullopt);
     if (!requests_.holds(held.line, log_.model())) log_.forget_foreign();
@@ -198,17 +194,16 @@ class Kobold {
     requests_.reply(held.line, log_.model(), reply.tokens, reply.rate);
     require_rate(result, reply.tokens, reply.rate, held.line);
     // Earlier versions print no counts, and no time outside the two phases.
-    if (std::isnan(prompt.tokens)) {
-      result.unprinted("input_tokens");
-      result.unprinted("prompt_tokens_per_request");
-    }
+    if (std::isnan(prompt.tokens))
+      mark_unprinted(result, {"input_tokens", "prompt_tokens_per_request"});
     if (std::isnan(reply.tokens)) result.unprinted("output_tokens");
     if (std::isnan(held.request.init_seconds)) result.unprinted("overhead_ratio");
     requests_.count_overhead(held.line, log_.model(), held.request.init_seconds,
                              prompt.seconds + reply.seconds);
   }
 
-  // It repeats the request above it, but takes for granted that all tokens were generated.
+  // A summary replaces the request line above it. It assumes that all tokens were generated, so
+  // that line's count is kept to check it.
   void begin_summary(const Line& line) {
     end_summary();
     generated_ = not_measured;

@@ -24,7 +24,7 @@ class Replies {
   }
 
   void finish() {
-    // A stream with timings in its chunks is among the open ones.
+    // end_open() counts a broken stream whose chunks have timings, so it must not count twice.
     const bool counted =
         std::any_of(open_.begin(), open_.end(), [](const Request& open) { return open.is_chunk; });
     end_open();
@@ -36,7 +36,6 @@ class Replies {
   // Builds before September 2025 don't say what was cached.
   static constexpr std::array unprinted{"load_ms",        "vram_mib",     "overhead_ratio",
                                         "cache_hit_rate", "decode_tps.*", "decode_retention"};
-  static constexpr const char* broken_stream = "this stream breaks off before its last chunk";
 
   /// What the objects around the timings say.
   struct Reply {
@@ -68,20 +67,8 @@ class Replies {
     std::string prompt;
   };
 
-  // Every object of any JSON comes by here, and few have one of the keys below.
-  static bool may_matter(Value object) {
-    for (const Value member : object) {
-      const std::string_view key = member.key();
-      if (key == "model" || key == "choices" || key == "system_fingerprint" ||
-          key == "prompt_progress" || key == "stop" || key == "predicted_ms" || key == "code" ||
-          key == "timings" || key == "prompt")
-        return true;
-    }
-    return false;
-  }
-
   bool search(Value value, Reply reply) {
-    if (!value.is_object() || !may_matter(value)) return search_inside(value, reply);
+    if (!value.is_object()) return search_inside(value, reply);
     if (value["model"].is_string()) reply.model = value["model"].text();
     if (value["id"] && value["choices"]) reply.id = value["id"].text();
     if (value["system_fingerprint"]) reply.fingerprint = value["system_fingerprint"].text();
@@ -143,7 +130,7 @@ class Replies {
                     std::string(reply.prompt)};
     if (out_.section(request.line) != section_) end_open();
     section_ = out_.section(request.line);
-    // The chunks of a native stream name no model, so theirs waits for the last one.
+    // The chunks of a native stream name no model, so the result begins only at the last one.
     if (!reply.is_chunk) describe(requests_.result(request.line, request.model), reply.fingerprint);
     const auto earlier = std::find_if(open_.rbegin(), open_.rend(), [&](const Request& open) {
       return continues(open, request);

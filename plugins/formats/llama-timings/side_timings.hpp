@@ -1,8 +1,11 @@
+// Skips the library's timings that directly follow another tool's own figures. llama-batched-bench
+// and the speculative examples count generated tokens as prompt tokens there, and other tools print
+// these timings only in some builds.
 #pragma once
 
 #include <cstdint>
 
-#include "tokgate/format.hpp"
+#include "tokgate/engines/common.hpp"
 
 namespace llama_timings {
 
@@ -14,22 +17,19 @@ inline bool is_library_line(std::string_view text) {
          (contains(text, "_perf_") && contains(text, "print:"));
 }
 
-// The timings that directly follow another tool's own figures. llama-batched-bench and the
-// speculative examples book generation as prompt tokens there, and the others print them only in
-// some builds.
 class SideTimings {
  public:
   explicit SideTimings(Output out) : out_(out) {}
 
-  /// The line of such figures; 0 once their run has ended.
+  /// `line` has another tool's own figures. 0 says that its run has ended.
   void follow(std::uint64_t line) { last_line_ = line; }
 
   bool takes(const Line& line) {
     constexpr std::uint64_t widest_gap = 8;
     if (last_line_ == 0 || line.number > last_line_ + widest_gap) return false;
     const bool belongs = is_library_line(line.text) || line.text.ends_with("draft:") ||
-                         line.text.ends_with("target:") || contains(line.text, "n_draft") ||
-                         contains(line.text, "n_predict =") || contains(line.text, "n_accept");
+                         line.text.ends_with("target:") ||
+                         contains_any(line.text, {"n_draft", "n_predict =", "n_accept"});
     if (!belongs || out_.section(line.number) != out_.section(last_line_)) return false;
     last_line_ = line.number;
     out_.note(line.number, "the tool's own figures stand above, and these timings don't count");

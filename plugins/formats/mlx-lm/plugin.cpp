@@ -1,8 +1,8 @@
 // mlx-lm: the statistics under a generated text, and the trials of mlx_lm.benchmark.
 #include <optional>
 
+#include "tokgate/engines/common.hpp"
 #include "tokgate/engines/console_text.hpp"
-#include "tokgate/requests.hpp"
 #include "tokgate/settings.hpp"
 
 namespace {
@@ -31,8 +31,13 @@ class Mlx {
   Reply line(const Line& line) {
     // The text stands between two such lines.
     if (line.text == "==========") {
-      opening_ == 0 ? text_.open(line) : static_cast<void>(text_.add(line, false));
-      (opening_ == 0 ? opening_ : closing_) = line.number;
+      if (opening_ == 0) {
+        text_.open(line);
+        opening_ = line.number;
+      } else {
+        text_.add(line, false);
+        closing_ = line.number;
+      }
       return closing_ == 0 ? Reply::waiting : Reply::ignored;
     }
     if (generation(line) || benchmark(line)) return Reply::claimed;
@@ -130,8 +135,7 @@ class Mlx {
                                        field::dimension("batch_size", "batch")};
     const Result begun = summarise(out_, line.number, shape_, fields);
     begun.dimension("model", model(line));
-    for (const char* metric : {"*_tokens*", "success_ratio", "requests_failed"})
-      begun.unprinted(metric);
+    mark_unprinted(begun, {"*_tokens*", "success_ratio", "requests_failed"});
     return begun;
   }
 

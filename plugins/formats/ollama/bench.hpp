@@ -8,8 +8,7 @@
 #include <utility>
 
 #include "requests.hpp"
-#include "tokgate/fields.hpp"
-#include "tokgate/format.hpp"
+#include "tokgate/engines/common.hpp"
 
 namespace ollama {
 
@@ -22,14 +21,13 @@ class Bench {
   explicit Bench(Output out) : out_(out), requests_(out, unprinted) {}
 
   bool line(const Line& line) {
-    // This comment holds the memory in use, so it is no title.
+    // Claimed so that it can't become a title: it holds the memory in use, which varies.
     if (line.text.starts_with("# Model: ") && contains(line.text, "| Params: ")) return true;
     const std::string_view rest = after(line.text, "BenchmarkModel/name=");
     if (rest.empty()) return failure(line);
     const std::string_view name = before(rest, " ");
     const auto rate = scan<3>(after(rest, " "), "{} {} ns/token {} token/sec");
-    auto time = scan<1>(rest, "{} ns/op");
-    if (!time) time = scan<1>(rest, "{} ns/request");
+    const auto time = scan_any<1>(rest, {"{} ns/op", "{} ns/request"});
     if (!rate && !time) {
       requests_.damage(line.number, before(name, "/step="),
                        "this benchmark line is cut off or garbled, and was left out");
@@ -88,12 +86,11 @@ class Bench {
     if (!what.starts_with("Couldn't ") && !what.ends_with("timed out with") &&
         what != "No metrics received for")
       return false;
-    requests_.result(line.number, before(after(line.text, " model '"), "'"));
-    requests_.fail(line.number, "this request failed");
+    fail_request(requests_, line.number, before(after(line.text, " model '"), "'"));
     return true;
   }
 
-  // A prompt's rate waits for the reply's, which shows whether it can be believed.
+  // The prefill rate is held back until the decode rate shows whether it is plausible.
   void release_prefill(double decode) {
     const std::optional<Prefill> held = std::exchange(prefill_, std::nullopt);
     if (!held) return;

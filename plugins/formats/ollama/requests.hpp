@@ -18,11 +18,11 @@ struct Request {
   double prefill;
   double tokens;
   double decode;
-  double total_ms = not_measured;
-  double inside_ms = not_measured;  ///< In prefill and decode.
+  double total_ms;
+  double inside_ms;  ///< In prefill and decode.
 };
 
-/// Some builds stop the prompt's clock before the GPU is done, and book the rest nowhere.
+/// Some builds stop the prompt's clock before the GPU is done, and count the rest in no phase.
 /// `outside_share` is the part of the time after loading that is in neither phase, if known.
 inline bool is_absurd(double prefill, double decode, double outside_share) {
   return decode > 0 && prefill > (outside_share > 0.5 ? 300 : 1000) * decode;

@@ -10,7 +10,7 @@ using namespace sglang;
 
 constexpr std::array namespace_fields{field::model("model")};
 
-// server_info holds an API key too. Behind a router it has a list for each role.
+// Behind a router, server_info has a list of workers for each role.
 constexpr std::array record_fields{
     field::model("server_info.decode.0.model_path"), field::model("server_info.model_path"),
     field::environment("server_info.decode.0.version", "build"),
@@ -39,11 +39,8 @@ class Sglang {
                         "--attention-backend", "--mem-fraction-static", "SGLANG_*"});
   static constexpr auto words = concat(words_of(TOKGATE_WORD_INCIDENTAL_FLAG, {"--output?details"}),
                                        words_of(TOKGATE_WORD_SWITCH, {"--disable?tqdm"}));
-  static constexpr std::array metric_names{
-      "output_tps",       "input_tps",    "total_tps",     "request_rps",        "ttft_ms.*",
-      "tpot_ms.*",        "itl_ms.*",     "e2e_ms.*",      "duration_s",         "requests_ok",
-      "requests_failed",  "input_tokens", "output_tokens", "retokenized_tokens", "accept_length",
-      "draft_acceptance", "prefill_tps",  "decode_tps",    "mixed_tps",          "accuracy"};
+  static constexpr auto metric_names = concat(
+      serving::metric_names, std::array{"prefill_tps", "decode_tps", "mixed_tps", "accuracy"});
 
   static constexpr bool reads_long_arrays = true;
 
@@ -78,10 +75,8 @@ class Sglang {
       result.answers_flag("--output-details");
     }
     // The records of 2024 have only a few of the console's latencies.
-    if (!record["request_throughput"].exists()) {
-      for (const char* metric : {"ttft_ms.mean", "itl_ms.mean", "tpot_ms.*", "*_ms.p9*"})
-        result.unprinted(metric);
-    }
+    if (!record["request_throughput"].exists())
+      mark_unprinted(result, {"ttft_ms.mean", "itl_ms.mean", "tpot_ms.*", "*_ms.p9*"});
     const bool is_early = record["total_output_retokenized"].exists();
     serving::check_rates(
         result, {record[is_early ? "total_output" : "total_output_tokens"].number(),
@@ -98,7 +93,7 @@ class Sglang {
   }
 
  private:
-  // The console has always printed these, and the JSONL only came to.
+  // Older JSONL records lack these rates, which the console has always printed.
   static void derive_rates(const Result& result, Value record) {
     const double seconds = record["duration"].number();
     const double input = record["total_input_tokens"].number();

@@ -4,19 +4,17 @@
 #include <utility>
 
 #include "summary_line.hpp"
+#include "tokgate/engines/common.hpp"
 #include "tokgate/engines/replies.hpp"
-#include "tokgate/fields.hpp"
-#include "tokgate/format.hpp"
-#include "tokgate/requests.hpp"
 
 namespace {
 
-using namespace tokgate::sdk;
+using namespace tabbyapi;
 
 class TabbyApi {
  public:
   static constexpr auto markers =
-      concat(tabbyapi::SummaryLine::markers,
+      concat(SummaryLine::markers,
              std::array{"tokens generated", "Metrics (ID", "Metrics:", "/s average", "T/s, Context",
                         "Prompt", "Response", "Sent to request:", "Loading model:"});
   static constexpr std::array metric_names{"prefill_tps",   "decode_tps",       "input_tokens",
@@ -104,7 +102,7 @@ class TabbyApi {
     first_line_ = 0;
   }
 
-  // The rate is the uncached tokens over the time as printed.
+  // If the reply doesn't count them, the prefill rate times its time gives the uncached tokens.
   static double cached_tokens(Value usage, double prefill) {
     const Value told = usage.at("prompt_tokens_details.cached_tokens");
     if (told) return told.number();
@@ -113,21 +111,10 @@ class TabbyApi {
 
   // A request that was cut off must not swallow the title below it, or borrow another's figures.
   static bool continues(std::string_view text) {
-    for (std::string_view word : split(text, " ")) {
-      while (!word.empty() && !is_alnum(word.front())) word.remove_prefix(1);
-      const std::size_t length = figure_length(word);
-      if (length > 1 && is_letter(word[0]) && !is_word_of_request(word.substr(0, length))) {
-        return false;
-      }
-    }
-    return !text.empty();
-  }
-
-  static bool is_word_of_request(std::string_view word) {
     constexpr std::string_view words =
         " tokens generated in seconds Queue Process cached and new at Generate Context context "
         "Draft accepted Indeterminate Not accurate truncated ";
-    return contains(words, " " + std::string(word) + " ");
+    return !text.empty() && has_only_words(text, words);
   }
 
   bool awaits_count() const { return first_line_ != 0 && !contains(request_, "generated"); }
@@ -164,8 +151,7 @@ class TabbyApi {
       requests_.damage(line, model_,
                        "the prompt's part of this request line is garbled, and was left out");
     }
-    auto context = scan<1>(request_, "Context: {} tokens");
-    if (!context) context = scan<1>(request_, "context {} tokens");
+    const auto context = scan_any<1>(request_, {"Context: {} tokens", "context {} tokens"});
     if (contains(request_, "Not accurate")) {
       out_.warn(line,
                 "this prompt overflowed the context and was truncated, so its length is unknown");
@@ -199,22 +185,18 @@ class TabbyApi {
     return true;
   }
 
-  // Errors of loading a model have the same words.
+  // Errors in loading a model have the same prefix, so the message must be about a request.
   bool failure(const Line& line) {
     const std::string_view message = after(line.text, "Sent to request:");
-    if (!contains(message, "ompletion") && !contains(message, "length") &&
-        !contains(message, "aborted") && !contains(message, "generation"))
-      return false;
-    requests_.result(line.number, model_);
-    requests_.fail(line.number, "this request failed");
+    if (!contains_any(message, {"ompletion", "length", "aborted", "generation"})) return false;
+    fail_request(requests_, line.number, model_);
     return true;
   }
 
-  // A person's own sum below a group: no sample, but a check on what was pasted.
+  // An average that a person typed below some requests. It is only checked against them.
   bool typed_average(const Line& line) {
-    auto typed = scan<1>(line.text, "{} tokens/s average");
-    if (!typed) typed = scan<1>(line.text, "{} token/s average");
-    if (!typed) typed = scan<1>(line.text, "{} T/s average");
+    const auto typed =
+        scan_any<1>(line.text, {"{} tokens/s average", "{} token/s average", "{} T/s average"});
     if (!typed || !requests_.holds(line.number, model_) || typed_.count == 0) return false;
     const std::string_view text = (*typed)[0];
     const std::size_t point = text.find_first_of(".,");
@@ -235,11 +217,10 @@ class TabbyApi {
     return true;
   }
 
-  // Other programs speak of generated tokens too.
+  // Other programs print "tokens generated" too, so a line that may not be TabbyAPI's only warns.
   void damage(std::uint64_t line, bool is_own) {
-    const char* message = "a TabbyAPI request line is cut off or garbled, and was left out";
-    if (!is_own && !requests_.holds(line, model_)) return out_.warn(line, message);
-    requests_.damage(line, model_, message);
+    if (!is_own && !requests_.holds(line, model_)) return out_.warn(line, damaged_line);
+    requests_.damage(line, model_, damaged_line);
   }
 
   struct Rates {
@@ -253,7 +234,7 @@ class TabbyApi {
   Streams streams_;
   Rates typed_;
   std::string model_;
-  tabbyapi::SummaryLine summary_;
+  SummaryLine summary_;
   std::string request_;
   std::uint64_t first_line_ = 0;
   std::uint64_t text_line_ = 0;

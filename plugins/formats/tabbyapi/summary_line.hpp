@@ -7,13 +7,27 @@
 #include <string>
 #include <utility>
 
-#include "tokgate/fields.hpp"
-#include "tokgate/format.hpp"
-#include "tokgate/requests.hpp"
+#include "tokgate/engines/common.hpp"
 
 namespace tabbyapi {
 
 using namespace tokgate::sdk;
+
+inline constexpr const char* damaged_line =
+    "a TabbyAPI request line is cut off or garbled, and was left out";
+
+/// Whether each word of `text` is in `vocabulary`, which has a space around each of its own. That
+/// tells the wrapped rest of a request line from a title, or from another request.
+inline bool has_only_words(std::string_view text, std::string_view vocabulary) {
+  for (std::string_view word : split(text, " ")) {
+    while (!word.empty() && !is_alnum(word.front())) word.remove_prefix(1);
+    word = word.substr(0, figure_length(word));
+    if (word.size() > 1 && is_letter(word[0]) &&
+        !contains(vocabulary, std::string(" ").append(word).append(" ")))
+      return false;
+  }
+  return true;
+}
 
 class SummaryLine {
  public:
@@ -32,10 +46,8 @@ class SummaryLine {
     for (const char* marker : markers) {
       const std::string_view message = after(line.text, marker);
       if (message.empty() || !contains(before(line.text, marker), "#")) continue;
-      if (message.starts_with("client disconnected")) {
-        requests_.result(line.number, model_);
-        requests_.fail(line.number, "this request was cancelled");
-      }
+      if (message.starts_with("client disconnected"))
+        fail_request(requests_, line.number, model_, "this request was cancelled");
       if (!after(message, " ").starts_with("tokens")) return Reply::claimed;
       text_ = message;
       line_ = line.number;
@@ -49,8 +61,7 @@ class SummaryLine {
     if (line == 0) return;
     const auto count = scan<1>(text_, "{} tokens generated");
     if (!count || !scan<1>(text_, "total {} s"))
-      return requests_.damage(line, model_,
-                              "a TabbyAPI request line is cut off or garbled, and was left out");
+      return requests_.damage(line, model_, damaged_line);
     const Result result = requests_.result(line, model_);
     const double tokens = out_.count((*count)[0], line);
     const auto decode = scan<1>(text_, "generated at {} T/s");
@@ -77,16 +88,8 @@ class SummaryLine {
   static bool continues(std::string_view text) {
     constexpr std::string_view words =
         " tokens generated at prompt none cached new in queued first token total draft accepted "
-        "max "
-        "reached loop detected stop string context truncated ";
-    for (std::string_view word : split(before(text, "'"), " ")) {
-      while (!word.empty() && !is_alnum(word.front())) word.remove_prefix(1);
-      word = word.substr(0, figure_length(word));
-      if (word.size() > 1 && is_letter(word[0]) &&
-          !contains(words, std::string(" ").append(word).append(" ")))
-        return false;
-    }
-    return !text.empty() && !text.starts_with('#');
+        "max reached loop detected stop string context truncated ";
+    return !text.empty() && !text.starts_with('#') && has_only_words(before(text, "'"), words);
   }
 
   Output out_;

@@ -2,7 +2,7 @@
 #include <cmath>
 #include <utility>
 
-#include "tokgate/block.hpp"
+#include "tokgate/engines/common.hpp"
 #include "tokgate/engines/serving_checks.hpp"
 
 namespace {
@@ -73,22 +73,17 @@ constexpr std::array exported{
     field::figure("decoding_stats.acceptance_length_percentiles.average", "accept_length"),
     field::figure("decoding_stats.draft_acceptance_rate_percentiles.average", "draft_acceptance")};
 
-struct Averages {
-  double input;
-  double output;
-  double concurrency;
-};
-
-// The report has the mean concurrency, which lies a little below the limit, and not the limit. Just
-// above a power of two a mean could fall on either side in the next run, so there it names nothing.
+// The report has the mean concurrency, which lies a little below the limit, but not the limit. So
+// the case is named by the next power of two. A mean just above one gets no such name, since it
+// could fall below it in the next run.
 void name_concurrency(const Result& result, double mean) {
   const double bound = std::exp2(std::ceil(std::log2(std::fmax(mean / 1.02, 1))));
   if (bound <= 2 || mean > 0.55 * bound) result.dimension("concurrency_up_to", spell(bound));
   result.environment("concurrency_about", spell(std::exp2(std::round(std::log2(mean)))));
 }
 
-void put_averages(const Result& result, double requests, Averages averages) {
-  const auto [input, output, concurrency] = averages;
+void put_averages(const Result& result, double requests, double input, double output,
+                  double concurrency) {
   result.answers_flag("--output_json FILE");
   if (!std::isnan(input)) result.dimension("input_len", spell(std::round(input)));
   // Where the model may stop early, the average differs from run to run.
@@ -164,17 +159,18 @@ class TrtllmBench {
     serving::check_rates(
         result, {.output_rate = cell(report, "performance.system_output_throughput_tok_s")});
     result.unprinted("decode_tps");
-    put_averages(result, requests["num_requests"].number(),
-                 {requests["avg_input_length"].number(), requests["avg_output_length"].number(),
-                  requests["avg_num_concurrent_requests"].number()});
+    put_averages(result, requests["num_requests"].number(), requests["avg_input_length"].number(),
+                 requests["avg_output_length"].number(),
+                 requests["avg_num_concurrent_requests"].number());
     return true;
   }
 
   void finish() {
     const Block block = block_.release();
     const char* total = "total token throughput (tokens/sec)";
-    if (!block[total] && !block["token throughput (tokens/sec)"] &&
-        !block["total output throughput (tokens/sec)"]) {
+    const Cell rate = first_cell(
+        block, {"total output throughput (tokens/sec)", "token throughput (tokens/sec)", total});
+    if (!rate) {
       if (block["model"] && block["tp size"])
         summarise(out_, block.first_line(), block, printed)
             .invalid("its report is cut off before its throughput");
@@ -186,19 +182,14 @@ class TrtllmBench {
         block["= throughput overview"] || block["generation token throughput (tokens/sec)"];
     fill(out_, result, block,
          std::array{field::figure(total, latency_mode ? "output_tps" : "total_tps")});
-    Cell rate = block[total];
-    for (const char* label :
-         {"token throughput (tokens/sec)", "total output throughput (tokens/sec)"}) {
-      if (block[label]) rate = block[label];
-    }
     serving::check_rates(result, {.output_rate = rate});
     if (is_cut_) result.invalid("its report is cut off inside a figure");
     if (latency_mode || !block["total output throughput (tokens/sec)"])
       result.unprinted("total_tps");
     put_averages(result, block["number of requests"].number(),
-                 {block["average input length (tokens)"].number(),
-                  block["average output length (tokens)"].number(),
-                  block["number of concurrent requests"].number()});
+                 block["average input length (tokens)"].number(),
+                 block["average output length (tokens)"].number(),
+                 block["number of concurrent requests"].number());
   }
 
  private:

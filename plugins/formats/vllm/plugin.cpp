@@ -29,8 +29,8 @@ std::string iso_date(std::string_view stamp) {
   return date.insert(13, ":").insert(11, ":").insert(6, "-").insert(4, "-");
 }
 
-// Prompts to embed may go in batches, whose size isn't saved. So any count of successes that whole
-// batches would give shows no failure.
+// Prompts to embed may be sent in batches, whose size isn't always saved. If some batch size
+// explains the count of successes, the number sent is unknown.
 double requests_sent(const Output& out, Value record) {
   if (const std::size_t listed = out.size(record["errors"])) return static_cast<double>(listed);
   const double prompts = record["num_prompts"].number();
@@ -58,11 +58,7 @@ class Vllm {
   static constexpr auto words =
       concat(words_of(TOKGATE_WORD_SWITCH, {"--disable?tqdm", "--save?result", "--append?result"}),
              words_of(TOKGATE_WORD_TYPED_LINE, {"hf *", "huggingface-cli *"}));
-  static constexpr std::array metric_names{
-      "output_tps",       "input_tps",    "total_tps",     "request_rps",        "ttft_ms.*",
-      "tpot_ms.*",        "itl_ms.*",     "e2e_ms.*",      "duration_s",         "requests_ok",
-      "requests_failed",  "input_tokens", "output_tokens", "retokenized_tokens", "accept_length",
-      "draft_acceptance", "goodput_rps"};
+  static constexpr auto metric_names = concat(serving::metric_names, std::array{"goodput_rps"});
 
   static constexpr bool reads_long_arrays = true;
 
