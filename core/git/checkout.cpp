@@ -12,7 +12,6 @@
 #include "disk/tree.hpp"
 #include "disk/writing.hpp"
 #include "git/program.hpp"
-#include "process/capture.hpp"
 
 namespace tokgate {
 namespace {

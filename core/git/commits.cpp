@@ -9,7 +9,6 @@
 #include "base/wording.hpp"
 #include "disk/folder.hpp"
 #include "git/program.hpp"
-#include "process/capture.hpp"
 
 namespace tokgate {
 

@@ -10,7 +10,6 @@
 #include "disk/file.hpp"
 #include "disk/folder.hpp"
 #include "git/program.hpp"
-#include "process/capture.hpp"
 
 namespace tokgate {
 namespace {

@@ -8,7 +8,7 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "base/wording.hpp"
-#include "process/capture.hpp"
+#include "process/spawn.hpp"
 
 namespace tokgate {
 namespace {

@@ -5,7 +5,6 @@
 #include <string>
 
 #include "disk/file.hpp"
-#include "process/exit.hpp"
 #include "process/spawn.hpp"
 
 namespace tokgate {

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <spawn.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -12,6 +13,7 @@
 #include <system_error>
 
 #include "base/error.hpp"
+#include "disk/file.hpp"
 
 #ifdef __APPLE__
 extern char** environ;
@@ -71,6 +73,30 @@ pid_t spawn(std::vector<std::string> words, const ProcessOptions& options,
               fmt::format("can't start {}: {}", words[0], std::generic_category().message(code)),
               moves ? "check this folder, and that the program is on PATH"
                     : "install it, or add it to PATH");
+}
+
+std::optional<Exit> reaped(pid_t child, int options) {
+  int status = 0;
+  if (::waitpid(child, &status, options) != child) return std::nullopt;
+  return WIFEXITED(status) ? Exit{Ending::exited, WEXITSTATUS(status)}
+                           : Exit{Ending::killed, WTERMSIG(status)};
+}
+
+Captured capture(std::vector<std::string> words, std::string_view input,
+                 const ProcessOptions& options) {
+  // Unlike a pipe, a file never fills up, so neither side waits for the other.
+  File in = File::temporary();
+  const File out = File::temporary();
+  const File err = File::temporary();
+  in.write(input);
+  ::lseek(in.descriptor(), 0, SEEK_SET);
+  const pid_t child =
+      spawn(std::move(words), options, {in.descriptor(), out.descriptor(), err.descriptor()},
+            Attachment::attached);
+  int status = -1;
+  while (::waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
+  return {status == 0, out.read_at(0, out.size().value_or(0)),
+          err.read_at(0, err.size().value_or(0))};
 }
 
 }  // namespace tokgate

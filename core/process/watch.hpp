@@ -8,7 +8,7 @@
 #include <string_view>
 
 #include "base/error.hpp"
-#include "process/exit.hpp"
+#include "process/spawn.hpp"
 
 namespace tokgate {
 

@@ -8,7 +8,7 @@
 #include <set>
 
 #include "base/text.hpp"
-#include "process/capture.hpp"
+#include "process/spawn.hpp"
 
 namespace tokgate {
 namespace {

@@ -7,13 +7,11 @@
 #include <cstdlib>
 #include <filesystem>
 
-#include "process/capture.hpp"
-
 namespace tokgate {
 
 MannersWatch::MannersWatch()
     : output_(::dup(STDOUT_FILENO), "standard output"),
-      printed_(nameless_file()),
+      printed_(File::temporary()),
       locale_(std::setlocale(LC_ALL, nullptr)),
       directory_(std::filesystem::current_path()) {
   // So that taking the locale from the environment shows, also where that names none.

@@ -24,7 +24,6 @@
 #include "policy/dimensions.hpp"
 #include "policy/load.hpp"
 #include "policy/parse.hpp"
-#include "process/capture.hpp"
 #include "report/history/history.hpp"
 #include "report/html/report_kinds.hpp"
 #include "report/listing/listing.hpp"
@@ -98,7 +97,7 @@ class Claimer : public PieceSink {
 };
 
 void fuzz_input(std::string_view bytes) {
-  File file = nameless_file();
+  File file = File::temporary();
   file.write(bytes);
   ::lseek(file.descriptor(), 0, SEEK_SET);
   Claimer sink;

@@ -1,6 +1,6 @@
-#include "process/capture.hpp"
 #include "process/shell_command.hpp"
 #include "process/signals.hpp"
+#include "process/spawn.hpp"
 #include "unit/common.hpp"
 
 namespace tokgate::test {
