@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <array>
 #include <cerrno>
 #include <cstdio>
 #include <cstdlib>
@@ -94,6 +95,19 @@ void File::sync() {
   // Some file systems can't sync, which is no reason to give up.
   if (::fsync(descriptor_) != 0 && errno != EINVAL && errno != ENOTSUP)
     fail_on_file(name_, "write it");
+}
+
+Pipe open_pipe(int flags) {
+  std::array<int, 2> ends{};
+  if (::pipe(ends.data()) != 0) {
+    throw Error("can't make a pipe: " + std::generic_category().message(errno),
+                "raise the limit on open files");
+  }
+  for (const int descriptor : ends) {
+    ::fcntl(descriptor, F_SETFD, FD_CLOEXEC);
+    ::fcntl(descriptor, F_SETFL, flags);
+  }
+  return {{ends[0], "a pipe"}, {ends[1], "a pipe"}};
 }
 
 std::string display_name(const std::string& path) { return path == "-" ? "<stdin>" : path; }

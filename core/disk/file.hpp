@@ -45,6 +45,14 @@ class File {
   std::uint64_t bytes_read_ = 0;
 };
 
+struct Pipe {
+  File reader;
+  File writer;
+};
+
+/// Children inherit neither end. `flags` are file status flags for both, such as O_NONBLOCK.
+Pipe open_pipe(int flags = 0);
+
 /// Throws what errno says. `action` is such as "read it".
 [[noreturn]] void fail_on_file(const std::string& name, std::string_view action);
 

@@ -4,7 +4,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <array>
 #include <chrono>
 #include <csignal>
 #include <cstdlib>
@@ -64,22 +63,23 @@ ShellCommand::ShellCommand(const std::string& command, const std::string& log,
   // Appending keeps what is there when a command writes to /dev/stderr.
   const File output(::open(log.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666), log);
   if (output.descriptor() < 0) fail_on_file(log, "write it");
-  start_watchdog();
+  const File nothing = File::open("/dev/null");
+  watchdog_ = spawn({"/bin/sh", "-c", watchdog_script}, {},
+                    {lifeline_.reader.descriptor(), nothing.descriptor(), nothing.descriptor()},
+                    Attachment::detached);
   try {
     shell_ = spawn({"/bin/sh", "-c", launcher_script, command}, options,
-                   {lifeline_->descriptor(), output.descriptor(), output.descriptor()},
+                   {lifeline_.writer.descriptor(), output.descriptor(), output.descriptor()},
                    Attachment::detached);
   } catch (...) {
-    lifeline_.reset();
-    reaped(watchdog_, 0);
+    end_watchdog();
     throw;
   }
 }
 
 ShellCommand::~ShellCommand() {
   end();
-  ::kill(watchdog_, SIGKILL);
-  reaped(watchdog_, 0);
+  end_watchdog();
 }
 
 std::optional<Exit> ShellCommand::exit() {
@@ -87,16 +87,9 @@ std::optional<Exit> ShellCommand::exit() {
   return exit_;
 }
 
-void ShellCommand::start_watchdog() {
-  std::array<int, 2> ends{};
-  if (::pipe(ends.data()) != 0) fail_on_file("a pipe", "make it");
-  const File input(ends[0], "a pipe");
-  lifeline_ = std::make_unique<File>(ends[1], "a pipe");
-  for (const int descriptor : ends) ::fcntl(descriptor, F_SETFD, FD_CLOEXEC);
-  const File nothing = File::open("/dev/null");
-  watchdog_ =
-      spawn({"/bin/sh", "-c", watchdog_script}, {},
-            {input.descriptor(), nothing.descriptor(), nothing.descriptor()}, Attachment::detached);
+void ShellCommand::end_watchdog() const {
+  ::kill(watchdog_, SIGKILL);
+  reaped(watchdog_, 0);
 }
 
 // Whether there was anyone to get it.

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <memory>
 #include <optional>
 #include <string>
 
@@ -28,14 +27,14 @@ class ShellCommand {
 
  private:
   bool signal(int number) const;
-  void start_watchdog();
   void end();
+  void end_watchdog() const;
 
   std::string marker_;
   pid_t shell_ = 0;
   std::optional<Exit> exit_;
   pid_t watchdog_ = 0;
-  std::unique_ptr<File> lifeline_;
+  Pipe lifeline_ = open_pipe();
 };
 
 }  // namespace tokgate

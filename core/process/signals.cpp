@@ -6,9 +6,7 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <system_error>
 
-#include "base/error.hpp"
 #include "process/watch.hpp"
 
 namespace tokgate {
@@ -30,17 +28,9 @@ void note_signal(int number) {
 
 }  // namespace
 
-Signals::Signals() {
-  if (::pipe(pipe_.data()) != 0) {
-    throw Error("can't make a pipe: " + std::generic_category().message(errno),
-                "raise the limit on open files");
-  }
-  for (const int descriptor : pipe_) {
-    ::fcntl(descriptor, F_SETFD, FD_CLOEXEC);
-    ::fcntl(descriptor, F_SETFL, O_NONBLOCK);
-  }
+Signals::Signals() : pipe_(open_pipe(O_NONBLOCK)) {
   interruption = 0;
-  wake_descriptor = pipe_[1];
+  wake_descriptor = pipe_.writer.descriptor();
   struct sigaction action {};
   action.sa_handler = note_signal;
   action.sa_flags = SA_RESTART;
@@ -54,7 +44,6 @@ Signals::Signals() {
 Signals::~Signals() {
   for (std::size_t i = 0; i < watched.size(); ++i)
     ::sigaction(watched.at(i), &previous_.at(i), nullptr);
-  for (const int descriptor : pipe_) ::close(descriptor);
 }
 
 bool Signals::interrupted() const { return interruption != 0; }
@@ -63,10 +52,10 @@ void Signals::wait_until(Clock::time_point deadline) const {
   using std::chrono::milliseconds;
   const auto left = std::clamp(std::chrono::ceil<milliseconds>(deadline - Clock::now()),
                                milliseconds(0), milliseconds(60'000));
-  pollfd wake{pipe_[0], POLLIN, 0};
+  pollfd wake{pipe_.reader.descriptor(), POLLIN, 0};
   ::poll(&wake, 1, static_cast<int>(left.count()));
   std::array<char, 64> drained{};
-  while (::read(pipe_[0], drained.data(), drained.size()) > 0) {
+  while (::read(pipe_.reader.descriptor(), drained.data(), drained.size()) > 0) {
   }
 }
 

@@ -4,6 +4,8 @@
 #include <chrono>
 #include <csignal>
 
+#include "disk/file.hpp"
+
 namespace tokgate {
 
 using Clock = std::chrono::steady_clock;
@@ -24,7 +26,7 @@ class Signals {
  private:
   static constexpr std::array watched{SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGCHLD};
 
-  std::array<int, 2> pipe_{};
+  Pipe pipe_;
   std::array<struct sigaction, watched.size()> previous_{};
 };
 
