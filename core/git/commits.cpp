@@ -35,8 +35,7 @@ std::string commit_title(const std::string& commit) {
 }
 
 std::string first_parent(const std::string& commit) {
-  return std::string(sdk::trim(
-      sdk::before(capture({"git", "rev-parse", "--verify", "--quiet", commit + "^"}).out, "\n")));
+  return first_line(capture({"git", "rev-parse", "--verify", "--quiet", commit + "^"}).out);
 }
 
 bool is_ancestor(const std::string& older, const std::string& newer) {

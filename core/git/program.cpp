@@ -5,11 +5,6 @@
 #include "base/error.hpp"
 
 namespace tokgate {
-namespace {
-
-std::string first_line(const std::string& text) { return text.substr(0, text.find('\n')); }
-
-}  // namespace
 
 std::string git(std::vector<std::string> words, std::string_view input,
                 const ProcessOptions& options) {

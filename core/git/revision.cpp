@@ -16,8 +16,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string_view first_line(std::string_view text) { return text.substr(0, text.find('\n')); }
-
 std::string short_name(std::string_view ref) {
   for (const std::string_view prefix : {"refs/remotes/", "refs/heads/"}) {
     if (ref.starts_with(prefix)) ref.remove_prefix(prefix.size());
@@ -77,7 +75,7 @@ void Revision::load(std::span<const std::string> inner_paths) const {
   std::string_view rest = replies;
   for (const std::string& inner : inner_paths) {
     // "ID TYPE SIZE", or "PROBLEM SIZE" for a link, each with that many bytes; or "NAME missing".
-    const std::string_view header = first_line(rest);
+    const std::string header = first_line(rest);
     rest.remove_prefix(std::min(rest.size(), header.size() + 1));
     const std::vector<std::string_view> words = sdk::split(header, " ");
     Object& object = objects_[inner] = {"missing"};
