@@ -15,22 +15,16 @@ struct Line {
   std::uint64_t marks = 0;  ///< What PieceSink::marks_in gives for `text`, if it is marked.
 };
 
-/// A line that outlives the call which brought it.
+/// A copy of a line that outlives the call which brought it. It keeps no marks.
 struct HeldLine {
   HeldLine() = default;
   explicit HeldLine(const Line& line)
-      : text(line.text),
-        number(line.number),
-        unterminated(line.unterminated),
-        is_marked(line.is_marked),
-        marks(line.marks) {}
-  Line line() const { return {text, number, unterminated, is_marked, marks}; }
+      : text(line.text), number(line.number), unterminated(line.unterminated) {}
+  Line line() const { return {text, number, unterminated}; }
 
   std::string text;
   std::uint64_t number = 0;
   bool unterminated = false;
-  bool is_marked = false;  ///< Whoever changes `text` clears it.
-  std::uint64_t marks = 0;
 };
 
 using LineSink = std::function<void(const Line&)>;

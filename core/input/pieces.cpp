@@ -3,8 +3,7 @@
 #include <utility>
 
 #include "input/box_framer.hpp"
-#include "input/ci_notices.hpp"
-#include "input/ci_script.hpp"
+#include "input/ci_log.hpp"
 #include "input/csv_framer.hpp"
 #include "input/decoration.hpp"
 #include "input/json_framer.hpp"

@@ -1,3 +1,4 @@
+// The lines that a CI system adds to a log.
 #pragma once
 
 #include <utility>
@@ -6,6 +7,9 @@
 #include "input/line.hpp"
 
 namespace tokgate {
+
+/// If a CI system says in this line that its log is incomplete, the reason in words; else empty.
+std::string_view incompleteness(std::string_view line);
 
 /// GitHub Actions echoes a step's script ahead of its output, and a script can look like results.
 /// This leaves out all but a script of one command, which is passed on as a shell would show it.

@@ -1,7 +1,7 @@
-#include "input/ci_notices.hpp"
+#include "input/ci_log.hpp"
 
+#include <algorithm>
 #include <array>
-#include <utility>
 
 #include "base/charset.hpp"
 #include "base/text.hpp"
@@ -42,6 +42,33 @@ std::string_view incompleteness(std::string_view line) {
   }
   // The limit falls in the middle of a line.
   return line.ends_with(" bytes.") && sdk::contains(line, gitlab_limit) ? truncated : "";
+}
+
+void ScriptFilter::take(const Line& line) {
+  constexpr std::size_t longest_script = 2000;
+  if (!group_.empty() && (line.text.starts_with("##[") || group_.size() == longest_script))
+    finish();
+  if (group_.empty() && !line.text.starts_with("##[group]Run ")) return sink_(line);
+  group_.emplace_back(line);
+}
+
+void ScriptFilter::finish() {
+  if (group_.empty()) return;
+  const std::vector<HeldLine> group = std::exchange(group_, {});
+  sink_(group.front().line());
+  // A group that someone named "Run tests" has no such line, and holds real output.
+  const auto end = std::find_if(group.begin(), group.end(), [](const HeldLine& held) {
+    return held.text.starts_with("shell: ") || held.text == "with:";
+  });
+  const auto commands = std::count_if(group.begin() + 1, end, [](const HeldLine& held) {
+    return !held.text.empty() && !held.text.ends_with('\\');
+  });
+  if (end != group.end() && commands != 1) return;
+  for (auto held = group.begin() + 1; held != end; ++held) {
+    HeldLine shown = *held;
+    if (end != group.end() && held == group.begin() + 1) shown.text.insert(0, "$ ");
+    sink_(shown.line());
+  }
 }
 
 }  // namespace tokgate
