@@ -5,8 +5,7 @@
 #include "base/charset.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "input/json_remains.hpp"
-#include "input/json_string.hpp"
+#include "input/json_scan.hpp"
 #include "input/limits.hpp"
 
 namespace tokgate {

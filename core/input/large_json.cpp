@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "base/charset.hpp"
-#include "input/json_string.hpp"
+#include "input/json_scan.hpp"
 #include "input/limits.hpp"
 
 namespace tokgate {

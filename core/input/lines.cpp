@@ -10,7 +10,7 @@
 #include "base/text.hpp"
 #include "base/utf8.hpp"
 #include "input/decoration.hpp"
-#include "input/json_string.hpp"
+#include "input/json_scan.hpp"
 #include "input/limits.hpp"
 
 namespace tokgate {
@@ -19,18 +19,6 @@ namespace {
 bool starts_json(std::string_view line) {
   line = sdk::trim(line.substr(line.starts_with("\uFEFF") ? 3 : 0, 16));
   return line.starts_with("{\"") || line.starts_with("[{\"");
-}
-
-// The last one outside a string, or 0.
-std::size_t last_comma(std::string_view json) {
-  std::size_t comma = 0;
-  for (std::size_t at = 0; at < json.size();) {
-    const std::size_t quote = std::min(json.find('"', at), json.size());
-    const std::size_t found = json.substr(at, quote - at).rfind(',');
-    if (found != std::string_view::npos) comma = at + found;
-    at = quote + std::min(string_length(json.substr(quote)), json.size());
-  }
-  return comma;
 }
 
 }  // namespace
