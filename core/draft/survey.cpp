@@ -100,8 +100,6 @@ class Surveyor : public PieceSink {
     return true;
   }
 
-  void rowless_table(std::uint64_t /*line*/) override {}
-  void incomplete(std::uint64_t /*line*/, std::string_view /*reason*/) override {}
   void warn(std::uint64_t /*line*/, std::string /*message*/) override {}
 
   std::vector<Shape> finish() const {

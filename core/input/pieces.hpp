@@ -33,7 +33,7 @@ class PieceSink {
   /// A header, a row or a JSON object. Returns whether it was claimed.
   virtual bool record(const Framing& framing, const tokgate_value& value) = 0;
   /// The header that was claimed at `line` got no whole row.
-  virtual void rowless_table(std::uint64_t line) = 0;
+  virtual void rowless_table(std::uint64_t /*line*/) {}
   /// A row of the table whose header was claimed at `header_line` is cut off or garbled.
   virtual void broken_row(std::uint64_t /*header_line*/, std::uint64_t /*line*/) {}
   /// A JSON object is cut off or garbled. `remains` has the members before the damage.
@@ -41,7 +41,7 @@ class PieceSink {
   /// The array that opens at `line` had claimed elements, and never closes.
   virtual void unclosed_array(std::uint64_t /*line*/) {}
   /// The input itself says at `line` that a part of it is missing.
-  virtual void incomplete(std::uint64_t line, std::string_view reason) = 0;
+  virtual void incomplete(std::uint64_t /*line*/, std::string_view /*reason*/) {}
   virtual void warn(std::uint64_t line, std::string message) = 0;
 };
 

@@ -11,62 +11,51 @@
 namespace tokgate {
 namespace {
 
-// Nothing is freed, so that a plugin which kept a pointer reads nonsense and doesn't crash.
-class BriefLender : public PieceSink {
+// Gives plugins a copy of each piece, and overwrites it when the call returns. Nothing is freed, so
+// that a plugin which kept a pointer reads nonsense and doesn't crash.
+class OverwritingDispatcher : public Dispatcher {
  public:
-  explicit BriefLender(PieceSink& sink) : sink_(sink) {}
+  using Dispatcher::Dispatcher;
 
   void line(const Line& line) override {
-    sink_.line({lent(line.text), line.number, line.unterminated});
-    take_back();
+    const std::size_t texts = texts_.size();
+    Dispatcher::line({copy_of(line.text), line.number, line.unterminated});
+    overwrite_from(texts, values_.size());
   }
   bool record(const Framing& framing, const tokgate_value& value) override {
-    const bool claimed = sink_.record(framing, lent(value));
-    take_back();
+    const std::size_t texts = texts_.size();
+    const std::size_t values = values_.size();
+    const bool claimed = Dispatcher::record(framing, copy_of(value));
+    overwrite_from(texts, values);
     return claimed;
   }
-  void rowless_table(std::uint64_t line) override { sink_.rowless_table(line); }
-  void broken_row(std::uint64_t header_line, std::uint64_t line) override {
-    sink_.broken_row(header_line, line);
-  }
-  void broken_json(std::uint64_t line, const tokgate_value& remains) override {
-    sink_.broken_json(line, remains);
-  }
-  void unclosed_array(std::uint64_t line) override { sink_.unclosed_array(line); }
-  void incomplete(std::uint64_t line, std::string_view reason) override {
-    sink_.incomplete(line, reason);
-  }
-  void warn(std::uint64_t line, std::string message) override { sink_.warn(line, message); }
 
  private:
-  std::string_view lent(std::string_view text) {
+  std::string_view copy_of(std::string_view text) {
     return std::string_view(texts_.emplace_back(text).append("77")).substr(0, text.size());
   }
 
-  tokgate_value& lent(const tokgate_value& value) {
+  tokgate_value& copy_of(const tokgate_value& value) {
     tokgate_value& copy = values_.emplace_back(value);
-    copy.key = sdk::borrow(lent(sdk::view(value.key)));
-    copy.text = sdk::borrow(lent(sdk::view(value.text)));
+    copy.key = sdk::borrow(copy_of(sdk::view(value.key)));
+    copy.text = sdk::borrow(copy_of(sdk::view(value.text)));
     const tokgate_value** link = &copy.first;
     for (const tokgate_value* member = value.first; member != nullptr; member = member->next) {
-      tokgate_value& added = lent(*member);
+      tokgate_value& added = copy_of(*member);
       *link = &added;
       link = &added.next;
     }
     return copy;
   }
 
-  void take_back() {
-    for (; spoiled_texts_ < texts_.size(); ++spoiled_texts_)
-      std::fill(texts_[spoiled_texts_].begin(), texts_[spoiled_texts_].end(), '?');
-    for (; spoiled_values_ < values_.size(); ++spoiled_values_) values_[spoiled_values_] = {};
+  // Earlier copies may still be in use: a notebook's lines come during the call for the notebook.
+  void overwrite_from(std::size_t text, std::size_t value) {
+    for (; text < texts_.size(); ++text) std::fill(texts_[text].begin(), texts_[text].end(), '?');
+    for (; value < values_.size(); ++value) values_[value] = {};
   }
 
-  PieceSink& sink_;
   std::deque<std::string> texts_;
   std::deque<tokgate_value> values_;
-  std::size_t spoiled_texts_ = 0;
-  std::size_t spoiled_values_ = 0;
 };
 
 void feed(std::string_view content, const Manner& manner, const BlockSink& sink) {
@@ -117,13 +106,14 @@ std::vector<std::string> statements_of(const Trial& trial) {
 Trial run_trial(const Sample& sample, const Manner& manner, const Formats& formats,
                 const Plugins& plugins) {
   try {
-    Dispatcher dispatcher({sample.name, sample.name, {}}, formats, nullptr);
-    BriefLender lender(dispatcher);
+    const RunFile file{sample.name, sample.name, {}};
+    const std::unique_ptr<Dispatcher> dispatcher =
+        manner.overwrites_pieces ? std::make_unique<OverwritingDispatcher>(file, formats, nullptr)
+                                 : std::make_unique<Dispatcher>(file, formats, nullptr);
     const BlockSource source = [&](const BlockSink& sink) {
       if (!sample.content.empty()) feed(sample.content, manner, sink);
     };
-    PieceSink& sink = manner.lends_briefly ? static_cast<PieceSink&>(lender) : dispatcher;
-    Reading reading = dispatcher.finish(read_pieces(sample.name, source, sink));
+    Reading reading = dispatcher->finish(read_pieces(sample.name, source, *dispatcher));
     derive_metrics(reading.results, plugins);
     return {std::move(reading), {}};
   } catch (const PluginFault&) {

@@ -14,7 +14,7 @@ namespace tokgate {
 struct Manner {
   std::size_t block_size = std::string::npos;
   /// Digits follow each text that a plugin borrows, and it is overwritten when the call returns.
-  bool lends_briefly = false;
+  bool overwrites_pieces = false;
   /// Runs many times while the input is read.
   std::function<void()> interlude{};
 };

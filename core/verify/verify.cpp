@@ -57,13 +57,10 @@ class Examiner {
     for (std::size_t i = 0; i < samples_.size(); ++i) {
       const Trial& trial = firsts_[i];
       if (trial.refusal)
-        return graded("samples", placed(trial.refusal->source(), trial.refusal->what()), "");
-      if (trial.reading.results.empty()) {
-        return graded(
-            "samples",
-            fmt::format("{} gives no result. `tokgate show --explain` tells why", samples_[i].name),
-            "");
-      }
+        return {"samples", Grade::failed, placed(trial.refusal->source(), trial.refusal->what())};
+      if (trial.reading.results.empty())
+        return {"samples", Grade::failed,
+                samples_[i].name + " gives no result. `tokgate show --explain` tells why"};
       results += trial.reading.results.size();
       warnings.insert(warnings.end(), trial.reading.warnings.begin(), trial.reading.warnings.end());
     }
@@ -120,7 +117,8 @@ class Examiner {
   Check blocks() {
     const char* advice =
         "A text has no NUL at its end, and is borrowed for one call: copy what you keep";
-    std::string flaw = changed_by({.lends_briefly = true}, "from a buffer that is reused", advice);
+    std::string flaw =
+        changed_by({.overwrites_pieces = true}, "from a buffer that is reused", advice);
     for (const std::size_t size : {1U, 2U, 7U, 61U, 4096U}) {
       if (flaw.empty())
         flaw = changed_by({.block_size = size}, "in blocks of " + counted(size, "byte"), advice);
@@ -150,12 +148,11 @@ class Examiner {
     for (const Sample& input : inputs) {
       const Trial trial = run(input);
       if (plugin_.format && (trial.refusal || !trial.reading.results.empty())) {
-        return graded(
-            "foreign input",
+        return {
+            "foreign input", Grade::failed,
             fmt::format(
                 "it {} {}, as it will other tools' output. Make its markers or its tests stricter",
-                trial.refusal ? "rejects" : "finds a result in", input.name),
-            "");
+                trial.refusal ? "rejects" : "finds a result in", input.name)};
       }
     }
     const auto derived = [&] {

@@ -80,8 +80,6 @@ class Claimer : public PieceSink {
   bool record(const Framing& /*framing*/, const tokgate_value& value) override {
     return weight_of(value) % 2 == 0;
   }
-  void rowless_table(std::uint64_t /*line*/) override {}
-  void incomplete(std::uint64_t /*line*/, std::string_view /*reason*/) override {}
   void warn(std::uint64_t line, std::string /*message*/) override {
     require(line > 0, "a warning has no line");
   }
