@@ -165,14 +165,6 @@ class RecordParser {
   const std::string& path_;
 };
 
-std::uint64_t merge_marker_line(std::string_view content) {
-  const std::vector<std::string_view> lines = sdk::split(content, "\n");
-  for (std::size_t i = 0; i < lines.size(); ++i) {
-    if (lines[i].starts_with("<<<<<<<") || lines[i].starts_with(">>>>>>>")) return i + 1;
-  }
-  return 0;
-}
-
 }  // namespace
 
 Record parse_record(std::string_view content, const std::string& path) {
@@ -180,10 +172,6 @@ Record parse_record(std::string_view content, const std::string& path) {
   JsonParser parser(path);
   const ParsedJson parsed = parser.parse(json);
   if (parsed.root != nullptr) return RecordParser(path).record(Value(parsed.root));
-  if (const std::uint64_t line = merge_marker_line(json.text)) {
-    throw Error({path, line}, "this baseline record holds merge markers",
-                "keep one side of the conflict");
-  }
   throw Error({path, parsed.line}, "this baseline record is damaged: " + parsed.problem, restore);
 }
 

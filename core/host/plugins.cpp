@@ -78,13 +78,9 @@ Catalog catalog_of(const std::vector<Plugin>& plugins) {
 void require_known_metrics(const Plugin& plugin, const Catalog& catalog) {
   for (const std::string& name : plugin.metric_names) {
     if (plugin.served_by.empty() || catalog.contains(name)) continue;
-    std::vector<std::string> longer = keys_of(catalog);
-    std::erase_if(longer, [&](const std::string& known) {
-      return !known.starts_with(sdk::before(name, "."));
-    });
     throw Error({plugin.path}, fmt::format("no plugin declares its metric '{}'", name),
                 fmt::format("for a new metric, give it a `unit` or `better`. For a known one: {}",
-                            suggest(name, longer.empty() ? keys_of(catalog) : longer)));
+                            suggest(name, keys_of(catalog))));
   }
 }
 

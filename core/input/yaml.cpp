@@ -146,16 +146,6 @@ class Builder : public YAML::EventHandler {
   std::uint64_t document_line_ = 0;
 };
 
-const char* advice_for(std::string_view line) {
-  if (sdk::contains(line, " *") || sdk::contains(line, "[*"))
-    return R"(put a glob that starts with * in quotes: "*_tps")";
-  if (sdk::contains(line, ": >") || sdk::contains(line, ": <"))
-    return "write the limit without a sign: max_drop: 5%";
-  if (sdk::contains(line, "\t")) return "indent with spaces, not tabs";
-  if (sdk::contains(line, "\\")) return "put a pattern with backslashes in single quotes";
-  return "check the indentation, brackets and quotes in and above this line";
-}
-
 }  // namespace
 
 Yaml parse_yaml(std::string_view content, const std::string& file) {
@@ -176,14 +166,11 @@ Yaml parse_yaml(std::string_view content, const std::string& file) {
     }
     return root;
   } catch (const YAML::Exception& error) {
-    const std::vector<std::string_view> lines = sdk::split(text, "\n");
-    const std::uint64_t line = std::min<std::uint64_t>(line_of(error.mark), lines.size());
-    // Not the trimmed line: a tab in the indentation is the likeliest cause of all.
-    const std::size_t start =
-        text.rfind('\n', static_cast<std::size_t>(lines[line - 1].data() - text.data())) + 1;
-    const std::string_view whole =
-        std::string_view(text).substr(start, text.find('\n', start) - start);
-    throw MalformedYaml({file, line}, "this is not valid YAML: " + error.msg, advice_for(whole));
+    const std::uint64_t line =
+        std::min<std::uint64_t>(line_of(error.mark), sdk::split(text, "\n").size());
+    throw MalformedYaml({file, line}, "this is not valid YAML: " + error.msg,
+                        "check the brackets, quotes and indentation (no tabs) in and above this "
+                        "line. Put a glob or a pattern in single quotes");
   }
 }
 

@@ -83,9 +83,6 @@ Benchmark benchmark_of(const Yaml& node, const NodeReader& reader) {
 }  // namespace
 
 std::string parse_command(const Yaml& node, const NodeReader& reader) {
-  if (node.kind == Yaml::Kind::list)
-    reader.fail(node, fmt::format("'{}' must be one shell command", node.key),
-                "join several with &&, and put one that starts with [ in quotes");
   std::string command = without_nul(node, reader);
   if (sdk::trim(command).empty())
     reader.fail(node, fmt::format("'{}' is empty", node.key), "give it a shell command");

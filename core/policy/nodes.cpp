@@ -6,24 +6,9 @@
 
 #include "base/text.hpp"
 #include "base/wording.hpp"
-#include "model/limit.hpp"
 
 namespace tokgate {
 namespace {
-
-std::string advice_on_key(const std::string& key, const NodeReader::Names& allowed) {
-  const auto is_in = [](const auto& names, std::string_view name) {
-    return std::find(names.begin(), names.end(), name) != names.end();
-  };
-  if (sdk::contains(key, ":")) return "put a space after the colon";
-  if (is_in(allowed, "rules") && (is_in(limit_names, key) || key == "metric"))
-    return fmt::format("'{}' belongs in a rule: rules: [{{metric: decode_tps, max_drop: 5%}}]",
-                       key);
-  std::string advice = suggest(key, allowed);
-  if (is_in(allowed, "where") && !advice.starts_with("did you mean"))
-    advice += fmt::format(". A dimension goes under 'where', as in where: {{{}: GLOB}}", key);
-  return advice;
-}
 
 std::string subject_of(const Yaml& node) {
   return node.key.empty() ? "an entry of this list" : "'" + node.key + "'";
@@ -54,7 +39,7 @@ void NodeReader::require_map(const Yaml& node, std::string_view example) const {
 void NodeReader::allow_keys(const Yaml& map, const Names& allowed) const {
   for (const Yaml& member : map.members) {
     if (std::find(allowed.begin(), allowed.end(), member.key) == allowed.end())
-      fail(member, fmt::format("unknown key '{}'", member.key), advice_on_key(member.key, allowed));
+      fail(member, fmt::format("unknown key '{}'", member.key), suggest(member.key, allowed));
   }
 }
 

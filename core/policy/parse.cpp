@@ -103,11 +103,7 @@ class Parser : NodeReader {
   Limit limit(const Yaml& node, LimitKind kind) const {
     if (!needs_baseline(kind)) return {kind, number(node)};
     const std::string forms =
-        sdk::parse_plain(node.text) > 0.0
-            ? fmt::format("write '{0}: {1}%', or '{0}: {{absolute: {1}}}' in the metric's unit",
-                          node.key, node.text)
-            : fmt::format("write '{0}: 5%', or '{0}: {{absolute: 0.1}}' in the metric's unit",
-                          node.key);
+        fmt::format("write '{0}: 5%', or '{0}: {{absolute: 0.1}}' in the metric's unit", node.key);
     Limit parsed{kind};
     if (node.kind == Yaml::Kind::map) {
       allow_keys(node, {"absolute"});

@@ -96,7 +96,7 @@ TEST(Baseline, ADamagedFileIsRefusedByName) {
     EXPECT_THAT(refusal(whole.substr(0, end)), StartsWith("r.json")) << end;
   EXPECT_THAT(refusal(whole + whole), HasSubstr("damaged"));
   EXPECT_THAT(refusal(replaced(whole, "  \"kind\"", "<<<<<<< HEAD\n  \"kind\"")),
-              says("r.json:3", "merge markers"));
+              says("r.json:2", "damaged"));
   EXPECT_THAT(refusal(replaced(whole, "\"schema\": 1", "\"schema\": 2")),
               says("r.json:2", "upgrade"));
   EXPECT_THAT(refusal(replaced(whole, "\"run\"", "\"later\"")), HasSubstr("upgrade"));

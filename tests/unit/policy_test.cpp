@@ -154,7 +154,7 @@ TEST(Policy, AFaultyRuleIsNamedWithItsLineAndARemedy) {
       {"metric: decode_tps, max_worse: 5%, max_drop: 1%", "can't have both"},
       {"metric: decode_tps, min: 1, severity: wran", "did you mean 'warn'?"},
       {"metric: decode_tps, min: 1, where: model", "keys and values"},
-      {"metric: *_tps, max_drop: 5%", "in quotes"},
+      {"metric: *_tps, max_drop: 5%", "in single quotes"},
   };
   for (const auto& [rule, words] : faults)
     EXPECT_THAT(fault_in(with_rules("  - {name: r, " + rule + "}\n")),
