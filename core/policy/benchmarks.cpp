@@ -64,7 +64,16 @@ Server server_of(const Yaml& node, const NodeReader& reader) {
   return server;
 }
 
-Benchmark benchmark_of(const Yaml& node, const NodeReader& reader) {
+}  // namespace
+
+std::string parse_command(const Yaml& node, const NodeReader& reader) {
+  std::string command = without_nul(node, reader);
+  if (sdk::trim(command).empty())
+    reader.fail(node, fmt::format("'{}' is empty", node.key), "give it a shell command");
+  return command;
+}
+
+Benchmark parse_benchmark(const Yaml& node, const NodeReader& reader) {
   reader.require_map(node, benchmark_example);
   reader.allow_keys(node, {"name", "run", "matrix", "server"});
   const Yaml& name = reader.required(node, "name", benchmark_example);
@@ -78,28 +87,6 @@ Benchmark benchmark_of(const Yaml& node, const NodeReader& reader) {
   if (const Yaml* server = NodeReader::find(node, "server"))
     benchmark.server = server_of(*server, reader);
   return benchmark;
-}
-
-}  // namespace
-
-std::string parse_command(const Yaml& node, const NodeReader& reader) {
-  std::string command = without_nul(node, reader);
-  if (sdk::trim(command).empty())
-    reader.fail(node, fmt::format("'{}' is empty", node.key), "give it a shell command");
-  return command;
-}
-
-std::vector<Benchmark> parse_benchmarks(const Yaml& list, const NodeReader& reader) {
-  if (list.kind != Yaml::Kind::list && list.kind != Yaml::Kind::null)
-    reader.fail(list, "'benchmarks' must be a list", "start each with '- name: ...'");
-  std::vector<Benchmark> benchmarks;
-  std::set<std::string> names;
-  for (const Yaml& node : list.members) {
-    const std::string& name = benchmarks.emplace_back(benchmark_of(node, reader)).name;
-    if (!names.insert(name).second)
-      reader.fail(node, fmt::format("two benchmarks are named '{}'", name), "rename one");
-  }
-  return benchmarks;
 }
 
 }  // namespace tokgate

@@ -7,6 +7,6 @@
 namespace tokgate {
 
 std::string parse_command(const Yaml& node, const NodeReader& reader);
-std::vector<Benchmark> parse_benchmarks(const Yaml& list, const NodeReader& reader);
+Benchmark parse_benchmark(const Yaml& node, const NodeReader& reader);
 
 }  // namespace tokgate

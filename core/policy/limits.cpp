@@ -16,16 +16,10 @@ bool names_metric(const Rule& rule, std::string_view metric) {
                      [&](const MetricGlob& entry) { return glob_matches(entry.glob, metric); });
 }
 
-bool is_declared(const MetricGlob& entry, const Catalog& metrics) {
+template <typename ByMetric>
+bool has_match(const MetricGlob& entry, const ByMetric& metrics) {
   return std::any_of(metrics.begin(), metrics.end(),
                      [&](const auto& metric) { return glob_matches(entry.glob, metric.first); });
-}
-
-std::vector<MetricGlob> metrics_named_by(const Rule& rule) {
-  std::vector<MetricGlob> globs = rule.metrics;
-  globs.insert(globs.end(), rule.if_measured.begin(), rule.if_measured.end());
-  globs.insert(globs.end(), rule.unless_measured.begin(), rule.unless_measured.end());
-  return globs;
 }
 
 bool can_replace(const Rule& later, const Rule& earlier) {
@@ -61,10 +55,7 @@ bool is_early_warning(const AppliedLimit& later, const AppliedLimit& earlier) {
 }
 
 bool conditions_hold(const Rule& rule, const Result& run) {
-  const auto is_measured = [&](const MetricGlob& entry) {
-    return std::any_of(run.metrics.begin(), run.metrics.end(),
-                       [&](const auto& metric) { return glob_matches(entry.glob, metric.first); });
-  };
+  const auto is_measured = [&](const MetricGlob& entry) { return has_match(entry, run.metrics); };
   return std::all_of(rule.if_measured.begin(), rule.if_measured.end(), is_measured) &&
          std::none_of(rule.unless_measured.begin(), rule.unless_measured.end(), is_measured);
 }
@@ -95,7 +86,7 @@ bool follow_step_limit(AppliedLimit& drift, std::span<const AppliedLimit> applie
 }
 
 void require_declared(const MetricGlob& entry, const Catalog& metrics) {
-  if (is_declared(entry, metrics)) return;
+  if (has_match(entry, metrics)) return;
   throw Error(entry.source,
               fmt::format("neither a plugin nor the input declares a metric '{}'", entry.glob),
               suggest(entry.glob, keys_of(metrics)));
@@ -166,7 +157,9 @@ void check_metrics(const Policy& policy, const Catalog& metrics) {
     const bool asks_worse = has_limit(rule, LimitKind::max_worse);
     const bool asks_drift = has_limit(rule, LimitKind::max_drift) &&
                             rule.severity != Severity::off && !worse_way(rule, Better::unknown);
-    for (const MetricGlob& entry : metrics_named_by(rule)) require_declared(entry, metrics);
+    for (const auto* globs : {&rule.metrics, &rule.if_measured, &rule.unless_measured}) {
+      for (const MetricGlob& entry : *globs) require_declared(entry, metrics);
+    }
     for (const MetricGlob& entry : rule.metrics) {
       const bool directed = std::any_of(metrics.begin(), metrics.end(), [&](const auto& metric) {
         return metric.second.better != Better::unknown && glob_matches(entry.glob, metric.first);

@@ -6,12 +6,12 @@
 #include <algorithm>
 #include <cmath>
 #include <filesystem>
+#include <set>
 
 #include "base/text.hpp"
 #include "base/wording.hpp"
 #include "input/yaml.hpp"
 #include "policy/benchmarks.hpp"
-#include "policy/capacity.hpp"
 #include "policy/limits.hpp"
 #include "tokgate/regex.hpp"
 
@@ -54,20 +54,37 @@ class Parser : NodeReader {
       } else if (entry.key == "build") {
         policy.build = parse_command(entry, *this);
       } else if (entry.key == "benchmarks") {
-        policy.benchmarks = parse_benchmarks(entry, *this);
+        policy.benchmarks = uniquely_named(
+            entry, "benchmarks", [&](const Yaml& node) { return parse_benchmark(node, *this); });
       } else if (entry.key == "capacity") {
-        policy.capacity = parse_capacity(entry, *this);
+        policy.capacity =
+            uniquely_named(entry, "capacities", [&](const Yaml& node) { return goal(node); });
       } else if (entry.key == "rules") {
-        if (entry.kind != Yaml::Kind::list && entry.kind != Yaml::Kind::null) {
-          fail(entry, "'rules' must be a list", "start each rule with '- name: ...'");
-        }
-        for (const Yaml& node : entry.members) policy.rules.push_back(rule(node));
+        for (const Yaml& node : entries(entry)) policy.rules.push_back(rule(node));
       }
     }
     return policy;
   }
 
  private:
+  const std::vector<Yaml>& entries(const Yaml& list) const {
+    if (list.kind != Yaml::Kind::list && list.kind != Yaml::Kind::null)
+      fail(list, fmt::format("'{}' must be a list", list.key), "start each with '- name: ...'");
+    return list.members;
+  }
+
+  template <typename Parse, typename Item = std::invoke_result_t<Parse, const Yaml&>>
+  std::vector<Item> uniquely_named(const Yaml& list, std::string_view plural, Parse parse) const {
+    std::vector<Item> items;
+    std::set<std::string> names;
+    for (const Yaml& node : entries(list)) {
+      const std::string& name = items.emplace_back(parse(node)).name;
+      if (!names.insert(name).second)
+        fail(node, fmt::format("two {} are named '{}'", plural, name), "rename one");
+    }
+    return items;
+  }
+
   // A policy is data, and must not be able to load code.
   std::string plugin_path(const Yaml& node) const {
     const std::filesystem::path path = std::filesystem::path(file()).parent_path() / text(node);
@@ -187,6 +204,23 @@ class Parser : NodeReader {
       fail(node, "'max_worse' stands for 'max_drop' or 'max_rise', so one rule can't have both",
            "keep one, or write two rules");
     }
+  }
+
+  CapacityGoal goal(const Yaml& node) const {
+    constexpr const char* example = "{name: chat, over: concurrency, within: {ttft_ms.p99: 800}}";
+    require_map(node, example);
+    allow_keys(node, {"name", "over", "within", "where"});
+    CapacityGoal goal{.name = text(required(node, "name", example)),
+                      .over = text(required(node, "over", example)),
+                      .source = at(node)};
+    const Yaml& within = required(node, "within", example);
+    require_map(within, "{ttft_ms.p99: 800}");
+    for (const Yaml& target : within.members)
+      goal.within.emplace_back(MetricGlob{target.key, at(target)}, number(target));
+    if (goal.name.empty() || goal.within.empty())
+      fail(node, "a capacity needs a name and a target", fmt::format("write it like {}", example));
+    if (const Yaml* where = find(node, "where")) goal.where = selectors(*where);
+    return goal;
   }
 
   std::shared_ptr<const RE2> pattern(const Yaml& node) const {
