@@ -1,8 +1,8 @@
-#include "baseline/order.hpp"
-
 #include <algorithm>
 #include <numeric>
 #include <tuple>
+
+#include "baseline/record.hpp"
 
 namespace tokgate {
 namespace {

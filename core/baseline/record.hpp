@@ -37,7 +37,8 @@ struct Record {
   std::vector<Case> new_names{};  ///< In a `rename` record: one for each of `results`.
   /// The decisions that its folder held when it was made. Older files don't say.
   std::optional<std::vector<std::string>> follows{};
-  std::string path{};  ///< Where it was loaded from.
+  std::string path{};  ///< Where it was loaded from, as messages name it.
+  std::string file{};  ///< The path that its Tree reads. Only load_heads sets it.
 };
 
 /// Whether it accepts, retires or renames.
@@ -58,6 +59,10 @@ inline Origin origin_of(const Record& record) {
   return {record.sequence,    record.commit, record.accept,
           record.recorded_at, record.path,   record.date.empty() ? measured : record.date};
 }
+
+/// Oldest first: by sequence number, then by content. But a decision that was made on a branch
+/// takes effect where the branch was merged: after the records that were made without it.
+void put_in_order(std::vector<Record>& records);
 
 /// Equal for the same figures of the same cases under the same commit, in any order.
 std::string content_digest(const Record& record);

@@ -52,11 +52,11 @@ bool is_repeat(const Record& record, std::set<std::string>& seen) {
          !seen.insert(record.digest).second;
 }
 
-std::vector<RecordHead> without_middle(std::vector<RecordHead> heads, std::size_t recent) {
+std::vector<Record> without_middle(std::vector<Record> heads, std::size_t recent) {
   constexpr std::size_t start_of_a_level = 5;
-  std::vector<RecordHead> kept;
+  std::vector<Record> kept;
   for (std::size_t i = 0, start = 0; i < heads.size(); ++i) {
-    if (is_decision(heads[i].record)) start = i;
+    if (is_decision(heads[i])) start = i;
     if (i - start < start_of_a_level || heads.size() - i <= recent)
       kept.push_back(std::move(heads[i]));
   }
@@ -81,20 +81,18 @@ std::vector<Record> replay(std::vector<Record> records) {
 
 void replay_baseline(const std::string& folder, const Tree& tree,
                      const std::function<void(Record)>& take, std::size_t recent) {
-  const std::vector<RecordHead> heads = without_middle(load_heads(folder, tree), recent);
-  const bool needs_all = std::any_of(heads.begin(), heads.end(), [](const RecordHead& head) {
-    return retires_outdated(head.record);
-  });
+  const std::vector<Record> heads = without_middle(load_heads(folder, tree), recent);
+  const bool needs_all = std::any_of(heads.begin(), heads.end(), retires_outdated);
   const std::size_t batch_size = needs_all ? heads.size() : 64;
   std::set<std::string> seen;
   for (std::size_t first = 0; first < heads.size(); first += batch_size) {
     std::vector<Record> batch;
     for (std::size_t i = first; i < heads.size(); ++i) {
       const bool is_due = i < first + batch_size;
-      const bool is_run = heads[i].record.kind == RecordKind::run;
+      const bool is_run = heads[i].kind == RecordKind::run;
       if (is_run && !is_due) continue;
       // Later decisions apply too. A repeat is read, since damage must not go unnoticed.
-      Record record = is_run ? read_record(heads[i].file, tree) : heads[i].record;
+      Record record = is_run ? read_record(heads[i].file, tree) : heads[i];
       if (!is_due || !is_repeat(record, seen)) batch.push_back(std::move(record));
     }
     clean_records(batch);

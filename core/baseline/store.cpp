@@ -8,13 +8,11 @@
 #include <charconv>
 #include <ctime>
 #include <filesystem>
-#include <map>
 #include <random>
 
 #include "base/text.hpp"
 #include "base/wording.hpp"
 #include "baseline/cleaning.hpp"
-#include "baseline/order.hpp"
 #include "baseline/thinning.hpp"
 #include "disk/file.hpp"
 #include "disk/folder.hpp"
@@ -101,24 +99,20 @@ Record read_record(const std::string& path, const Tree& tree) {
   return parse_record(tree.read(path, max_record_mib), tree.name_of(path));
 }
 
-std::vector<RecordHead> load_heads(const std::string& folder, const Tree& tree) {
+std::vector<Record> load_heads(const std::string& folder, const Tree& tree) {
   std::vector<Record> records;
-  std::map<std::string, std::string> files;
   for (const std::string& file : record_files(folder, tree)) {
     records.push_back(parse_head(tree.read(file, max_record_mib), tree.name_of(file)));
-    files.emplace(records.back().path, file);
+    records.back().file = file;
   }
   if (records.empty()) throw no_baseline_in(folder, tree);
   put_in_order(records);
-  std::vector<RecordHead> heads;
-  heads.reserve(records.size());
-  for (Record& record : records) heads.push_back({files.at(record.path), std::move(record)});
-  return heads;
+  return records;
 }
 
 std::vector<Record> load_records(const std::string& folder, const Tree& tree) {
   std::vector<Record> records;
-  for (const RecordHead& head : load_heads(folder, tree))
+  for (const Record& head : load_heads(folder, tree))
     records.push_back(read_record(head.file, tree));
   clean_records(records);
   return records;

@@ -19,14 +19,8 @@ bool is_in_baseline(const std::string& path);
 /// Every record, oldest first. Throws if there is none.
 std::vector<Record> load_records(const std::string& folder, const Tree& tree = disk());
 
-/// A record without the results of its run.
-struct RecordHead {
-  std::string file;
-  Record record;
-};
-
-/// In the same order.
-std::vector<RecordHead> load_heads(const std::string& folder, const Tree& tree);
+/// The same records, but runs come without their results.
+std::vector<Record> load_heads(const std::string& folder, const Tree& tree);
 Record read_record(const std::string& path, const Tree& tree);
 
 struct Stored {

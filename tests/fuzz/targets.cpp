@@ -12,7 +12,6 @@
 #include "analysis/suggest.hpp"
 #include "base/digest.hpp"
 #include "base/utf8.hpp"
-#include "baseline/order.hpp"
 #include "baseline/replay.hpp"
 #include "baseline/store.hpp"
 #include "draft/draft.hpp"
