@@ -10,7 +10,8 @@
 
 #include "base/digest.hpp"
 #include "base/text.hpp"
-#include "context/scrub.hpp"
+#include "context/secrets.hpp"
+#include "context/stable_fields.hpp"
 
 namespace tokgate {
 namespace {

@@ -1,13 +1,13 @@
 #include "context/line_kind.hpp"
 
 #include <fmt/format.h>
-#include <re2/re2.h>
 
 #include <algorithm>
 #include <utility>
 
 #include "base/charset.hpp"
 #include "base/text.hpp"
+#include "context/matches.hpp"
 
 namespace tokgate {
 namespace {
@@ -78,41 +78,16 @@ bool is_log(std::string_view text, std::string_view first) {
   if (stamp_length(first) > 0) return first != text;
   // "======== Repacked 663 tensors". A heading has its rule on both sides.
   if (first.starts_with("====") && !text.ends_with('=')) return true;
-  static const RE2 buildkit(
-      R"(#\d+ (\[|DONE \d|CACHED$|\.\.\.$|sha256:|transferring |exporting ).*)");
-  if (first.starts_with('#') && RE2::FullMatch({text.data(), text.size()}, buildkit)) return true;
   // PowerShell puts the program's name before its standard error.
   if (first.ends_with(".exe") && text.substr(first.size()).starts_with(" : ")) return true;
   if (first.starts_with('[')) return text.find(']') != text.size() - 1;
-  for (const std::string_view start : {"|",
-                                       "+--",
-                                       "+==",
-                                       "│",
-                                       "┃",
-                                       "┌",
-                                       "┏",
-                                       "├",
-                                       "┡",
-                                       "└",
-                                       "##[",
-                                       "<",
-                                       "//",
-                                       "section_",
-                                       "INFO",
-                                       "WARN",
-                                       "ERROR",
-                                       "DEBUG",
-                                       "HEAD is now at",
-                                       "Script started on",
-                                       "Script done on",
-                                       "At line:",
-                                       "sep=",
-                                       "#TYPE ",
-                                       "Downloading ",
-                                       "Waiting for ",
-                                       "warnings.warn("}) {
-    if (text.starts_with(start)) return true;
-  }
+  // The borders of tables, levels of logging, and the lines of CI runners, BuildKit and shells.
+  static const RE2 known_start(
+      R"(^(?:\||\+--|\+==|[│┃┌┏├┡└]|<|//|INFO|WARN|ERROR|DEBUG|##\[|section_)"
+      R"(|#\d+ (?:\[|DONE \d|CACHED$|\.\.\.$|sha256:|transferring |exporting ))"
+      R"(|HEAD is now at|Script (?:started|done) on|At line:|sep=|#TYPE |Downloading |Waiting for )"
+      R"(|warnings\.warn\())");
+  if (matches(text, known_start)) return true;
   const bool from_function = sdk::contains(first, "_") ||
                              is_among(first, {"info:", "note:", "warning:", "error:", "usage:"});
   return (has_tag(text, first) && from_function) || sdk::contains(text, "%|");
@@ -174,12 +149,12 @@ ClassifiedLine classify(std::string_view text, const ToolWords& tools) {
 
 bool has_figure(std::string_view text) {
   static const RE2 figure(fmt::format(R"((?i)\d *{0}\b|\b{0}\)?[:=] *\d)", unit));
-  return RE2::PartialMatch({text.data(), text.size()}, figure);
+  return matches(text, figure);
 }
 
 bool has_measurement(std::string_view text) {
   static const RE2 figure(fmt::format(R"((?i)\d[.,]\d+ *(?:{}|s)\b)", unit));
-  return RE2::PartialMatch({text.data(), text.size()}, figure);
+  return matches(text, figure);
 }
 
 bool is_name(std::string_view title) {

@@ -1,11 +1,10 @@
 #include "context/secrets.hpp"
 
-#include <re2/re2.h>
-
 #include <algorithm>
 
 #include "base/charset.hpp"
 #include "base/text.hpp"
+#include "context/matches.hpp"
 #include "context/randomness.hpp"
 
 namespace tokgate {
@@ -13,10 +12,6 @@ namespace {
 
 constexpr std::string_view mask = "***";
 constexpr std::size_t min_key_length = 19;
-
-bool matches(std::string_view text, const RE2& pattern) {
-  return RE2::PartialMatch({text.data(), text.size()}, pattern);
-}
 
 // Most values are short names or numbers. A key is longer, and the rest need one of these signs.
 bool is_too_plain(std::string_view text) {

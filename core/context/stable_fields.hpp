@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "context/tool_words.hpp"
+
 namespace tokgate {
 
 /// Whether a flag, a variable or a key of the environment is a seed, a port, a counter or a date.
@@ -15,5 +17,8 @@ std::string stable_arguments(std::string_view arguments);
 
 /// The value of a dimension, or of a key of the environment. Cleaning it again changes nothing.
 std::string stable_value(std::string_view key, std::string_view value);
+
+/// A title without secrets, dates, times of day and build hashes.
+std::string stable_title(std::string_view title, const ToolWords& tools);
 
 }  // namespace tokgate

@@ -9,7 +9,7 @@
 #include "base/json_writer.hpp"
 #include "base/text.hpp"
 #include "base/wording.hpp"
-#include "context/scrub.hpp"
+#include "context/secrets.hpp"
 #include "draft/proposal.hpp"
 
 namespace tokgate {

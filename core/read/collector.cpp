@@ -10,7 +10,8 @@
 #include "base/digest.hpp"
 #include "base/text.hpp"
 #include "base/utf8.hpp"
-#include "context/scrub.hpp"
+#include "context/secrets.hpp"
+#include "context/stable_fields.hpp"
 #include "disk/file.hpp"
 #include "input/limits.hpp"
 

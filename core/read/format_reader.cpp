@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "base/text.hpp"
-#include "context/scrub.hpp"
+#include "context/secrets.hpp"
 
 namespace tokgate {
 

@@ -5,7 +5,7 @@
 #include "base/text.hpp"
 #include "base/utf8.hpp"
 #include "context/line_kind.hpp"
-#include "context/scrub.hpp"
+#include "context/secrets.hpp"
 
 namespace tokgate {
 namespace {

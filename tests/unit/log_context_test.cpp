@@ -1,6 +1,6 @@
 // Which title and which command line a result gets.
 #include "context/command_line.hpp"
-#include "context/scrub.hpp"
+#include "context/stable_fields.hpp"
 #include "match/pooling.hpp"
 #include "read/dispatcher.hpp"
 #include "unit/common.hpp"
