@@ -36,8 +36,8 @@ class Cleaner {
   std::unordered_map<std::string, std::unordered_map<std::string, std::string>> known_;
 };
 
-// Whoever retired a case's name with last year's key, or one of its seeds, didn't mean the names
-// that now turn into the same one.
+// Cleaning can give several old names, such as two seeds, one new name. Retiring one of them must
+// not retire the others, so that entry is dropped while another is still live.
 void spare_surviving_cases(std::span<Record> records, Cleaner& cleaner) {
   const auto is_outdated = [&](const Result& entry) {
     return cleaner.cleaned(entry.id) != entry.id;

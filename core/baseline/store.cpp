@@ -33,7 +33,8 @@ std::optional<std::uint64_t> sequence_in_name(const std::string& path) {
   return usual ? std::optional(sequence) : std::nullopt;
 }
 
-// Eight characters of a file's name. They tell the decisions without opening every file.
+// A decision has one of these in its file's name, in place of the digest, so that decisions are
+// found without opening every file.
 constexpr std::array<std::string_view, 3> decision_tags{"accepted", "retiring", "renaming"};
 
 std::string tag_of(const Record& record) {

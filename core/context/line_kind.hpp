@@ -25,7 +25,7 @@ struct ClassifiedLine {
 };
 
 ClassifiedLine classify(std::string_view text, const ToolWords& tools);
-/// A quick way to know that a line is of the kind `log`. Not all of those show it.
+/// Whether it starts with a time stamp, and so is of the kind `log`. A fast path ahead of classify.
 bool is_stamped_log(std::string_view text);
 
 /// Whether it has a number with a rate or a short time as its unit, before or behind it.

@@ -156,7 +156,7 @@ std::uint64_t LogContext::forget_generated(std::uint64_t first_line) {
     const bool marked = (title.level > 0 || title.is_lead_in) && !title.after_prose;
     return title.line < last_prose_ || !(marked || is_name(title.text));
   };
-  // A phrase that goes is the model's prose, and casts doubt on what stands above it.
+  // A doubtful title is taken for the model's text, and so are the new titles above it.
   auto kept = titles_.end();
   while (kept != fresh && !doubtful(*std::prev(kept))) --kept;
   const bool leads =
@@ -175,7 +175,7 @@ const Title* LogContext::title_at(std::uint64_t line) const { return last_at(tit
 std::vector<std::string> LogContext::parents_of(const Title& title) const {
   std::vector<std::string> parents;
   int level = title.level;
-  // A heading further up than this is no longer on anyone's mind.
+  // Only the last 1000 titles are searched, which bounds the time for a log full of them.
   const Title* const top = &title - std::min<std::ptrdiff_t>(&title - titles_.data(), 1000);
   for (const Title* above = &title; above != top && level != 1;) {
     --above;

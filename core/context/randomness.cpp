@@ -17,7 +17,8 @@ constexpr int min_score = 28;
 constexpr std::size_t min_length = 20;
 constexpr std::size_t min_stretch = 14;
 constexpr std::size_t max_usual_run = 10;
-// One of this length holds a round number or a word by chance too often for that to count.
+// From this length on, a random key often holds a round number or a word by chance, so neither
+// rules it out.
 constexpr std::size_t long_key = 32;
 constexpr int separator_score = -8;
 

@@ -18,7 +18,8 @@ bool is_too_plain(std::string_view text) {
   return text.size() < min_key_length && text.find_first_of(" =:") == std::string_view::npos;
 }
 
-// Such a name may also be that of a setting, as in jwt=off and token_budget=512.
+// Whether `value` is a secret because of its name. The value counts too, since jwt=off and
+// token_budget=512 are settings.
 bool is_secret_under(std::string_view name, std::string_view value) {
   static const RE2 likely(
       R"((?i)(passphrase|passcode|passwd|credentials?|authorization|cookie|bearer|webhook)"

@@ -70,7 +70,7 @@ std::string without_builds(const std::string& title, const ToolWords& tools) {
 
 }  // namespace
 
-// By the value too: --fixed-seed on and --build release are settings.
+// The name alone can't tell: --fixed-seed on and --build release are settings.
 bool differs_at_every_launch(std::string_view name, std::string_view value) {
   static const RE2 seed(R"((?i)(^|[-_]|hash)seed$)");
   static const RE2 counter(

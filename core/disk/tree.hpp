@@ -15,7 +15,7 @@ class Tree {
   Tree& operator=(const Tree&) = delete;
   virtual ~Tree() = default;
 
-  /// A dangling link counts: it is a file that can't be read, not a wish for a default.
+  /// A dangling link counts, so that it is an error and no default takes its place.
   virtual bool has(const std::string& path) const;
   virtual bool is_folder(const std::string& path) const;
   virtual bool is_same(const std::string& a, const std::string& b) const;

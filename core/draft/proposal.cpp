@@ -73,7 +73,7 @@ class Proposer {
     for (const Attribute& column : shape_.columns) {
       if (column.source != "$key") take(column);
     }
-    settle_rivals();
+    resolve_duplicate_metrics();
     // Two builds or machines in one sample are no repeats of each other.
     std::erase_if(proposal_.environment, [&](const ProposedName& fact) {
       const bool is_hardware = meaning_of(names_.hardware, words_of(fact.text)).has_value();
@@ -238,7 +238,7 @@ class Proposer {
            .is_latency = metric.is_latency,
            .has_statistic = statistic.has_value(),
            .is_median = !metric.is_latency && suffix == ".p50"});
-      // Counts and shares have no variants: the first says it all.
+      // For a count or a share, only the first column is kept.
       if (metric.is_whole || metric.unit == "share") single_.insert(metric.name);
       return true;
     }
@@ -246,7 +246,7 @@ class Proposer {
   }
 
   // Several columns may give one metric, such as the speeds of two engines.
-  void settle_rivals() {
+  void resolve_duplicate_metrics() {
     const std::vector<ProposedMetric> all = std::exchange(proposal_.metrics, {});
     const auto rank = [](const ProposedMetric& metric) {
       return metric.is_median ? 2 : metric.column->items > 0 ? 1 : 0;
@@ -310,9 +310,10 @@ std::vector<Proposal> propose(const std::vector<Shape>& shapes, const Vocabulary
                               std::vector<ProposedName>& left_out) {
   std::vector<Proposal> proposals;
   for (const Shape& shape : shapes) {
-    const bool is_turned = shape.kind == Shape::Kind::columns || shape.kind == Shape::Kind::whole;
-    if (!proposals.empty() &&
-        (shape.kind == Shape::Kind::lines || (is_turned && proposals.back().shape == &shape - 1)))
+    const bool is_transposed =
+        shape.kind == Shape::Kind::columns || shape.kind == Shape::Kind::whole;
+    if (!proposals.empty() && (shape.kind == Shape::Kind::lines ||
+                               (is_transposed && proposals.back().shape == &shape - 1)))
       continue;
     Proposal proposal = Proposer(shape, vocabulary).finish();
     // Counts alone don't make a benchmark.
@@ -322,7 +323,7 @@ std::vector<Proposal> propose(const std::vector<Shape>& shapes, const Vocabulary
                  metric.is_latency || metric.name.ends_with("ps");
         });
     const auto covers = [&](const Proposal& outer) { return is_detail_of(proposal, outer); };
-    if (!is_result && !is_turned)
+    if (!is_result && !is_transposed)
       left_out.insert(left_out.end(), proposal.left_out.begin(), proposal.left_out.end());
     if (is_result && std::none_of(proposals.begin(), proposals.end(), covers))
       proposals.push_back(std::move(proposal));

@@ -17,7 +17,7 @@ struct ProposedMetric {
   bool complement = false;
   bool is_latency = false;
   bool has_statistic = false;
-  bool is_median = false;  ///< Of what has no percentiles.
+  bool is_median = false;  ///< The median of a metric that has no percentiles.
   std::string variant{};
 };
 

@@ -42,8 +42,8 @@ Attribute cell_of(const std::string& groups, std::string_view key, std::string_v
   return {joined(groups, key), groups, std::string(key), {sdk::plain_text(text)}};
 }
 
-// Its first column names the figures.
-Shape turned(const Shape& table, const Vocabulary& vocabulary) {
+// The table read with its first column as the names of the figures.
+Shape transposed(const Shape& table, const Vocabulary& vocabulary) {
   const bool is_whole =
       table.columns.size() == 2 ||
       std::any_of(table.header.begin() + 1, table.header.end(), [&](const std::string& name) {
@@ -66,7 +66,7 @@ Shape turned(const Shape& table, const Vocabulary& vocabulary) {
     if (!is_whole) add_record(shape, std::exchange(cells, {}));
   }
   if (is_whole) add_record(shape, cells);
-  // Behind the first column stand those that are no runs.
+  // The header keeps the first column, and then only those that were left out above.
   if (!is_whole)
     shape.header.erase(shape.header.begin() + 1, shape.header.begin() + std::ssize(table.header));
   return shape;
@@ -107,7 +107,7 @@ class Surveyor : public PieceSink {
     for (const Shape& shape : shapes_) {
       all.push_back(shape);
       if (shape.kind == Shape::Kind::rows && shape.columns.size() > 1)
-        all.push_back(turned(shape, vocabulary_));
+        all.push_back(transposed(shape, vocabulary_));
     }
     add_record(all.emplace_back(Shape{Shape::Kind::lines}), labelled_);
     return all;
@@ -131,7 +131,7 @@ class Surveyor : public PieceSink {
     });
   }
 
-  // Past the limit, the last one gathers the rest.
+  // Adds the shape if it is new.
   std::size_t index_of(const Shape& wanted) {
     const auto found = std::find_if(shapes_.begin(), shapes_.end(), [&](const Shape& shape) {
       return shape.kind == wanted.kind && shape.path == wanted.path &&

@@ -14,7 +14,7 @@ struct Attribute {
   std::string groups{};  ///< The keys above it, inside its own record.
   std::string name{};
   std::vector<std::string> values{};  ///< One for each record, and empty where it has none.
-  std::size_t items = 0;              ///< Of a list, whose first stands for it.
+  std::size_t items = 0;              ///< A list's length. Its value is its first item.
   bool is_outer = false;
 };
 
@@ -28,7 +28,8 @@ struct Shape {
   std::size_t records = 0;
 };
 
-/// What starts in the lines of `known` is passed over. A table comes as rows, and then turned.
+/// What starts in the lines of `known` is passed over. A table gives two shapes: as it is, and
+/// transposed.
 std::vector<Shape> survey(const std::string& path, const std::vector<LineSpan>& known,
                           const Vocabulary& vocabulary);
 

@@ -1,4 +1,4 @@
-// The names and units that are plain enough to be proposed.
+// The names and units that drafting recognises.
 #pragma once
 
 #include <map>
@@ -40,7 +40,7 @@ struct MetricName {
   bool complement = false;
 };
 
-/// Its file says what each part is.
+/// The content of plugins/templates/names.yaml, which explains each part.
 struct Vocabulary {
   /// Whether they name some metric or statistic, with a unit or without.
   bool names_figure(std::string_view words) const;

@@ -94,7 +94,7 @@ Call::Call(const Plugin& plugin, Source input, const char* table_name, const voi
   };
   host_.fault = [](const tokgate_host* host, tokgate_text message) {
     serve<Call>(host, [&](Call&) {
-      // That is the machine's fault, or the input's.
+      // Running out of memory is not blamed on the plugin.
       if (checked(message) == std::bad_alloc().what()) throw std::bad_alloc();
       throw AbiViolation(message.size == 0 ? no_reason : std::string(checked(message)));
     });
@@ -106,8 +106,8 @@ void Call::fail() const {
   if (!thrown_) throw PluginFault(plugin_.path, at_, no_reason);
   try {
     std::rethrow_exception(thrown_);
-  } catch (const AbiViolation& nonsense) {
-    throw PluginFault(plugin_.path, at_, nonsense.what());
+  } catch (const AbiViolation& violation) {
+    throw PluginFault(plugin_.path, at_, violation.what());
   } catch (const Error& error) {
     throw Error(error.source(), error.what() + attribution(plugin_), error.advice());
   }

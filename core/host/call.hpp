@@ -57,7 +57,7 @@ auto run_foreign(const std::string& path, const Source& input, Code code,
   }
 }
 
-/// One plugin's line to the host, with one table of services.
+/// The tokgate_host that one plugin is given, with one table of services.
 class Call {
  public:
   Call(const Plugin& plugin, Source input, const char* table_name, const void* table);

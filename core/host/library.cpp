@@ -20,7 +20,7 @@
 namespace tokgate {
 namespace {
 
-// The loader reads what is missing as zeros, or dies of it.
+// dlopen accepts a truncated library, and then reads zeros or dies of SIGBUS.
 void require_whole([[maybe_unused]] const std::string& path) {
 #ifdef __ELF__
   ElfW(Ehdr) header{};
@@ -71,7 +71,7 @@ Plugin load_library(const std::string& path) {
     return described_by(library.get<const tokgate_plugin*()>(entry)(), path);
   });
   if (std::filesystem::current_path(ignored) == directory) return plugin;
-  // The policy is yet to be found there.
+  // Relative paths, such as the policy's, still need the old directory.
   std::filesystem::current_path(directory, ignored);
   throw PluginFault(path, {}, "it changed the working directory");
 }

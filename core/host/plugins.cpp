@@ -41,7 +41,8 @@ void add(Plugin plugin, PluginsById& by_id, std::vector<Warning>& warnings) {
                         {plugin.path}});
   }
   plugin.replaces = slot.path;
-  // Cases were named with these, and a plugin for an older ABI can't declare them.
+  // These words shape the names of stored cases. A plugin for an older ABI can't declare any, so it
+  // keeps those of the plugin that it replaces.
   if (plugin.words.empty()) plugin.words = std::move(slot.words);
   slot = std::move(plugin);
 }
@@ -93,7 +94,7 @@ bool is_plugin_name(std::string_view file) {
 Plugins load_plugins(const std::vector<PluginPlace>& places) {
   Plugins plugins;
   PluginsById by_id;
-  std::vector<std::string> dropped_in;
+  std::vector<std::string> third_party;
   std::size_t loaded = 0;
   for (const PluginPlace& place : places) {
     std::error_code ignored;
@@ -119,8 +120,8 @@ Plugins load_plugins(const std::vector<PluginPlace>& places) {
       plugin->origin = place.origin;
       plugin->load_order = loaded++;
       if (!plugin->is_bundled() && !is_yaml(path)) {
-        dropped_in.push_back(path);
-        name_suspects(sdk::join(dropped_in, ", "));
+        third_party.push_back(path);
+        name_suspects(sdk::join(third_party, ", "));
       }
       add(std::move(*plugin), by_id, plugins.warnings);
     }

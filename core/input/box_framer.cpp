@@ -25,7 +25,8 @@ bool is_rule(std::string_view text) {
 
 bool has_cells(std::string_view text) { return !text.empty() && is_bar(first_character(text)); }
 
-// With one more at the end, which is empty unless the line is cut off.
+// The cells of a row, and then the text behind its last bar, which is empty unless the line is cut
+// off.
 std::vector<std::string> cells_of(std::string_view text) {
   const bool is_ascii = text.starts_with('|');
   std::vector<std::string> cells;
@@ -118,7 +119,7 @@ void BoxFramer::take_row(const Line& line) {
     end_row();
     return table_->refuse(is_closed ? cells.size() : 0, line.number);
   }
-  // A row's figures are on its first line.
+  // A wrapped row has its figures on its first line, so a line with a figure starts a new row.
   const bool continues =
       wraps_ && !row_.empty() && (cells.front().empty() || cells.back().empty()) &&
       std::none_of(cells.begin() + 1, cells.end(),

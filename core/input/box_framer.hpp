@@ -36,7 +36,7 @@ class BoxFramer {
   std::optional<Table> table_;
   std::vector<std::string> row_;
   std::uint64_t row_line_ = 0;
-  bool wraps_ = false;  ///< Rich drew it, and continues a long first cell on the next line.
+  bool wraps_ = false;  ///< A header with heavy bars: long cells continue on the next line.
   bool is_ascii_ = false;
   bool after_rule_ = false;
 };

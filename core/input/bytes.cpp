@@ -140,7 +140,8 @@ void read_blocks(File& file, const BlockSink& sink) {
   std::uint64_t passed = 0;
   unpack(file, [&](std::string_view block) {
     passed += block.size();
-    // Unpacking alone finds the limit in seconds, where reading up to it would take minutes.
+    // This may be a decompression bomb. A pass that only unpacks reaches the limit in seconds,
+    // where parsing up to it would take minutes.
     if (passed > harmless + max_expansion * file.bytes_read() &&
         std::exchange(can_look_ahead, false)) {
       File again = File::open(file.name());

@@ -40,7 +40,7 @@ std::string_view incompleteness(std::string_view line) {
       if (line.starts_with(start)) return reason;
     }
   }
-  // The limit falls in the middle of a line.
+  // GitLab may cut the log in the middle of a line, and put its notice behind the rest.
   return line.ends_with(" bytes.") && sdk::contains(line, gitlab_limit) ? truncated : "";
 }
 

@@ -66,7 +66,7 @@ void ungroup(std::string& cell) {
 }
 
 // The mark in a number such as 1,234 or 1.234, which may stand for decimals or thousands; or 0.
-char doubtful_mark(std::string_view cell) {
+char ambiguous_mark(std::string_view cell) {
   const char mark = sdk::contains(cell, ",") ? ',' : '.';
   return sdk::is_grouped(cell, mark) && cell.find(mark) == cell.rfind(mark) ? mark : '\0';
 }
@@ -178,26 +178,28 @@ void CsvFramer::finish() {
   replace_table(table_);
 }
 
-// Many a whole file lacks its last line end, so only the decimals can tell.
+// Whole files often lack their last line end too. So a last cell counts as cut off only if it has
+// fewer decimals or digits than those above it.
 bool CsvFramer::looks_cut(std::string_view last_cell) const {
   if (last_cell.find_first_not_of("0123456789.,") != npos || last_cell == "0") return false;
   if (!last_decimals_ && last_digits_) return last_cell.size() < *last_digits_;
   return decimals_of(last_cell) < last_decimals_.value_or(2);
 }
 
-// One file has one locale, so its clear numbers settle the doubtful ones.
+// Tells whether the mark in 1,234 or 1.234 stands for decimals or thousands, from the file's
+// unambiguous numbers: one file has one locale.
 void CsvFramer::resolve_marks(std::vector<std::string>& cells) {
   for (std::string& cell : cells) {
     ungroup(cell);
     const std::size_t decimals = decimals_of(cell);
-    if (decimals == 0 || doubtful_mark(cell) != 0 || sdk::is_grouped(cell, ',') ||
+    if (decimals == 0 || ambiguous_mark(cell) != 0 || sdk::is_grouped(cell, ',') ||
         !sdk::parse_number(cell))
       continue;
     (cell[cell.size() - decimals - 1] == '.' ? seen_decimal_point_ : seen_decimal_comma_) = true;
   }
   if (seen_decimal_point_ == seen_decimal_comma_) return;
   for (std::string& cell : cells) {
-    const char mark = doubtful_mark(cell);
+    const char mark = ambiguous_mark(cell);
     if (mark == (seen_decimal_point_ ? ',' : '.')) {
       std::erase(cell, mark);
     } else if (mark == ',') {

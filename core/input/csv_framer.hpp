@@ -14,7 +14,7 @@ namespace tokgate {
 /// or as a spreadsheet saved them again.
 class CsvFramer {
  public:
-  /// `again` frames the lines that were held in vain.
+  /// `again` gets the lines that were held for an open quote, but turned out to be no row.
   CsvFramer(PieceSink& sink, LineSink again) : sink_(sink), again_(std::move(again)) {}
 
   bool may_take(std::string_view text) const {

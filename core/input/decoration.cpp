@@ -134,7 +134,7 @@ std::string_view side_in_front(std::string_view text) {
   if (colon == std::string_view::npos) return {};
   std::string word(text.substr(0, colon));
   std::erase(word, '*');
-  // "main:" starts lines of llama.cpp's own.
+  // Not "main" in lower case: programs put that before what their main function logs.
   if (!sdk::is_among(word, {"Before", "before", "After", "after", "Old", "old", "New", "new",
                             "Main", "Master", "Baseline", "PR", "This PR"}))
     return {};

@@ -23,7 +23,7 @@ inline bool may_name_side(std::string_view text) {
 /// The "Before:" or "**After**:" that it starts with; empty if there is none.
 std::string_view side_in_front(std::string_view text);
 
-/// GitLab puts its mark behind output that has no line end.
+/// Without GitLab's section_start or section_end, which it appends to output that has no line end.
 std::string_view without_section_mark(std::string_view text);
 
 /// A first look for 2026-01-02T03:04:05Z at the start, which rules out nearly every other line.

@@ -40,7 +40,7 @@ class JsonFramer {
   void mend_decimal_commas();
   void spool();
   void emit();
-  /// Returns whether it is done with: claimed, or found to be malformed.
+  /// Parses the object and offers it. False only if it is valid and no plugin claims it.
   bool offer(std::uint32_t kind);
   void reset();
   void abandon(std::uint64_t line);

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-
 #include <map>
 #include <string>
 #include <string_view>
@@ -25,7 +24,7 @@ class LineReader {
   void split(std::string_view block, char line_end);
   void hold(std::string& buffer, std::string_view more) const;
   void pass_on_json();
-  /// `plain` is the plain_length of the line.
+  /// `plain` is the line's plain_length, which is passed along so that it is scanned only once.
   void rejoin(const Line& line, std::size_t plain);
   void release_streams(bool unterminated);
   void clean(const Line& line, std::size_t plain);
@@ -36,7 +35,7 @@ class LineReader {
   bool seen_line_feed_ = false;
   std::uint64_t number_ = 0;
   std::string partial_;
-  std::uint64_t json_line_ = 0;  ///< The latest one that was passed on in parts.
+  std::uint64_t json_line_ = 0;  ///< The latest line that was passed on in parts.
   std::size_t searched_ = 0;     ///< How much of `partial_` gave no such part.
   std::map<std::string, HeldLine> streams_;
 };

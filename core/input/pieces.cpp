@@ -120,7 +120,7 @@ std::uint64_t read_pieces(const std::string& name, const BlockSource& source, Pi
   const auto produce = [&](LineBatches& batches) {
     count = read_lines(name, source, [&](const Line& line) {
       Line& copy = batches.add(line);
-      // A line of JSON is offered to nobody, so its marks would be work in vain.
+      // No plugin is offered a line of JSON as a line, so it isn't searched for markers.
       static constexpr Charset json_starts("\"{},");
       copy.is_marked = line.text.empty() || !json_starts.has(line.text.front());
       if (copy.is_marked) copy.marks = sink.marks_in(line.text);

@@ -23,7 +23,8 @@ class PieceSink {
  public:
   virtual ~PieceSink() = default;
 
-  /// Work on a line that can be done ahead. It alone may be called from another thread.
+  /// A bit for each list of markers with a match in `text`. Only this may be called from the
+  /// read-ahead thread.
   virtual std::uint64_t marks_in(std::string_view /*text*/) const { return 0; }
   /// Whether some tool may have printed it.
   virtual bool may_be_output(std::string_view /*text*/) const { return false; }

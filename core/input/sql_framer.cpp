@@ -87,7 +87,7 @@ bool SqlFramer::take_insert(const Line& line) {
   std::string_view list = sdk::after(line.text, "VALUES");
   if (const Cells names = column_names(sdk::before(line.text, "VALUES"));
       !list.empty() && !names.empty() && !(table_ && table_->has_columns(names))) {
-    // The table that was created has a row, although with other columns.
+    // Not replace_table, which would report the created table as having no rows.
     table_ = Table::open(sink_, "sql", names, line.number);
   }
   if (!table_) return false;

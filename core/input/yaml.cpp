@@ -158,7 +158,7 @@ Yaml parse_yaml(std::string_view content, const std::string& file) {
     Builder first(text, file);
     parser.HandleNextDocument(first);
     Yaml root = first.take();
-    // Never a third: on a lone comma, yaml-cpp finds documents without end.
+    // Not a loop over all documents: on a lone comma, yaml-cpp finds them without end.
     Builder second(text, file);
     if (parser.HandleNextDocument(second) && second.take().kind != Yaml::Kind::null) {
       throw Error({file, second.document_line()}, "a second YAML document starts here",

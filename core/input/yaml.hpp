@@ -21,7 +21,7 @@ struct Yaml {
   std::vector<Yaml> members{};
 };
 
-/// Other errors are about YAML that another program might accept.
+/// A syntax error. A plain Error is about valid YAML that tokgate refuses, such as two documents.
 class MalformedYaml : public Error {
  public:
   using Error::Error;

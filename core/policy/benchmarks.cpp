@@ -16,7 +16,7 @@ constexpr std::size_t max_cells = 1000;
 constexpr const char* benchmark_example = "{name: decode, run: ./bench.sh}";
 constexpr const char* server_example = "{start: ./serve.sh, ready: ./healthy.sh}";
 
-// The system would cut it short there, and run the rest.
+// exec ends a string at a NUL, so only the start of the command would run.
 std::string without_nul(const Yaml& node, const NodeReader& reader) {
   std::string text = reader.text(node);
   if (text.find('\0') != std::string::npos)

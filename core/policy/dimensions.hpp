@@ -1,4 +1,4 @@
-// A policy's say in what a case is.
+// Applies a policy's `dimensions`, which change what counts as one case.
 #pragma once
 
 #include <span>

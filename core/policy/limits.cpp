@@ -45,7 +45,8 @@ bool is_same_kind(const Limit& earlier, const Limit& later) {
          (earlier.kind == later.kind || later.kind == LimitKind::max_drift);
 }
 
-// A share and an amount can't be compared, so there the failing limit stays too.
+// Whether `later` is a warning that is tighter than the failing limit `earlier`, which then stays.
+// A share and an amount can't be compared, so there it stays too.
 bool is_early_warning(const AppliedLimit& later, const AppliedLimit& earlier) {
   if (later.rule->severity != Severity::warn || earlier.rule->severity != Severity::fail)
     return false;
@@ -60,8 +61,9 @@ bool conditions_hold(const Rule& rule, const Result& run) {
          std::none_of(rule.unless_measured.begin(), rule.unless_measured.end(), is_measured);
 }
 
-// Whoever loosens the limit on one change doesn't expect a shipped limit on drift to fail it.
-// Returns false if no such limit is left, and the one on drift goes with it.
+// A shipped limit on drift follows the user's limit on a single change: it is loosened in
+// proportion, and only warns if that one does. Returns false if no limit on a single change is
+// left, and the one on drift is then dropped too.
 bool follow_step_limit(AppliedLimit& drift, std::span<const AppliedLimit> applied) {
   // A failing limit comes before the warning that adds to it.
   const auto step = std::find_if(applied.begin(), applied.end(), [&](const AppliedLimit& entry) {

@@ -14,14 +14,15 @@ namespace tokgate {
 void tune_heap() {
 #ifdef __GLIBC__
   constexpr int mib = 1 << 20;
-  // What one file freed serves the next.
+  // Freed memory stays in the heap, for the next file to use.
   mallopt(M_MMAP_THRESHOLD, 32 * mib);
   mallopt(M_TRIM_THRESHOLD, 512 * mib);
   // A second thread would reserve 64 MiB of its own, which counts under a cap on memory.
   mallopt(M_ARENA_MAX, 1);
 
-  // The heap's next part comes in huge pages, where the kernel has any. Small runs stay below it.
-  // It is only reserved, but that too counts under a cap.
+  // Grows the heap and asks for transparent huge pages there, to save page faults. The first 2 MiB
+  // are left out, so small runs use none. It is skipped under a limit on address space, against
+  // which even untouched memory counts.
   constexpr std::size_t reserved = std::size_t{384} * mib;
   constexpr std::size_t huge_page = std::size_t{2} * mib;
   if (rlimit cap{}; ::getrlimit(RLIMIT_AS, &cap) != 0 || cap.rlim_cur != RLIM_INFINITY) return;

@@ -18,7 +18,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// For a server to free its port and its GPU.
+// The time between SIGTERM and SIGKILL, for a server to free its port and its GPU.
 constexpr std::chrono::seconds grace(3);
 
 // The command tells the watchdog its process group before it starts, so it is never unwatched. That
@@ -92,7 +92,7 @@ void ShellCommand::end_watchdog() const {
   reaped(watchdog_, 0);
 }
 
-// Whether there was anyone to get it.
+// Signals all of the command's processes. Returns whether there were any.
 bool ShellCommand::signal(int number) const {
   const std::optional<std::vector<pid_t>> members = members_of(shell_, marker_);
   if (!members) return ::kill(-shell_, number) == 0;
@@ -102,12 +102,12 @@ bool ShellCommand::signal(int number) const {
 
 void ShellCommand::end() {
   using Clock = std::chrono::steady_clock;
-  const Clock::time_point patience = Clock::now() + grace;
-  // One that was stopped can't end until it goes on.
-  for (bool alive = signal(SIGTERM) && signal(SIGCONT); alive && Clock::now() < patience + grace;) {
+  const Clock::time_point kill_at = Clock::now() + grace;
+  // A stopped process handles SIGTERM only after SIGCONT.
+  for (bool alive = signal(SIGTERM) && signal(SIGCONT); alive && Clock::now() < kill_at + grace;) {
     std::this_thread::sleep_for(std::chrono::milliseconds(10));
     exit();
-    alive = signal(Clock::now() < patience ? 0 : SIGKILL);
+    alive = signal(Clock::now() < kill_at ? 0 : SIGKILL);
   }
   exit();
 }

@@ -36,9 +36,10 @@ struct SharedText {
   std::array<char, 4096> bytes;
 };
 
-// What the child tells its parent. While the child lives, the parent reads only the atomics.
+// Shared memory, in which the child tells its parent what it is doing. While the child lives, the
+// parent reads only the atomics.
 struct Board {
-  std::atomic<std::uint64_t> crossings;  ///< Odd inside a foreign call.
+  std::atomic<std::uint64_t> crossings;  ///< Foreign calls entered and left: odd inside one.
   std::atomic<int> interruption;         ///< A signal that the child has caught.
   bool completed;
   int code;
@@ -73,7 +74,7 @@ void cross() {
 [[noreturn]] void be_child(const std::function<int()>& work,
                            [[maybe_unused]] pid_t parent) noexcept {
 #ifdef __linux__
-  // Whoever kills the parent means this process too.
+  // The child must not outlive a killed parent.
   ::prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (::getppid() != parent) std::_Exit(EXIT_FAILURE);
 #endif
@@ -176,14 +177,14 @@ Watched run_watched(const std::function<int()>& work, nanoseconds call_limit) {
   if (memory == MAP_FAILED) fail_to_start();
   auto* shared = new (memory) Board;
 
-  // Held back from before the fork, so that none is lost, and let in only while waiting.
+  // Signals are blocked from before the fork, so that none is lost. Only pselect unblocks them.
   sigset_t held;
   sigset_t before;
   sigemptyset(&held);
   sigaddset(&held, SIGCHLD);
   for (const int number : requests_to_end) sigaddset(&held, number);
   ::sigprocmask(SIG_BLOCK, &held, &before);
-  // Where it is ignored, a child leaves no status.
+  // While SIGCHLD is ignored, waitpid gets no status.
   static_cast<void>(std::signal(SIGCHLD, SIG_DFL));
   const pid_t parent = ::getpid();
   const pid_t child = ::fork();

@@ -34,7 +34,8 @@ class ForeignCall {
   const ForeignCall* outer_ = nullptr;
 };
 
-/// Whom to suspect if the work dies outside any ForeignCall, since memory may be spoiled earlier.
+/// The libraries to name if the work dies outside any ForeignCall, since one of them may have
+/// corrupted memory earlier.
 void name_suspects(std::string_view libraries);
 
 /// For a signal handler that lets the work wind down: a foreign call that hangs is then not waited

@@ -14,7 +14,8 @@ MannersWatch::MannersWatch()
       printed_(File::temporary()),
       locale_(std::setlocale(LC_ALL, nullptr)),
       directory_(std::filesystem::current_path()) {
-  // So that taking the locale from the environment shows, also where that names none.
+  // So that a plugin's setlocale(LC_ALL, "") changes the locale, even if the environment names
+  // none.
   ::setenv("LC_ALL", "C.UTF-8", 1);
   ::dup2(printed_.descriptor(), STDOUT_FILENO);
 }

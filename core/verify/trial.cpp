@@ -58,14 +58,15 @@ class OverwritingDispatcher : public Dispatcher {
   std::deque<tokgate_value> values_;
 };
 
-void feed(std::string_view content, const Manner& manner, const BlockSink& sink) {
+void feed(std::string_view content, const TrialOptions& options, const BlockSink& sink) {
   // The first block tells the encoding and the kind of line end. A file's always holds a line.
   std::size_t at = std::min(content.find('\n'), content.size() - 1) + 1;
-  constexpr std::size_t interludes = 64;
-  const std::size_t size = manner.interlude ? content.size() / interludes + 1 : manner.block_size;
+  constexpr std::size_t blocks = 64;
+  const std::size_t size =
+      options.between_blocks ? content.size() / blocks + 1 : options.block_size;
   for (std::string_view block = content.substr(0, at); !block.empty(); at += block.size()) {
     sink(block);
-    if (manner.interlude) manner.interlude();
+    if (options.between_blocks) options.between_blocks();
     block = content.substr(at, size);
   }
 }
@@ -103,15 +104,15 @@ std::vector<std::string> statements_of(const Trial& trial) {
 
 }  // namespace
 
-Trial run_trial(const Sample& sample, const Manner& manner, const Formats& formats,
+Trial run_trial(const Sample& sample, const TrialOptions& options, const Formats& formats,
                 const Plugins& plugins) {
   try {
     const RunFile file{sample.name, sample.name, {}};
     const std::unique_ptr<Dispatcher> dispatcher =
-        manner.overwrites_pieces ? std::make_unique<OverwritingDispatcher>(file, formats, nullptr)
-                                 : std::make_unique<Dispatcher>(file, formats, nullptr);
+        options.overwrites_pieces ? std::make_unique<OverwritingDispatcher>(file, formats, nullptr)
+                                  : std::make_unique<Dispatcher>(file, formats, nullptr);
     const BlockSource source = [&](const BlockSink& sink) {
-      if (!sample.content.empty()) feed(sample.content, manner, sink);
+      if (!sample.content.empty()) feed(sample.content, options, sink);
     };
     Reading reading = dispatcher->finish(read_pieces(sample.name, source, *dispatcher));
     derive_metrics(reading.results, plugins);

@@ -11,12 +11,13 @@
 
 namespace tokgate {
 
-struct Manner {
+struct TrialOptions {
   std::size_t block_size = std::string::npos;
-  /// Digits follow each text that a plugin borrows, and it is overwritten when the call returns.
+  /// Catches a plugin that expects a NUL or keeps a pointer: digits follow each text that it is
+  /// given, and the text is overwritten when the call returns.
   bool overwrites_pieces = false;
   /// Runs many times while the input is read.
-  std::function<void()> interlude{};
+  std::function<void()> between_blocks{};
 };
 
 struct Trial {
@@ -25,7 +26,7 @@ struct Trial {
 };
 
 /// Throws only PluginFault.
-Trial run_trial(const Sample& sample, const Manner& manner, const Formats& formats,
+Trial run_trial(const Sample& sample, const TrialOptions& options, const Formats& formats,
                 const Plugins& plugins);
 
 /// The first thing in which they differ, in words; empty if there is none.

@@ -34,11 +34,11 @@ std::string descriptor_flaw(const Plugin& plugin) {
   return {};
 }
 
-Check graded(const char* name, const std::string& flaw, const std::string& praise) {
-  return {name, flaw.empty() ? Grade::ok : Grade::failed, flaw.empty() ? praise : flaw};
+Check graded(const char* name, const std::string& flaw, const std::string& summary) {
+  return {name, flaw.empty() ? Grade::ok : Grade::failed, flaw.empty() ? summary : flaw};
 }
 
-// A format reads alone. A metric gets what all formats read.
+// Runs the checks. A format plugin is tested alone, and a metric plugin on what all formats read.
 class Examiner {
  public:
   Examiner(const Plugin& plugin, const Plugins& plugins, std::span<const Sample> samples)
@@ -65,15 +65,16 @@ class Examiner {
       warnings.insert(warnings.end(), trial.reading.warnings.begin(), trial.reading.warnings.end());
     }
     const std::vector<std::string> names = own_metrics();
-    std::string praise = fmt::format("{}, with {}", counted(results, "result"), some_of(names, 6));
+    std::string summary = fmt::format("{}, with {}", counted(results, "result"), some_of(names, 6));
     if (!warnings.empty()) {
-      praise += fmt::format("; and {}, such as {}", counted(warnings.size(), "warning"),
-                            placed(warnings.front().source, warnings.front().message));
+      summary += fmt::format("; and {}, such as {}", counted(warnings.size(), "warning"),
+                             placed(warnings.front().source, warnings.front().message));
     }
-    return graded("samples", metric_flaw(names), praise);
+    return graded("samples", metric_flaw(names), summary);
   }
 
-  // No flaws, since samples needn't show all and input may name its own. But typos look like this.
+  // Metrics that no plugin declares, or no sample gives. Either may be a typo, but fails nothing:
+  // samples needn't show every metric, and an input may name its own.
   std::vector<Check> doubts() const {
     const std::vector<std::string> given = own_metrics();
     std::vector<std::string> undeclared = given;
@@ -106,8 +107,9 @@ class Examiner {
         changed_by({}, "read again", "Keep state in the reader, and use no clock or random number");
     if (flaw.empty() && plugin_.format) {
       const Sample other = another_run(samples_.front());
-      flaw = changed_by({.interlude = [&] { run(other); }}, "read while another reader is open",
-                        "Keep state in the reader, not in globals");
+      flaw =
+          changed_by({.between_blocks = [&] { run(other); }}, "read while another reader is open",
+                     "Keep state in the reader, not in globals");
     }
     return graded("deterministic", flaw,
                   plugin_.format ? "the same when read again, and with two readers open"
@@ -168,13 +170,13 @@ class Examiner {
   }
 
  private:
-  Trial run(const Sample& sample, const Manner& manner = {}) {
-    return run_trial(sample, manner, formats_, plugins_);
+  Trial run(const Sample& sample, const TrialOptions& options = {}) {
+    return run_trial(sample, options, formats_, plugins_);
   }
 
-  std::string changed_by(const Manner& manner, const std::string& how, const char* advice) {
+  std::string changed_by(const TrialOptions& options, const std::string& how, const char* advice) {
     for (std::size_t i = 0; i < samples_.size(); ++i) {
-      const std::string changed = difference(firsts_[i], run(samples_[i], manner));
+      const std::string changed = difference(firsts_[i], run(samples_[i], options));
       if (!changed.empty())
         return fmt::format("{}, {}, gives {}. {}", samples_[i].name, how, changed, advice);
     }
