@@ -28,6 +28,13 @@ std::vector<char*> pointers_to(std::vector<std::string>& texts) {
   return pointers;
 }
 
+std::string content_of(File& file) {
+  std::string content(file.size().value_or(0), '\0');
+  ::lseek(file.descriptor(), 0, SEEK_SET);
+  content.resize(file.read(content));
+  return content;
+}
+
 }  // namespace
 
 pid_t spawn(std::vector<std::string> words, const ProcessOptions& options,
@@ -86,8 +93,8 @@ Captured capture(std::vector<std::string> words, std::string_view input,
                  const ProcessOptions& options) {
   // Unlike a pipe, a file never fills up, so neither side waits for the other.
   File in = File::temporary();
-  const File out = File::temporary();
-  const File err = File::temporary();
+  File out = File::temporary();
+  File err = File::temporary();
   in.write(input);
   ::lseek(in.descriptor(), 0, SEEK_SET);
   const pid_t child =
@@ -95,8 +102,7 @@ Captured capture(std::vector<std::string> words, std::string_view input,
             Attachment::attached);
   int status = -1;
   while (::waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
-  return {status == 0, out.read_at(0, out.size().value_or(0)),
-          err.read_at(0, err.size().value_or(0))};
+  return {status == 0, content_of(out), content_of(err)};
 }
 
 }  // namespace tokgate
