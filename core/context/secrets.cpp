@@ -1,11 +1,10 @@
 #include "context/secrets.hpp"
 
-#include <re2/re2.h>
-
 #include <algorithm>
 
 #include "base/charset.hpp"
 #include "base/text.hpp"
+#include "context/matches.hpp"
 #include "context/randomness.hpp"
 
 namespace tokgate {
@@ -14,16 +13,13 @@ namespace {
 constexpr std::string_view mask = "***";
 constexpr std::size_t min_key_length = 19;
 
-bool matches(std::string_view text, const RE2& pattern) {
-  return RE2::PartialMatch({text.data(), text.size()}, pattern);
-}
-
 // Most values are short names or numbers. A key is longer, and the rest need one of these signs.
 bool is_too_plain(std::string_view text) {
   return text.size() < min_key_length && text.find_first_of(" =:") == std::string_view::npos;
 }
 
-// Such a name may also be that of a setting, as in jwt=off and token_budget=512.
+// Whether `value` is a secret because of its name. The value counts too, since jwt=off and
+// token_budget=512 are settings.
 bool is_secret_under(std::string_view name, std::string_view value) {
   static const RE2 likely(
       R"((?i)(passphrase|passcode|passwd|credentials?|authorization|cookie|bearer|webhook)"

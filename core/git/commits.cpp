@@ -9,7 +9,6 @@
 #include "base/wording.hpp"
 #include "disk/folder.hpp"
 #include "git/program.hpp"
-#include "process/capture.hpp"
 
 namespace tokgate {
 
@@ -36,8 +35,7 @@ std::string commit_title(const std::string& commit) {
 }
 
 std::string first_parent(const std::string& commit) {
-  return std::string(sdk::trim(
-      sdk::before(capture({"git", "rev-parse", "--verify", "--quiet", commit + "^"}).out, "\n")));
+  return first_line(capture({"git", "rev-parse", "--verify", "--quiet", commit + "^"}).out);
 }
 
 bool is_ancestor(const std::string& older, const std::string& newer) {

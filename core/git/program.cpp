@@ -3,14 +3,8 @@
 #include <fmt/format.h>
 
 #include "base/error.hpp"
-#include "process/capture.hpp"
 
 namespace tokgate {
-namespace {
-
-std::string first_line(const std::string& text) { return text.substr(0, text.find('\n')); }
-
-}  // namespace
 
 std::string git(std::vector<std::string> words, std::string_view input,
                 const ProcessOptions& options) {

@@ -41,7 +41,8 @@ void add(Plugin plugin, PluginsById& by_id, std::vector<Warning>& warnings) {
                         {plugin.path}});
   }
   plugin.replaces = slot.path;
-  // Cases were named with these, and a plugin for an older ABI can't declare them.
+  // These words shape the names of stored cases. A plugin for an older ABI can't declare any, so it
+  // keeps those of the plugin that it replaces.
   if (plugin.words.empty()) plugin.words = std::move(slot.words);
   slot = std::move(plugin);
 }
@@ -78,13 +79,9 @@ Catalog catalog_of(const std::vector<Plugin>& plugins) {
 void require_known_metrics(const Plugin& plugin, const Catalog& catalog) {
   for (const std::string& name : plugin.metric_names) {
     if (plugin.served_by.empty() || catalog.contains(name)) continue;
-    std::vector<std::string> longer = keys_of(catalog);
-    std::erase_if(longer, [&](const std::string& known) {
-      return !known.starts_with(sdk::before(name, "."));
-    });
     throw Error({plugin.path}, fmt::format("no plugin declares its metric '{}'", name),
                 fmt::format("for a new metric, give it a `unit` or `better`. For a known one: {}",
-                            suggest(name, longer.empty() ? keys_of(catalog) : longer)));
+                            suggest(name, keys_of(catalog))));
   }
 }
 
@@ -97,7 +94,7 @@ bool is_plugin_name(std::string_view file) {
 Plugins load_plugins(const std::vector<PluginPlace>& places) {
   Plugins plugins;
   PluginsById by_id;
-  std::vector<std::string> dropped_in;
+  std::vector<std::string> third_party;
   std::size_t loaded = 0;
   for (const PluginPlace& place : places) {
     std::error_code ignored;
@@ -123,8 +120,8 @@ Plugins load_plugins(const std::vector<PluginPlace>& places) {
       plugin->origin = place.origin;
       plugin->load_order = loaded++;
       if (!plugin->is_bundled() && !is_yaml(path)) {
-        dropped_in.push_back(path);
-        name_suspects(sdk::join(dropped_in, ", "));
+        third_party.push_back(path);
+        name_suspects(sdk::join(third_party, ", "));
       }
       add(std::move(*plugin), by_id, plugins.warnings);
     }

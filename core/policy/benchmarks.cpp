@@ -16,7 +16,7 @@ constexpr std::size_t max_cells = 1000;
 constexpr const char* benchmark_example = "{name: decode, run: ./bench.sh}";
 constexpr const char* server_example = "{start: ./serve.sh, ready: ./healthy.sh}";
 
-// The system would cut it short there, and run the rest.
+// exec ends a string at a NUL, so only the start of the command would run.
 std::string without_nul(const Yaml& node, const NodeReader& reader) {
   std::string text = reader.text(node);
   if (text.find('\0') != std::string::npos)
@@ -64,7 +64,16 @@ Server server_of(const Yaml& node, const NodeReader& reader) {
   return server;
 }
 
-Benchmark benchmark_of(const Yaml& node, const NodeReader& reader) {
+}  // namespace
+
+std::string parse_command(const Yaml& node, const NodeReader& reader) {
+  std::string command = without_nul(node, reader);
+  if (sdk::trim(command).empty())
+    reader.fail(node, fmt::format("'{}' is empty", node.key), "give it a shell command");
+  return command;
+}
+
+Benchmark parse_benchmark(const Yaml& node, const NodeReader& reader) {
   reader.require_map(node, benchmark_example);
   reader.allow_keys(node, {"name", "run", "matrix", "server"});
   const Yaml& name = reader.required(node, "name", benchmark_example);
@@ -78,31 +87,6 @@ Benchmark benchmark_of(const Yaml& node, const NodeReader& reader) {
   if (const Yaml* server = NodeReader::find(node, "server"))
     benchmark.server = server_of(*server, reader);
   return benchmark;
-}
-
-}  // namespace
-
-std::string parse_command(const Yaml& node, const NodeReader& reader) {
-  if (node.kind == Yaml::Kind::list)
-    reader.fail(node, fmt::format("'{}' must be one shell command", node.key),
-                "join several with &&, and put one that starts with [ in quotes");
-  std::string command = without_nul(node, reader);
-  if (sdk::trim(command).empty())
-    reader.fail(node, fmt::format("'{}' is empty", node.key), "give it a shell command");
-  return command;
-}
-
-std::vector<Benchmark> parse_benchmarks(const Yaml& list, const NodeReader& reader) {
-  if (list.kind != Yaml::Kind::list && list.kind != Yaml::Kind::null)
-    reader.fail(list, "'benchmarks' must be a list", "start each with '- name: ...'");
-  std::vector<Benchmark> benchmarks;
-  std::set<std::string> names;
-  for (const Yaml& node : list.members) {
-    const std::string& name = benchmarks.emplace_back(benchmark_of(node, reader)).name;
-    if (!names.insert(name).second)
-      reader.fail(node, fmt::format("two benchmarks are named '{}'", name), "rename one");
-  }
-  return benchmarks;
 }
 
 }  // namespace tokgate

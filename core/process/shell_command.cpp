@@ -4,7 +4,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <array>
 #include <chrono>
 #include <csignal>
 #include <cstdlib>
@@ -19,7 +18,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// For a server to free its port and its GPU.
+// The time between SIGTERM and SIGKILL, for a server to free its port and its GPU.
 constexpr std::chrono::seconds grace(3);
 
 // The command tells the watchdog its process group before it starts, so it is never unwatched. That
@@ -64,22 +63,23 @@ ShellCommand::ShellCommand(const std::string& command, const std::string& log,
   // Appending keeps what is there when a command writes to /dev/stderr.
   const File output(::open(log.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666), log);
   if (output.descriptor() < 0) fail_on_file(log, "write it");
-  start_watchdog();
+  const File nothing = File::open("/dev/null");
+  watchdog_ = spawn({"/bin/sh", "-c", watchdog_script}, {},
+                    {lifeline_.reader.descriptor(), nothing.descriptor(), nothing.descriptor()},
+                    Attachment::detached);
   try {
     shell_ = spawn({"/bin/sh", "-c", launcher_script, command}, options,
-                   {lifeline_->descriptor(), output.descriptor(), output.descriptor()},
+                   {lifeline_.writer.descriptor(), output.descriptor(), output.descriptor()},
                    Attachment::detached);
   } catch (...) {
-    lifeline_.reset();
-    reaped(watchdog_, 0);
+    end_watchdog();
     throw;
   }
 }
 
 ShellCommand::~ShellCommand() {
   end();
-  ::kill(watchdog_, SIGKILL);
-  reaped(watchdog_, 0);
+  end_watchdog();
 }
 
 std::optional<Exit> ShellCommand::exit() {
@@ -87,19 +87,12 @@ std::optional<Exit> ShellCommand::exit() {
   return exit_;
 }
 
-void ShellCommand::start_watchdog() {
-  std::array<int, 2> ends{};
-  if (::pipe(ends.data()) != 0) fail_on_file("a pipe", "make it");
-  const File input(ends[0], "a pipe");
-  lifeline_ = std::make_unique<File>(ends[1], "a pipe");
-  for (const int descriptor : ends) ::fcntl(descriptor, F_SETFD, FD_CLOEXEC);
-  const File nothing = File::open("/dev/null");
-  watchdog_ =
-      spawn({"/bin/sh", "-c", watchdog_script}, {},
-            {input.descriptor(), nothing.descriptor(), nothing.descriptor()}, Attachment::detached);
+void ShellCommand::end_watchdog() const {
+  ::kill(watchdog_, SIGKILL);
+  reaped(watchdog_, 0);
 }
 
-// Whether there was anyone to get it.
+// Signals all of the command's processes. Returns whether there were any.
 bool ShellCommand::signal(int number) const {
   const std::optional<std::vector<pid_t>> members = members_of(shell_, marker_);
   if (!members) return ::kill(-shell_, number) == 0;
@@ -109,12 +102,12 @@ bool ShellCommand::signal(int number) const {
 
 void ShellCommand::end() {
   using Clock = std::chrono::steady_clock;
-  const Clock::time_point patience = Clock::now() + grace;
-  // One that was stopped can't end until it goes on.
-  for (bool alive = signal(SIGTERM) && signal(SIGCONT); alive && Clock::now() < patience + grace;) {
+  const Clock::time_point kill_at = Clock::now() + grace;
+  // A stopped process handles SIGTERM only after SIGCONT.
+  for (bool alive = signal(SIGTERM) && signal(SIGCONT); alive && Clock::now() < kill_at + grace;) {
     std::this_thread::sleep_for(std::chrono::milliseconds(10));
     exit();
-    alive = signal(Clock::now() < patience ? 0 : SIGKILL);
+    alive = signal(Clock::now() < kill_at ? 0 : SIGKILL);
   }
   exit();
 }

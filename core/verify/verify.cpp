@@ -34,11 +34,11 @@ std::string descriptor_flaw(const Plugin& plugin) {
   return {};
 }
 
-Check graded(const char* name, const std::string& flaw, const std::string& praise) {
-  return {name, flaw.empty() ? Grade::ok : Grade::failed, flaw.empty() ? praise : flaw};
+Check graded(const char* name, const std::string& flaw, const std::string& summary) {
+  return {name, flaw.empty() ? Grade::ok : Grade::failed, flaw.empty() ? summary : flaw};
 }
 
-// A format reads alone. A metric gets what all formats read.
+// Runs the checks. A format plugin is tested alone, and a metric plugin on what all formats read.
 class Examiner {
  public:
   Examiner(const Plugin& plugin, const Plugins& plugins, std::span<const Sample> samples)
@@ -57,26 +57,24 @@ class Examiner {
     for (std::size_t i = 0; i < samples_.size(); ++i) {
       const Trial& trial = firsts_[i];
       if (trial.refusal)
-        return graded("samples", placed(trial.refusal->source(), trial.refusal->what()), "");
-      if (trial.reading.results.empty()) {
-        return graded(
-            "samples",
-            fmt::format("{} gives no result. `tokgate show --explain` tells why", samples_[i].name),
-            "");
-      }
+        return {"samples", Grade::failed, placed(trial.refusal->source(), trial.refusal->what())};
+      if (trial.reading.results.empty())
+        return {"samples", Grade::failed,
+                samples_[i].name + " gives no result. `tokgate show --explain` tells why"};
       results += trial.reading.results.size();
       warnings.insert(warnings.end(), trial.reading.warnings.begin(), trial.reading.warnings.end());
     }
     const std::vector<std::string> names = own_metrics();
-    std::string praise = fmt::format("{}, with {}", counted(results, "result"), some_of(names, 6));
+    std::string summary = fmt::format("{}, with {}", counted(results, "result"), some_of(names, 6));
     if (!warnings.empty()) {
-      praise += fmt::format("; and {}, such as {}", counted(warnings.size(), "warning"),
-                            placed(warnings.front().source, warnings.front().message));
+      summary += fmt::format("; and {}, such as {}", counted(warnings.size(), "warning"),
+                             placed(warnings.front().source, warnings.front().message));
     }
-    return graded("samples", metric_flaw(names), praise);
+    return graded("samples", metric_flaw(names), summary);
   }
 
-  // No flaws, since samples needn't show all and input may name its own. But typos look like this.
+  // Metrics that no plugin declares, or no sample gives. Either may be a typo, but fails nothing:
+  // samples needn't show every metric, and an input may name its own.
   std::vector<Check> doubts() const {
     const std::vector<std::string> given = own_metrics();
     std::vector<std::string> undeclared = given;
@@ -109,8 +107,9 @@ class Examiner {
         changed_by({}, "read again", "Keep state in the reader, and use no clock or random number");
     if (flaw.empty() && plugin_.format) {
       const Sample other = another_run(samples_.front());
-      flaw = changed_by({.interlude = [&] { run(other); }}, "read while another reader is open",
-                        "Keep state in the reader, not in globals");
+      flaw =
+          changed_by({.between_blocks = [&] { run(other); }}, "read while another reader is open",
+                     "Keep state in the reader, not in globals");
     }
     return graded("deterministic", flaw,
                   plugin_.format ? "the same when read again, and with two readers open"
@@ -120,7 +119,8 @@ class Examiner {
   Check blocks() {
     const char* advice =
         "A text has no NUL at its end, and is borrowed for one call: copy what you keep";
-    std::string flaw = changed_by({.lends_briefly = true}, "from a buffer that is reused", advice);
+    std::string flaw =
+        changed_by({.overwrites_pieces = true}, "from a buffer that is reused", advice);
     for (const std::size_t size : {1U, 2U, 7U, 61U, 4096U}) {
       if (flaw.empty())
         flaw = changed_by({.block_size = size}, "in blocks of " + counted(size, "byte"), advice);
@@ -150,12 +150,11 @@ class Examiner {
     for (const Sample& input : inputs) {
       const Trial trial = run(input);
       if (plugin_.format && (trial.refusal || !trial.reading.results.empty())) {
-        return graded(
-            "foreign input",
+        return {
+            "foreign input", Grade::failed,
             fmt::format(
                 "it {} {}, as it will other tools' output. Make its markers or its tests stricter",
-                trial.refusal ? "rejects" : "finds a result in", input.name),
-            "");
+                trial.refusal ? "rejects" : "finds a result in", input.name)};
       }
     }
     const auto derived = [&] {
@@ -171,13 +170,13 @@ class Examiner {
   }
 
  private:
-  Trial run(const Sample& sample, const Manner& manner = {}) {
-    return run_trial(sample, manner, formats_, plugins_);
+  Trial run(const Sample& sample, const TrialOptions& options = {}) {
+    return run_trial(sample, options, formats_, plugins_);
   }
 
-  std::string changed_by(const Manner& manner, const std::string& how, const char* advice) {
+  std::string changed_by(const TrialOptions& options, const std::string& how, const char* advice) {
     for (std::size_t i = 0; i < samples_.size(); ++i) {
-      const std::string changed = difference(firsts_[i], run(samples_[i], manner));
+      const std::string changed = difference(firsts_[i], run(samples_[i], options));
       if (!changed.empty())
         return fmt::format("{}, {}, gives {}. {}", samples_[i].name, how, changed, advice);
     }

@@ -12,7 +12,6 @@
 #include "analysis/suggest.hpp"
 #include "base/digest.hpp"
 #include "base/utf8.hpp"
-#include "baseline/order.hpp"
 #include "baseline/replay.hpp"
 #include "baseline/store.hpp"
 #include "draft/draft.hpp"
@@ -24,7 +23,6 @@
 #include "policy/dimensions.hpp"
 #include "policy/load.hpp"
 #include "policy/parse.hpp"
-#include "process/capture.hpp"
 #include "report/history/history.hpp"
 #include "report/html/report_kinds.hpp"
 #include "report/listing/listing.hpp"
@@ -81,8 +79,6 @@ class Claimer : public PieceSink {
   bool record(const Framing& /*framing*/, const tokgate_value& value) override {
     return weight_of(value) % 2 == 0;
   }
-  void rowless_table(std::uint64_t /*line*/) override {}
-  void incomplete(std::uint64_t /*line*/, std::string_view /*reason*/) override {}
   void warn(std::uint64_t line, std::string /*message*/) override {
     require(line > 0, "a warning has no line");
   }
@@ -98,7 +94,7 @@ class Claimer : public PieceSink {
 };
 
 void fuzz_input(std::string_view bytes) {
-  File file = nameless_file();
+  File file = File::temporary();
   file.write(bytes);
   ::lseek(file.descriptor(), 0, SEEK_SET);
   Claimer sink;
