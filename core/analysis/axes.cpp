@@ -75,13 +75,11 @@ std::vector<Case> without_echoes(std::span<const Case* const> cases) {
 
 // Where the command line is needed, the argument that repeats the swept value gives way.
 void mask_echo(Case& shared, const std::string& value) {
-  const auto args = shared.dimensions.find("args");
-  if (args == shared.dimensions.end()) return;
-  std::vector<std::string_view> words = sdk::split(args->second, " ");
+  std::vector<std::string_view> words = sdk::split(field(shared.dimensions, "args"), " ");
   const auto echo = std::find(words.rbegin(), words.rend(), value);
-  if (echo == words.rend()) return;
+  if (echo == words.rend() || !shared.dimensions.contains("args")) return;
   *echo = "*";
-  args->second = sdk::join(words, " ");
+  shared.dimensions["args"] = sdk::join(words, " ");
 }
 
 // A title such as "8 clients" repeats it too.
@@ -100,7 +98,7 @@ std::vector<Case> without_axis(std::span<const Case* const> cases, const std::st
   std::vector<Case> shared = without_echoes(cases);
   for (std::size_t i = 0; i < cases.size(); ++i) {
     shared[i].dimensions.erase(key);
-    const std::string& value = cases[i]->dimensions.at(key);
+    const std::string& value = *cases[i]->dimensions.find(key);
     mask_echo(shared[i], value);
     for (auto& [name, text] : shared[i].dimensions) {
       if (sdk::is_among(name, {"label", "file"})) mask_number(text, value);

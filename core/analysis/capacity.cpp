@@ -39,7 +39,7 @@ Sweeps sweeps_for(const CapacityGoal& goal, std::span<const Result> results) {
   std::vector<Case> shared = without_axis(cases, goal.over);
   Sweeps sweeps;
   for (std::size_t i = 0; i < cases.size(); ++i) {
-    shared[i].dimensions.insert_or_assign(std::string(capacity_key), goal.name);
+    shared[i].dimensions[capacity_key] = goal.name;
     for (const Result* run : loaded.at(*cases[i]))
       sweeps[{shared[i], hardware_in(run->environment)}][run->attempt]
             [load_of(*run, goal).value_or(0)]

@@ -1,7 +1,6 @@
 #include "analysis/history_summary.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "judge/metric_verdict.hpp"
 #include "judge/validity.hpp"

@@ -1,7 +1,6 @@
 // Laying cases out as the rows of a table.
 #pragma once
 
-#include <optional>
 #include <span>
 #include <string>
 #include <vector>

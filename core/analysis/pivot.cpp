@@ -76,7 +76,7 @@ std::map<Case, std::vector<const Point*>> rows_without(const std::vector<std::st
   std::map<Case, std::vector<const Point*>> rows;
   for (const auto& [id, point] : points) {
     Case row{{}, id.dimensions};
-    row.dimensions.emplace("format", id.format);
+    row.dimensions.add("format", id.format);
     row.dimensions.erase(key);
     for (const std::string& name : dropped) row.dimensions.erase(name);
     const auto column = std::ranges::find(values, selected_value(id, key)) - values.begin();
@@ -185,7 +185,7 @@ Grid pivot_table(const Pivot& pivot, const std::string& metric, const std::strin
   }
   add_column(grid, {"invalid", Kind::remark}, std::move(reasons));
   if (!grid.total.empty()) grid.total.resize(grid.columns.size());
-  grid.shared.emplace("metric", metric);
+  grid.shared.add("metric", metric);
   grid.title =
       fmt::format("{}{}{}", metric, unit.empty() ? "" : " in " + unit,
                   better == Better::unknown ? "" : fmt::format(", {} is better", to_text(better)));

@@ -72,7 +72,7 @@ Fields work_of(const Case& id, const Catalog& metrics) {
     if (info_of(metrics, dimension.first).work != Work::none ||
         sdk::is_among(dimension.first, {"test", "pp", "tg", "depth", "input_len", "output_len",
                                         "dataset", "scenario", "task", "capacity"}))
-      work.insert(dimension);
+      work.add(dimension.first, dimension.second);
   }
   return work;
 }

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <span>
-
 #include "judge/rules.hpp"
 #include "model/suggestion.hpp"
 

@@ -6,7 +6,6 @@
 #include <set>
 
 #include "analysis/layout.hpp"
-#include "base/text.hpp"
 #include "base/wording.hpp"
 
 namespace tokgate {
@@ -93,7 +92,7 @@ Grid case_table(const Members& points, std::span<const std::string> metrics, Tes
       return GridCell{last_within_text(*point.runs.front()->capacity)};
     });
   }
-  layout.grid.shared.emplace("format", cases.front().format);
+  layout.grid.shared.add("format", cases.front().format);
   layout.grid.title = fmt::format(
       "{}: {}", cases.front().format,
       counted(points.size(), points.front()->runs.front()->capacity ? "sweep" : "case"));

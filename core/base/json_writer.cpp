@@ -11,9 +11,8 @@
 namespace tokgate {
 
 JsonWriter& JsonWriter::key(std::string_view name) {
-  string(name);
-  text_ += ':';
-  text_ += ' ';
+  add(name);
+  text_.append(": ", 2);
   after_key_ = true;
   return *this;
 }
@@ -27,7 +26,7 @@ JsonWriter& JsonWriter::end() {
   return *this;
 }
 
-JsonWriter& JsonWriter::string(std::string_view value) {
+JsonWriter& JsonWriter::add(std::string_view value) {
   separate();
   text_ += '"';
   static constexpr Charset plain_signs =
@@ -52,36 +51,19 @@ JsonWriter& JsonWriter::string(std::string_view value) {
   return *this;
 }
 
-JsonWriter& JsonWriter::number(std::optional<double> value) {
+JsonWriter& JsonWriter::add(const std::optional<double>& value) {
   return value && std::isfinite(*value) ? raw(fmt::format("{}", *value)) : null();
 }
 
-JsonWriter& JsonWriter::numbers(std::span<const double> values) {
-  begin_array();
-  for (const double value : values) number(value);
-  return end();
-}
-
-JsonWriter& JsonWriter::strings(std::span<const std::string> values) {
-  begin_array();
-  for (const std::string& value : values) string(value);
-  return end();
-}
-
-JsonWriter& JsonWriter::fields(const std::map<std::string, std::string, std::less<>>& values) {
+JsonWriter& JsonWriter::add(const Fields& values) {
   begin_object();
-  for (const auto& [name, value] : values) key(name).string(value);
+  for (const auto& [name, value] : values) set(name, value);
   return end();
 }
 
-JsonWriter& JsonWriter::source(const Source& place) {
+JsonWriter& JsonWriter::add(const Source& place) {
   if (place.file.empty()) return null();
-  return begin_object()
-      .key("file")
-      .string(place.file)
-      .key("line")
-      .integer_or_null(place.line)
-      .end();
+  return begin_object().set("file", place.file).set_or_null("line", place.line).end();
 }
 
 std::string JsonWriter::finish() { return std::move(text_ += '\n'); }

@@ -1,14 +1,13 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
-#include <map>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 
 #include "base/error.hpp"
+#include "base/fields.hpp"
 
 namespace tokgate {
 
@@ -23,26 +22,35 @@ class JsonWriter {
   JsonWriter& begin_array() { return open('[', ']'); }
   JsonWriter& end();
 
-  JsonWriter& null() { return raw("null"); }
-  JsonWriter& boolean(bool value) { return raw(value ? "true" : "false"); }
-  JsonWriter& integer(std::uint64_t value) { return raw(std::to_string(value)); }
-  JsonWriter& string(std::string_view value);
-  /// What is unknown is null: no value, an empty text, a count of 0.
-  JsonWriter& number(std::optional<double> value);
-  JsonWriter& string_or_null(std::string_view value) {
-    return value.empty() ? null() : string(value);
+  /// A member. What is unknown is null: no number, or a place without a file.
+  JsonWriter& set(std::string_view name, const auto& value) { return key(name).add(value); }
+  /// The same, but an empty text and a count of 0 are unknown too.
+  template <typename Value>
+  JsonWriter& set_or_null(std::string_view name, const Value& value) {
+    return value == Value() ? key(name).null() : set(name, value);
   }
-  JsonWriter& integer_or_null(std::uint64_t value) { return value == 0 ? null() : integer(value); }
 
-  JsonWriter& numbers(std::span<const double> values);
-  JsonWriter& strings(std::span<const std::string> values);
-  JsonWriter& fields(const std::map<std::string, std::string, std::less<>>& values);
-  JsonWriter& source(const Source& place);
+  /// A value, after a key or in an array.
+  JsonWriter& null() { return raw("null"); }
+  JsonWriter& add(std::same_as<bool> auto value) { return raw(value ? "true" : "false"); }
+  JsonWriter& add(std::uint64_t value) { return raw(std::to_string(value)); }
+  JsonWriter& add(std::same_as<double> auto value) { return add(std::optional(value)); }
+  JsonWriter& add(const std::optional<double>& value);
+  JsonWriter& add(std::string_view value);
+  JsonWriter& add(std::span<const double> values) { return add_array(values); }
+  JsonWriter& add(std::span<const std::string> values) { return add_array(values); }
+  JsonWriter& add(const Fields& values);
+  JsonWriter& add(const Source& place);
 
   /// The text, with a final newline.
   std::string finish();
 
  private:
+  JsonWriter& add_array(const auto& values) {
+    begin_array();
+    for (const auto& value : values) add(value);
+    return end();
+  }
   JsonWriter& open(char opener, char closer);
   JsonWriter& raw(std::string_view token);
   void separate();

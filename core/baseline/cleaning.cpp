@@ -16,15 +16,14 @@ namespace {
 class Cleaner {
  public:
   void clean(Fields& fields) {
-    for (auto field = fields.begin(); field != fields.end();) {
-      auto& known = known_[field->first];
-      auto found = known.find(field->second);
-      if (found == known.end())
-        found = known.emplace(field->second, stable_value(field->first, field->second)).first;
-      const bool is_gone = found->second.empty() && !field->second.empty();
-      if (found->second != field->second) field->second = found->second;
-      field = is_gone ? fields.erase(field) : std::next(field);
+    std::vector<std::string> gone;
+    for (auto& [key, value] : fields) {
+      const auto [known, is_new] = known_[key].try_emplace(value);
+      if (is_new) known->second = stable_value(key, value);
+      if (known->second.empty() && !value.empty()) gone.push_back(key);
+      if (known->second != value) value = known->second;
     }
+    for (const std::string& key : gone) fields.erase(key);
   }
 
   Case cleaned(Case id) {
@@ -42,7 +41,7 @@ void spare_surviving_cases(std::span<Record> records, Cleaner& cleaner) {
   const auto is_outdated = [&](const Result& entry) {
     return cleaner.cleaned(entry.id) != entry.id;
   };
-  if (std::none_of(records.begin(), records.end(), retires_outdated)) return;
+  if (std::ranges::none_of(records, retires_outdated)) return;
   std::map<Case, std::set<Case>> live_names;
   for (Record& record : records) {
     for (const Result& result : record.results) {
@@ -66,8 +65,9 @@ void spare_surviving_cases(std::span<Record> records, Cleaner& cleaner) {
 bool retires_outdated(const Record& record) {
   Cleaner cleaner;
   return record.kind == RecordKind::retire &&
-         std::any_of(record.results.begin(), record.results.end(),
-                     [&](const Result& entry) { return cleaner.cleaned(entry.id) != entry.id; });
+         std::ranges::any_of(record.results, [&](const Result& entry) {
+           return cleaner.cleaned(entry.id) != entry.id;
+         });
 }
 
 void clean_records(std::vector<Record>& records) {

@@ -1,7 +1,7 @@
-#include <algorithm>
 #include <numeric>
 #include <tuple>
 
+#include "base/ranges.hpp"
 #include "baseline/record.hpp"
 
 namespace tokgate {
@@ -13,8 +13,7 @@ std::vector<bool> followers_of(const std::vector<Record>& records, std::size_t d
   std::vector<bool> followers(records.size());
   for (std::size_t i = decision; i < records.size(); ++i) {
     const auto& follows = records[i].follows;
-    followers[i] = i == decision || !follows ||
-                   std::find(follows->begin(), follows->end(), reference) != follows->end();
+    followers[i] = i == decision || !follows || contains(*follows, reference);
   }
   return followers;
 }
@@ -22,7 +21,7 @@ std::vector<bool> followers_of(const std::vector<Record>& records, std::size_t d
 }  // namespace
 
 void put_in_order(std::vector<Record>& records) {
-  std::stable_sort(records.begin(), records.end(), [](const Record& a, const Record& b) {
+  std::ranges::stable_sort(records, [](const Record& a, const Record& b) {
     return std::tie(a.sequence, a.digest) < std::tie(b.sequence, b.digest);
   });
   std::vector<std::vector<bool>> decisions;
@@ -31,8 +30,8 @@ void put_in_order(std::vector<Record>& records) {
       decisions.push_back(followers_of(records, i));
   }
   // The decision with fewer followers was merged later, so it moves last.
-  std::stable_sort(decisions.begin(), decisions.end(), [](const auto& a, const auto& b) {
-    return std::count(a.begin(), a.end(), true) > std::count(b.begin(), b.end(), true);
+  std::ranges::stable_sort(decisions, [](const auto& a, const auto& b) {
+    return std::ranges::count(a, true) > std::ranges::count(b, true);
   });
   std::vector<std::size_t> order(records.size());
   std::iota(order.begin(), order.end(), 0);

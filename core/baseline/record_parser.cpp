@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <charconv>
 #include <cmath>
 
+#include "base/ranges.hpp"
 #include "baseline/record.hpp"
 #include "input/encoding.hpp"
 #include "input/json_parser.hpp"
@@ -23,7 +23,7 @@ class RecordParser {
   Record record(Value root) const {
     const double schema = number(root, "schema");
     const std::string_view kind = root["kind"].text();
-    const auto* known = std::find(record_kinds.begin(), record_kinds.end(), kind);
+    const auto* known = std::ranges::find(record_kinds, kind);
     if (schema != 1 || (!kind.empty() && known == record_kinds.end())) {
       const std::string what =
           schema != 1 ? fmt::format("schema {}", schema) : fmt::format("kind '{}'", kind);
@@ -87,17 +87,15 @@ class RecordParser {
   }
 
   std::vector<double> numbers(Value object, std::string_view key) const {
-    std::vector<double> all;
-    for (const Value value : member(object, key, &Value::is_array))
-      all.push_back(finite(value, key));
-    return all;
+    return mapped(member(object, key, &Value::is_array),
+                  [&](const Value value) { return finite(value, key); });
   }
 
   Fields fields(Value object, std::string_view key) const {
     Fields all;
     for (const Value value : member(object, key, &Value::is_object)) {
       if (!value.is_string()) damaged(value, value.key());
-      all.emplace(value.key(), value.text());
+      all.add(value.key(), value.text());
     }
     return all;
   }

@@ -13,9 +13,9 @@ void write_answers(JsonWriter& json, const Answers& answers) {
   std::string sample;
   for (const Fingerprint& print : answers.sample)
     sample += fmt::format("{:06x}{:02x}", print.request, fmt::join(print.hashes, ""));
-  json.key("fingerprints").begin_object().key("count").integer(answers.count);
-  json.key("digest").string(fmt::format("{:016x}", answers.digest));
-  json.key("sample").string(sample).end();
+  json.key("fingerprints").begin_object().set("count", answers.count);
+  json.set("digest", fmt::format("{:016x}", answers.digest));
+  json.set("sample", sample).end();
 }
 
 // What is unknown is left out, since baselines live in git for years.
@@ -23,13 +23,12 @@ void write_figures(JsonWriter& json, const Result& result) {
   write_description(json, result);
   json.key("metrics").begin_object();
   for (const auto& [name, measurement] : result.metrics) {
-    json.key(name).begin_object().key("value").number(measurement.value);
-    if (measurement.stddev) json.key("stddev").number(measurement.stddev);
-    if (measurement.n != 0) json.key("n").integer(measurement.n);
-    if (!measurement.samples.empty()) json.key("samples").numbers(measurement.samples);
-    if (!measurement.unit.empty()) json.key("unit").string(measurement.unit);
-    if (measurement.better != Better::unknown)
-      json.key("better").string(to_text(measurement.better));
+    json.key(name).begin_object().set("value", measurement.value);
+    if (measurement.stddev) json.set("stddev", measurement.stddev);
+    if (measurement.n != 0) json.set("n", measurement.n);
+    if (!measurement.samples.empty()) json.set("samples", measurement.samples);
+    if (!measurement.unit.empty()) json.set("unit", measurement.unit);
+    if (measurement.better != Better::unknown) json.set("better", to_text(measurement.better));
     json.end();
   }
   json.end();
@@ -58,19 +57,19 @@ std::string content_digest(const Record& record) {
 std::string to_json(const Record& record) {
   const bool is_run = record.kind == RecordKind::run;
   JsonWriter json;
-  json.begin_object().key("schema").integer(1).key("kind").string(to_text(record.kind));
-  json.key("sequence").integer(record.sequence).key("digest").string(record.digest);
-  json.key("recorded_at").string(record.recorded_at);
-  if (!record.date.empty()) json.key("date").string(record.date);
-  json.key("commit").string_or_null(record.commit).key("accept").string_or_null(record.accept);
-  if (record.follows) json.key("follows").strings(*record.follows);
+  json.begin_object().set("schema", 1).set("kind", to_text(record.kind));
+  json.set("sequence", record.sequence).set("digest", record.digest);
+  json.set("recorded_at", record.recorded_at);
+  if (!record.date.empty()) json.set("date", record.date);
+  json.set_or_null("commit", record.commit).set_or_null("accept", record.accept);
+  if (record.follows) json.set("follows", *record.follows);
   json.key(is_run ? "results" : "cases").begin_array();
   for (std::size_t i = 0; i < record.results.size(); ++i) {
     const Result& result = record.results[i];
     json.begin_object();
     if (is_run || !result.metrics.empty()) {
       write_figures(json, result);
-      if (!result.layout.empty()) json.key("layout").string(result.layout);
+      if (!result.layout.empty()) json.set("layout", result.layout);
     } else {
       write_description(json, result);
     }
@@ -78,7 +77,7 @@ std::string to_json(const Record& record) {
       write_case(json.key("to").begin_object(), record.new_names.at(i));
       json.end();
     }
-    json.key("file").string_or_null(result.file_name).end();
+    json.set_or_null("file", result.file_name).end();
   }
   return json.end().end().finish();
 }

@@ -11,7 +11,7 @@ namespace tokgate {
 namespace {
 
 bool has_figures_of(const Result& entry, const Result& result) {
-  return std::all_of(entry.metrics.begin(), entry.metrics.end(), [&](const auto& wanted) {
+  return std::ranges::all_of(entry.metrics, [&](const auto& wanted) {
     const Measurement* found = find_metric(result, wanted.first);
     return found != nullptr && found->value == wanted.second.value;
   });
@@ -82,7 +82,7 @@ std::vector<Record> replay(std::vector<Record> records) {
 void replay_baseline(const std::string& folder, const Tree& tree,
                      const std::function<void(Record)>& take, std::size_t recent) {
   const std::vector<Record> heads = without_middle(load_heads(folder, tree), recent);
-  const bool needs_all = std::any_of(heads.begin(), heads.end(), retires_outdated);
+  const bool needs_all = std::ranges::any_of(heads, retires_outdated);
   const std::size_t batch_size = needs_all ? heads.size() : 64;
   std::set<std::string> seen;
   for (std::size_t first = 0; first < heads.size(); first += batch_size) {

@@ -3,13 +3,13 @@
 #include <fmt/chrono.h>
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <array>
 #include <charconv>
 #include <ctime>
 #include <filesystem>
 #include <random>
 
+#include "base/ranges.hpp"
 #include "base/text.hpp"
 #include "base/wording.hpp"
 #include "baseline/cleaning.hpp"
@@ -43,10 +43,9 @@ std::string tag_of(const Record& record) {
 }
 
 bool may_be_decision(const std::string& path) {
-  return !sequence_in_name(path) ||
-         std::any_of(decision_tags.begin(), decision_tags.end(), [&](std::string_view tag) {
-           return sdk::contains(sdk::file_name(path), tag);
-         });
+  return !sequence_in_name(path) || std::ranges::any_of(decision_tags, [&](std::string_view tag) {
+    return sdk::contains(sdk::file_name(path), tag);
+  });
 }
 
 // One record that is beyond a limit would make the whole baseline unreadable.
@@ -92,8 +91,8 @@ bool is_in_baseline(const std::string& path) {
   if (!path.ends_with(".json")) return false;
   const std::vector<std::string> files =
       record_files(std::filesystem::absolute(path).parent_path());
-  return std::any_of(files.begin(), files.end(),
-                     [](const std::string& file) { return sequence_in_name(file).has_value(); });
+  return std::ranges::any_of(
+      files, [](const std::string& file) { return sequence_in_name(file).has_value(); });
 }
 
 Record read_record(const std::string& path, const Tree& tree) {
@@ -112,9 +111,8 @@ std::vector<Record> load_heads(const std::string& folder, const Tree& tree) {
 }
 
 std::vector<Record> load_records(const std::string& folder, const Tree& tree) {
-  std::vector<Record> records;
-  for (const Record& head : load_heads(folder, tree))
-    records.push_back(read_record(head.file, tree));
+  std::vector<Record> records = mapped(
+      load_heads(folder, tree), [&](const Record& head) { return read_record(head.file, tree); });
   clean_records(records);
   return records;
 }

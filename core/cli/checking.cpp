@@ -1,7 +1,5 @@
 #include "cli/checking.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "base/text.hpp"

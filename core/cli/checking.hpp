@@ -2,7 +2,6 @@
 #pragma once
 
 #include <initializer_list>
-#include <utility>
 
 #include "cli/options.hpp"
 #include "gate/check.hpp"

@@ -250,7 +250,7 @@ std::optional<CommandLine> parse_command(std::string_view text, const ToolWords&
       // Without a flag it is a title or a sentence that starts with the program's name. Only a
       // subcommand may have operands first, and behind a prompt it needs no flag.
       const auto rest = words.subspan(at + length);
-      const auto flag = std::find_if(rest.begin(), rest.end(), is_flag);
+      const auto flag = std::ranges::find_if(rest, is_flag);
       if (flag != rest.end() ? flag == rest.begin() || length > 1 : prompted && length > 1)
         return command(program, at, length);
     }

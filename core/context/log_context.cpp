@@ -1,10 +1,10 @@
 #include "context/log_context.hpp"
 
-#include <algorithm>
 #include <iterator>
 #include <utility>
 
 #include "base/digest.hpp"
+#include "base/ranges.hpp"
 #include "context/stable_fields.hpp"
 
 namespace tokgate {
@@ -91,9 +91,7 @@ void LogContext::take_text(const Line& line) {
       !line.text.starts_with('#') && has_measurement(line.text))
     return take_output(line.number);
   // The tool's own name says no more than "Output:" does.
-  if (!text.title.empty() && std::find(tools_.programs.begin(), tools_.programs.end(),
-                                       text.title) != tools_.programs.end())
-    text.kind = LineKind::gap;
+  if (!text.title.empty() && contains(tools_.programs, text.title)) text.kind = LineKind::gap;
   const bool after_blank =
       std::exchange(after_blank_, text.kind == LineKind::gap || text.kind == LineKind::heading);
   if (text.kind == LineKind::tagged) text.kind = after_blank ? LineKind::phrase : LineKind::log;

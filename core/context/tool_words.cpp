@@ -1,7 +1,6 @@
 #include "context/tool_words.hpp"
 
-#include <algorithm>
-
+#include "base/ranges.hpp"
 #include "model/selector.hpp"
 
 namespace tokgate {
@@ -9,12 +8,12 @@ namespace tokgate {
 void ToolWords::add(std::uint32_t kind, const std::string& glob) {
   if (kind >= globs_.size() || glob.empty()) return;
   std::vector<std::string>& known = globs_[kind];
-  if (std::find(known.begin(), known.end(), glob) == known.end()) known.push_back(glob);
+  if (!contains(known, glob)) known.push_back(glob);
 }
 
 bool ToolWords::has(std::uint32_t kind, std::string_view text) const {
   // Most lines of a log pass through here, and their first character rules out most globs.
-  return std::any_of(globs_[kind].begin(), globs_[kind].end(), [&](const std::string& glob) {
+  return std::ranges::any_of(globs_[kind], [&](const std::string& glob) {
     return (text.starts_with(glob[0]) || glob[0] == '*' || glob[0] == '?') &&
            glob_matches(glob, text);
   });

@@ -33,7 +33,7 @@ class Overlay : public Tree {
  private:
   // By the last listing: asking a revision for each of thousands of names would be slow.
   const Tree& owner_of(const std::string& path) const {
-    return std::binary_search(above_.begin(), above_.end(), path) ? upper_ : lower_;
+    return std::ranges::binary_search(above_, path) ? upper_ : lower_;
   }
 
   const Tree& upper_;

@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 #include <re2/re2.h>
 
-#include <algorithm>
 #include <set>
 
 #include "base/json_writer.hpp"
+#include "base/ranges.hpp"
 #include "base/text.hpp"
 #include "base/wording.hpp"
 #include "context/secrets.hpp"
@@ -21,13 +21,10 @@ using Texts = std::vector<std::string>;
 std::string scalar(const std::string& text) {
   static const RE2 plain(R"([A-Za-z_.][\w./]*)");
   if (RE2::FullMatch(text, plain) && sdk::lowercase(text) != "null") return text;
-  return std::string(sdk::trim(JsonWriter().string(text).finish()));
+  return std::string(sdk::trim(JsonWriter().add(text).finish()));
 }
 
-std::string list(Texts items) {
-  std::transform(items.begin(), items.end(), items.begin(), scalar);
-  return "[" + sdk::join(items, ", ") + "]";
-}
+std::string list(Texts items) { return "[" + sdk::join(mapped(items, scalar), ", ") + "]"; }
 
 std::string escaped(const std::string& text) {
   static const RE2 special(R"([\\^$.|?*+()\[\]{}])");
@@ -58,19 +55,16 @@ std::string meaning(const ProposedMetric& metric, bool is_sampled) {
 // A table must have every column, or two cases could pass for one.
 Texts recognised_by(const Proposal& proposal) {
   const bool is_json = proposal.shape->kind == Shape::Kind::json;
-  const auto gaps = [](const Attribute* column) {
-    return std::count(column->values.begin(), column->values.end(), "");
-  };
+  const auto gaps = [](const Attribute* column) { return std::ranges::count(column->values, ""); };
   Texts keys;
   for (const ProposedName& name : proposal.dimensions) {
     if (!is_json || (gaps(name.column) == 0 && keys.size() < 2))
       keys.push_back(name.column->source);
   }
   std::vector<ProposedMetric> metrics = proposal.metrics;
-  std::stable_sort(metrics.begin(), metrics.end(),
-                   [&](const ProposedMetric& a, const ProposedMetric& b) {
-                     return gaps(a.column) < gaps(b.column);
-                   });
+  std::ranges::stable_sort(metrics, [&](const ProposedMetric& a, const ProposedMetric& b) {
+    return gaps(a.column) < gaps(b.column);
+  });
   for (const ProposedMetric& metric : metrics) {
     if (&metric == &metrics.front() || !is_json || (gaps(metric.column) == 0 && keys.size() < 3))
       keys.push_back(metric.column->source);
@@ -153,7 +147,7 @@ std::string patterns_for(Proposal proposal) {
       continue;
     }
     std::string group = metric.name;
-    std::replace(group.begin(), group.end(), '.', '_');
+    std::ranges::replace(group, '.', '_');
     const std::string unit = metric.scales.begin()->first;
     metric.variant.clear();
     metrics += fmt::format("  {}: {}\n", group, meaning(metric, false));
@@ -179,12 +173,12 @@ std::string draft_format(const std::string& id, const std::string& sample,
           vocabulary.names_figure(words) || vocabulary.is("measured", words))
         doubtful.push_back(without_secrets(name.column->source));
     }
-    throw Error(
-        {sample},
-        doubtful.empty() ? "it has no table, JSON or labelled line with a plain metric"
-                         : "no unit or meaning is plain for " + some_of(doubtful, 6),
-        "put the unit into a name, as in ttft_ms or tok/s, or start with --language yaml and "
-        "write the mapping yourself");
+    throw Error({sample},
+                doubtful.empty()
+                    ? "it has no table, JSON or labelled line whose names say what was measured"
+                    : "these names don't say what was measured: " + some_of(doubtful, 6),
+                "put the unit into a name, as in ttft_ms or tok/s, or write the mapping yourself, "
+                "as plugins.md in the manual shows");
   }
   std::string text = fmt::format(
       "tokgate_format: 1\n# Drafted from a sample. Check that the dimensions name your cases, and "
@@ -193,7 +187,7 @@ std::string draft_format(const std::string& id, const std::string& sample,
   if (proposals.front().shape->kind == Shape::Kind::lines)
     return text + patterns_for(proposals.front());
   // The first entry that fits reads a row, so one with more columns goes before one with fewer.
-  std::stable_sort(proposals.begin(), proposals.end(), [](const Proposal& a, const Proposal& b) {
+  std::ranges::stable_sort(proposals, [](const Proposal& a, const Proposal& b) {
     return recognised_by(a).size() > recognised_by(b).size();
   });
   text += "records:\n";

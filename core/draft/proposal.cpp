@@ -1,10 +1,10 @@
 #include "draft/proposal.hpp"
 
-#include <algorithm>
 #include <cmath>
 #include <set>
 #include <utility>
 
+#include "base/ranges.hpp"
 #include "base/text.hpp"
 #include "tokgate/printed.hpp"
 
@@ -18,8 +18,7 @@ struct Cells {
       const sdk::Printed printed = sdk::take_apart(text);
       const auto value = sdk::is_ambiguous(printed.number) ? sdk::parse_count(printed.number)
                                                            : sdk::parse_number(printed.number);
-      if (std::none_of(text.begin(), text.end(), sdk::is_alnum) || std::isnan(value.value_or(0)))
-        continue;
+      if (std::ranges::none_of(text, sdk::is_alnum) || std::isnan(value.value_or(0))) continue;
       distinct.insert(text);
       longest = std::max(longest, text.size());
       has_deviation = has_deviation || !printed.deviation.empty();
@@ -41,7 +40,7 @@ struct Cells {
   bool are_bare() const { return are_figures() && units == std::set<std::string>{""}; }
   template <typename Test>
   bool all(Test test) const {
-    return are_bare() && !has_deviation && std::all_of(numbers.begin(), numbers.end(), test);
+    return are_bare() && !has_deviation && std::ranges::all_of(numbers, test);
   }
   bool are_whole() const {
     return all([](double x) { return x == std::floor(x); });
@@ -60,7 +59,7 @@ struct Cells {
 
 std::string identifier(std::string_view name) {
   std::string words(sdk::trim(words_of(name)));
-  std::replace(words.begin(), words.end(), ' ', '_');
+  std::ranges::replace(words, ' ', '_');
   return words.empty() ? "case" : words == "format" ? "format_name" : words;
 }
 
@@ -84,9 +83,8 @@ class Proposer {
     const auto is_summary = [](const ProposedMetric& metric) {
       return metric.has_statistic || metric.column->items > 0;
     };
-    proposal_.is_per_request =
-        has_repeats() && !has_repeat_index_ && proposal_.sent == nullptr &&
-        std::none_of(proposal_.metrics.begin(), proposal_.metrics.end(), is_summary);
+    proposal_.is_per_request = has_repeats() && !has_repeat_index_ && proposal_.sent == nullptr &&
+                               std::ranges::none_of(proposal_.metrics, is_summary);
     return std::move(proposal_);
   }
 
@@ -138,10 +136,9 @@ class Proposer {
       return sdk::is_among(unit, {"", "k", "K"});
     };
     if (names_.is("settings", own))
-      return !cells.are_figures() ||
-             (std::all_of(cells.units.begin(), cells.units.end(), is_size) &&
-              std::all_of(cells.numbers.begin(), cells.numbers.end(), is_short) &&
-              !meaning_of(names_.units.at("token_rate"), own));
+      return !cells.are_figures() || (std::ranges::all_of(cells.units, is_size) &&
+                                      std::ranges::all_of(cells.numbers, is_short) &&
+                                      !meaning_of(names_.units.at("token_rate"), own));
     if (names_.is("round_settings", own))
       return cells.all(
           [](double x) { return x > 0 && (std::fmod(x, 32) == 0 || std::fmod(x, 50) == 0); });
@@ -155,8 +152,7 @@ class Proposer {
     const bool are_names =
         !cells.are_figures() ||
         (!cells.are_bare() && !is_measured &&
-         (is_first ||
-          std::all_of(cells.units.begin(), cells.units.end(), [](const std::string& unit) {
+         (is_first || std::ranges::all_of(cells.units, [](const std::string& unit) {
             return unit == "B" || sdk::contains(unit, "bit") || sdk::contains(unit, " ");
           })));
     const std::optional<std::string> hardware = meaning_of(names_.hardware, own);
@@ -170,8 +166,7 @@ class Proposer {
     const auto has_digit = [](const std::string& text) {
       return text.find_first_of("0123456789") != std::string::npos;
     };
-    if (are_names && (is_first || !is_measured ||
-                      std::none_of(cells.distinct.begin(), cells.distinct.end(), has_digit)))
+    if (are_names && (is_first || !is_measured || std::ranges::none_of(cells.distinct, has_digit)))
       return add_dimension(column);
     const bool counts_rows = cells.numbers.size() > 2 && cells.numbers.front() <= 1 &&
                              cells.numbers.back() - cells.numbers.front() + 1 ==
@@ -184,8 +179,8 @@ class Proposer {
 
   void add_dimension(const Attribute& column) {
     const auto is_taken = [&](const std::string& name) {
-      return std::any_of(proposal_.dimensions.begin(), proposal_.dimensions.end(),
-                         [&](const ProposedName& other) { return other.text == name; });
+      return std::ranges::any_of(proposal_.dimensions,
+                                 [&](const ProposedName& other) { return other.text == name; });
     };
     std::string name = identifier(column.name);
     if (is_taken(name) || name == "name") name = identifier(column.groups + " " + column.name);
@@ -215,8 +210,7 @@ class Proposer {
     const std::string words = name + words_of(*cells.units.rbegin()).substr(1);
     // Lists that run side by side are a sweep, and no samples of one case.
     const bool is_swept =
-        column.items > 0 &&
-        std::any_of(shape_.columns.begin(), shape_.columns.end(), [&](const Attribute& other) {
+        column.items > 0 && std::ranges::any_of(shape_.columns, [&](const Attribute& other) {
           return other.items == column.items && names_.is("settings", words_of(other.name));
         });
     for (const MetricName& metric : names_.metrics) {
@@ -274,9 +268,7 @@ class Proposer {
     std::vector<std::string> cases(shape_.records);
     for (const Attribute& column : shape_.columns) {
       const auto is_it = [&](const ProposedName& name) { return name.column == &column; };
-      if (column.source != "$key" &&
-          std::none_of(proposal_.dimensions.begin(), proposal_.dimensions.end(), is_it))
-        continue;
+      if (column.source != "$key" && std::ranges::none_of(proposal_.dimensions, is_it)) continue;
       for (std::size_t i = 0; i < cases.size(); ++i) cases[i].append(column.values[i]).append("\n");
     }
     return shape_.kind != Shape::Kind::columns &&
@@ -300,8 +292,8 @@ bool is_detail_of(const Proposal& inner, const Proposal& outer) {
   return inner.shape->kind == Shape::Kind::json && outer.shape->kind == Shape::Kind::json &&
          path.size() > outer.shape->path.size() && path.starts_with(outer.shape->path) &&
          path.find('{', outer.shape->path.size()) == std::string::npos &&
-         std::any_of(outer.metrics.begin(), outer.metrics.end(), is_speed) &&
-         std::none_of(inner.dimensions.begin(), inner.dimensions.end(), is_own);
+         std::ranges::any_of(outer.metrics, is_speed) &&
+         std::ranges::none_of(inner.dimensions, is_own);
 }
 
 }  // namespace
@@ -317,15 +309,13 @@ std::vector<Proposal> propose(const std::vector<Shape>& shapes, const Vocabulary
       continue;
     Proposal proposal = Proposer(shape, vocabulary).finish();
     // Counts alone don't make a benchmark.
-    const bool is_result = std::any_of(
-        proposal.metrics.begin(), proposal.metrics.end(), [&](const ProposedMetric& metric) {
-          return !Cells(*metric.column).are_whole() || !sdk::contains(metric.name, "_") ||
-                 metric.is_latency || metric.name.ends_with("ps");
-        });
+    const bool is_result = std::ranges::any_of(proposal.metrics, [&](const ProposedMetric& metric) {
+      return !Cells(*metric.column).are_whole() || !sdk::contains(metric.name, "_") ||
+             metric.is_latency || metric.name.ends_with("ps");
+    });
     const auto covers = [&](const Proposal& outer) { return is_detail_of(proposal, outer); };
-    if (!is_result && !is_transposed)
-      left_out.insert(left_out.end(), proposal.left_out.begin(), proposal.left_out.end());
-    if (is_result && std::none_of(proposals.begin(), proposals.end(), covers))
+    if (!is_result && !is_transposed) append_range(left_out, proposal.left_out);
+    if (is_result && std::ranges::none_of(proposals, covers))
       proposals.push_back(std::move(proposal));
   }
   return proposals;

@@ -1,9 +1,9 @@
 #include "draft/survey.hpp"
 
-#include <algorithm>
 #include <utility>
 
 #include "base/error.hpp"
+#include "base/ranges.hpp"
 #include "base/text.hpp"
 #include "input/notebook.hpp"
 #include "tokgate/printed.hpp"
@@ -26,9 +26,8 @@ std::string joined(const std::string& path, std::string_view key) {
 void add_record(Shape& shape, const std::vector<Attribute>& cells) {
   if (shape.records == max_records) return;
   for (const Attribute& cell : cells) {
-    auto known =
-        std::find_if(shape.columns.begin(), shape.columns.end(),
-                     [&](const Attribute& column) { return column.source == cell.source; });
+    auto known = std::ranges::find_if(
+        shape.columns, [&](const Attribute& column) { return column.source == cell.source; });
     if (known == shape.columns.end() && shape.columns.size() == max_columns) continue;
     if (known == shape.columns.end()) known = shape.columns.insert(known, cell);
     known->values.resize(shape.records);
@@ -83,7 +82,7 @@ class Surveyor : public PieceSink {
     const Attribute cell =
         cell_of("", sdk::trim(line.text.substr(0, mark)), line.text.substr(mark + 1));
     const auto is_same = [&](const Attribute& other) { return other.source == cell.source; };
-    if (labelled_.size() < max_columns && std::none_of(labelled_.begin(), labelled_.end(), is_same))
+    if (labelled_.size() < max_columns && std::ranges::none_of(labelled_, is_same))
       labelled_.push_back(cell);
   }
 
@@ -94,8 +93,8 @@ class Surveyor : public PieceSink {
     if (framing.kind == TOKGATE_PIECE_HEADER) return take_header(value, framing.layout);
     if (framing.kind == TOKGATE_PIECE_JSON) take_object(value, "", {}, 0);
     if (framing.kind != TOKGATE_PIECE_ROW) return framing.kind == TOKGATE_PIECE_JSON;
-    std::vector<Attribute> cells;
-    for (const Value cell : value) cells.push_back(cell_of("", cell.key(), cell.text()));
+    std::vector<Attribute> cells =
+        mapped(value, [&](const Value cell) { return cell_of("", cell.key(), cell.text()); });
     add_record(shapes_.at(table_), cells);
     return true;
   }
@@ -126,14 +125,13 @@ class Surveyor : public PieceSink {
   };
 
   bool is_known(std::uint64_t line) const {
-    return std::any_of(known_.begin(), known_.end(), [&](const LineSpan& span) {
-      return span.first <= line && line <= span.last;
-    });
+    return std::ranges::any_of(
+        known_, [&](const LineSpan& span) { return span.first <= line && line <= span.last; });
   }
 
   // Adds the shape if it is new.
   std::size_t index_of(const Shape& wanted) {
-    const auto found = std::find_if(shapes_.begin(), shapes_.end(), [&](const Shape& shape) {
+    const auto found = std::ranges::find_if(shapes_, [&](const Shape& shape) {
       return shape.kind == wanted.kind && shape.path == wanted.path &&
              shape.header == wanted.header;
     });
@@ -153,8 +151,7 @@ class Surveyor : public PieceSink {
       return name.size() < 60 &&
              (sdk::equal_in_any_case(name, "metric") || vocabulary_.names_figure(words_of(name)));
     };
-    if (layout == "csv" && std::none_of(shape.header.begin(), shape.header.end(), is_telling))
-      return false;
+    if (layout == "csv" && std::ranges::none_of(shape.header, is_telling)) return false;
     table_ = index_of(shape);
     return true;
   }
@@ -184,8 +181,8 @@ class Surveyor : public PieceSink {
   static std::string wildcard_for(std::string_view key, const std::string& path) {
     std::string name(key.starts_with("by_") || key.starts_with("per_") ? sdk::after(key, "_")
                                                                        : "case");
-    if (!std::all_of(name.begin(), name.end(), sdk::is_alnum)) name = "case";
-    const auto taken = std::count(path.begin(), path.end(), '{');
+    if (!std::ranges::all_of(name, sdk::is_alnum)) name = "case";
+    const auto taken = std::ranges::count(path, '{');
     return "{" + name + (taken == 0 ? "" : std::to_string(taken + 1)) + "}";
   }
 

@@ -68,7 +68,7 @@ std::optional<std::string> meaning_of(const std::vector<Meaning>& meanings,
 
 bool Vocabulary::names_figure(std::string_view words) const {
   return meaning_of(statistics, words) ||
-         std::any_of(metrics.begin(), metrics.end(), [&](const MetricName& metric) {
+         std::ranges::any_of(metrics, [&](const MetricName& metric) {
            return metric.words.pattern ? metric.words.in(words)
                                        : meaning_of(units.at(metric.unit), words).has_value();
          });

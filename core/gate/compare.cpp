@@ -103,7 +103,7 @@ Listing compare_many(Session& session, const std::vector<std::string>& sides,
   Points points;
   for (std::size_t i = 0; i < runs.size(); ++i) {
     narrow(runs[i], session.where());
-    for (Result& result : runs[i].results) result.id.dimensions.insert_or_assign(key, names[i]);
+    for (Result& result : runs[i].results) result.id.dimensions[key] = names[i];
     points.merge(session.pooled(runs[i].results));
   }
   session.require_repeats(points);

@@ -79,9 +79,10 @@ void take_findings(Report& merged, std::vector<Shard>& shards) {
   for (Shard& shard : shards) {
     for (Finding& finding : shard.report.findings) {
       Telling telling = keys.at(finding.id);
-      if (owners.at(finding.id).size() > 1 &&
-          finding.id.dimensions.try_emplace("shard", shard.name).second)
+      if (owners.at(finding.id).size() > 1 && !finding.id.dimensions.contains("shard")) {
+        finding.id.dimensions.add("shard", shard.name);
         telling.keys.emplace_back("shard");
+      }
       merged.keys.try_emplace(finding.id, std::move(telling));
       merged.findings.push_back(std::move(finding));
     }

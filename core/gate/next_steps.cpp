@@ -63,7 +63,7 @@ CommandWords renaming_command(CommandWords retiring, const Case& from, const Cas
   if (retiring.empty() || context.splits_dimensions) return {};
   retiring.at(2) = "rename";
   Fields both = from.dimensions;
-  both.insert(to.dimensions.begin(), to.dimensions.end());
+  both.add_all(to.dimensions);
   for (const auto& entry : both) {
     const std::string_view value = field(to.dimensions, entry.first);
     if (value == field(from.dimensions, entry.first)) continue;

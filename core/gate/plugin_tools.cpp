@@ -92,7 +92,7 @@ void start_plugin(PluginProject& project, const std::string& templates) {
   const Fields languages{{"yaml", "NONE"}, {"c", "C"}, {"cpp", "CXX"}};
   const Fields values{{"@ID@", project.id},
                       {"@BUILD@", fmt::format(fmt::runtime(build), project.id, project.source())},
-                      {"@LANGUAGE@", languages.at(project.language)},
+                      {"@LANGUAGE@", *languages.find(project.language)},
                       {"@EXPECTED@", std::string(sdk::trim(text_of(project.kind + ".expected")))}};
   Fields files{{project.source(), text_of(project.kind + "." + project.language)},
                {"sample.log", text_of(project.kind + ".log")},

@@ -50,7 +50,7 @@ std::optional<Enum> named(Value name, Enum last) {
 Case case_in(Value entry) {
   Case id{text_of(entry["format"])};
   for (const Value dimension : entry["dimensions"])
-    id.dimensions.emplace(dimension.key(), dimension.text());
+    id.dimensions.add(dimension.key(), dimension.text());
   return id;
 }
 

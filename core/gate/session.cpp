@@ -28,14 +28,11 @@ namespace {
 Fields set_dimensions(std::span<const Selector> set) {
   Fields fields;
   for (const Selector& entry : set) {
-    if (entry.globs.front().empty() ||
-        !fields
-             .emplace(well_formed(entry.key),
-                      stable_value(entry.key, well_formed(entry.globs.front())))
-             .second) {
+    if (entry.globs.front().empty() || fields.contains(well_formed(entry.key))) {
       throw Error(fmt::format("--set {} is empty, or given twice", entry.key),
                   "give it one value, and check for a variable that isn't set");
     }
+    fields.add(well_formed(entry.key), stable_value(entry.key, well_formed(entry.globs.front())));
   }
   return fields;
 }
@@ -118,12 +115,11 @@ Run Session::take(Reading reading, bool keep_as_read) {
   for (const CapacityGoal& goal : policy_.capacity)
     std::erase_if(reading.results, [&](const Result& result) { return is_capacity(result, goal); });
   for (Result& result : reading.results) {
-    if (!options_.machine.empty())
-      result.environment.insert_or_assign(std::string(machine_key), options_.machine);
+    if (!options_.machine.empty()) result.environment[machine_key] = options_.machine;
     Fields& dimensions = result.id.dimensions;
-    if (options_.files == Files::cases) dimensions.try_emplace("file", result.file_name);
+    if (options_.files == Files::cases) dimensions.add("file", result.file_name);
     for (const auto& [key, value] : set_) {
-      const std::string& present = dimensions.try_emplace(key, value).first->second;
+      const std::string& present = dimensions.add(key, value);
       if (present == value) continue;
       throw Error(result.source,
                   fmt::format("--set {}={} would overwrite this result's own {}, '{}'", key, value,

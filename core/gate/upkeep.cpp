@@ -5,7 +5,6 @@
 #include <set>
 
 #include "base/ranges.hpp"
-#include "base/text.hpp"
 #include "base/utf8.hpp"
 #include "baseline/store.hpp"
 #include "context/stable_fields.hpp"

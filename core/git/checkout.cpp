@@ -6,6 +6,7 @@
 #include <map>
 
 #include "base/error.hpp"
+#include "base/ranges.hpp"
 #include "base/text.hpp"
 #include "base/wording.hpp"
 #include "disk/folder.hpp"
@@ -114,7 +115,7 @@ std::vector<CheckoutPart> checkout_parts(const std::string& commit) {
   std::vector<CheckoutPart> parts{{git_line({"rev-parse", "--absolute-git-dir"}), commit}};
   for (std::size_t i = 0; i < parts.size(); ++i) {
     const std::vector<CheckoutPart> inner = submodules_of(parts[i], top);
-    parts.insert(parts.end(), inner.begin(), inner.end());
+    append_range(parts, inner);
   }
   return parts;
 }

@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "base/error.hpp"
+#include "base/ranges.hpp"
 #include "base/text.hpp"
 #include "base/wording.hpp"
 #include "disk/folder.hpp"
@@ -45,7 +46,7 @@ bool is_ancestor(const std::string& older, const std::string& newer) {
 std::vector<std::string> bisection_candidates(const std::string& bad,
                                               std::span<const std::string> good) {
   std::vector<std::string> words{"rev-list", "--bisect-all", bad, "--not"};
-  words.insert(words.end(), good.begin(), good.end());
+  append_range(words, good);
   words.emplace_back("--");
   const std::string listing = git(words);
   std::vector<std::string> commits;

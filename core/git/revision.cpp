@@ -30,11 +30,12 @@ Error not_fetched(const std::string& ref) {
   if (ref.find_first_not_of("0123456789abcdef") == std::string::npos) wanted = ref;
   if (name.starts_with("origin/"))
     wanted = name.substr(name.find('/') + 1) + ":refs/remotes/" + name;
-  if (ref.find_first_of("~^") != std::string::npos) wanted.clear();
+  if (ref.find_first_of("~^") != std::string::npos || sdk::contains(ref, "..")) wanted.clear();
   const char* depth = !is_shallow ? "" : wanted.empty() ? " --unshallow" : " --depth=1";
   return {fmt::format("this {}clone has no commit '{}'", is_shallow ? "shallow " : "", name),
-          fmt::format("check the name, or fetch it: git fetch{} origin{}", depth,
-                      wanted.empty() ? "" : " " + shell_quoted(wanted))};
+          fmt::format("check the name, or fetch it: git "
+                      "fetch{} origin{}",
+                      depth, wanted.empty() ? "" : " " + shell_quoted(wanted))};
 }
 
 }  // namespace

@@ -1,6 +1,5 @@
 // Compiled plugins depend on these offsets and numbers. Fields may be added at the end, and nowhere
 // else.
-#include <cstddef>
 
 #include "tokgate/plugin.h"
 

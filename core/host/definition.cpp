@@ -76,7 +76,7 @@ std::optional<Yaml> document_in(const std::string& path, const std::vector<std::
   const std::string content =
       tree == nullptr ? start_on_disk() : tree->read(path, max_definition_mib);
   const auto has = [&](std::string_view text) { return sdk::contains(content, text); };
-  const bool is_marked = std::any_of(keys.begin(), keys.end(), has);
+  const bool is_marked = std::ranges::any_of(keys, has);
   try {
     require_at_most(max_definition_mib, content.size(), path);
     return parse_yaml(content, path);

@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include <array>
 #include <boost/dll/runtime_symbol_info.hpp>
 #include <boost/dll/shared_library.hpp>
 #include <cstring>

@@ -79,7 +79,7 @@ Plugin described_by(const tokgate_plugin* given, const std::string& path) {
   plugin.derive = descriptor.derive;
   plugin.definition_key = text_of(descriptor.definition_key);
   plugin.define = descriptor.define;
-  if (plugin.id.empty() || !std::all_of(plugin.id.begin(), plugin.id.end(), sdk::is_id_character))
+  if (plugin.id.empty() || !std::ranges::all_of(plugin.id, sdk::is_id_character))
     refuse(path, "its id must be letters, digits, '-', '_' and '.'");
   if (descriptor.format != nullptr) {
     const tokgate_format format = sized_copy(*descriptor.format);

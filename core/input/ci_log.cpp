@@ -57,7 +57,7 @@ void ScriptFilter::finish() {
   const std::vector<HeldLine> group = std::exchange(group_, {});
   sink_(group.front().line());
   // A group that someone named "Run tests" has no such line, and holds real output.
-  const auto end = std::find_if(group.begin(), group.end(), [](const HeldLine& held) {
+  const auto end = std::ranges::find_if(group, [](const HeldLine& held) {
     return held.text.starts_with("shell: ") || held.text == "with:";
   });
   const auto commands = std::count_if(group.begin() + 1, end, [](const HeldLine& held) {

@@ -95,7 +95,7 @@ bool CsvFramer::take_header(const Line& line) {
     const bool is_percentile = sdk::contains(name, "%(") || sdk::contains(name, "th ");
     return !name.empty() && sdk::is_digit(name.front()) && !is_percentile;
   };
-  if (names.size() < 2 || std::any_of(names.begin(), names.end(), is_figure)) return false;
+  if (names.size() < 2 || std::ranges::any_of(names, is_figure)) return false;
   auto table = Table::open(sink_, "csv", {names.begin(), names.end()}, line.number);
   if (!table) {
     // Another table follows, which no plugin reads.
@@ -149,7 +149,7 @@ bool CsvFramer::take_row(const Line& line) {
 void CsvFramer::continue_row(const Line& line) {
   constexpr std::size_t max_lines = 1000;
   open_row_.emplace_back(line);
-  const auto quotes = std::count(line.text.begin(), line.text.end(), '"');
+  const auto quotes = std::ranges::count(line.text, '"');
   // Inside a cell, quotes come in pairs. So this is the next row, and the one above was cut off.
   const bool is_row = quotes > 0 && quotes % 2 == 0 &&
                       split_cells(line.text, separator_, 0).cells.size() == table_->width();

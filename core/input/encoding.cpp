@@ -50,8 +50,8 @@ std::string normalised(std::string_view line) {
     if (plain == line.size()) return text;
     const std::string_view character = first_character(line.substr(plain));
     const char32_t code = code_point(character);
-    const auto* form = std::find_if(plain_forms.begin(), plain_forms.end(),
-                                    [&](const auto& pair) { return pair.first == code; });
+    const auto* form =
+        std::ranges::find_if(plain_forms, [&](const auto& pair) { return pair.first == code; });
     if (form == plain_forms.end()) {
       append_utf8(text, code);
     } else {

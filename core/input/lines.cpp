@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <utility>
 #include <vector>
 
 #include "base/error.hpp"
+#include "base/ranges.hpp"
 #include "base/text.hpp"
 #include "base/utf8.hpp"
 #include "input/decoration.hpp"
@@ -101,11 +101,9 @@ void LineReader::rejoin(const Line& line, std::size_t plain) {
 }
 
 void LineReader::release_streams(bool unterminated) {
-  std::vector<Line> lines;
-  lines.reserve(streams_.size());
-  for (const auto& entry : streams_) lines.push_back(entry.second.line());
-  std::sort(lines.begin(), lines.end(),
-            [](const Line& a, const Line& b) { return a.number < b.number; });
+  std::vector<Line> lines =
+      mapped(streams_, [&](const auto& entry) { return entry.second.line(); });
+  std::ranges::sort(lines, {}, &Line::number);
   if (!lines.empty()) lines.back().unterminated = unterminated;
   for (const Line& line : lines) clean(line, plain_length(line.text));
   streams_.clear();

@@ -12,7 +12,7 @@ namespace {
 
 bool names_statistic(const Cells& cells) {
   const auto first =
-      std::find_if(cells.begin(), cells.end(), [](std::string_view cell) { return !cell.empty(); });
+      std::ranges::find_if(cells, [](std::string_view cell) { return !cell.empty(); });
   if (first == cells.end() || first->size() > 16) return false;
   std::string name = sdk::lowercase(*first);
   std::erase_if(name, [](char c) { return c == '*' || c == ':'; });

@@ -151,7 +151,7 @@ class Builder : public YAML::EventHandler {
 Yaml parse_yaml(std::string_view content, const std::string& file) {
   std::string text = decoded(content);
   // yaml-cpp takes no bare CR as the end of a line.
-  if (text.find('\n') == std::string::npos) std::replace(text.begin(), text.end(), '\r', '\n');
+  if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
   try {
     std::istringstream stream(text);
     YAML::Parser parser(stream);

@@ -1,7 +1,5 @@
 #include "judge/judge.hpp"
 
-#include <fmt/format.h>
-
 #include <numeric>
 #include <set>
 #include <utility>
@@ -161,7 +159,7 @@ class Judge {
         !pair.id->dimensions.contains(metric))
       return {};
     const auto without_size = [&](Case id) {
-      id.dimensions.erase(std::string(metric));
+      id.dimensions.erase(metric);
       return id;
     };
     const Case wanted = without_size(*pair.id);

@@ -1,7 +1,6 @@
 // The change between two commands that were run in alternation.
 #pragma once
 
-#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>

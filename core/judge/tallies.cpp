@@ -1,7 +1,6 @@
 #include "judge/tallies.hpp"
 
-#include <algorithm>
-
+#include "base/ranges.hpp"
 #include "stats/counts.hpp"
 
 namespace tokgate {
@@ -23,10 +22,7 @@ const Result* typical_run(std::span<const Point* const> points, std::string_view
     });
     return runs[runs.size() / 2];
   };
-  std::vector<const Result*> runs;
-  runs.reserve(points.size());
-  for (const Point* point : points) runs.push_back(middle(point->runs));
-  return middle(std::move(runs));
+  return middle(mapped(points, [&](const Point* point) { return middle(point->runs); }));
 }
 
 struct Bases {

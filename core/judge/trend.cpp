@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "base/ranges.hpp"
+
 namespace tokgate {
 
 Trend trend_of(std::span<const Point* const> history, std::string_view metric) {
@@ -24,11 +26,9 @@ Trend trend_of(std::span<const Point* const> history, std::string_view metric) {
 }
 
 std::vector<Observation> observations_of(std::span<const Figure> figures) {
-  std::vector<Observation> series;
-  series.reserve(figures.size());
-  for (const Figure& figure : figures)
-    series.push_back({figure.estimate, figure.accepted != nullptr});
-  return series;
+  return mapped(figures, [](const Figure& figure) {
+    return Observation{figure.estimate, figure.accepted != nullptr};
+  });
 }
 
 }  // namespace tokgate

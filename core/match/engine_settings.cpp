@@ -26,7 +26,7 @@ SettingsFilter::SettingsFilter(const EngineSettings& settings, std::span<const C
 Case SettingsFilter::operator()(const Case& id) const {
   Parts parts = parts_of(id);
   for (const auto& [name, value] : parts.settings) {
-    if (swept_.contains({id.format, name})) parts.work.dimensions.emplace(name, value);
+    if (swept_.contains({id.format, name})) parts.work.dimensions.add(name, value);
   }
   return parts.work;
 }
@@ -41,7 +41,7 @@ SettingsFilter::Parts SettingsFilter::parts_of(const Case& id) const {
   };
   Parts parts{{id.format}};
   const auto place_for = [&](std::string_view name) -> std::string& {
-    return (is_setting(name) ? parts.settings : parts.work.dimensions)[std::string(name)];
+    return (is_setting(name) ? parts.settings : parts.work.dimensions)[name];
   };
   for (const auto& [key, value] : id.dimensions) {
     if (key == "env") {

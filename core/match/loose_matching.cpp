@@ -61,9 +61,9 @@ void prefer_closest(std::vector<Positions>& candidates, std::span<const Case> ta
 bool agree(const Case& a, const Case& b) {
   bool shared = false;
   for (const auto& [key, value] : a.dimensions) {
-    const auto other = b.dimensions.find(key);
-    if (other != b.dimensions.end() && other->second != value) return false;
-    shared = shared || other != b.dimensions.end();
+    const std::string* other = b.dimensions.find(key);
+    if (other != nullptr && *other != value) return false;
+    shared = shared || other != nullptr;
   }
   return shared && a.format == b.format;
 }

@@ -86,7 +86,7 @@ std::vector<Case> comparable(const std::vector<Pairing*>& pairs, bool with_secti
     const Point& point = pair->run != nullptr ? *pair->run : *pair->history.back();
     const std::string_view section = field(point.runs.front()->environment, "section");
     cases.push_back(filter == nullptr ? *pair->id : (*filter)(*pair->id));
-    if (with_section && !section.empty()) cases.back().dimensions.emplace("section", section);
+    if (with_section && !section.empty()) cases.back().dimensions.add("section", section);
   }
   return cases;
 }
@@ -186,8 +186,8 @@ void join_generations(Matching& matching, const Points& run, const EngineSetting
   inherit(matching, all, joins, &filter);
   if (joins.loose > 0) matching.notes.push_back(loose_note(joins.loose, joins.unshared_keys));
   if (!joins.moves.empty()) {
-    matching.notes.push_back("Compared across a change of engine settings: " +
-                             some_of(std::vector(joins.moves.begin(), joins.moves.end()), 6) + ".");
+    matching.notes.push_back(
+        "Compared across a change of engine settings: " + some_of(joins.moves, 6) + ".");
   }
 }
 
@@ -253,11 +253,11 @@ Matching match_baseline(const Points& run, const History& baseline,
                 [](const Pairing& pair) { return pair.run == nullptr && pair.history.empty(); });
   if (!foreign_cases.empty() && !elsewhere.empty()) {
     find_recorded_elsewhere(matching, foreign_cases);
-    const std::vector<std::string> others(elsewhere.begin(), elsewhere.end());
+
     matching.notes.push_back(fmt::format(
         "Cases from other hardware are neither used nor missed. This run is from {}; "
         "the baseline has {}.",
-        hardware_name(machines.empty() ? Fields() : *machines.front()), some_of(others, 3)));
+        hardware_name(machines.empty() ? Fields() : *machines.front()), some_of(elsewhere, 3)));
   }
   return matching;
 }

@@ -34,8 +34,7 @@ std::map<std::string_view, Values> values_in(const Points& side) {
 }
 
 const Selector* selector_for(std::span<const Selector> where, std::string_view key) {
-  const auto found =
-      std::ranges::find_if(where, [&](const Selector& selector) { return selector.key == key; });
+  const auto found = std::ranges::find(where, key, &Selector::key);
   return found == where.end() ? nullptr : &*found;
 }
 

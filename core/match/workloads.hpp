@@ -3,7 +3,6 @@
 
 #include <span>
 #include <string>
-#include <vector>
 
 #include "model/catalog.hpp"
 #include "model/result.hpp"

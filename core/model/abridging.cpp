@@ -1,6 +1,5 @@
 #include "model/abridging.hpp"
 
-#include <algorithm>
 #include <map>
 #include <set>
 
@@ -81,7 +80,7 @@ std::vector<Fields> abridged_values(std::span<const Case* const> cases) {
       for (const std::size_t i : members) {
         const std::string_view line = field(cases[i]->dimensions, key);
         if (rests.size() > 1 && !line.empty())
-          values[i].emplace(key, rests.at(line).empty() ? "(no more)" : rests.at(line));
+          values[i].add(key, rests.at(line).empty() ? "(no more)" : rests.at(line));
       }
     }
     for (const auto& [title, members] : titles) {
@@ -89,8 +88,7 @@ std::vector<Fields> abridged_values(std::span<const Case* const> cases) {
       for (const std::size_t i : members) {
         const Fields& dimensions = cases[i]->dimensions;
         if (const std::string& rest = rests.at(field(dimensions, key)); !rest.empty())
-          values[i].try_emplace("label", ordinal_of(field(dimensions, "label"))).first->second +=
-              " " + rest;
+          values[i].add("label", ordinal_of(field(dimensions, "label"))) += " " + rest;
       }
     }
   }

@@ -126,8 +126,8 @@ std::string case_name(const Case& id, const CaseKeys& keys) {
 
 std::vector<std::string> differences(const Case& id, const Case& other) {
   Fields both = id.dimensions;
-  both.insert(other.dimensions.begin(), other.dimensions.end());
-  both.try_emplace("format");
+  both.add_all(other.dimensions);
+  both.add("format", "");
   std::vector<std::string> found;
   for (const auto& entry : both) {
     const std::string_view mine = selected_value(id, entry.first);

@@ -14,11 +14,6 @@ constexpr std::array<std::string_view, 2> hardware_keys{"gpu", "cpu"};
 
 }  // namespace
 
-std::string_view field(const Fields& fields, std::string_view key) {
-  const auto found = fields.find(key);
-  return found == fields.end() ? std::string_view() : std::string_view(found->second);
-}
-
 std::string transitions_text(const Transitions& transitions, std::size_t max_items) {
   const auto text = [](const auto& entry) {
     return transition_text(entry.first, entry.second.first, entry.second.second);
@@ -29,9 +24,8 @@ std::string transitions_text(const Transitions& transitions, std::size_t max_ite
 Fields shared_dimensions(std::span<const Case> cases) {
   Fields shared = cases.empty() ? Fields() : cases.front().dimensions;
   for (const Case& id : cases)
-    std::erase_if(shared, [&](const auto& known) {
-      return field(id.dimensions, known.first) != known.second;
-    });
+    shared.erase_if(
+        [&](const auto& known) { return field(id.dimensions, known.first) != known.second; });
   return shared;
 }
 
@@ -68,10 +62,11 @@ bool same_hardware(const Fields& a, const Fields& b) {
 }
 
 Fields hardware_in(const Fields& environment) {
-  if (const auto named = environment.find(machine_key); named != environment.end()) return {*named};
+  if (const std::string* name = environment.find(machine_key))
+    return {{std::string(machine_key), *name}};
   Fields hardware;
   for (const std::string_view key : hardware_keys) {
-    if (!field(environment, key).empty()) hardware.emplace(key, field(environment, key));
+    if (!field(environment, key).empty()) hardware.add(key, field(environment, key));
   }
   return hardware;
 }

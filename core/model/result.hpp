@@ -7,21 +7,16 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <tuple>
 #include <vector>
 
 #include "base/error.hpp"
+#include "base/fields.hpp"
 #include "base/natural_order.hpp"
 #include "base/ranges.hpp"
 #include "model/answers.hpp"
 #include "model/capacity.hpp"
 
 namespace tokgate {
-
-using Fields = std::map<std::string, std::string, std::less<>>;
-
-/// The value of `key`, or nothing.
-std::string_view field(const Fields& fields, std::string_view key);
 
 /// By key, the value before and the value after.
 using Transitions = std::map<std::string, std::pair<std::string, std::string>>;

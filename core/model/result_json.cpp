@@ -3,19 +3,19 @@
 namespace tokgate {
 
 void write_case(JsonWriter& json, const Case& id) {
-  json.key("format").string(id.format).key("dimensions").fields(id.dimensions);
+  json.set("format", id.format).set("dimensions", id.dimensions);
 }
 
 void write_description(JsonWriter& json, const Result& result) {
   write_case(json, result.id);
-  json.key("environment").fields(result.environment);
-  if (!result.invalid.empty()) json.key("invalid").string(result.invalid);
-  if (result.unnamed) json.key("unnamed").boolean(true);
+  json.set("environment", result.environment);
+  if (!result.invalid.empty()) json.set("invalid", result.invalid);
+  if (result.unnamed) json.set("unnamed", true);
   if (result.curves.empty()) return;
   json.key("curves").begin_array();
   for (const Curve& curve : result.curves) {
-    json.begin_object().key("metric").string(curve.metric).key("axis").string(curve.axis);
-    json.key("x").numbers(curve.x).key("y").numbers(curve.y).end();
+    json.begin_object().set("metric", curve.metric).set("axis", curve.axis).set("x", curve.x);
+    json.set("y", curve.y).end();
   }
   json.end();
 }

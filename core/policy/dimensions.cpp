@@ -16,7 +16,7 @@ std::optional<Fields> groups_of(const std::string& value, const Split& split) {
     Fields groups;
     for (const auto& [name, index] : pattern->NamedCapturingGroups()) {
       const re2::StringPiece group = matched[static_cast<std::size_t>(index)];
-      if (!group.empty()) groups.emplace(name, std::string(group.data(), group.size()));
+      if (!group.empty()) groups.add(name, {group.data(), group.size()});
     }
     return groups;
   }
@@ -33,7 +33,7 @@ std::optional<Warning> split_one(std::span<Result> results, const std::string& k
     const auto groups = value.empty() ? std::nullopt : groups_of(value, split);
     if (!groups) continue;
     dimensions.erase(key);
-    for (const auto& [name, text] : *groups) dimensions.insert_or_assign(name, text);
+    for (const auto& [name, text] : *groups) dimensions[name] = text;
     result.unnamed = false;
     result.context = 0;
     const std::string& first = origins.emplace(result.id, value).first->second;
@@ -58,7 +58,7 @@ bool uses_file(const Dimensions& dimensions) {
 std::vector<Warning> split_dimensions(std::span<Result> results, const Dimensions& dimensions) {
   if (uses_file(dimensions)) {
     for (Result& result : results) {
-      result.id.dimensions.try_emplace("file", result.file_name);
+      result.id.dimensions.add("file", result.file_name);
       result.unnamed = false;
     }
   }
@@ -74,7 +74,7 @@ std::vector<Warning> drop_dimensions(std::span<Result> results, const Dimensions
   for (const std::string& key : dimensions.drop) {
     std::size_t dropped = 0;
     for (Result& result : results) {
-      if (result.id.dimensions.erase(key) == 0) continue;
+      if (!result.id.dimensions.erase(key)) continue;
       result.context = 0;
       ++dropped;
     }

@@ -12,14 +12,14 @@ namespace tokgate {
 namespace {
 
 bool names_metric(const Rule& rule, std::string_view metric) {
-  return std::any_of(rule.metrics.begin(), rule.metrics.end(),
-                     [&](const MetricGlob& entry) { return glob_matches(entry.glob, metric); });
+  return std::ranges::any_of(
+      rule.metrics, [&](const MetricGlob& entry) { return glob_matches(entry.glob, metric); });
 }
 
 template <typename ByMetric>
 bool has_match(const MetricGlob& entry, const ByMetric& metrics) {
-  return std::any_of(metrics.begin(), metrics.end(),
-                     [&](const auto& metric) { return glob_matches(entry.glob, metric.first); });
+  return std::ranges::any_of(
+      metrics, [&](const auto& metric) { return glob_matches(entry.glob, metric.first); });
 }
 
 bool can_replace(const Rule& later, const Rule& earlier) {
@@ -27,8 +27,7 @@ bool can_replace(const Rule& later, const Rule& earlier) {
 }
 
 bool has_limit(const Rule& rule, LimitKind kind) {
-  return std::any_of(rule.limits.begin(), rule.limits.end(),
-                     [&](const Limit& limit) { return limit.kind == kind; });
+  return std::ranges::any_of(rule.limits, [&](const Limit& limit) { return limit.kind == kind; });
 }
 
 // A drop or a rise. Where the metric has no direction, the rule's other limit may give one.
@@ -57,8 +56,8 @@ bool is_early_warning(const AppliedLimit& later, const AppliedLimit& earlier) {
 
 bool conditions_hold(const Rule& rule, const Result& run) {
   const auto is_measured = [&](const MetricGlob& entry) { return has_match(entry, run.metrics); };
-  return std::all_of(rule.if_measured.begin(), rule.if_measured.end(), is_measured) &&
-         std::none_of(rule.unless_measured.begin(), rule.unless_measured.end(), is_measured);
+  return std::ranges::all_of(rule.if_measured, is_measured) &&
+         std::ranges::none_of(rule.unless_measured, is_measured);
 }
 
 // A shipped limit on drift follows the user's limit on a single change: it is loosened in
@@ -66,14 +65,14 @@ bool conditions_hold(const Rule& rule, const Result& run) {
 // left, and the one on drift is then dropped too.
 bool follow_step_limit(AppliedLimit& drift, std::span<const AppliedLimit> applied) {
   // A failing limit comes before the warning that adds to it.
-  const auto step = std::find_if(applied.begin(), applied.end(), [&](const AppliedLimit& entry) {
+  const auto step = std::ranges::find_if(applied, [&](const AppliedLimit& entry) {
     return entry.limit.kind == drift.limit.kind && !entry.limit.is_drift &&
            entry.rule->severity != Severity::invalid;
   });
   if (step == applied.end()) return false;
   if (step->rule->shipped) return true;
   const std::vector<Limit>& own = drift.rule->limits;
-  const auto replaced = std::find_if(own.begin(), own.end(), [&](const Limit& limit) {
+  const auto replaced = std::ranges::find_if(own, [&](const Limit& limit) {
     return limit.kind == step->limit.kind && limit.is_share == step->limit.is_share;
   });
   const bool loosens = replaced == own.end() || step->limit.amount > replaced->amount;
@@ -163,7 +162,7 @@ void check_metrics(const Policy& policy, const Catalog& metrics) {
       for (const MetricGlob& entry : *globs) require_declared(entry, metrics);
     }
     for (const MetricGlob& entry : rule.metrics) {
-      const bool directed = std::any_of(metrics.begin(), metrics.end(), [&](const auto& metric) {
+      const bool directed = std::ranges::any_of(metrics, [&](const auto& metric) {
         return metric.second.better != Better::unknown && glob_matches(entry.glob, metric.first);
       });
       if ((asks_worse || asks_drift) && !directed) {
@@ -180,7 +179,7 @@ void check_metrics(const Policy& policy, const Catalog& metrics) {
 std::vector<Warning> idle_capacities(const Policy& policy, std::span<const Result* const> results) {
   std::vector<Warning> warnings;
   for (const CapacityGoal& goal : policy.capacity) {
-    if (std::any_of(results.begin(), results.end(), [&](const Result* result) {
+    if (std::ranges::any_of(results, [&](const Result* result) {
           return result->capacity && field(result->id.dimensions, capacity_key) == goal.name;
         }))
       continue;
@@ -205,9 +204,9 @@ std::vector<Warning> idle_rules(const Policy& policy, std::span<const Result* co
   for (const Result* result : results) {
     for (const Rule* rule : index.selecting(result->id)) {
       selecting.insert(rule);
-      if (!governing.contains(rule) &&
-          std::any_of(result->metrics.begin(), result->metrics.end(),
-                      [&](const auto& entry) { return names_metric(*rule, entry.first); }))
+      if (!governing.contains(rule) && std::ranges::any_of(result->metrics, [&](const auto& entry) {
+            return names_metric(*rule, entry.first);
+          }))
         governing.insert(rule);
     }
   }

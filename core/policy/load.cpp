@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <filesystem>
 
+#include "base/ranges.hpp"
 #include "base/wording.hpp"
 #include "disk/folder.hpp"
 #include "policy/parse.hpp"
@@ -29,8 +29,8 @@ class Loader {
         is_shipped ? shipped : (fs::path(from.file).parent_path() / name).string();
     const Tree& tree = is_shipped ? disk() : tree_;
     if (!tree.has(path)) throw not_found(name, path, from, bare);
-    if (std::any_of(chain_.begin(), chain_.end(),
-                    [&](const std::string& child) { return tree.is_same(child, path); })) {
+    if (std::ranges::any_of(chain_,
+                            [&](const std::string& child) { return tree.is_same(child, path); })) {
       throw Error(from, fmt::format("extending '{}' leads back to this file", name),
                   "extend 'default', or 'none'");
     }
@@ -60,9 +60,9 @@ class Loader {
       return {from, fmt::format("the policy {} doesn't exist", path),
               "give the path from this file's folder"};
     }
-    std::vector<std::string> names;
-    for (const std::string& file : list_files(shipped_folder_, Depth::flat))
-      names.push_back(fs::path(file).stem());
+    std::vector<std::string> names =
+        mapped(list_files(shipped_folder_, Depth::flat),
+               [](const std::string& file) { return fs::path(file).stem().string(); });
     return {from, fmt::format("'{}' is neither a shipped policy nor a file", name),
             suggest(name, names)};
   }

@@ -2,8 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
+#include "base/ranges.hpp"
 #include "base/text.hpp"
 #include "base/wording.hpp"
 
@@ -25,8 +24,8 @@ void NodeReader::fail(const Yaml& node, const std::string& cause, const std::str
 }
 
 const Yaml* NodeReader::find(const Yaml& map, std::string_view key) {
-  const auto found = std::find_if(map.members.begin(), map.members.end(),
-                                  [&](const Yaml& member) { return member.key == key; });
+  const auto found =
+      std::ranges::find_if(map.members, [&](const Yaml& member) { return member.key == key; });
   return found == map.members.end() ? nullptr : &*found;
 }
 
@@ -38,7 +37,7 @@ void NodeReader::require_map(const Yaml& node, std::string_view example) const {
 
 void NodeReader::allow_keys(const Yaml& map, const Names& allowed) const {
   for (const Yaml& member : map.members) {
-    if (std::find(allowed.begin(), allowed.end(), member.key) == allowed.end())
+    if (!contains(allowed, member.key))
       fail(member, fmt::format("unknown key '{}'", member.key), suggest(member.key, allowed));
   }
 }
@@ -55,10 +54,7 @@ std::vector<const Yaml*> NodeReader::each(const Yaml& node) const {
   if (node.members.empty())
     fail(node, fmt::format("'{}' is an empty list", node.key),
          "name at least one, or leave the key out");
-  std::vector<const Yaml*> members;
-  members.reserve(node.members.size());
-  for (const Yaml& member : node.members) members.push_back(&member);
-  return members;
+  return pointers_to(node.members);
 }
 
 NodeReader::Names NodeReader::texts(const Yaml& node) const {
@@ -86,10 +82,9 @@ const Yaml& NodeReader::required(const Yaml& map, std::string_view key,
 
 std::vector<Selector> NodeReader::selectors(const Yaml& node) const {
   require_map(node, R"({model: "llama 8B*"})");
-  std::vector<Selector> where;
-  where.reserve(node.members.size());
-  for (const Yaml& selector : node.members) where.push_back({selector.key, texts(selector)});
-  return where;
+  return mapped(node.members, [&](const Yaml& selector) {
+    return Selector{selector.key, texts(selector)};
+  });
 }
 
 }  // namespace tokgate

@@ -103,7 +103,7 @@ class Parser : NodeReader {
   // `names` are in the order of the enumeration.
   template <typename Enum>
   Enum choice(const Yaml& node, const Names& names) const {
-    const auto found = std::find(names.begin(), names.end(), text(node));
+    const auto found = std::ranges::find(names, text(node));
     if (found == names.end())
       fail(node, fmt::format("'{}' can't be '{}'", node.key, node.text), suggest(node.text, names));
     return static_cast<Enum>(found - names.begin());
@@ -174,7 +174,7 @@ class Parser : NodeReader {
       } else if (entry.key == "where") {
         rule.where = selectors(entry);
       } else {
-        const auto kind = std::find(keys.begin(), keys.end(), entry.key) - keys.begin();
+        const auto kind = std::ranges::find(keys, entry.key) - keys.begin();
         rule.limits.push_back(limit(entry, static_cast<LimitKind>(kind)));
       }
     }

@@ -12,7 +12,8 @@
 namespace tokgate {
 
 void tune_heap() {
-#ifdef __GLIBC__
+  // AddressSanitizer has its own heap, and would take a tenth of a second to poison the reserve.
+#if defined(__GLIBC__) && !defined(TOKGATE_SANITIZE)
   constexpr int mib = 1 << 20;
   // Freed memory stays in the heap, for the next file to use.
   mallopt(M_MMAP_THRESHOLD, 32 * mib);

@@ -6,13 +6,12 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <cerrno>
 #include <csignal>
-#include <cstring>
 #include <system_error>
 
 #include "base/error.hpp"
+#include "base/ranges.hpp"
 #include "disk/file.hpp"
 
 #ifdef __APPLE__
@@ -42,8 +41,7 @@ pid_t spawn(std::vector<std::string> words, const ProcessOptions& options,
   std::vector<std::string> variables;
   for (char** entry = environ; *entry != nullptr; ++entry) {
     const std::string name(*entry, std::strcspn(*entry, "="));
-    if (!options.environment.contains(name) &&
-        std::find(options.unset.begin(), options.unset.end(), name) == options.unset.end())
+    if (!options.environment.contains(name) && !contains(options.unset, name))
       variables.emplace_back(*entry);
   }
   for (const auto& [name, value] : options.environment)

@@ -22,7 +22,7 @@ constexpr std::size_t max_warnings = 100;
 constexpr std::size_t max_points = 1000;
 
 void put(Fields& fields, std::string_view key, std::string_view value) {
-  if (!key.empty() && !value.empty()) fields.insert_or_assign(well_formed(key), well_formed(value));
+  if (!key.empty() && !value.empty()) fields[well_formed(key)] = well_formed(value);
 }
 
 void require_at_most(std::size_t most, const char* things, std::size_t count,
@@ -69,6 +69,11 @@ std::uint64_t Collector::begin(const Plugin& plugin, std::uint64_t line, std::ui
   entry.plugin = &plugin;
   entry.last_line = line;
   entry.complete = (flags & TOKGATE_RESULT_COMPLETE) != 0;
+  if (open_.size() > 1) {
+    const Result& previous = open_.end()[-2].result;
+    entry.result.id.dimensions.reserve(previous.id.dimensions.size());
+    entry.result.environment.reserve(previous.environment.size());
+  }
   if (entry.complete) return open_.size();
 
   entry.result.layout = layout_;
@@ -119,8 +124,7 @@ void Collector::put_cleaned(Result& result, bool is_dimension, std::string_view 
     seen.cleaned = well_formed(stable_value(key, value));
   }
   if (!seen.cleaned.empty())
-    (is_dimension ? result.id.dimensions : result.environment)
-        .insert_or_assign(seen.key, seen.cleaned);
+    (is_dimension ? result.id.dimensions : result.environment)[seen.key] = seen.cleaned;
 }
 
 void Collector::set(std::uint64_t handle, std::uint32_t what, std::string_view key,
@@ -138,6 +142,7 @@ void Collector::set(std::uint64_t handle, std::uint32_t what, std::string_view k
     require_at_most(max_dimensions, "dimensions", result.id.dimensions.size(), result);
   } else if (what == TOKGATE_SET_ENVIRONMENT) {
     put_cleaned(result, false, key, value);
+    require_at_most(max_dimensions, "facts of the environment", result.environment.size(), result);
   } else if (what == TOKGATE_SET_FORMAT) {
     result.id.format = well_formed(value);
   } else if (what == TOKGATE_SET_INVALID) {
@@ -332,8 +337,8 @@ Reading Collector::finish() {
       if (std::isfinite(measurement.value))
         result.metrics.insert_or_assign(well_formed(sampled.metric), std::move(measurement));
     }
-    if (result.id.dimensions.contains("label") || result.id.dimensions.contains("args"))
-      result.unnamed = false;
+    result.unnamed = result.unnamed && !result.id.dimensions.contains("label") &&
+                     !result.id.dimensions.contains("args");
     const bool has_figures = !result.metrics.empty();
     if (entry.hearing) std::exchange(entry.hearing, nullptr)->finish(result);
     if (!has_figures && result.invalid.empty() && !(result.is_supplement && result.answers)) {

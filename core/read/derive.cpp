@@ -1,6 +1,5 @@
 #include "read/derive.hpp"
 
-#include <iterator>
 #include <tuple>
 
 #include "base/text.hpp"
@@ -44,8 +43,7 @@ class Derivation : public Call {
                                 tokgate_text* key, tokgate_text* value) {
     return with_result(host, index, [&](const Result& result) {
       if (position >= result.id.dimensions.size()) return 0;
-      const auto entry =
-          std::next(result.id.dimensions.begin(), static_cast<std::ptrdiff_t>(position));
+      const auto entry = result.id.dimensions.begin() + static_cast<std::ptrdiff_t>(position);
       *key = borrow(entry->first);
       *value = borrow(entry->second);
       return 1;

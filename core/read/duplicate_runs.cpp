@@ -47,8 +47,8 @@ std::pair<std::size_t, std::size_t> richness(const Result& result) {
 // Returns the place of the one that gave way.
 Source absorb(Result& kept, Result duplicate) {
   if (richness(duplicate) > richness(kept)) std::swap(kept, duplicate);
-  kept.id.dimensions.merge(duplicate.id.dimensions);
-  kept.environment.merge(duplicate.environment);
+  kept.id.dimensions.add_all(duplicate.id.dimensions);
+  kept.environment.add_all(duplicate.environment);
   // A line number means nothing in another file.
   if (duplicate.source.file != kept.source.file) {
     for (auto& entry : duplicate.metrics) entry.second.line = 0;

@@ -40,7 +40,7 @@ Result* owner_among(const std::vector<Result*>& neighbours, const Result& supple
 }
 
 void inherit_dimensions(Result& supplement, const std::vector<Result*>& neighbours) {
-  supplement.id.dimensions.merge(shared_dimensions(mapped(neighbours, &Result::id)));
+  supplement.id.dimensions.add_all(shared_dimensions(mapped(neighbours, &Result::id)));
   supplement.unnamed = neighbours.front()->unnamed;
 }
 

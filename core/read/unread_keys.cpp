@@ -72,13 +72,8 @@ std::string outcome_of(const std::function<Reading()>& read) {
     for (const Result& result : reading.results) {
       write_description(json.begin_object(), result);
       for (const auto& [name, figures] : result.metrics)
-        json.key(name)
-            .number(figures.value)
-            .key(name)
-            .number(figures.stddev)
-            .key(name)
-            .numbers(figures.samples);
-      json.key("answers").integer(result.answers ? result.answers->digest : 0).end();
+        json.set(name, figures.value).set(name, figures.stddev).set(name, figures.samples);
+      json.set("answers", result.answers ? result.answers->digest : 0).end();
     }
     return reading.results.empty() ? "" : json.end().finish();
   } catch (const PluginFault&) {

@@ -41,7 +41,7 @@ bool offer_members(Value parent, Fields around, int depth, const WrappedSink& si
     if (member.begin() == member.end()) continue;
     for (const Value other : std::exchange(has_settings, true) ? Value() : parent) {
       if (around.size() < max_settings && is_setting(other))
-        around.insert_or_assign(std::string(other.key()), sdk::setting_text(other.text()));
+        around[other.key()] = sdk::setting_text(other.text());
     }
     Fields own = around;
     if (!is_generic(member.key())) {

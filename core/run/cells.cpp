@@ -36,8 +36,8 @@ Cells expanded(const Benchmark& benchmark) {
     Cells longer;
     for (const MatrixCell& cell : cells) {
       for (const std::string& value : axis.values) {
-        longer.emplace_back(cell).variables.emplace(axis.name, value);
-        if (is_servers) longer.back().server_variables.emplace(axis.name, value);
+        longer.emplace_back(cell).variables.add(axis.name, value);
+        if (is_servers) longer.back().server_variables.add(axis.name, value);
       }
     }
     cells = std::move(longer);
@@ -81,9 +81,9 @@ void require_known(const Policy& policy, std::span<const Selector> where) {
 
 Fields dimensions_of(const MatrixCell& cell) {
   Fields dimensions = cell.variables;
-  dimensions.emplace("benchmark", cell.benchmark);
+  dimensions.add("benchmark", cell.benchmark);
   for (auto& [key, value] : dimensions) value = stable_value(key, value);
-  std::erase_if(dimensions, [](const auto& entry) { return entry.second.empty(); });
+  dimensions.erase_if([](const auto& entry) { return entry.second.empty(); });
   return dimensions;
 }
 

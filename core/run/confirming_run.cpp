@@ -26,8 +26,7 @@ Fields hardware_for(const Session& session) {
 // What a log says of its hardware comes first: the tool knows what it used.
 Reading read_on(const Fields& hardware, const Session& session, const Output& output) {
   Reading reading = read_output(session, output);
-  for (Result& result : reading.results)
-    result.environment.insert(hardware.begin(), hardware.end());
+  for (Result& result : reading.results) result.environment.add_all(hardware);
   return reading;
 }
 

@@ -8,7 +8,6 @@
 #include <filesystem>
 #include <fstream>
 #include <iterator>
-#include <span>
 
 #include "base/ranges.hpp"
 #include "base/text.hpp"

@@ -10,7 +10,7 @@ namespace {
 void add_dimensions(Result& result, const Fields& added) {
   Fields& own = result.id.dimensions;
   for (const auto& [key, value] : added) {
-    std::string& present = own.try_emplace(key, value).first->second;
+    std::string& present = own.add(key, value);
     if (present != value) own["reported_" + key] = std::exchange(present, value);
     result.unnamed = false;
   }

@@ -48,7 +48,7 @@ void garbled_versions(const Sample& sample, const SampleSink& sink) {
           with_numbers(sample.content, number)});
   }
   std::vector<std::string_view> lines = sdk::split(sample.content, "\n");
-  std::reverse(lines.begin(), lines.end());
+  std::ranges::reverse(lines);
   sink({sample.name + " (upside down)", sdk::join(lines, "\n")});
   sink({sample.name + " (twice over)", sample.content + sample.content});
 }

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <set>
 
+#include "base/ranges.hpp"
 #include "base/text.hpp"
 #include "base/wording.hpp"
 #include "model/selector.hpp"
@@ -62,7 +62,7 @@ class Examiner {
         return {"samples", Grade::failed,
                 samples_[i].name + " gives no result. `tokgate show --explain` tells why"};
       results += trial.reading.results.size();
-      warnings.insert(warnings.end(), trial.reading.warnings.begin(), trial.reading.warnings.end());
+      append_range(warnings, trial.reading.warnings);
     }
     const std::vector<std::string> names = own_metrics();
     std::string summary = fmt::format("{}, with {}", counted(results, "result"), some_of(names, 6));
@@ -82,7 +82,7 @@ class Examiner {
                   [&](const std::string& name) { return plugins_.metrics.contains(name); });
     std::vector<std::string> unseen = plugin_.metric_names;
     std::erase_if(unseen, [&](const std::string& glob) {
-      return glob == "*" || std::any_of(given.begin(), given.end(), [&](const std::string& name) {
+      return glob == "*" || std::ranges::any_of(given, [&](const std::string& name) {
                return glob_matches(glob, name);
              });
     });
@@ -96,7 +96,7 @@ class Examiner {
     if (!unseen.empty()) {
       doubts.push_back(
           {"metrics", Grade::doubtful,
-           fmt::format("no sample gives {}: check the markers and patterns, or add a sample",
+           fmt::format("no sample gives {}: check its markers, patterns or keys, or add a sample",
                        some_of(unseen, 6))});
     }
     return doubts;
@@ -197,11 +197,8 @@ class Examiner {
 
   bool is_own(const std::string& metric) const {
     const std::vector<std::string>& listed = plugin_.metric_names;
-    if (plugin_.metrics.contains(metric) ||
-        std::find(listed.begin(), listed.end(), metric) != listed.end())
-      return true;
-    return plugin_.format &&
-           std::none_of(plugins_.all.begin(), plugins_.all.end(), [&](const Plugin& other) {
+    if (plugin_.metrics.contains(metric) || contains(listed, metric)) return true;
+    return plugin_.format && std::ranges::none_of(plugins_.all, [&](const Plugin& other) {
              return (other.derive != nullptr || other.listener) && other.metrics.contains(metric);
            });
   }
@@ -211,8 +208,7 @@ class Examiner {
     const std::vector<std::string>& globs = plugin_.metric_names;
     for (const std::string& metric : metrics) {
       const auto fits = [&](const std::string& glob) { return glob_matches(glob, metric); };
-      if (!globs.empty() && !plugin_.metrics.contains(metric) &&
-          std::none_of(globs.begin(), globs.end(), fits))
+      if (!globs.empty() && !plugin_.metrics.contains(metric) && std::ranges::none_of(globs, fits))
         return fmt::format("it gives {}, which its metric_names lack", metric);
     }
     return {};
@@ -242,7 +238,7 @@ std::vector<Check> verify(const Plugin& plugin, const Plugins& plugins,
   if (samples.empty()) {
     checks.push_back(
         {"samples", Grade::skipped,
-         "name a log after the plugin, to check its results whole, in blocks and cut"});
+         "add a SAMPLE to the command, to check its results whole, in blocks and cut"});
   } else {
     checks.push_back(examiner.samples());
     if (checks.back().grade == Grade::ok) {

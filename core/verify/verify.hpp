@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "base/ranges.hpp"
 #include "host/plugins.hpp"
 
 namespace tokgate {

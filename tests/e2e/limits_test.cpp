@@ -94,6 +94,7 @@ TEST_F(Limits, OnOneResult) {
   }
   const std::string start = R"({"schema": 1, "results": [{"metrics": {}, "dimensions": {)";
   refuses_run(start + dimensions + R"("last": 1}}]})", "1000 dimensions");
+  refuses_run(start + R"(}, "environment": {)" + dimensions + R"("last": 1}}]})", "1000 facts");
   refuses_run(start + R"(}, "curves": [)" + curves + R"({"metric": "m", "x": [1], "y": [1]}]}]})",
               "1000 curves");
 }

@@ -64,7 +64,7 @@ TEST_F(Mappings, NoMeasurementNamesACaseAndNoUnitIsGuessed) {
                     has_figure("output_tps", "1310")));
   write("bare.csv", "model,ttft,throughput\nm,0.25,90.5\n");
   EXPECT_THAT(unwrapped(expect(2, "tokgate plugin new bare --from bare.csv")),
-              HasSubstr("no unit or meaning is plain for ttft, throughput"));
+              HasSubstr("don't say what was measured: ttft, throughput"));
   expect(1, "test -e bare");
 }
 

@@ -145,6 +145,16 @@ TEST_F(Authors, VerifyPassesASoundPluginAndFindsEachFlaw) {
     EXPECT_THAT(expect(2, "tokgate plugin verify " + words), HasSubstr(words + ": "));
 }
 
+TEST_F(Authors, VerifyTakesAProjectsFolderAndASampleWithTitlesInItsLines) {
+  expect(0, "tokgate plugin new acme --language yaml");
+  expect(
+      0,
+      R"(for title in Before After; do sed -n "s/^acme/$title: &/p" acme/sample.log; done >a.log)");
+  EXPECT_THAT(expect(0, "tokgate plugin verify acme a.log"), HasSubstr("(acme/acme.yaml)"));
+  EXPECT_THAT(expect(2, "cp acme/acme.yaml acme/b.yaml; tokgate plugin verify acme"),
+              HasSubstr("holds 2 plugins"));
+}
+
 TEST_F(Authors, VerifyWithoutASampleSaysWhatItLeftOut) {
   EXPECT_THAT(unwrapped(expect(0, "tokgate plugin verify " + test_plugin("rogue") + "/rogue.so")),
               HasSubstr("skipped samples"));

@@ -27,6 +27,19 @@ class Program : public ProgramTest {
   }
 };
 
+TEST_F(Program, PathFileNamesOnlyANewRecord) {
+  const std::string record = "tokgate record tabbyapi.txt --baseline b --commit 1 --path-file path";
+  expect(0, record);
+  EXPECT_EQ(read("path"), expect(0, "ls b/*.json"));
+  expect(0, record);
+  EXPECT_EQ(read("path"), "");
+}
+
+TEST_F(Program, AnOptionOfOtherCommandsNamesThem) {
+  EXPECT_THAT(unwrapped(expect(2, "tokgate check tabbyapi.txt --accept why")),
+              HasSubstr("These commands have it: record, run"));
+}
+
 TEST_F(Program, EveryCommandHasHelpWhoseExamplesRun) {
   write("bench.log", replaced(data("tuning.txt"), "moe 30B", "llama 7B"));
   write("notes.md",

@@ -319,7 +319,7 @@ TEST_F(OneFormat, CasesKeepTheirNamesAndOtherPluginsCantObject) {
 TEST_F(OneFormat, AWrongIdIsAnError) {
   for (const auto& [id, words] : {std::pair("taby-api", "tabbyapi"),
                                   {"json", "use one of:"},
-                                  {"integrity", "names no plugin that reads"},
+                                  {"integrity", "none that is loaded is"},
                                   {"sglang", "finds no result"}})
     EXPECT_THAT(unwrapped(expect(2, fmt::format("tokgate show tabbyapi.txt --format {}", id))),
                 HasSubstr(words));

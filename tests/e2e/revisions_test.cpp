@@ -53,6 +53,27 @@ TEST_F(Revisions, ABuildIsUsedAgainOnlyIfThatCommandFinishedIt) {
               testing::MatchesRegex("Removed 2 builds from .*/builds. "));
 }
 
+TEST_F(Revisions, WithoutAPolicyTheErrorSaysWhereToGetOne) {
+  for (const std::string command : {"ab v1", "run", "history"})
+    EXPECT_THAT(engine(2, "mkdir -p a/b; cd a/b; tokgate " + command),
+                HasSubstr("run this in ../.., which has a tokgate.yaml"));
+  commit("git rm -q --cached tokgate.yaml; mv tokgate.yaml ..");
+  EXPECT_THAT(engine(2, "tokgate ab v1"), HasSubstr("`tokgate init --command CMD`"));
+  EXPECT_THAT(engine(2, "cp ../tokgate.yaml .; tokgate ab v1 --from-ref HEAD --label ok"),
+              AllOf(HasSubstr("HEAD:tokgate.yaml: there is no such file"),
+                    HasSubstr("label the request `ok`")));
+}
+
+TEST_F(Revisions, AFailureInACleanCheckoutPointsToUntrackedFiles) {
+  const auto hint = HasSubstr("through $TOKGATE_ROOT");
+  engine(0, "touch model");
+  for (const char* command : {"sh make.sh", "./speak"}) {
+    write_policy(replaced(built_benchmark, command, fmt::format("cat model && {}", command)));
+    EXPECT_THAT(engine(2, "tokgate ab v1"), hint);
+  }
+  EXPECT_THAT(engine(2, "rm model; tokgate run --no-baseline"), Not(hint));
+}
+
 TEST_F(Revisions, TheCacheKeepsTheBuildsThatWereUsedLast) {
   idle_commits(13);
   engine(

@@ -1,6 +1,7 @@
 // The public text and number helpers, and the small values of the model.
 #include <cmath>
 
+#include "base/wording.hpp"
 #include "model/case_names.hpp"
 #include "model/samples.hpp"
 #include "model/selector.hpp"
@@ -9,6 +10,24 @@
 
 namespace tokgate::test {
 namespace {
+
+TEST(Fields, KeepTheFirstValueOfEachKeyInOrder) {
+  for (const int count : {3, 30}) {
+    Fields fields;
+    std::map<std::string, std::string> expected;
+    for (int i = 2 * count; i > 0; --i) {
+      const std::string key = std::to_string(i * 7 % count);
+      EXPECT_EQ(fields.add(key, std::to_string(i)),
+                expected.emplace(key, std::to_string(i)).first->second);
+    }
+    EXPECT_EQ(keys_of(fields), keys_of(expected));
+    for (const auto& [key, value] : expected) {
+      EXPECT_EQ(field(fields, key), value);
+      EXPECT_TRUE(fields.erase(key));
+      EXPECT_FALSE(fields.contains(key) || fields.erase(key));
+    }
+  }
+}
 
 TEST(Number, ReadsEveryLocale) {
   for (const char* text :

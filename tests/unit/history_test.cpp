@@ -248,7 +248,7 @@ TEST(Drift, AcceptingStartsALevelForTheCasesInThatRecord) {
   baseline.record({pair(80, 80).front()}, "exact softmax");
   const Report report = baseline.check(pair(80, 80));
   EXPECT_THAT(statuses(report), ElementsAre("fail decode_tps", "pass decode_tps"));
-  EXPECT_EQ(report.findings.at(0).id.dimensions.at("n"), "b");
+  EXPECT_EQ(field(report.findings.at(0).id.dimensions, "n"), "b");
 
   for (const double speed : {78.0, 76.0, 74.5}) baseline.record(pair(speed, 80));
   const Finding drifted = baseline.check(pair(73, 100)).findings.at(0);

@@ -245,7 +245,7 @@ TEST(Rank, TiesAreWithinNoiseAndInvalidRunsComeLast) {
   const Policy gate = policy("version: 1");
   std::vector<std::string> places;
   for (const Place& place : rank(pool(results), "decode_tps", {gate, plugins().metrics}).places) {
-    places.push_back(std::to_string(place.rank) + " " + place.id.dimensions.at("n"));
+    places.push_back(std::to_string(place.rank) + " " + *place.id.dimensions.find("n"));
   }
   EXPECT_THAT(places, ElementsAre("1 best", "1 close", "3 slow", "0 broken"));
 }

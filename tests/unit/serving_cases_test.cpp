@@ -121,9 +121,8 @@ TEST(ServingCases, AWarmUpIsKnownByTheLineBelowIt) {
 TEST(ServingCases, AiperfNamesItsDataset) {
   const auto dataset = [](const std::string& input) {
     return case_of(
-               R"({"request_throughput": {"unit": "requests/sec", "avg": 2}, "input_config": {"input": {)" +
-               input + "}}}")
-        .at("dataset");
+        R"({"request_throughput": {"unit": "requests/sec", "avg": 2}, "input_config": {"input": {)" +
+        input + "}}}")["dataset"];
   };
   EXPECT_EQ(dataset(R"("file": "traces/chat.jsonl")"), "chat.jsonl");
   EXPECT_EQ(dataset(R"("public_dataset": "sharegpt")"), "sharegpt");
@@ -161,10 +160,9 @@ TEST(ServingCases, LmEvalNamesHowItPrompted) {
   EXPECT_THAT(case_of(plain),
               testing::IsSupersetOf(Fields{
                   {"chat_template", "none"}, {"dtype", "float16"}, {"fewshot_as_multiturn", "0"}}));
-  EXPECT_EQ(
-      case_of(replaced(plain, R"(sha": null)", R"(sha": "0a1b2c3d4e5f")")).at("chat_template"),
-      "0a1b2c3d");
-  EXPECT_EQ(case_of(replaced(plain, "false", "true")).at("fewshot_as_multiturn"), "1");
+  EXPECT_EQ(case_of(replaced(plain, R"(sha": null)", R"(sha": "0a1b2c3d4e5f")"))["chat_template"],
+            "0a1b2c3d");
+  EXPECT_EQ(case_of(replaced(plain, "false", "true"))["fewshot_as_multiturn"], "1");
   EXPECT_EQ(field(read(plain).results.at(0).environment, "date"), "1970-01-02T00:00:00Z");
 }
 

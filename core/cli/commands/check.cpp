@@ -1,5 +1,4 @@
 #include "cli/checking.hpp"
-#include "cli/publish.hpp"
 
 namespace tokgate {
 namespace {

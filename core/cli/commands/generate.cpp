@@ -1,7 +1,6 @@
 // The man page and shell completion, from the same tables as --help.
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <map>
 
 #include "base/error.hpp"
@@ -10,7 +9,6 @@
 #include "cli/options.hpp"
 #include "host/plugins.hpp"
 #include "report/html/report_kinds.hpp"
-#include "report/verdict/reports.hpp"
 
 namespace tokgate {
 namespace {

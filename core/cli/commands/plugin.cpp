@@ -1,4 +1,3 @@
-#include "base/text.hpp"
 #include "cli/options.hpp"
 #include "gate/plugin_tools.hpp"
 #include "gate/show.hpp"

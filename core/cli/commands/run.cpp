@@ -2,7 +2,6 @@
 
 #include "base/ranges.hpp"
 #include "cli/checking.hpp"
-#include "cli/publish.hpp"
 #include "cli/running.hpp"
 #include "context/secrets.hpp"
 #include "report/listing/baseline_changes.hpp"

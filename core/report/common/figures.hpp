@@ -2,7 +2,6 @@
 #pragma once
 
 #include <string>
-#include <string_view>
 
 #include "model/history_summary.hpp"
 #include "model/interval.hpp"

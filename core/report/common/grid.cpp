@@ -124,7 +124,7 @@ std::string title_of(const GridColumn& column) {
 
 std::string caption_of(const Grid& grid) {
   Fields shown = grid.shared;
-  std::erase_if(shown, [&](const auto& entry) {
+  shown.erase_if([&](const auto& entry) {
     return sdk::is_among(entry.first, {"args", "env"}) ||
            (sdk::is_among(entry.first, {"format", "metric"}) &&
             grid.title.starts_with(entry.second));

@@ -21,21 +21,14 @@ void write_row(JsonWriter& json, const GridRow& row) {
   json.begin_array();
   for (const GridCell& cell : row) {
     json.begin_object();
-    if (!cell.text.empty()) json.key("text").string(cell.text);
+    if (!cell.text.empty()) json.set("text", cell.text);
     if (cell.value)
-      json.key("value")
-          .number(cell.value)
-          .key("stddev")
-          .number(cell.stddev)
-          .key("invalid")
-          .boolean(cell.mark == Mark::invalid);
+      json.set("value", cell.value)
+          .set("stddev", cell.stddev)
+          .set("invalid", cell.mark == Mark::invalid);
     if (cell.change)
-      json.key("change")
-          .number(cell.change)
-          .key("within_noise")
-          .boolean(cell.mark == Mark::within_noise);
-    if (cell.interval)
-      json.key("interval").numbers(std::array{cell.interval->low, cell.interval->high});
+      json.set("change", cell.change).set("within_noise", cell.mark == Mark::within_noise);
+    if (cell.interval) json.set("interval", std::array{cell.interval->low, cell.interval->high});
     json.end();
   }
   json.end();
@@ -83,9 +76,9 @@ std::string csv_grids(std::span<const Grid> grids) {
 void write_grids(JsonWriter& json, std::span<const Grid> grids) {
   json.key("tables").begin_array();
   for (const Grid& grid : grids) {
-    json.begin_object().key("title").string(grid.title).key("shared").fields(grid.shared);
-    json.key("columns").begin_array();
-    for (const GridColumn& column : grid.columns) json.string(column.title);
+    json.begin_object().set("title", grid.title).set("shared", grid.shared).key("columns");
+    json.begin_array();
+    for (const GridColumn& column : grid.columns) json.add(column.title);
     json.end().key("rows").begin_array();
     for (const GridRow& row : grid.rows) write_row(json, row);
     if (!grid.total.empty()) write_row(json, grid.total);

@@ -10,12 +10,7 @@ namespace tokgate {
 inline void write_warnings(JsonWriter& json, std::span<const Warning> warnings) {
   json.key("warnings").begin_array();
   for (const Warning& warning : warnings) {
-    json.begin_object()
-        .key("message")
-        .string(warning.message)
-        .key("source")
-        .source(warning.source)
-        .end();
+    json.begin_object().set("message", warning.message).set("source", warning.source).end();
   }
   json.end();
 }

@@ -64,10 +64,7 @@ std::vector<std::string> wrap(std::string_view text, std::size_t width) {
 }
 
 Row heading(std::initializer_list<std::string_view> titles) {
-  Row row;
-  row.reserve(titles.size());
-  for (const std::string_view title : titles) row.push_back({std::string(title), Tone::dim});
-  return row;
+  return mapped(titles, [](std::string_view title) { return Cell{std::string(title), Tone::dim}; });
 }
 
 void Page::gap() {

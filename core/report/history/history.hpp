@@ -1,7 +1,6 @@
 // What `history`, `baseline show` and `baseline list` print.
 #pragma once
 
-#include <span>
 #include <string>
 
 #include "model/grid.hpp"

@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <set>
 
 #include "base/wording.hpp"
@@ -9,7 +8,6 @@
 #include "report/html/page.hpp"
 #include "report/html/plots.hpp"
 #include "report/html/svg.hpp"
-#include "report/verdict/phrases.hpp"
 
 namespace tokgate::html {
 namespace {

@@ -7,7 +7,6 @@
 #include "report/html/pages.hpp"
 #include "report/html/plots.hpp"
 #include "report/verdict/effects.hpp"
-#include "report/verdict/reports.hpp"
 
 namespace tokgate {
 namespace {

@@ -101,9 +101,8 @@ std::string heading_of(const Explanation& explanation) {
 }
 
 void write_lines(JsonWriter& json, const LineSet& lines) {
-  json.key("count").integer(lines.count).key("lines").begin_array();
-  for (const LineSpan& span : lines.spans)
-    json.begin_array().integer(span.first).integer(span.last).end();
+  json.set("count", lines.count).key("lines").begin_array();
+  for (const LineSpan& span : lines.spans) json.begin_array().add(span.first).add(span.last).end();
   json.end();
 }
 
@@ -126,35 +125,27 @@ void write_explanations(Page& page, std::span<const Explanation> explanations, b
 void write_explanations(JsonWriter& json, std::span<const Explanation> explanations) {
   json.key("explanation").begin_array();
   for (const Explanation& explanation : explanations) {
-    json.begin_object()
-        .key("file")
-        .string(explanation.file)
-        .key("lines")
-        .integer(explanation.lines);
+    json.begin_object().set("file", explanation.file).set("lines", explanation.lines);
     json.key("claimed").begin_array();
     for (const auto& [id, claim] : explanation.claims) {
-      json.begin_object().key("plugin").string(id).key("path").string(claim.path);
-      write_lines(json.key("results").integer(claim.results), claim.lines);
+      json.begin_object().set("plugin", id).set("path", claim.path);
+      write_lines(json.set("results", claim.results), claim.lines);
       json.end();
     }
     json.end().key("named").begin_array();
     for (const auto& [line, caption] : explanation.log_context) {
-      json.begin_object().key("line").integer(line).key("dimension").string(caption.dimension);
-      json.key("value").string(caption.text).end();
+      json.begin_object().set("line", line).set("dimension", caption.dimension);
+      json.set("value", caption.text).end();
     }
     json.end().key("dropped").begin_array();
     for (const Drop* drop : in_order(explanation)) {
-      json.begin_object()
-          .key("plugin")
-          .string_or_null(drop->plugin)
-          .key("reason")
-          .string(drop->reason);
-      write_lines(json.key("text").string_or_null(drop->text), drop->lines);
+      json.begin_object().set_or_null("plugin", drop->plugin).set("reason", drop->reason);
+      write_lines(json.set_or_null("text", drop->text), drop->lines);
       json.end();
     }
     json.end().key("unread").begin_array();
     for (const auto& [id, keys] : explanation.unread)
-      json.begin_object().key("plugin").string(id).key("keys").strings(keys).end();
+      json.begin_object().set("plugin", id).set("keys", keys).end();
     json.end().end();
   }
   json.end();

@@ -13,42 +13,28 @@ void write_result(JsonWriter& json, const Result& result, const Catalog& metrics
   json.key("metrics").begin_object();
   for (const auto& [name, measurement] : result.metrics) {
     const MetricInfo& info = info_of(metrics, name);
-    json.key(name)
-        .begin_object()
-        .key("unit")
-        .string_or_null(unit_of(metrics, name, measurement))
-        .key("better")
-        .string_or_null(to_text(info.better));
-    json.key("value").number(measurement.value).key("stddev").number(measurement.stddev);
-    json.key("n").integer_or_null(measurement.n).key("samples").numbers(measurement.samples);
-    json.key("source").source(source_of(result, name)).end();
+    json.key(name).begin_object().set_or_null("unit", unit_of(metrics, name, measurement));
+    json.set_or_null("better", to_text(info.better)).set("value", measurement.value);
+    json.set("stddev", measurement.stddev).set_or_null("n", measurement.n);
+    json.set("samples", measurement.samples).set("source", source_of(result, name)).end();
   }
-  json.end().key("source").source(result.source).end();
+  json.end().set("source", result.source).end();
 }
 
 void write_place(JsonWriter& json, const Place& place, const std::string& metric) {
-  json.begin_object().key("rank").integer_or_null(place.rank).key("tied").boolean(place.tied);
+  json.begin_object().set_or_null("rank", place.rank).set("tied", place.tied);
   write_case(json, place.id);
-  json.key("metric")
-      .string(metric)
-      .key("value")
-      .number(place.value)
-      .key("stddev")
-      .number(place.stddev);
-  json.key("work").fields(place.work);
-  json.key("from_best").number(place.from_best).key("runs").integer(place.runs);
-  json.key("invalid")
-      .string_or_null(place.invalid ? invalid_text(*place.invalid) : "")
-      .key("source")
-      .source(place.source)
-      .end();
+  json.set("metric", metric).set("value", place.value).set("stddev", place.stddev);
+  json.set("work", place.work).set("from_best", place.from_best).set("runs", place.runs);
+  json.set_or_null("invalid", place.invalid ? invalid_text(*place.invalid) : "");
+  json.set("source", place.source).end();
 }
 
 }  // namespace
 
 std::string json_listing(const Listing& listing) {
   JsonWriter json;
-  json.begin_object().key("schema").integer(1).key("results").begin_array();
+  json.begin_object().set("schema", 1).key("results").begin_array();
   for (const Result& result : listing.results) write_result(json, result, listing.metrics);
   json.end();
   if (listing.ranking) {

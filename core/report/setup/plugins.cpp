@@ -41,18 +41,14 @@ std::string plugins_json(const Plugins& plugins) {
   JsonWriter json;
   json.begin_object().key("plugins").begin_array();
   for (const Plugin& plugin : plugins.all) {
-    json.begin_object().key("id").string(plugin.id).key("kind").string(kind_of(plugin));
-    json.key("version").string(plugin.version).key("path").string(plugin.path);
-    json.key("origin").string(plugin.origin).key("replaces").string_or_null(plugin.replaces);
-    json.key("served_by").string_or_null(plugin.served_by).key("summary").string(plugin.summary);
-    json.key("metrics")
-        .strings(metrics_of(plugin))
-        .key("declares")
-        .strings(keys_of(plugin.metrics))
-        .end();
+    json.begin_object().set("id", plugin.id).set("kind", kind_of(plugin));
+    json.set("version", plugin.version).set("path", plugin.path).set("origin", plugin.origin);
+    json.set_or_null("replaces", plugin.replaces).set_or_null("served_by", plugin.served_by);
+    json.set("summary", plugin.summary).set("metrics", metrics_of(plugin));
+    json.set("declares", keys_of(plugin.metrics)).end();
   }
   json.end().key("skipped").begin_array();
-  for (const Warning& skipped : plugins.skipped) json.string(skipped.source.file);
+  for (const Warning& skipped : plugins.skipped) json.add(skipped.source.file);
   json.end();
   write_warnings(json, plugins.warnings);
   return json.end().finish();

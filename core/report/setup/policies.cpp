@@ -51,13 +51,7 @@ std::string table_of(const std::vector<Governance>& metrics, const Style& style)
 }
 
 void write_rule(JsonWriter& json, const Rule& rule) {
-  json.key("rule")
-      .string(rule.name)
-      .key("severity")
-      .string(severity_of(rule))
-      .key("source")
-      .source(rule.source)
-      .end();
+  json.set("rule", rule.name).set("severity", severity_of(rule)).set("source", rule.source).end();
 }
 
 }  // namespace
@@ -108,20 +102,14 @@ std::string governance_text(const GovernedCases& cases, std::span<const Warning>
 std::string governance_json(const GovernedCases& cases, const Policy& policy,
                             std::span<const Warning> warnings) {
   JsonWriter json;
-  json.begin_object()
-      .key("schema")
-      .integer(1)
-      .key("policy")
-      .string(policy.name)
-      .key("cases")
-      .begin_array();
+  json.begin_object().set("schema", 1).set("policy", policy.name).key("cases").begin_array();
   for (const auto& [id, metrics] : cases) {
     write_case(json.begin_object(), id);
     json.key("metrics").begin_object();
     for (const Governance& entry : metrics) {
       json.key(entry.metric).begin_object().key("limits").begin_array();
       for (const AppliedLimit& applied : entry.limits)
-        write_rule(json.begin_object().key("limit").string(to_text(applied.limit)), *applied.rule);
+        write_rule(json.begin_object().set("limit", to_text(applied.limit)), *applied.rule);
       json.end().key("overruled").begin_array();
       for (const Rule* rule : entry.overruled) write_rule(json.begin_object(), *rule);
       json.end().end();

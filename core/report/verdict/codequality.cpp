@@ -19,16 +19,15 @@ class Entries {
   /// GitLab shows an entry as new if the target branch had none with that `identity`.
   void add(std::string_view check, std::string_view severity, const std::string& identity,
            std::string_view description, const Source& source) {
-    json_.begin_object().key("description").string(one_line(shortened(description, 1000)));
-    json_.key("check_name").string("tokgate/" + one_line(check)).key("severity").string(severity);
-    json_.key("fingerprint")
-        .string(fmt::format("{:016x}", digest(fmt::format("{} {}", identity, uses_[identity]++))));
+    json_.begin_object().set("description", one_line(shortened(description, 1000)));
+    json_.set("check_name", "tokgate/" + one_line(check)).set("severity", severity);
+    json_.set("fingerprint",
+              fmt::format("{:016x}", digest(fmt::format("{} {}", identity, uses_[identity]++))));
     json_.key("location")
         .begin_object()
-        .key("path")
-        .string(source.file.empty() ? "tokgate.yaml"
-                                    : one_line(repository_path(source.file, style_)));
-    json_.key("lines").begin_object().key("begin").integer(std::max<std::uint64_t>(1, source.line));
+        .set("path",
+             source.file.empty() ? "tokgate.yaml" : one_line(repository_path(source.file, style_)));
+    json_.key("lines").begin_object().set("begin", std::max<std::uint64_t>(1, source.line));
     json_.end().end().end();
   }
 

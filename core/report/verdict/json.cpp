@@ -9,36 +9,35 @@ namespace {
 
 void write_finding(JsonWriter& json, const Finding& finding, const CaseKeys& keys) {
   const Worded words = in_words(finding);
-  json.key("status").string(to_text(finding.status)).key("blocking").boolean(finding.blocking);
-  json.key("rule").string_or_null(words.rule).key("limit").string_or_null(words.limit);
-  json.key("metric").string_or_null(finding.metric).key("unit").string_or_null(finding.unit);
-  json.key("case").string(case_name(finding.id, keys));
+  json.set("status", to_text(finding.status)).set("blocking", finding.blocking);
+  json.set_or_null("rule", words.rule).set_or_null("limit", words.limit);
+  json.set_or_null("metric", finding.metric).set_or_null("unit", finding.unit);
+  json.set("case", case_name(finding.id, keys));
   write_case(json, finding.id);
-  json.key("baseline").number(finding.baseline).key("value").number(finding.value);
-  json.key("change").number(finding.change).key("interval");
+  json.set("baseline", finding.baseline).set("value", finding.value).set("change", finding.change);
+  json.key("interval");
   if (finding.interval) {
-    json.numbers(std::array{finding.interval->low, finding.interval->high});
+    json.add(std::array{finding.interval->low, finding.interval->high});
   } else {
     json.null();
   }
-  json.key("noise").string(to_text(finding.noise)).key("in_baseline").boolean(words.in_baseline);
-  json.key("drift").number(words.drift).key("inherited").boolean(words.inherited);
-  json.key("detectable").number(words.detectable);
-  if (finding.runs > 0) json.key("runs").integer(finding.runs);
-  json.key("floor").number(words.floor).key("ceiling").number(words.ceiling);
-  json.key("whole_case").boolean(words.whole_case).key("message").string(message_of(words));
-  json.key("headline").string(words.headline).key("detail").string(words.detail);
-  json.key("advice").string_or_null(words.advice);
-  json.key("command").string_or_null(shell_line(words.command));
-  json.key("rename_command").string_or_null(shell_line(words.renaming));
-  json.key("source").source(finding.source).key("baseline_source").source(finding.baseline_source);
+  json.set("noise", to_text(finding.noise)).set("in_baseline", words.in_baseline);
+  json.set("drift", words.drift).set("inherited", words.inherited);
+  json.set("detectable", words.detectable);
+  if (finding.runs > 0) json.set("runs", finding.runs);
+  json.set("floor", words.floor).set("ceiling", words.ceiling).set("whole_case", words.whole_case);
+  json.set("message", message_of(words)).set("headline", words.headline);
+  json.set("detail", words.detail).set_or_null("advice", words.advice);
+  json.set_or_null("command", shell_line(words.command));
+  json.set_or_null("rename_command", shell_line(words.renaming)).set("source", finding.source);
+  json.set("baseline_source", finding.baseline_source);
 }
 
 void write_scope(JsonWriter& json, const Scope& scope) {
   json.key("scope").begin_object().key("selectors").begin_array();
   for (const Selector& selector : scope.selectors)
-    json.begin_object().key("key").string(selector.key).key("globs").strings(selector.globs).end();
-  json.end().key("blocking").boolean(scope.blocking).key("left_out").begin_array();
+    json.begin_object().set("key", selector.key).set("globs", selector.globs).end();
+  json.end().set("blocking", scope.blocking).key("left_out").begin_array();
   for (const Case& id : scope.left_out) {
     write_case(json.begin_object(), id);
     json.end();
@@ -51,32 +50,18 @@ void write_capacity(JsonWriter& json, const std::shared_ptr<const Capacity>& cap
     json.null();
     return;
   }
-  json.begin_object()
-      .key("over")
-      .string(capacity->over)
-      .key("throughput")
-      .number(capacity->throughput)
-      .key("unit")
-      .string(capacity->unit);
-  json.key("targets").begin_array();
+  json.begin_object().set("over", capacity->over).set("throughput", capacity->throughput);
+  json.set("unit", capacity->unit).key("targets").begin_array();
   for (std::size_t i = 0; i < capacity->targets.size(); ++i) {
     const Objective& target = capacity->targets[i];
-    json.begin_object().key("metric").string(target.metric).key("bound").number(target.bound);
-    json.key("unit")
-        .string_or_null(target.unit)
-        .key("limits")
-        .boolean(capacity->limited_by == i)
-        .end();
+    json.begin_object().set("metric", target.metric).set("bound", target.bound);
+    json.set_or_null("unit", target.unit).set("limits", capacity->limited_by == i).end();
   }
   json.end().key("points").begin_array();
   for (std::size_t i = 0; i < capacity->points.size(); ++i) {
     const LoadPoint& point = capacity->points[i];
-    json.begin_object().key("load").string(point.load).key("throughput").number(point.throughput);
-    json.key("figures")
-        .numbers(point.figures)
-        .key("last_within")
-        .boolean(capacity->last_within == i)
-        .end();
+    json.begin_object().set("load", point.load).set("throughput", point.throughput);
+    json.set("figures", point.figures).set("last_within", capacity->last_within == i).end();
   }
   json.end().end();
 }
@@ -85,30 +70,20 @@ void write_capacity(JsonWriter& json, const std::shared_ptr<const Capacity>& cap
 
 std::string json_report(const Report& report, const Style& /*style*/) {
   JsonWriter json;
-  json.begin_object()
-      .key("schema")
-      .integer(1)
-      .key("verdict")
-      .string(to_text(report.verdict))
-      .key("error");
+  json.begin_object().set("schema", 1).set("verdict", to_text(report.verdict)).key("error");
   if (report.error) {
-    json.begin_object()
-        .key("message")
-        .string(report.error->what())
-        .key("advice")
-        .string(report.error->advice());
-    json.key("source").source(report.error->source()).end();
+    json.begin_object().set("message", report.error->what()).set("advice", report.error->advice());
+    json.set("source", report.error->source()).end();
   } else {
     json.null();
   }
-  json.key("policy").string_or_null(report.policy).key("baseline").string_or_null(report.baseline);
-  if (report.rounds) json.key("rounds").integer(*report.rounds);
-  if (!report.undecided.empty()) json.key("undecided").string(report.undecided);
-  if (report.culprits) json.key("culprits").strings(*report.culprits);
-  if (report.shards) json.key("shards").integer(*report.shards);
+  json.set_or_null("policy", report.policy).set_or_null("baseline", report.baseline);
+  if (report.rounds) json.set("rounds", *report.rounds);
+  if (!report.undecided.empty()) json.set("undecided", report.undecided);
+  if (report.culprits) json.set("culprits", *report.culprits);
+  if (report.shards) json.set("shards", *report.shards);
   json.key("counts").begin_object();
-  for (const Status status : all_statuses)
-    json.key(to_text(status)).integer(count_of(report, status));
+  for (const Status status : all_statuses) json.set(to_text(status), count_of(report, status));
   json.end().key("findings").begin_array();
   for (const Finding& finding : report.findings) {
     write_finding(json.begin_object(), finding, report.keys);
@@ -116,12 +91,10 @@ std::string json_report(const Report& report, const Style& /*style*/) {
   }
   json.end().key("overall").begin_array();
   for (const Overall& suite : report.overall) {
-    write_finding(json.begin_object().key("cases").integer(suite.cases), suite.finding,
-                  report.keys);
+    write_finding(json.begin_object().set("cases", suite.cases), suite.finding, report.keys);
     json.end();
   }
-  json.end();
-  json.key("main_metrics").strings(report.main_metrics).key("capacities").begin_array();
+  json.end().set("main_metrics", report.main_metrics).key("capacities").begin_array();
   for (const CapacityPair& pair : report.capacities) {
     write_case(json.begin_object(), pair.id);
     write_capacity(json.key("now"), pair.now);
@@ -130,16 +103,12 @@ std::string json_report(const Report& report, const Style& /*style*/) {
   }
   json.end();
   write_warnings(json, report.warnings);
-  json.key("notes").strings(note_texts(report)).key("ungated").strings(report.ungated);
+  json.set("notes", note_texts(report)).set("ungated", report.ungated);
   if (report.scope) write_scope(json, *report.scope);
   json.key("remedy").begin_array();
   for (const Step& step : report.remedy) {
-    json.begin_object().key("text").string(step.text);
-    json.key("command")
-        .string_or_null(shell_line(step.command))
-        .key("closes")
-        .boolean(step.closes)
-        .end();
+    json.begin_object().set("text", step.text).set_or_null("command", shell_line(step.command));
+    json.set("closes", step.closes).end();
   }
   return json.end().end().finish();
 }

@@ -137,7 +137,7 @@ std::string error_text(const Error& error) {
 
 std::string fingerprint_of(const Case& id) {
   JsonWriter json(0);
-  json.begin_array().string(id.format).fields(id.dimensions).end();
+  json.begin_array().add(id.format).add(id.dimensions).end();
   return fmt::format("{:016x}", digest(json.finish()));
 }
 

@@ -6,7 +6,6 @@
 
 #include "base/ranges.hpp"
 #include "base/wording.hpp"
-#include "report/common/figures.hpp"
 #include "report/verdict/answers.hpp"
 
 namespace tokgate {

@@ -1,5 +1,4 @@
 // KoboldCpp: its line for each request, and the summary or CSV of --benchmark.
-#include <string>
 #include <utility>
 #include <vector>
 

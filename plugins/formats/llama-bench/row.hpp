@@ -2,7 +2,6 @@
 #pragma once
 
 #include <algorithm>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,8 +12,8 @@ namespace llama_bench {
 
 using namespace tokgate::sdk;
 
-/// A row has a few, and a log may have very many rows, so this is no tree.
-struct Facts : std::vector<std::pair<std::string, std::string>> {
+/// A row has a few, and a log may have very many rows, so this is no tree. The keys are borrowed.
+struct Facts : std::vector<std::pair<std::string_view, std::string>> {
   using vector::vector;
 
   std::string& operator[](std::string_view key) {
@@ -87,8 +86,7 @@ inline Row from_markdown(Value cells) {
       read_setting(row, cell);
   }
   read_test(row, std::string(cells["test"].text()));
-  row.environment = {{"backend", std::string(cells["backend"].text())},
-                     {"size", std::string(cells["size"].text())}};
+  for (const char* key : {"backend", "size"}) row.environment[key] = cells[key].text();
   return row;
 }
 

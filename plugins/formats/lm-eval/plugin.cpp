@@ -1,5 +1,4 @@
 // lm-evaluation-harness: its JSON, or the table that it prints. Each score is a result.
-#include <cmath>
 #include <ctime>
 #include <map>
 #include <optional>

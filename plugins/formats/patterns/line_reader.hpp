@@ -1,7 +1,6 @@
 // Reads an input's lines with a definition's patterns.
 #pragma once
 
-#include <array>
 #include <map>
 #include <set>
 #include <string>

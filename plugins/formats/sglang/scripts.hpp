@@ -2,7 +2,6 @@
 #pragma once
 
 #include <string>
-#include <utility>
 
 #include "tokgate/block.hpp"
 #include "tokgate/engines/serving_fields.hpp"

@@ -3,7 +3,6 @@
 // 1.60 s (1,280 T/s) · first token 1.61 s, total 3.36 s · draft 70/110 accepted (64%)"
 #pragma once
 
-#include <cmath>
 #include <string>
 #include <utility>
 

@@ -1,7 +1,6 @@
 // Serves the metrics that YAML files define by arithmetic. Each file becomes a plugin of its own.
 #include <cmath>
 #include <map>
-#include <memory>
 
 #include "expression.hpp"
 #include "tokgate/definition.hpp"
