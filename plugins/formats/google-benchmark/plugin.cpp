@@ -110,6 +110,7 @@ class GoogleBenchmark {
     }
 
     std::map<std::string_view, Benchmark> benchmarks;
+    auto found = benchmarks.end();
     for (const Value members : rows) {
       const Row row = row_of(members);
       if (row.is_skipped) out_.warn(members.line(), "this benchmark was skipped");
@@ -119,7 +120,8 @@ class GoogleBenchmark {
       std::string_view name = row.name;
       if (!aggregate.empty() && name.size() > aggregate.size() && name.ends_with(aggregate))
         name.remove_suffix(aggregate.size() + 1);
-      auto found = benchmarks.find(name);
+      // Repetitions mostly follow each other.
+      if (found == benchmarks.end() || found->first != name) found = benchmarks.find(name);
       if (found == benchmarks.end()) {
         found = benchmarks.emplace(name, Benchmark{out_.begin(members.line())}).first;
         found->second.result.dimension("name", name);

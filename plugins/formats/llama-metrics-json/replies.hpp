@@ -67,8 +67,20 @@ class Replies {
     std::string prompt;
   };
 
+  // Every object of any JSON comes by here, and few have one of the keys below.
+  static bool may_matter(Value object) {
+    for (const Value member : object) {
+      const std::string_view key = member.key();
+      if (key == "model" || key == "choices" || key == "system_fingerprint" ||
+          key == "prompt_progress" || key == "stop" || key == "predicted_ms" || key == "code" ||
+          key == "timings" || key == "prompt")
+        return true;
+    }
+    return false;
+  }
+
   bool search(Value value, Reply reply) {
-    if (!value.is_object()) return search_inside(value, reply);
+    if (!value.is_object() || !may_matter(value)) return search_inside(value, reply);
     if (value["model"].is_string()) reply.model = value["model"].text();
     if (value["id"] && value["choices"]) reply.id = value["id"].text();
     if (value["system_fingerprint"]) reply.fingerprint = value["system_fingerprint"].text();
