@@ -116,8 +116,8 @@ Result capacity_of(const Case& id, const Loads& loads, const CapacityGoal& goal,
                 .source = last.source,
                 .attempt = last.attempt};
   for (const auto& [rate, name] : rates) {
-    std::vector<double> served =
-        mapped(loads, [&](const auto& entry) { return mean_of(entry.second, rate); });
+    const std::vector<double> served =
+        mapped(loads, [rate = rate](const auto& entry) { return mean_of(entry.second, rate); });
     if (contains(served, 0.0)) continue;
     const double most = result.metrics[name].value =
         most_served(served, capacity.last_within, edge);

@@ -57,7 +57,7 @@ std::string content_digest(const Record& record) {
 std::string to_json(const Record& record) {
   const bool is_run = record.kind == RecordKind::run;
   JsonWriter json;
-  json.begin_object().set("schema", 1).set("kind", to_text(record.kind));
+  json.begin_object().set("schema", 1U).set("kind", to_text(record.kind));
   json.set("sequence", record.sequence).set("digest", record.digest);
   json.set("recorded_at", record.recorded_at);
   if (!record.date.empty()) json.set("date", record.date);

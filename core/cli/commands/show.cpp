@@ -24,7 +24,7 @@ void explain_failure(const std::vector<Explanation>& explanations, const Argumen
   if (explanations.empty()) return;
   if (arguments.has(option::json)) {
     JsonWriter json;
-    write_explanations(json.begin_object().set("schema", 1), explanations);
+    write_explanations(json.begin_object().set("schema", 1U), explanations);
     return write_standard_output(json.end().finish());
   }
   const bool has_reports = arguments.has(option::view);

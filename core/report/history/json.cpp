@@ -55,7 +55,11 @@ void write_timeline(JsonWriter& json, const Case& id, const Timeline& timeline, 
 }
 
 void write_cases(JsonWriter& json, const HistorySummary& summary, std::optional<Detail> detail) {
-  json.begin_object().set("schema", 1).set("baseline", summary.baseline).key("cases").begin_array();
+  json.begin_object()
+      .set("schema", 1U)
+      .set("baseline", summary.baseline)
+      .key("cases")
+      .begin_array();
   for (const CaseHistory& entry : summary.cases) {
     write_case(json.begin_object().set("case", case_name(entry.id, summary.keys)), entry.id);
     json.set_or_null("hardware", entry.hardware).set("records", entry.records);

@@ -34,7 +34,7 @@ void write_place(JsonWriter& json, const Place& place, const std::string& metric
 
 std::string json_listing(const Listing& listing) {
   JsonWriter json;
-  json.begin_object().set("schema", 1).key("results").begin_array();
+  json.begin_object().set("schema", 1U).key("results").begin_array();
   for (const Result& result : listing.results) write_result(json, result, listing.metrics);
   json.end();
   if (listing.ranking) {

@@ -102,7 +102,7 @@ std::string governance_text(const GovernedCases& cases, std::span<const Warning>
 std::string governance_json(const GovernedCases& cases, const Policy& policy,
                             std::span<const Warning> warnings) {
   JsonWriter json;
-  json.begin_object().set("schema", 1).set("policy", policy.name).key("cases").begin_array();
+  json.begin_object().set("schema", 1U).set("policy", policy.name).key("cases").begin_array();
   for (const auto& [id, metrics] : cases) {
     write_case(json.begin_object(), id);
     json.key("metrics").begin_object();

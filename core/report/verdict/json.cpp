@@ -70,7 +70,7 @@ void write_capacity(JsonWriter& json, const std::shared_ptr<const Capacity>& cap
 
 std::string json_report(const Report& report, const Style& /*style*/) {
   JsonWriter json;
-  json.begin_object().set("schema", 1).set("verdict", to_text(report.verdict)).key("error");
+  json.begin_object().set("schema", 1U).set("verdict", to_text(report.verdict)).key("error");
   if (report.error) {
     json.begin_object().set("message", report.error->what()).set("advice", report.error->advice());
     json.set("source", report.error->source()).end();
