@@ -33,7 +33,8 @@ std::vector<std::string> flags_of(const SessionOptions& options,
 
 std::string how_to_get_a_policy(std::string_view operands) {
   std::filesystem::path up = "..";
-  for (auto folder = std::filesystem::current_path();
+  std::error_code ignored;
+  for (auto folder = std::filesystem::current_path(ignored);
        folder.has_relative_path() && !disk().has(folder / ".git");
        folder = folder.parent_path(), up /= "..") {
     if (disk().has(up / local_policy))
