@@ -24,7 +24,7 @@ std::string scalar(const std::string& text) {
   return std::string(sdk::trim(JsonWriter().add(text).finish()));
 }
 
-std::string list(Texts items) { return "[" + sdk::join(mapped(items, scalar), ", ") + "]"; }
+std::string list(const Texts& items) { return "[" + sdk::join(mapped(items, scalar), ", ") + "]"; }
 
 std::string escaped(const std::string& text) {
   static const RE2 special(R"([\\^$.|?*+()\[\]{}])");
