@@ -3,3 +3,7 @@
 
 #include "tokgate/number.hpp"
 #include "tokgate/text.hpp"
+
+namespace tokgate {
+inline constexpr std::size_t npos = std::string_view::npos;
+}

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/ranges.hpp"
+#include "base/text.hpp"
 #include "baseline/record.hpp"
 #include "input/encoding.hpp"
 #include "input/json_parser.hpp"
@@ -178,8 +179,7 @@ Record parse_head(std::string_view content, const std::string& path) {
   const std::size_t end = content.find("],\n  \"results\": [");
   const std::string_view head = content.substr(0, end);
   const bool is_as_written =
-      end != std::string_view::npos &&
-      head.starts_with("{\n  \"schema\": 1,\n  \"kind\": \"run\",\n  \"sequence\"");
+      end != npos && head.starts_with("{\n  \"schema\": 1,\n  \"kind\": \"run\",\n  \"sequence\"");
   Record record = parse_record(
       is_as_written ? std::string(head) + R"(], "results": []})" : std::string(content), path);
   if (record.kind == RecordKind::run) record.results = std::vector<Result>();

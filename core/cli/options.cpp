@@ -110,7 +110,7 @@ std::vector<Selector> selectors_of(const Arguments& arguments, const Option& opt
   std::vector<Selector> selectors;
   for (const std::string& text : arguments.values(option)) {
     const std::size_t equals = text.find('=');
-    if (equals == 0 || equals == std::string::npos) {
+    if (equals == 0 || equals == npos) {
       throw Error(
           fmt::format("--{} needs {}, and got '{}'", option.name, option.value, text),
           fmt::format(

@@ -25,8 +25,7 @@ std::string start_of(const std::string& path) {
 bool starts_text_report(std::string_view start) {
   const std::string_view first = start.substr(0, start.find('\n'));
   const std::size_t gap = first.find("  ");
-  if (gap != std::string_view::npos &&
-      sdk::is_among(first.substr(0, gap), {"PASS", "WARN", "FAIL", "ERROR"}))
+  if (gap != npos && sdk::is_among(first.substr(0, gap), {"PASS", "WARN", "FAIL", "ERROR"}))
     return sdk::contains(start, "policy") || sdk::contains(start, " report");
   if (first.starts_with("error: ")) return sdk::contains(start, "\n  try: ");
   return (sdk::contains(first, " result (") || sdk::contains(first, " results (")) &&

@@ -31,7 +31,7 @@ struct Target {
 Target target_of(const std::string& text, const std::vector<std::string>& inputs) {
   const std::size_t equals = text.find('=');
   const std::string name = text.substr(0, equals);
-  const std::string file = equals == std::string::npos ? "" : text.substr(equals + 1);
+  const std::string file = equals == npos ? "" : text.substr(equals + 1);
   const auto* kind = std::ranges::find_if(
       report_kinds, [&](const ReportKind& known) { return known.name == name; });
   if (kind == report_kinds.end()) {
@@ -40,7 +40,7 @@ Target target_of(const std::string& text, const std::vector<std::string>& inputs
     throw Error(fmt::format("--report takes KIND or KIND=FILE, and there is no kind '{}'", name),
                 suggest(name, names));
   }
-  if (equals != std::string::npos && file.empty())
+  if (equals != npos && file.empty())
     throw Error(fmt::format("--report {} names no file", text),
                 "check for a variable that isn't set");
   for (const std::string& input : inputs) {

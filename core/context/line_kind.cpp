@@ -14,7 +14,6 @@ namespace {
 
 using sdk::is_among;
 
-constexpr std::size_t npos = std::string_view::npos;
 constexpr std::size_t longest_title = 300;
 constexpr int innermost = 7;
 constexpr const char* unit = R"((?:[a-z]+ ?/ ?(?:s|sec|op)|[a-z]+ per second|tps|[munµ]s))";

@@ -15,7 +15,7 @@ constexpr std::size_t min_key_length = 19;
 
 // Most values are short names or numbers. A key is longer, and the rest need one of these signs.
 bool is_too_plain(std::string_view text) {
-  return text.size() < min_key_length && text.find_first_of(" =:") == std::string_view::npos;
+  return text.size() < min_key_length && text.find_first_of(" =:") == npos;
 }
 
 // Whether `value` is a secret because of its name. The value counts too, since jwt=off and

@@ -164,7 +164,7 @@ class Proposer {
     if (column.items > 0 || cells.has_deviation || cells.longest > 100)
       return leave_out(column, "it is neither a setting nor a known metric");
     const auto has_digit = [](const std::string& text) {
-      return text.find_first_of("0123456789") != std::string::npos;
+      return text.find_first_of("0123456789") != npos;
     };
     if (are_names && (is_first || !is_measured || std::ranges::none_of(cells.distinct, has_digit)))
       return add_dimension(column);
@@ -291,7 +291,7 @@ bool is_detail_of(const Proposal& inner, const Proposal& outer) {
   };
   return inner.shape->kind == Shape::Kind::json && outer.shape->kind == Shape::Kind::json &&
          path.size() > outer.shape->path.size() && path.starts_with(outer.shape->path) &&
-         path.find('{', outer.shape->path.size()) == std::string::npos &&
+         path.find('{', outer.shape->path.size()) == npos &&
          std::ranges::any_of(outer.metrics, is_speed) &&
          std::ranges::none_of(inner.dimensions, is_own);
 }

@@ -78,7 +78,7 @@ class Surveyor : public PieceSink {
 
   void line(const Line& line) override {
     const std::size_t mark = line.text.substr(0, 60).find_first_of(":=");
-    if (mark == std::string_view::npos || mark == 0 || is_known(line.number)) return;
+    if (mark == npos || mark == 0 || is_known(line.number)) return;
     const Attribute cell =
         cell_of("", sdk::trim(line.text.substr(0, mark)), line.text.substr(mark + 1));
     const auto is_same = [&](const Attribute& other) { return other.source == cell.source; };
@@ -169,7 +169,7 @@ class Surveyor : public PieceSink {
       const std::string words = words_of(member.key());
       std::size_t shared = 0;
       for (const Value key : first) shared += example[key.key()].exists() ? 1U : 0U;
-      const bool has_digit = words.find_first_of("0123456789") != std::string::npos;
+      const bool has_digit = words.find_first_of("0123456789") != npos;
       const bool is_figure = vocabulary_.names_figure(words) &&
                              (!has_digit || meaning_of(vocabulary_.statistics, words));
       if (is_figure || (count < 2 && 2 * shared <= first.size())) return false;

@@ -50,7 +50,7 @@ std::map<std::string, std::string> submodule_names(const CheckoutPart& part) {
   std::map<std::string, std::string> names;
   for (const std::string_view entry : sdk::split(listing, nul)) {
     const std::size_t end = entry.find(".path\n");
-    if (end != std::string_view::npos && end > prefix.size())
+    if (end != npos && end > prefix.size())
       names.emplace(sdk::after(entry, "\n"), entry.substr(prefix.size(), end - prefix.size()));
   }
   return names;

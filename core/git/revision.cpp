@@ -27,10 +27,10 @@ Error not_fetched(const std::string& ref) {
   const std::string name = short_name(ref);
   const bool is_shallow = is_shallow_clone();
   std::string wanted = name + ":" + name;
-  if (ref.find_first_not_of("0123456789abcdef") == std::string::npos) wanted = ref;
+  if (ref.find_first_not_of("0123456789abcdef") == npos) wanted = ref;
   if (name.starts_with("origin/"))
     wanted = name.substr(name.find('/') + 1) + ":refs/remotes/" + name;
-  if (ref.find_first_of("~^") != std::string::npos || sdk::contains(ref, "..")) wanted.clear();
+  if (ref.find_first_of("~^") != npos || sdk::contains(ref, "..")) wanted.clear();
   const char* depth = !is_shallow ? "" : wanted.empty() ? " --unshallow" : " --depth=1";
   return {fmt::format("this {}clone has no commit '{}'", is_shallow ? "shallow " : "", name),
           fmt::format("check the name, or fetch it: git "

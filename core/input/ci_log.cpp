@@ -26,7 +26,7 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 10> notices{
     {"ERROR: Job failed: execution took longer than", cancelled},
 }};
 
-constexpr Charset first_letters = [] {
+constexpr Charset notice_initials = [] {
   std::array<char, notices.size()> letters{};
   for (std::size_t i = 0; i < notices.size(); ++i) letters[i] = notices[i].first.front();
   return Charset({letters.data(), letters.size()});
@@ -35,7 +35,7 @@ constexpr Charset first_letters = [] {
 }  // namespace
 
 std::string_view incompleteness(std::string_view line) {
-  if (!line.empty() && first_letters.has(line.front())) {
+  if (!line.empty() && notice_initials.has(line.front())) {
     for (const auto& [start, reason] : notices) {
       if (line.starts_with(start)) return reason;
     }

@@ -11,7 +11,6 @@ namespace {
 
 using sdk::decimals_of;
 
-constexpr std::size_t npos = std::string_view::npos;
 constexpr Charset separators(",;\t");
 constexpr Charset name_characters = Charset("_ \"-/().%[]#@+").with_letters_and_digits();
 
@@ -42,7 +41,7 @@ Split split_cells(std::string_view text, char separator, std::size_t width) {
 
 // The separator of a line that starts with plain names; 0 for any other line. Nearly every line of
 // a log fails within its first few characters.
-char header_separator(std::string_view text) {
+[[gnu::flatten]] char header_separator(std::string_view text) {
   constexpr std::string_view pandas_index = "Unnamed: 0";
   constexpr int enough_names = 4;
 

@@ -32,7 +32,7 @@ std::size_t stamp_length(std::string_view text) {
     if (shape[i] == '0' ? !sdk::is_digit(text[i]) : text[i] != shape[i]) return 0;
   }
   const std::size_t end = text.find_first_not_of(".0123456789", shape.size());
-  if (end == std::string_view::npos) return 0;
+  if (end == npos) return 0;
   // kubectl gives the node's time zone.
   const std::string_view zone = text.substr(end, 7);
   if (sdk::trim(zone).size() == 6 && (zone[0] == '+' || zone[0] == '-') && zone[3] == ':')
@@ -43,9 +43,8 @@ std::size_t stamp_length(std::string_view text) {
 // `gh run view --log` puts the job and the step before the stamp.
 std::size_t job_and_step_length(std::string_view text) {
   const std::size_t first = text.find('\t');
-  const std::size_t second = first == std::string_view::npos ? first : text.find('\t', first + 1);
-  return second != std::string_view::npos && stamp_length(text.substr(second + 1)) > 0 ? second + 1
-                                                                                       : 0;
+  const std::size_t second = first == npos ? first : text.find('\t', first + 1);
+  return second != npos && stamp_length(text.substr(second + 1)) > 0 ? second + 1 : 0;
 }
 
 // "engine-1  | ": a service, its replica number, padding and a bar.
@@ -78,7 +77,7 @@ std::size_t buildkit_length(std::string_view text) {
 // act's "[workflow/job]   | ".
 std::size_t act_length(std::string_view text) {
   const std::size_t end = text.substr(0, 200).find("]   |");
-  return end != std::string_view::npos && sdk::contains(text.substr(0, end), "/") ? end + 5 : 0;
+  return end != npos && sdk::contains(text.substr(0, end), "/") ? end + 5 : 0;
 }
 
 std::size_t prefix_length(std::string_view text, bool may_have_tabs) {
@@ -115,7 +114,7 @@ std::string without_escapes(std::string_view line) {
   return text;
 }
 
-std::string_view without_prefixes(std::string_view line, bool may_have_tabs) {
+[[gnu::flatten]] std::string_view without_prefixes(std::string_view line, bool may_have_tabs) {
   constexpr int max_layers = 8;
   line = sdk::trim(line);
   for (int layer = 0; layer < max_layers && !line.empty(); ++layer) {
@@ -131,7 +130,7 @@ std::string_view without_prefixes(std::string_view line, bool may_have_tabs) {
 
 std::string_view side_in_front(std::string_view text) {
   const std::size_t colon = text.substr(0, 16).find(':');
-  if (colon == std::string_view::npos) return {};
+  if (colon == npos) return {};
   std::string word(text.substr(0, colon));
   std::erase(word, '*');
   // Not "main" in lower case: programs put that before what their main function logs.
@@ -145,8 +144,7 @@ std::string_view without_section_mark(std::string_view text) {
   if (!sdk::contains(text, "section_")) return text;
   for (const std::string_view mark : {"section_start:", "section_end:"}) {
     const std::size_t at = text.rfind(mark);
-    if (at != std::string_view::npos && at > 0 && sdk::scan<1>(text.substr(at), ":{}:"))
-      return text.substr(0, at);
+    if (at != npos && at > 0 && sdk::scan<1>(text.substr(at), ":{}:")) return text.substr(0, at);
   }
   return text;
 }

@@ -11,8 +11,6 @@
 namespace tokgate {
 namespace {
 
-constexpr std::size_t npos = std::string_view::npos;
-
 // Beyond these, parsing an object whole would take many times the memory of its text.
 constexpr std::size_t large_bytes = 16 << 20;
 constexpr std::size_t large_values = 1'000'000;

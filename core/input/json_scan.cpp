@@ -7,8 +7,6 @@
 namespace tokgate {
 namespace {
 
-constexpr std::size_t npos = std::string_view::npos;
-
 // The length of the string, number or literal that `text` starts with; npos if there is none.
 std::size_t token_length(std::string_view text) {
   if (text.front() == '"') return string_length(text);

@@ -9,7 +9,7 @@
 namespace tokgate {
 namespace {
 
-constexpr std::size_t batch_bytes = 1 << 18;
+constexpr std::size_t slice_bytes = 1 << 18;
 
 }  // namespace
 
@@ -20,7 +20,7 @@ void LargeJson::append(std::string_view text) {
   static constexpr Charset structure("\"{}[],\n");
   if (end_.offset + text.size() > std::uint64_t{max_large_json_mib} << 20)
     throw too_large(start_, max_large_json_mib);
-  if (end_.offset == 0) head_ = text.substr(0, batch_bytes);
+  if (end_.offset == 0) head_ = text.substr(0, slice_bytes);
   file_.write(text);
   for (std::size_t i = 0; i < text.size(); ++i) {
     const char c = text[i];
@@ -44,7 +44,7 @@ void LargeJson::append(std::string_view text) {
 void LargeJson::take_comma(Place at) {
   Open& open = open_.back();
   const Place& last = open.cuts.empty() ? open.start : open.cuts.back();
-  if (open.is_array && at.offset - last.offset >= batch_bytes) open.cuts.push_back(at);
+  if (open.is_array && at.offset - last.offset >= slice_bytes) open.cuts.push_back(at);
 }
 
 void LargeJson::close_bracket(Place at) {

@@ -38,7 +38,7 @@ void LineReader::split(std::string_view block, char line_end) {
     const std::size_t plain = plain_length(block);
     const bool ends_there = plain < block.size() && block[plain] == line_end;
     const std::size_t end = ends_there ? plain : block.find(line_end, plain);
-    if (end == std::string_view::npos) break;
+    if (end == npos) break;
     const std::string_view text = block.substr(0, end);
     block.remove_prefix(end + 1);
     if (partial_.empty()) {

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "base/text.hpp"
 #include "input/box_framer.hpp"
 #include "input/ci_log.hpp"
 #include "input/csv_framer.hpp"
@@ -27,7 +28,7 @@ class Framers {
         json_(name, sink),
         scripts_([this](const Line& line) { frame(line); }) {}
 
-  [[gnu::flatten]] void take(const Line& line) {
+  void take(const Line& line) {
     sink_.see(line);
     scripts_.may_take(line.text) ? scripts_.take(line) : frame(line);
   }
@@ -47,8 +48,8 @@ class Framers {
     const std::string_view side = side_in_front(line.text);
     const std::string_view rest = sdk::trim(line.text.substr(side.size()));
     const bool is_output = rest.starts_with('|') || rest.starts_with("{\"") ||
-                           (rest.find_first_of("0123456789") != std::string_view::npos &&
-                            !side.empty() && (side == side_ || sink_.may_be_output(rest)));
+                           (rest.find_first_of("0123456789") != npos && !side.empty() &&
+                            (side == side_ || sink_.may_be_output(rest)));
     if (side.empty() || !is_output) return false;
     if (std::exchange(side_, side) != side) {
       std::string name(side);

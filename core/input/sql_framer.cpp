@@ -7,8 +7,6 @@
 namespace tokgate {
 namespace {
 
-constexpr std::size_t npos = std::string_view::npos;
-
 // The first word of each entry in the brackets of "name (a TEXT, b INTEGER)".
 Cells column_names(std::string_view statement) {
   const std::string_view list = sdk::after(statement, "(");

@@ -15,7 +15,7 @@ class SqlFramer {
   /// `rest` gets the lines that turn out to be no part of a claimed table.
   SqlFramer(PieceSink& sink, LineSink rest) : sink_(sink), rest_(std::move(rest)) {}
 
-  bool may_take(std::string_view text) const {
+  [[gnu::flatten]] bool may_take(std::string_view text) const {
     return !definition_.empty() || text.starts_with(create) || text.starts_with(insert);
   }
   void take(const Line& line);

@@ -49,7 +49,7 @@ class Builder : public YAML::EventHandler {
     // yaml-cpp lets an unclosed quote swallow the rest of the file.
     const auto start = static_cast<std::size_t>(mark.pos);
     const bool quoted = start < text_.size() && (text_[start] == '"' || text_[start] == '\'');
-    if (quoted && text_.find(text_[start], start + 1) == std::string::npos) {
+    if (quoted && text_.find(text_[start], start + 1) == npos) {
       throw MalformedYaml({file_, line_of(mark)}, "this quote is never closed",
                           "add the closing quote");
     }
@@ -151,7 +151,7 @@ class Builder : public YAML::EventHandler {
 Yaml parse_yaml(std::string_view content, const std::string& file) {
   std::string text = decoded(content);
   // yaml-cpp takes no bare CR as the end of a line.
-  if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
+  if (text.find('\n') == npos) std::ranges::replace(text, '\r', '\n');
   try {
     std::istringstream stream(text);
     YAML::Parser parser(stream);

@@ -156,7 +156,7 @@ std::vector<Point> newest_runs(const Point& point) {
   std::vector<Point> newest;
   for (const auto& [file, runs] : files) {
     if (runs.size() == 1) continue;
-    const Point dated = newest_among(runs, std::string_view::npos);
+    const Point dated = newest_among(runs, npos);
     newest.push_back(dated.runs.empty() ? Point{{runs.back()}} : dated);
   }
   if (Point dated = newest_among(point.runs, day); files.size() > 1 && !dated.runs.empty())

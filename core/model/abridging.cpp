@@ -48,7 +48,7 @@ Shortened without_common(const std::set<std::string_view>& lines) {
 // The "#4." of "#4. Test".
 std::string_view ordinal_of(std::string_view label) {
   const std::string_view word = sdk::before(label, " ");
-  const bool is_ordinal = word.find_first_not_of("#0123456789.):") == std::string_view::npos &&
+  const bool is_ordinal = word.find_first_not_of("#0123456789.):") == npos &&
                           (word.starts_with('#') || word.find_first_of(".):") + 1 == word.size());
   return is_ordinal ? word : std::string_view();
 }

@@ -14,7 +14,7 @@ template <typename Mark>
 bool walk(std::string_view glob, std::string_view text, Mark mark) {
   std::size_t g = 0;
   std::size_t t = 0;
-  std::size_t star = std::string_view::npos;
+  std::size_t star = npos;
   std::size_t resume = 0;
   while (true) {
     mark(g, t);
@@ -25,7 +25,7 @@ bool walk(std::string_view glob, std::string_view text, Mark mark) {
       return g == glob.size();
     } else if (g < glob.size() && (glob[g] == '?' || glob[g] == text[t])) {
       t += glob[g++] == '?' ? first_character(text.substr(t)).size() : 1;
-    } else if (star != std::string_view::npos) {
+    } else if (star != npos) {
       g = star + 1;
       resume += first_character(text.substr(resume)).size();
       t = resume;

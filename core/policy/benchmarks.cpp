@@ -18,7 +18,7 @@ constexpr const char* server_example = "{start: ./serve.sh, ready: ./healthy.sh}
 // exec ends a string at a NUL, so only the start of the command would run.
 std::string without_nul(const Yaml& node, const NodeReader& reader) {
   std::string text = reader.text(node);
-  if (text.find('\0') != std::string::npos)
+  if (text.find('\0') != npos)
     reader.fail(node, "a command can't be given a NUL character",
                 "use single quotes, in which a backslash is plain text");
   return text;
@@ -76,7 +76,7 @@ Benchmark parse_benchmark(const Yaml& node, const NodeReader& reader) {
   reader.require_map(node, benchmark_example);
   reader.allow_keys(node, {"name", "run", "matrix", "server"});
   const Yaml& name = reader.required(node, "name", benchmark_example);
-  if (sdk::trim(reader.text(name)).empty() || name.text.find_first_of("*?") != std::string::npos)
+  if (sdk::trim(reader.text(name)).empty() || name.text.find_first_of("*?") != npos)
     reader.fail(name, fmt::format("a benchmark can't be named '{}'", name.text),
                 "give it a name without * or ?, which are wildcards");
   Benchmark benchmark{name.text,

@@ -57,7 +57,7 @@ const ForeignCall* innermost = nullptr;
 constexpr std::array requests_to_end{SIGINT, SIGTERM, SIGHUP, SIGQUIT};
 volatile std::sig_atomic_t request = 0;
 
-void note_signal(int number) {
+void note_request(int number) {
   if (number != SIGCHLD) request = number;
 }
 
@@ -196,7 +196,7 @@ Watched run_watched(const std::function<int()>& work, nanoseconds call_limit) {
   }
 
   struct sigaction action {};
-  action.sa_handler = note_signal;
+  action.sa_handler = note_request;
   ::sigaction(SIGCHLD, &action, nullptr);
   for (const int number : requests_to_end) ::sigaction(number, &action, nullptr);
   sigset_t open = before;

@@ -21,7 +21,7 @@ std::string descriptor_flaw(const Plugin& plugin) {
   if (plugin.version.empty()) return "it has no version";
   if (sdk::contains(plugin.summary, "\n")) return "its summary has more than one line";
   for (const auto& entry : plugin.metrics) {
-    if (entry.first.find_first_of("*?\n") != std::string::npos)
+    if (entry.first.find_first_of("*?\n") != npos)
       return fmt::format("a policy can't name its metric '{}'", entry.first);
   }
   if (!plugin.format) return {};

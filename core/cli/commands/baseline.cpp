@@ -7,23 +7,23 @@
 namespace tokgate {
 namespace {
 
-constexpr Option verbose_option{"verbose", "", "List every record"};
+constexpr Option all_records_option{"verbose", "", "List every record"};
 
-ExitCode run_list(const Arguments& arguments) {
+ExitCode baseline_list(const Arguments& arguments) {
   Session session(session_options(arguments));
   const HistorySummary summary = inventory(session);
   return print(arguments.has(option::json) ? inventory_json(summary)
                                            : inventory_text(summary, style_of(arguments)));
 }
 
-ExitCode run_show(const Arguments& arguments) {
+ExitCode baseline_show(const Arguments& arguments) {
   Session session(session_options(arguments));
   const HistorySummary summary = levels(session);
   return print(arguments.has(option::json) ? history_json(summary, Detail::levels)
                                            : levels_text(summary, style_of(arguments)));
 }
 
-ExitCode run_retire(const Arguments& arguments) {
+ExitCode baseline_retire(const Arguments& arguments) {
   if (!arguments.has(option::where))
     throw Error("no case is named",
                 "add --where K=GLOB; a `missing` finding shows the whole command");
@@ -36,7 +36,7 @@ constexpr Option to_option{
     "The dimension's new value, or none with K=. Each * stands for what it matched in --where K",
     true};
 
-ExitCode run_rename(const Arguments& arguments) {
+ExitCode baseline_rename(const Arguments& arguments) {
   const std::vector<Selector> targets = selectors_of(arguments, to_option);
   if (!arguments.has(option::where)) throw Error("no case is named", "add --where K=GLOB");
   if (targets.empty()) throw Error("no new name is given", "add --to K=V");
@@ -47,7 +47,7 @@ ExitCode run_rename(const Arguments& arguments) {
 constexpr Option keep_option{"keep", "N", "Also keep each case's last N records, for `history`"};
 constexpr Option dry_run_option{"dry-run", "", "Only list the files that would go"};
 
-ExitCode run_prune(const Arguments& arguments) {
+ExitCode baseline_prune(const Arguments& arguments) {
   const std::size_t keep = count_of(arguments, keep_option, 0).value_or(0);
   Session session(session_options(arguments));
   const bool dry_run = arguments.has(dry_run_option);
@@ -61,10 +61,10 @@ Command baseline_list_command() {
       .name = "baseline list",
       .summary = "List a baseline's cases and records",
       .description = "Of the records it lists the last ten, and all that accept, retire or rename.",
-      .options = with_baseline_options({option::json, verbose_option, option::color}),
+      .options = with_baseline_options({option::json, all_records_option, option::color}),
       .examples = {{"What does the gate expect?",
                     "tokgate baseline list --baseline baselines/main"}},
-      .run = run_list};
+      .run = baseline_list};
 }
 
 Command baseline_show_command() {
@@ -77,7 +77,7 @@ Command baseline_show_command() {
       .options = with_baseline_options({option::json, option::color}),
       .examples = {{"One model's levels and noise",
                     "tokgate baseline show --baseline baselines/main --where 'model=llama 7B*'"}},
-      .run = run_show};
+      .run = baseline_show};
 }
 
 Command baseline_retire_command() {
@@ -89,7 +89,7 @@ Command baseline_retire_command() {
       .options = with_baseline_options({}),
       .examples = {{"A model is no longer benchmarked",
                     "tokgate baseline retire --baseline baselines/main --where 'model=llama 7B*'"}},
-      .run = run_retire};
+      .run = baseline_retire};
 }
 
 Command baseline_rename_command() {
@@ -102,7 +102,7 @@ Command baseline_rename_command() {
           .examples = {{"A model's name changed",
                         "tokgate baseline rename --baseline baselines/main --where 'model=*7B*' "
                         "--to 'model=*8B*'"}},
-          .run = run_rename};
+          .run = baseline_rename};
 }
 
 Command baseline_prune_command() {
@@ -115,7 +115,7 @@ Command baseline_prune_command() {
                       option::plugin_dir},
           .examples = {{"Keep about a year of nightly runs",
                         "tokgate baseline prune --baseline baselines/main --keep 365"}},
-          .run = run_prune};
+          .run = baseline_prune};
 }
 
 }  // namespace tokgate

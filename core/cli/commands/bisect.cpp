@@ -11,18 +11,19 @@
 namespace tokgate {
 namespace {
 
-constexpr Option metric{"metric", "GLOB",
-                        "Look for any clear loss in these metrics, even within the limit. Default: "
-                        "what fails the policy",
-                        true};
-constexpr Option any_change{"any-change", "", "With --metric: look for a gain too"};
+constexpr Option loss_option{
+    "metric", "GLOB",
+    "Look for any clear loss in these metrics, even within the limit. Default: "
+    "what fails the policy",
+    true};
+constexpr Option any_change_option{"any-change", "", "With --metric: look for a gain too"};
 
-ExitCode run(const Arguments& arguments) {
-  require_with(arguments, {any_change}, metric);
+ExitCode run_bisect(const Arguments& arguments) {
+  require_with(arguments, {any_change_option}, loss_option);
   const BisectOptions options{arguments.operands.front(),
                               arguments.operands.size() > 1 ? arguments.operands.back() : "HEAD",
-                              arguments.values(metric),
-                              arguments.has(any_change),
+                              arguments.values(loss_option),
+                              arguments.has(any_change_option),
                               arguments.value(option::command),
                               round_options(arguments)};
   Progress line;
@@ -55,11 +56,11 @@ Command bisect_command() {
           "commit, and 0 "
           "if the ends agree.",
       .options = with_running_options(
-          {metric, any_change, option::max_rounds, option::warmup, option::seed}),
+          {loss_option, any_change_option, option::max_rounds, option::warmup, option::seed}),
       .examples = {{"Which commit since the last release broke the gate?", "tokgate bisect v1.0"},
                    {"A loss that is within the limit",
                     "tokgate bisect v1.0 main --metric decode_tps"}},
-      .run = run};
+      .run = run_bisect};
 }
 
 }  // namespace tokgate

@@ -8,7 +8,7 @@
 namespace tokgate {
 namespace {
 
-ExitCode run(const Arguments& /*arguments*/) {
+ExitCode run_cache_clear(const Arguments& /*arguments*/) {
   const ClearedBuilds cleared = clear_builds();
   const std::string left = fmt::format("Left {} that another job is using.\n", cleared.in_use);
   return print(fmt::format("Removed {} from {}.\n{}", counted(cleared.removed, "build"),
@@ -24,7 +24,7 @@ Command cache_clear_command() {
       .description =
           "They are under $XDG_CACHE_HOME/tokgate, or ~/.cache/tokgate. One that is in use stays.",
       .examples = {{"After changing the compiler", "tokgate cache clear"}},
-      .run = run};
+      .run = run_cache_clear};
 }
 
 }  // namespace tokgate

@@ -3,11 +3,12 @@
 namespace tokgate {
 namespace {
 
-constexpr Option commit{"commit", "ID",
-                        "The commit under test. Runs that were recorded for it are left out, so "
-                        "that a retry isn't held against itself"};
+constexpr Option checked_commit_option{
+    "commit", "ID",
+    "The commit under test. Runs that were recorded for it are left out, so "
+    "that a retry isn't held against itself"};
 
-ExitCode run(const Arguments& arguments) {
+ExitCode run_check(const Arguments& arguments) {
   const SessionOptions setup = session_options(arguments);
   const CheckOptions options = check_options(arguments);
   const Judged judged =
@@ -30,7 +31,7 @@ Command check_command() {
           "is a file, a folder, or - for standard input.",
       .options = with_reading_options(with_verdict_options(
           {option::baseline, option::no_baseline, option::from_ref, option::approved, option::label,
-           option::baseline_ref, commit, option::bisect, option::same_output})),
+           option::baseline_ref, checked_commit_option, option::bisect, option::same_output})),
       .examples = {{"Gate a new run", "tokgate check bench.log --baseline baselines/main"},
                    {"Only ask whether the run can be believed",
                     "tokgate check bench.log --no-baseline"},
@@ -41,7 +42,7 @@ Command check_command() {
                     "tokgate check bench.log --from-ref main"},
                    {"As the test of `git bisect run`",
                     "./bench.sh 2>&1 | tokgate check - --baseline baselines/main --bisect"}},
-      .run = run};
+      .run = run_check};
 }
 
 }  // namespace tokgate

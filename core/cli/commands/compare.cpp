@@ -10,7 +10,7 @@ namespace {
 constexpr Option base_where_option{"base-where", "K=GLOB", "The cases that are the base", true};
 constexpr Option new_where_option{"new-where", "K=GLOB", "The cases that are the new side", true};
 
-constexpr Option metric_option{
+constexpr Option tables_option{
     "metric", "GLOB", "With three sides or more: the metrics to show. Default: the main ones",
     true};
 
@@ -22,13 +22,13 @@ ExitCode tabulate(const Arguments& arguments) {
           "name two sides; a folder of repeats is one");
   }
   Session session(session_options(arguments));
-  publish(compare_many(session, arguments.operands, arguments.values(metric_option)), arguments);
+  publish(compare_many(session, arguments.operands, arguments.values(tables_option)), arguments);
   return exit_passed;
 }
 
-ExitCode run(const Arguments& arguments) {
+ExitCode run_compare(const Arguments& arguments) {
   if (arguments.operands.size() > 2) return tabulate(arguments);
-  if (arguments.has(metric_option))
+  if (arguments.has(tables_option))
     throw Error(
         "--metric chooses the tables of three sides or more, and a verdict is on every metric",
         "leave it out, or use `tokgate show A B --files cases --columns file`");
@@ -54,7 +54,7 @@ Command compare_command() {
           "baseline, a side may be a commit that it has recorded. Exit codes are those of check. "
           "Three sides or more give a table, and no verdict.",
       .options = with_reading_options(with_verdict_options(
-          {base_where_option, new_where_option, option::same_output, metric_option,
+          {base_where_option, new_where_option, option::same_output, tables_option,
            option::baseline, option::baseline_ref, option::hardware})),
       .examples = {{"Before and after a change", "tokgate compare before.log after.log"},
                    {"Three builds side by side", "tokgate compare v1.log v2.log v3.log"},
@@ -62,7 +62,7 @@ Command compare_command() {
                     "tokgate compare v1.0 v1.1 --baseline baselines/releases"},
                    {"Two titled parts of one file",
                     "tokgate compare notes.md --base-where 'label=main*' --new-where 'label=PR*'"}},
-      .run = run};
+      .run = run_compare};
 }
 
 }  // namespace tokgate

@@ -71,7 +71,7 @@ Initialised initialise(const Arguments& arguments) {
   return init(session_options(arguments), options);
 }
 
-ExitCode run(const Arguments& arguments) {
+ExitCode run_init(const Arguments& arguments) {
   const Style style = style_of(arguments);
   const std::string chosen = choice_of(arguments, ci_option);
   const Initialised done = initialise(arguments);
@@ -101,7 +101,7 @@ Command init_command() {
                       option::plugin_dir},
           .examples = {{"Start from five runs",
                         "tokgate init run-1.log run-2.log run-3.log run-4.log run-5.log"}},
-          .run = run};
+          .run = run_init};
 }
 
 }  // namespace tokgate

@@ -11,13 +11,13 @@ constexpr Option kind_option{"kind", "format|metric",
 constexpr Option language_option{"language", "cpp|c|yaml", "yaml needs no compiler. Default: cpp"};
 constexpr Option from_option{"from", "FILE", "Draft a YAML format that reads this sample"};
 
-ExitCode run_list(const Arguments& arguments) {
+ExitCode plugin_list(const Arguments& arguments) {
   const Session session(session_options(arguments));
   return print(arguments.has(option::json) ? plugins_json(session.plugins())
                                            : plugins_text(session.plugins(), style_of(arguments)));
 }
 
-ExitCode run_new(const Arguments& arguments) {
+ExitCode plugin_new(const Arguments& arguments) {
   const std::string prefix = installation_prefix();
   const std::string templates = prefix + "/" TOKGATE_TEMPLATE_DIR;
   PluginProject project{arguments.operands.front(), choice_of(arguments, kind_option),
@@ -37,7 +37,7 @@ ExitCode run_new(const Arguments& arguments) {
   return print(drafted_text(project, text_listing(show(session, {{sample}}), style), style));
 }
 
-ExitCode run_verify(const Arguments& arguments) {
+ExitCode plugin_verify(const Arguments& arguments) {
   const std::vector<std::string>& words = arguments.operands;
   const Verified verified =
       verify_plugin(words.front(), {words.begin() + 1, words.end()}, plugin_places(arguments));
@@ -56,7 +56,7 @@ Command plugin_list_command() {
           .options = {option::json, option::color, option::policy, option::plugin_dir},
           .examples = {{"Which formats can be read?", "tokgate plugin list"},
                        {"Does my own plugin load?", "tokgate plugin list --plugin-dir my-plugins"}},
-          .run = run_list};
+          .run = plugin_list};
 }
 
 Command plugin_new_command() {
@@ -76,7 +76,7 @@ Command plugin_new_command() {
                    {"A format of patterns for lines", "tokgate plugin new acme --language yaml"},
                    {"A metric in C++",
                     "tokgate plugin new token-cost --kind metric --language cpp"}},
-      .run = run_new};
+      .run = plugin_new};
 }
 
 Command plugin_verify_command() {
@@ -93,7 +93,7 @@ Command plugin_verify_command() {
           "or hangs.",
       .options = {option::color, option::plugin_dir},
       .examples = {{"Before you share it", "tokgate plugin verify acme/acme.yaml acme/sample.log"}},
-      .run = run_verify};
+      .run = plugin_verify};
 }
 
 }  // namespace tokgate

@@ -8,11 +8,11 @@ namespace {
 
 constexpr Option run_option{
     "run", "RUN", "Also try the rules on this run, which may declare metrics of its own", true};
-constexpr Option verbose_option{"verbose", "", "Name every case"};
-constexpr Option output_option{"output", "FILE",
-                               "Write it to FILE, which must be new. Default: standard output"};
+constexpr Option all_cases_option{"verbose", "", "Name every case"};
+constexpr Option policy_file_option{
+    "output", "FILE", "Write it to FILE, which must be new. Default: standard output"};
 
-ExitCode run_check(const Arguments& arguments) {
+ExitCode policy_check(const Arguments& arguments) {
   SessionOptions options = session_options(arguments);
   if (!arguments.operands.empty()) {
     if (!options.policy.empty()) throw Error("the policy is named twice", "leave out --policy");
@@ -24,7 +24,7 @@ ExitCode run_check(const Arguments& arguments) {
       validation_text(session.policy(), warnings, TOKGATE_POLICY_DIR, style_of(arguments)));
 }
 
-ExitCode run_explain(const Arguments& arguments) {
+ExitCode policy_explain(const Arguments& arguments) {
   Session session(session_options(arguments));
   const GovernedCases cases = explain_policy(session, arguments.operands);
   return print(arguments.has(option::json)
@@ -32,13 +32,13 @@ ExitCode run_explain(const Arguments& arguments) {
                    : governance_text(cases, session.warnings(), style_of(arguments)));
 }
 
-ExitCode run_suggest(const Arguments& arguments) {
+ExitCode policy_suggest(const Arguments& arguments) {
   SessionOptions options = session_options(arguments);
   // The shell has emptied that file before the policy could be read from it.
   if (options.policy.empty() && is_same_file(local_policy, "/dev/stdout"))
     options.policy = "default";
   Session session(options);
-  const std::string output = arguments.value(output_option);
+  const std::string output = arguments.value(policy_file_option);
   const auto [suggestion, text] = suggest_policy(session, output);
   return print(output.empty() ? text : suggested_text(suggestion, output, style_of(arguments)));
 }
@@ -58,7 +58,7 @@ Command policy_check_command() {
       .examples = {{"The policy that `check` would use here", "tokgate policy check"},
                    {"Do its rules match anything?",
                     "tokgate policy check quiet-gpu --run bench.log"}},
-      .run = run_check};
+      .run = policy_check};
 }
 
 Command policy_explain_command() {
@@ -70,10 +70,10 @@ Command policy_explain_command() {
           .description =
               "It lists each limit with its rule and line, the rules that a later one overruled, "
               "and the metrics that nothing gates.",
-          .options = with_reading_options({option::json, verbose_option}),
+          .options = with_reading_options({option::json, all_cases_option}),
           .examples = {{"What would gate this run?",
                         "tokgate policy explain bench.log --policy quiet-gpu"}},
-          .run = run_explain};
+          .run = policy_explain};
 }
 
 Command policy_suggest_command() {
@@ -82,10 +82,10 @@ Command policy_suggest_command() {
           .description =
               "It extends the present policy with a rule for each case that has ten records, and "
               "says what size of regression each can detect.",
-          .options = with_baseline_options({output_option}),
+          .options = with_baseline_options({policy_file_option}),
           .examples = {{"Fit the limits to this machine",
                         "tokgate policy suggest --baseline baselines/main --output fitted.yaml"}},
-          .run = run_suggest};
+          .run = policy_suggest};
 }
 
 }  // namespace tokgate

@@ -11,9 +11,9 @@ constexpr Option print_file_option{
 constexpr Option date_option{
     "date", "YYYY-MM-DD",
     "When it was measured, for `history`. Default: the run's own date, else today"};
-constexpr Option verbose_option{"verbose", "", "Cut no list short"};
+constexpr Option whole_lists_option{"verbose", "", "Cut no list short"};
 
-ExitCode run(const Arguments& arguments) {
+ExitCode run_record(const Arguments& arguments) {
   const Style style =
       style_of(arguments, arguments.has(print_file_option) ? STDERR_FILENO : STDOUT_FILENO);
   const std::string reason = reason_to_accept(arguments);
@@ -45,12 +45,12 @@ Command record_command() {
           "invalid it exits 1, and stores nothing unless --skip-invalid is given.",
       .options = with_reading_options({option::baseline, option::baseline_ref, option::commit,
                                        date_option, option::accept, option::skip_invalid,
-                                       option::path_file, print_file_option, verbose_option}),
+                                       option::path_file, print_file_option, whole_lists_option}),
       .examples =
           {{"Keep a run as the baseline", "tokgate record bench.log --baseline baselines/main"},
            {"Take a slowdown on purpose",
             "tokgate record bench.log --baseline baselines/main --accept 'more accurate kernels'"}},
-      .run = run};
+      .run = run_record};
 }
 
 }  // namespace tokgate

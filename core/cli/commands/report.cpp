@@ -8,7 +8,7 @@ namespace {
 
 constexpr Option expect_option{"expect", "N", "How many shards there are. Fewer reports is exit 2"};
 
-ExitCode run(const Arguments& arguments) {
+ExitCode run_report(const Arguments& arguments) {
   const std::optional<std::uint64_t> expected = count_of(arguments, expect_option, 1);
   if (!expected)
     throw Error("without --expect, a dead shard would go unnoticed",
@@ -34,7 +34,7 @@ Command report_command() {
       .examples = {{"Make a page of a saved report",
                     "tokgate report gate.json --expect 1 --report html=gate.html"},
                    {"One verdict for a matrix of two jobs", "tokgate report reports --expect 2"}},
-      .run = run};
+      .run = run_report};
 }
 
 }  // namespace tokgate

@@ -10,28 +10,30 @@
 namespace tokgate {
 namespace {
 
-constexpr Option max_runs{"max-runs", "N",
-                          "Start a benchmark at most N times to confirm or clear it. Default: 5"};
-constexpr Option record{"record", "", "Add every run to the baseline too, which may start with it"};
-constexpr Option commit{"commit", "ID",
-                        "The commit under test, whose earlier records are left out. For the "
-                        "record, it is HEAD by default, if no tracked file has changed"};
+constexpr Option max_runs_option{
+    "max-runs", "N", "Start a benchmark at most N times to confirm or clear it. Default: 5"};
+constexpr Option record_option{"record", "",
+                               "Add every run to the baseline too, which may start with it"};
+constexpr Option run_commit_option{
+    "commit", "ID",
+    "The commit under test, whose earlier records are left out. For the "
+    "record, it is HEAD by default, if no tracked file has changed"};
 
 RunOptions run_options(const Arguments& arguments) {
-  require_with(arguments, {option::accept, option::skip_invalid, option::path_file}, record);
-  refuse_together(
-      arguments,
-      {{record, option::no_baseline}, {record, option::from_ref}, {record, option::bisect}});
+  require_with(arguments, {option::accept, option::skip_invalid, option::path_file}, record_option);
+  refuse_together(arguments, {{record_option, option::no_baseline},
+                              {record_option, option::from_ref},
+                              {record_option, option::bisect}});
   if (arguments.has(option::command) && !arguments.operands.empty())
     throw Error(fmt::format("--command leaves no use for '{}'", arguments.operands.front()),
                 "put the whole command in quotes");
   RunOptions options{.command = arguments.value(option::command),
-                     .max_runs = count_of(arguments, max_runs, 1).value_or(5),
+                     .max_runs = count_of(arguments, max_runs_option, 1).value_or(5),
                      .check = check_options(arguments),
                      .recording = {"tokgate", "run"}};
-  if (arguments.has(record))
+  if (arguments.has(record_option))
     options.record = {{},
-                      arguments.value(commit),
+                      arguments.value(run_commit_option),
                       reason_to_accept(arguments),
                       arguments.has(option::skip_invalid)};
   // The advice gives a single name as the --where that it stands for.
@@ -52,7 +54,7 @@ void tell_of(Recorded done, const Arguments& arguments) {
   write_standard_error(recorded_text(done, style_of(arguments, STDERR_FILENO)));
 }
 
-ExitCode run(const Arguments& arguments) {
+ExitCode run_benchmarks(const Arguments& arguments) {
   const RunOptions options = run_options(arguments);
   Progress line;
   const RunSettings settings = run_settings(arguments, line);
@@ -91,13 +93,13 @@ Command run_command() {
           "crash or an invalid run never is. Exit codes are those of check; a command that fails "
           "gives 2.",
       .options = with_running_options(
-          {max_runs, record, option::accept, option::skip_invalid, option::path_file,
+          {max_runs_option, record_option, option::accept, option::skip_invalid, option::path_file,
            option::baseline, option::no_baseline, option::from_ref, option::approved, option::label,
-           option::baseline_ref, commit, option::bisect, option::same_output}),
+           option::baseline_ref, run_commit_option, option::bisect, option::same_output}),
       .examples = {{"On the default branch, where the history grows", "tokgate run --record"},
                    {"The gate", "tokgate run"},
                    {"What would run?", "tokgate run --dry-run"}},
-      .run = run};
+      .run = run_benchmarks};
 }
 
 }  // namespace tokgate

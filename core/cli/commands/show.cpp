@@ -16,8 +16,8 @@ constexpr Option metric_option{"metric", "GLOB", "The metrics of the table. Defa
                                true};
 constexpr Option explain_option{
     "explain", "", "Tell which plugin claimed which lines, and which were dropped and why"};
-constexpr Option verbose_option{"verbose", "",
-                                "List every figure, dimension and fact of the environment"};
+constexpr Option all_figures_option{"verbose", "",
+                                    "List every figure, dimension and fact of the environment"};
 
 // An input that can't be read needs its explanation most. A --report gets the error.
 void explain_failure(const std::vector<Explanation>& explanations, const Arguments& arguments) {
@@ -35,7 +35,7 @@ void explain_failure(const std::vector<Explanation>& explanations, const Argumen
   has_reports ? write_standard_error(page.text()) : write_standard_output(page.text());
 }
 
-ExitCode run(const Arguments& arguments) {
+ExitCode run_show(const Arguments& arguments) {
   refuse_together(arguments, {{rank_option, columns_option}, {rank_option, metric_option}});
   Session session(session_options(arguments));
   std::vector<Explanation> explanations;
@@ -68,7 +68,7 @@ Command show_command() {
           "A RUN is a file, a folder, or - for standard input. Formats are recognised by their "
           "content.",
       .options = with_reading_options({columns_option, metric_option, rank_option, explain_option,
-                                       option::json, option::view, verbose_option}),
+                                       option::json, option::view, all_figures_option}),
       .examples = {{"Which configuration decodes fastest?",
                     "tokgate show bench.log --rank decode_tps"},
                    {"A table to paste, with one setting side by side",
@@ -78,7 +78,7 @@ Command show_command() {
                    {"Why is a figure missing?", "tokgate show bench.log --explain"},
                    {"Draw the curves", "tokgate show bench.log --report html=bench.html"},
                    {"Hand the results to a script", "tokgate show bench.log --json"}},
-      .run = run};
+      .run = run_show};
 }
 
 }  // namespace tokgate

@@ -11,7 +11,7 @@
 namespace tokgate {
 namespace {
 
-bool is_one_of(char c, std::string_view set) { return set.find(c) != std::string_view::npos; }
+bool is_one_of(char c, std::string_view set) { return set.find(c) != npos; }
 
 // A list of what is known to be safe: both platforms keep adding syntax.
 bool is_plain(std::string_view word) {
@@ -73,7 +73,7 @@ std::string xml_text(std::string_view text) {
   std::string escaped;
   for (const char c : one_line(text)) {
     const std::size_t at = special.find(c);
-    at == std::string_view::npos ? escaped += c : escaped += entities.at(at);
+    at == npos ? escaped += c : escaped += entities.at(at);
   }
   return escaped;
 }
@@ -82,7 +82,7 @@ std::string markdown_code(std::string_view text) {
   const std::string flat(sdk::trim(one_line(text)));
   if (flat.empty()) return {};
   // Parsers disagree on these three between backticks in a table.
-  if (flat.find_first_of("`|\\") == std::string::npos) return "`" + flat + "`";
+  if (flat.find_first_of("`|\\") == npos) return "`" + flat + "`";
   std::string escaped;
   for (const char c : flat) {
     const bool plain = sdk::is_alnum(c) || c == ' ' || static_cast<unsigned char>(c) >= 0x80;
@@ -96,8 +96,8 @@ std::string markdown_prose(std::string_view text) {
   std::vector<std::string> words;
   for (std::string_view rest = sdk::trim(flat); !rest.empty();) {
     // tokgate's own messages put commands between backticks.
-    const std::size_t closer = rest.starts_with('`') ? rest.find('`', 1) : std::string_view::npos;
-    const bool quoted = closer != std::string_view::npos && closer > 1;
+    const std::size_t closer = rest.starts_with('`') ? rest.find('`', 1) : npos;
+    const bool quoted = closer != npos && closer > 1;
     const std::string_view word = rest.substr(0, rest.find(' ', quoted ? closer : 0));
     const std::string_view core = word.substr(0, word.find_last_not_of(".,;:") + 1);
     const bool is_quotation = quoted && core.size() == closer + 1;

@@ -33,7 +33,7 @@ std::vector<std::string> broken(std::string_view text, std::size_t width, bool k
     std::size_t end = fitting(rest, width);
     if (end < rest.size()) {
       const std::size_t space = rest.rfind(' ', end);
-      if (space != std::string_view::npos) {
+      if (space != npos) {
         end = space;
       } else if (keep_words) {
         end = std::min(rest.find(' '), rest.size());

@@ -11,8 +11,7 @@
 namespace tokgate::html {
 namespace {
 
-constexpr double width = 560;
-constexpr double height = 270;
+constexpr double capacity_height = 270;
 
 // The part of the curve that is within the plot. Latency explodes at overload, and would flatten
 // the rest.
@@ -47,8 +46,8 @@ std::string side_plot(const Capacity& side, std::size_t target, bool is_base, co
   }
   const double at = x(side.throughput);
   html += line("line thin broken", {at, y.from}, {at, y.to});
-  html += label(at > width / 4 ? "flag ink end" : "flag ink",
-                {at + (at > width / 4 ? -5 : 5), y.to + (is_base ? 44 : 30)},
+  html += label(at > plot_width / 4 ? "flag ink end" : "flag ink",
+                {at + (at > plot_width / 4 ? -5 : 5), y.to + (is_base ? 44 : 30)},
                 quantity_text(side.throughput, side.unit));
   return fmt::format(R"(<g class="l{}">{}</g>)", is_base ? 4 : 0, html);
 }
@@ -66,18 +65,18 @@ std::string target_plot(const CapacityPair& pair, std::size_t index) {
                           side->points.front().figures.at(index)});
     }
   }
-  const Scale x{0, 1.05 * widest, 66, width - 24};
-  const Scale y{0, 1.08 * highest, height - 42, 28};
+  const Scale x{0, 1.05 * widest, 66, plot_width - 24};
+  const Scale y{0, 1.08 * highest, capacity_height - 42, 28};
   const std::string title = fmt::format("{} against throughput", target.metric);
   std::string html = label("title", {0, 14}, title) + grid_lines(x, y, 4);
   for (const double tick : round_ticks(x.low, x.high, 6))
-    html += label("middle", {x(tick), height - 22}, compact(tick));
-  html += label("middle", {(x.from + x.to) / 2, height - 5}, pair.now->unit);
+    html += label("middle", {x(tick), capacity_height - 22}, compact(tick));
+  html += label("middle", {(x.from + x.to) / 2, capacity_height - 5}, pair.now->unit);
   html += line("limit", {x.from, y(target.bound)}, {x.to, y(target.bound)});
   html += label("flag bad", {x.from + 4, y(target.bound) - 5},
                 "target " + quantity_text(target.bound, target.unit));
   for (const Capacity* side : sides) html += side_plot(*side, index, side != sides.back(), x, y);
-  return svg(width, height, title, html);
+  return svg(plot_width, capacity_height, title, html);
 }
 
 }  // namespace

@@ -6,14 +6,6 @@
 #include "report/verdict/phrases.hpp"
 
 namespace tokgate::html {
-namespace {
-
-constexpr double width = 240;
-constexpr double top = 1;
-constexpr double middle = 10;
-constexpr double bottom = 19;
-
-}  // namespace
 
 std::string_view tone_of(const Finding& finding) {
   return finding.blocking ? "bad" : finding.status < Status::improved ? "doubt" : "good";
@@ -21,6 +13,10 @@ std::string_view tone_of(const Finding& finding) {
 
 // The baseline is in the middle. Without one, the axis is in the metric's unit and starts at 0.
 std::string change_plot(const Finding& finding) {
+  constexpr double width = 240;
+  constexpr double top = 1;
+  constexpr double middle = 10;
+  constexpr double bottom = 19;
   const Worded words = in_words(finding);
   const std::optional<double> bound = words.floor ? words.floor : words.ceiling;
   if (!finding.value || !bound) return {};

@@ -16,8 +16,7 @@
 namespace tokgate::html {
 namespace {
 
-constexpr double width = 560;
-constexpr double height = 124;
+constexpr double history_height = 124;
 constexpr double band_deviations = 2;
 constexpr std::size_t max_dots = 60;
 constexpr std::size_t max_listed_changes = 3;
@@ -63,7 +62,7 @@ Scale value_scale(const Timeline& timeline, std::span<const Stretch> bands,
   const double centre = *low / 2 + *high / 2;
   // At least 8% from bottom to top, so that a flat line looks flat.
   const double half = std::max(1.1 * (*high - centre), 0.04 * std::abs(centre));
-  return {centre - half, centre + half, height - 20, 14};
+  return {centre - half, centre + half, history_height - 20, 14};
 }
 
 double change_of(const ChangePoint& change_point) {
@@ -112,7 +111,7 @@ std::string change_point_list(const Timeline& timeline) {
 std::string history_plot(const Timeline& timeline, const Finding* finding) {
   const std::vector<Stretch> bands = bands_of(timeline);
   const auto count = static_cast<double>(timeline.points.size());
-  const Scale x{-0.5, count - 0.5, 62, width - (finding == nullptr ? 8 : 48)};
+  const Scale x{-0.5, count - 0.5, 62, plot_width - (finding == nullptr ? 8 : 48)};
   const Scale y = value_scale(timeline, bands, finding == nullptr ? std::nullopt : finding->value);
   std::string html = grid_lines(x, y, 3);
   for (const Stretch& band : bands)
@@ -132,14 +131,14 @@ std::string history_plot(const Timeline& timeline, const Finding* finding) {
   const auto name = [](const HistoryPoint& history_point) {
     return shortened(to_text(*history_point.origin), 32);
   };
-  html += label("", {x.from, height - 4}, name(timeline.points.front()));
-  if (count > 1) html += label("end", {x.to, height - 4}, name(timeline.points.back()));
+  html += label("", {x.from, history_height - 4}, name(timeline.points.front()));
+  if (count > 1) html += label("end", {x.to, history_height - 4}, name(timeline.points.back()));
   if (finding != nullptr && finding->value) {
-    const Xy now{width - 22, y(*finding->value)};
+    const Xy now{plot_width - 22, y(*finding->value)};
     html += dot(fmt::format("dot {}", html::tone_of(*finding)), now, 4.5, headline(*finding));
-    html += label("middle", {now.x, height - 4}, "now");
+    html += label("middle", {now.x, history_height - 4}, "now");
   }
-  return svg(width, height,
+  return svg(plot_width, history_height,
              fmt::format("{} over {}", timeline.metric, counted(timeline.points.size(), "record")),
              html);
 }

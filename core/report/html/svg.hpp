@@ -8,6 +8,8 @@
 
 namespace tokgate::html {
 
+inline constexpr double plot_width = 560;
+
 /// From figures to pixels. What lies outside is drawn at the edge.
 struct Scale {
   double low;

@@ -12,18 +12,17 @@
 namespace tokgate::html {
 namespace {
 
-constexpr double width = 560;
-constexpr double height = 250;
+constexpr double sweep_height = 250;
 constexpr std::size_t max_sweeps = 40;
 constexpr std::size_t max_unfolded = 3;
-constexpr std::size_t max_dots = 40;
+constexpr std::size_t max_sweep_dots = 40;
 
 // Concurrency usually doubles from run to run, and depth grows by equal steps.
 Scale x_scale(const std::set<double>& xs) {
   const double low = *xs.begin();
   const double high = *xs.rbegin();
   const double median = *std::next(xs.begin(), std::ssize(xs) / 2);
-  return {low, high, 66, width - 24, low > 0 && high >= 8 * low && median < (low + high) / 3};
+  return {low, high, 66, plot_width - 24, low > 0 && high >= 8 * low && median < (low + high) / 3};
 }
 
 std::string x_axis(const std::set<double>& xs, const Scale& x, std::string_view name) {
@@ -34,10 +33,10 @@ std::string x_axis(const std::set<double>& xs, const Scale& x, std::string_view 
   double free_from = 0;
   for (const double tick : ticks) {
     if (x(tick) < free_from) continue;
-    html += label("middle", {x(tick), height - 22}, compact(tick));
+    html += label("middle", {x(tick), sweep_height - 22}, compact(tick));
     free_from = x(tick) + label_width;
   }
-  return html + label("middle", {(x.from + x.to) / 2, height - 5},
+  return html + label("middle", {(x.from + x.to) / 2, sweep_height - 5},
                       fmt::format("{}{}", name, x.logarithmic ? " (log scale)" : ""));
 }
 
@@ -57,7 +56,7 @@ std::string curve(std::span<const SweepPoint> points, const std::string& name, c
     html += polyline(is_broken(first) ? "line broken" : "line",
                      std::span(now).subspan(first, last - first + 1));
   }
-  const std::size_t stride = 1 + points.size() / max_dots;
+  const std::size_t stride = 1 + points.size() / max_sweep_dots;
   for (std::size_t i = 0; i < points.size(); ++i) {
     const bool opens = points[i].invalid && (i == 0 || !points[i - 1].invalid);
     if (!opens && (i % stride != 0 || (stride > 1 && !points[i].invalid))) continue;
@@ -82,7 +81,7 @@ std::string panel_plot(const Panel& panel, const Sweep& sweep) {
   }
   if (peak == nullptr) return {};
   const Scale x = x_scale(xs);
-  const Scale y{*ys.begin(), *ys.rbegin() > 0 ? 1.08 * *ys.rbegin() : 1, height - 42, 28};
+  const Scale y{*ys.begin(), *ys.rbegin() > 0 ? 1.08 * *ys.rbegin() : 1, sweep_height - 42, 28};
   const std::string title =
       panel.unit.empty() ? panel.metric : fmt::format("{} ({})", panel.metric, panel.unit);
   std::string html =
@@ -98,12 +97,12 @@ std::string panel_plot(const Panel& panel, const Sweep& sweep) {
     html += fmt::format(R"(<g class="l{}">{}</g>)", i,
                         curve(panel.lines[i], sweep.names[i], panel, x, y));
   if (peak->invalid && !panel.bound) {
-    const bool on_the_right = x(peak->x) > width / 2;
+    const bool on_the_right = x(peak->x) > plot_width / 2;
     html += label(on_the_right ? "flag bad end" : "flag bad",
                   {x(peak->x) + (on_the_right ? -12 : 12), y(peak->y) + 4},
                   quantity_text(peak->y, panel.unit) + " is invalid");
   }
-  return svg(width, height, fmt::format("{} over {}", title, sweep.axis), html);
+  return svg(plot_width, sweep_height, fmt::format("{} over {}", title, sweep.axis), html);
 }
 
 std::string figure_of(const Sweep& sweep) {
