@@ -2,7 +2,7 @@
 
 #include "e2e/program.hpp"
 
-namespace tokgate::test {
+namespace tokgate::test::ab_test {
 namespace {
 
 class Ab : public ProgramTest {
@@ -179,4 +179,4 @@ TEST_F(Ab, RefusesFaultyOptionsBeforeItRunsAnything) {
 }
 
 }  // namespace
-}  // namespace tokgate::test
+}  // namespace tokgate::test::ab_test

@@ -3,7 +3,7 @@
 
 #include "e2e/engine.hpp"
 
-namespace tokgate::test {
+namespace tokgate::test::capacity_test {
 namespace {
 
 class Capacities : public EngineTest {
@@ -108,4 +108,4 @@ benchmarks:
 }
 
 }  // namespace
-}  // namespace tokgate::test
+}  // namespace tokgate::test::capacity_test

@@ -3,7 +3,7 @@
 
 #include "e2e/program.hpp"
 
-namespace tokgate::test {
+namespace tokgate::test::cases_test {
 namespace {
 
 struct Serving {
@@ -322,4 +322,4 @@ TEST_F(Table, ATighterWarningAddsToTheFailingLimit) {
 }
 
 }  // namespace
-}  // namespace tokgate::test
+}  // namespace tokgate::test::cases_test

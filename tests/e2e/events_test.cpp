@@ -2,7 +2,7 @@
 #include "e2e/nightly.hpp"
 #include "e2e/program.hpp"
 
-namespace tokgate::test {
+namespace tokgate::test::events_test {
 namespace {
 
 using testing::ContainsRegex;
@@ -66,4 +66,4 @@ TEST_F(Events, CompareTakesRecordedCommits) {
 }
 
 }  // namespace
-}  // namespace tokgate::test
+}  // namespace tokgate::test::events_test

@@ -4,7 +4,7 @@
 
 #include "e2e/program.hpp"
 
-namespace tokgate::test {
+namespace tokgate::test::faults_test {
 namespace {
 
 class Mishaps : public ProgramTest {
@@ -137,4 +137,4 @@ TEST_F(Mishaps, ABaselineOfALongLogStaysSmall) {
 }
 
 }  // namespace
-}  // namespace tokgate::test
+}  // namespace tokgate::test::faults_test

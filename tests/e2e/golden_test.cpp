@@ -17,7 +17,7 @@
 #include "support/shell.hpp"
 #include "tokgate/text.hpp"
 
-namespace tokgate::test {
+namespace tokgate::test::golden_test {
 namespace {
 
 std::string replay(const std::string& transcript, const Shell& shell) {
@@ -116,4 +116,4 @@ TEST(Manual, HistoryShowsWhatItsCommandsPrint) {
 }
 
 }  // namespace
-}  // namespace tokgate::test
+}  // namespace tokgate::test::golden_test

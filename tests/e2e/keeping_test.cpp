@@ -4,7 +4,7 @@
 #include "e2e/program.hpp"
 #include "support/keys.hpp"
 
-namespace tokgate::test {
+namespace tokgate::test::keeping_test {
 namespace {
 
 class Keeping : public ProgramTest {
@@ -129,4 +129,4 @@ TEST_F(Keeping, ReportsSayErrorUntilTheVerdictButPipesGetOnlyThat) {
 }
 
 }  // namespace
-}  // namespace tokgate::test
+}  // namespace tokgate::test::keeping_test

@@ -4,7 +4,7 @@
 
 #include "e2e/program.hpp"
 
-namespace tokgate::test {
+namespace tokgate::test::limits_test {
 namespace {
 
 #ifdef TOKGATE_SANITIZE
@@ -113,4 +113,4 @@ TEST_F(Limits, OnARecord) {
 }
 
 }  // namespace
-}  // namespace tokgate::test
+}  // namespace tokgate::test::limits_test

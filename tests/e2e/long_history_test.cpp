@@ -4,7 +4,7 @@
 #include "baseline/store.hpp"
 #include "e2e/program.hpp"
 
-namespace tokgate::test {
+namespace tokgate::test::long_history_test {
 namespace {
 
 class LongHistory : public ProgramTest {
@@ -49,4 +49,4 @@ TEST_F(LongHistory, RecordFindsACaseThatHasNotRunLately) {
 }
 
 }  // namespace
-}  // namespace tokgate::test
+}  // namespace tokgate::test::long_history_test

@@ -13,7 +13,7 @@
 #include "support/shell.hpp"
 #include "tokgate/text.hpp"
 
-namespace tokgate::test {
+namespace tokgate::test::manual_test {
 namespace {
 
 std::vector<std::string> blocks(const std::string& page, const std::string& language) {
@@ -202,4 +202,4 @@ TEST(Manual, ListsEveryFormat) {
 }
 
 }  // namespace
-}  // namespace tokgate::test
+}  // namespace tokgate::test::manual_test

@@ -1,7 +1,7 @@
 // Formats and metrics in YAML: as they are drafted from a sample, and as they are written.
 #include "e2e/team.hpp"
 
-namespace tokgate::test {
+namespace tokgate::test::mappings_test {
 namespace {
 
 using testing::ContainsRegex;
@@ -237,4 +237,4 @@ TEST_F(Mappings, APasteWithTwoBuildsOrSidesIsCompared) {
 }
 
 }  // namespace
-}  // namespace tokgate::test
+}  // namespace tokgate::test::mappings_test

@@ -4,7 +4,7 @@
 #include "e2e/program.hpp"
 #include "tokgate/text.hpp"
 
-namespace tokgate::test {
+namespace tokgate::test::plugin_authors_test {
 namespace {
 
 class Authors : public ProgramTest {
@@ -212,4 +212,4 @@ lines: [{marker: "ID:", pattern: '(?P<decode_tps>\S+) tok/s'}])",
 }
 
 }  // namespace
-}  // namespace tokgate::test
+}  // namespace tokgate::test::plugin_authors_test

@@ -5,7 +5,7 @@
 #include "e2e/program.hpp"
 #include "tokgate/text.hpp"
 
-namespace tokgate::test {
+namespace tokgate::test::plugin_faults_test {
 namespace {
 
 class Faults : public ProgramTest {
@@ -194,4 +194,4 @@ TEST_F(Faults, TheVerdictSurvivesAnIgnoredSigchld) {
 }
 
 }  // namespace
-}  // namespace tokgate::test
+}  // namespace tokgate::test::plugin_faults_test

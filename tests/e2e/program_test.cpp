@@ -5,7 +5,7 @@
 #include "report/common/page.hpp"
 #include "tokgate/text.hpp"
 
-namespace tokgate::test {
+namespace tokgate::test::program_test {
 namespace {
 
 class Program : public ProgramTest {
@@ -242,4 +242,4 @@ TEST_F(Program, TheOrderOfFilesChangesNoFigure) {
 }
 
 }  // namespace
-}  // namespace tokgate::test
+}  // namespace tokgate::test::program_test

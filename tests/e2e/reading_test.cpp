@@ -3,7 +3,7 @@
 
 #include "e2e/program.hpp"
 
-namespace tokgate::test {
+namespace tokgate::test::reading_test {
 namespace {
 
 const std::string definition = R"(tokgate_format: 1
@@ -326,4 +326,4 @@ TEST_F(OneFormat, AWrongIdIsAnError) {
 }
 
 }  // namespace
-}  // namespace tokgate::test
+}  // namespace tokgate::test::reading_test

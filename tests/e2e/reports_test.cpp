@@ -10,7 +10,7 @@
 #include "report/verdict/reports.hpp"
 #include "tokgate/text.hpp"
 
-namespace tokgate::test {
+namespace tokgate::test::reports_test {
 namespace {
 
 std::vector<std::string> matches(const std::string& text, const std::string& pattern) {
@@ -262,4 +262,4 @@ TEST_F(Reports, OneCaseOnTwoMachinesStaysTwo) {
 }
 
 }  // namespace
-}  // namespace tokgate::test
+}  // namespace tokgate::test::reports_test

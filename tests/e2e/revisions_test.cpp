@@ -3,7 +3,7 @@
 
 #include "e2e/engine.hpp"
 
-namespace tokgate::test {
+namespace tokgate::test::revisions_test {
 namespace {
 
 class Revisions : public EngineTest {
@@ -191,4 +191,4 @@ TEST_F(Revisions, HistoryGivesTheCommandThatFindsALossOrAGain) {
 }
 
 }  // namespace
-}  // namespace tokgate::test
+}  // namespace tokgate::test::revisions_test

@@ -3,7 +3,7 @@
 
 #include "e2e/engine.hpp"
 
-namespace tokgate::test {
+namespace tokgate::test::run_test {
 namespace {
 
 // Each start of a cell takes the next speed from the file of its name, and 100 when there is none.
@@ -207,4 +207,4 @@ TEST_F(Running, AMachinesNameTakesThePlaceOfItsHardware) {
 }
 
 }  // namespace
-}  // namespace tokgate::test
+}  // namespace tokgate::test::run_test

@@ -3,7 +3,7 @@
 
 #include "e2e/engine.hpp"
 
-namespace tokgate::test {
+namespace tokgate::test::servers_test {
 namespace {
 
 const std::string noted = R"(echo $$ >>"$TOKGATE_ROOT/../children"; )";
@@ -88,4 +88,4 @@ TEST_F(Servers, OneInTheBackgroundOrInASessionOfItsOwnIsEndedToo) {
 #endif
 
 }  // namespace
-}  // namespace tokgate::test
+}  // namespace tokgate::test::servers_test

@@ -4,7 +4,7 @@
 #include "e2e/program.hpp"
 #include "tokgate/text.hpp"
 
-namespace tokgate::test {
+namespace tokgate::test::tables_test {
 namespace {
 
 using testing::ContainsRegex;
@@ -164,4 +164,4 @@ TEST_F(Tabulating, AServersLogSaysWhenItsRequestsOverlapped) {
 }
 
 }  // namespace
-}  // namespace tokgate::test
+}  // namespace tokgate::test::tables_test

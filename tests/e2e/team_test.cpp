@@ -5,7 +5,7 @@
 
 #include "tokgate/text.hpp"
 
-namespace tokgate::test {
+namespace tokgate::test::team_test {
 namespace {
 
 class Team : public TeamTest {
@@ -336,4 +336,4 @@ TEST_F(Init, OverwritesNothingAndLeavesNothingHalfDone) {
 }
 
 }  // namespace
-}  // namespace tokgate::test
+}  // namespace tokgate::test::team_test

@@ -3,7 +3,7 @@
 #include "report/common/page.hpp"
 #include "tokgate/text.hpp"
 
-namespace tokgate::test {
+namespace tokgate::test::terminal_test {
 namespace {
 
 class Terminal : public ProgramTest {
@@ -41,4 +41,4 @@ TEST_F(Terminal, TextFitsANarrowOneAndFilesDontCare) {
 }
 
 }  // namespace
-}  // namespace tokgate::test
+}  // namespace tokgate::test::terminal_test

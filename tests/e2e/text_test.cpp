@@ -4,7 +4,7 @@
 #include "e2e/program.hpp"
 #include "support/answers.hpp"
 
-namespace tokgate::test {
+namespace tokgate::test::text_test {
 namespace {
 
 std::string times(std::size_t count, std::string_view part) {
@@ -277,4 +277,4 @@ INSTANTIATE_TEST_SUITE_P(Tools, TextSource, testing::ValuesIn(sources),
                          testing::PrintToStringParamName());
 
 }  // namespace
-}  // namespace tokgate::test
+}  // namespace tokgate::test::text_test

@@ -3,7 +3,7 @@
 
 #include "e2e/program.hpp"
 
-namespace tokgate::test {
+namespace tokgate::test::upkeep_test {
 namespace {
 
 class Upkeep : public ProgramTest {
@@ -178,4 +178,4 @@ TEST_F(Upkeep, GitBisectFindsARegressionThatTheBaselineHasRecorded) {
 }
 
 }  // namespace
-}  // namespace tokgate::test
+}  // namespace tokgate::test::upkeep_test

@@ -16,7 +16,7 @@
 #include "tokgate/text.hpp"
 #include "unit/judging.hpp"
 
-namespace tokgate::test {
+namespace tokgate::test::layouts_test {
 namespace {
 
 bool is_near(double a, double b) { return std::abs(a - b) <= 1e-7 * std::abs(b); }
@@ -246,4 +246,4 @@ TEST(Layouts, CoverEveryBundledProducer) {
 }
 
 }  // namespace
-}  // namespace tokgate::test
+}  // namespace tokgate::test::layouts_test

@@ -8,7 +8,7 @@
 #include "read/markers.hpp"
 #include "tokgate/number.hpp"
 
-namespace tokgate::test {
+namespace tokgate::test::searching_test {
 namespace {
 
 // Few letters, so that there are many near misses.
@@ -82,4 +82,4 @@ TEST(Numbers, AreRoundedAsTheCLibraryRoundsThem) {
 }
 
 }  // namespace
-}  // namespace tokgate::test
+}  // namespace tokgate::test::searching_test

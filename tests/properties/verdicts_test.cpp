@@ -11,7 +11,7 @@
 #include "read/derive.hpp"
 #include "unit/judging.hpp"
 
-namespace tokgate::test {
+namespace tokgate::test::verdicts_test {
 namespace {
 
 // A few cases through their records, with noise, steps, slides, outliers and accepted levels.
@@ -249,4 +249,4 @@ TEST(Verdicts, TheOrderOfFilesChangesNothing) {
 }
 
 }  // namespace
-}  // namespace tokgate::test
+}  // namespace tokgate::test::verdicts_test

@@ -6,7 +6,7 @@
 #include "real/tools.hpp"
 #include "tokgate/text.hpp"
 
-namespace tokgate::test {
+namespace tokgate::test::action_test {
 namespace {
 
 class RealAction : public TeamTest {
@@ -229,4 +229,4 @@ TEST_F(RealAction, TheWorkflowsHereAndInTheManualPassActionlint) {
 }
 
 }  // namespace
-}  // namespace tokgate::test
+}  // namespace tokgate::test::action_test

@@ -2,7 +2,7 @@
 #include "e2e/program.hpp"
 #include "real/tools.hpp"
 
-namespace tokgate::test {
+namespace tokgate::test::comment_test {
 namespace {
 
 class Comment : public ProgramTest, public testing::WithParamInterface<std::string> {
@@ -74,4 +74,4 @@ INSTANTIATE_TEST_SUITE_P(Real, Comment, testing::Values("github", "gitlab"),
                          [](const auto& test) { return test.param; });
 
 }  // namespace
-}  // namespace tokgate::test
+}  // namespace tokgate::test::comment_test

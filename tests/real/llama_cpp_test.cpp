@@ -8,7 +8,7 @@
 #include "support/reading.hpp"
 #include "support/shell.hpp"
 
-namespace tokgate::test {
+namespace tokgate::test::llama_cpp_test {
 namespace {
 
 using testing::Each;
@@ -180,4 +180,4 @@ TEST_F(RealLlamaCpp, ARequestThatTheServerRefusesMakesTheRunInvalid) {
 }
 
 }  // namespace
-}  // namespace tokgate::test
+}  // namespace tokgate::test::llama_cpp_test

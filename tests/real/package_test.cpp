@@ -5,7 +5,7 @@
 #include "real/tools.hpp"
 #include "tokgate/text.hpp"
 
-namespace tokgate::test {
+namespace tokgate::test::package_test {
 namespace {
 
 class RealPackage : public ProgramTest {
@@ -113,4 +113,4 @@ words=(tokgate "$@") CURRENT=$(($# + 1)); _tokgate)");
 }
 
 }  // namespace
-}  // namespace tokgate::test
+}  // namespace tokgate::test::package_test

@@ -6,7 +6,7 @@
 #include "e2e/program.hpp"
 #include "tokgate/text.hpp"
 
-namespace tokgate::test {
+namespace tokgate::test::reader_test {
 namespace {
 
 class RealReader : public ProgramTest {
@@ -106,4 +106,4 @@ TEST_F(RealReader, JunitIsWellFormedAndCountsItsTests) {
 }
 
 }  // namespace
-}  // namespace tokgate::test
+}  // namespace tokgate::test::reader_test

@@ -2,7 +2,7 @@
 #include "e2e/engine.hpp"
 #include "real/tiny_model.hpp"
 
-namespace tokgate::test {
+namespace tokgate::test::running_test {
 namespace {
 
 // The programs come built, so a commit plants its slowdown in their launcher: it lets them run for
@@ -52,4 +52,4 @@ TEST_F(RealRunning, APlantedSlowdownIsConfirmedComparedAndFound) {
 }
 
 }  // namespace
-}  // namespace tokgate::test
+}  // namespace tokgate::test::running_test

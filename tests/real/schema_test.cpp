@@ -6,7 +6,7 @@
 #include "e2e/program.hpp"
 #include "support/reading.hpp"
 
-namespace tokgate::test {
+namespace tokgate::test::schema_test {
 namespace {
 
 class Schema : public ProgramTest {
@@ -69,4 +69,4 @@ TEST_F(Schema, OffersEveryMetricAndShippedPolicy) {
 }
 
 }  // namespace
-}  // namespace tokgate::test
+}  // namespace tokgate::test::schema_test

@@ -6,7 +6,7 @@
 #include "real/tools.hpp"
 #include "tokgate/text.hpp"
 
-namespace tokgate::test {
+namespace tokgate::test::template_test {
 namespace {
 
 class RealTemplate : public TeamTest {
@@ -155,4 +155,4 @@ TEST_F(RealTemplate, TheManualsShardsGiveOneVerdict) {
 }
 
 }  // namespace
-}  // namespace tokgate::test
+}  // namespace tokgate::test::template_test

@@ -6,7 +6,7 @@
 #include "disk/folder.hpp"
 #include "unit/judging.hpp"
 
-namespace tokgate::test {
+namespace tokgate::test::baseline_test {
 namespace {
 
 Record run_of(double speed, const std::string& commit = "") {
@@ -107,4 +107,4 @@ TEST(Baseline, ADamagedFileIsRefusedByName) {
 }
 
 }  // namespace
-}  // namespace tokgate::test
+}  // namespace tokgate::test::baseline_test

@@ -3,7 +3,7 @@
 
 #include "unit/verdicts.hpp"
 
-namespace tokgate::test {
+namespace tokgate::test::broken_runs_test {
 namespace {
 
 const std::string table = "| model | test | t/s |\n|-|-|-|\n| m | tg8 | 12.35 |\n";
@@ -165,4 +165,4 @@ TEST(BrokenRuns, ARunMustBeAsLongAsItsCommandLineAsks) {
 }
 
 }  // namespace
-}  // namespace tokgate::test
+}  // namespace tokgate::test::broken_runs_test

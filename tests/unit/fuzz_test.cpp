@@ -8,7 +8,7 @@
 #include "fuzz/targets.hpp"
 #include "unit/common.hpp"
 
-namespace tokgate::test {
+namespace tokgate::test::fuzz_test {
 namespace {
 
 TEST(Fuzzers, NothingThatTheyFoundIsBack) {
@@ -82,4 +82,4 @@ TEST(Fuzzers, ARealPolicyAndBaselineAreJudgedAndReported) {
 }
 
 }  // namespace
-}  // namespace tokgate::test
+}  // namespace tokgate::test::fuzz_test

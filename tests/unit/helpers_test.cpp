@@ -8,7 +8,7 @@
 #include "tokgate/number.hpp"
 #include "unit/common.hpp"
 
-namespace tokgate::test {
+namespace tokgate::test::helpers_test {
 namespace {
 
 TEST(Fields, KeepTheFirstValueOfEachKeyInOrder) {
@@ -111,4 +111,4 @@ TEST(CaseNames, UseOnlyWhatTellsCasesApart) {
 }
 
 }  // namespace
-}  // namespace tokgate::test
+}  // namespace tokgate::test::helpers_test

@@ -3,7 +3,7 @@
 
 #include "unit/timeline.hpp"
 
-namespace tokgate::test {
+namespace tokgate::test::history_test {
 namespace {
 
 TEST(LearnedNoise, DecidesWhetherADropIsReal) {
@@ -288,4 +288,4 @@ TEST(Drift, NeedsADirectionAndIsNoMatterOfValidity) {
 }
 
 }  // namespace
-}  // namespace tokgate::test
+}  // namespace tokgate::test::history_test

@@ -12,7 +12,7 @@
 #include "tokgate/text.hpp"
 #include "unit/common.hpp"
 
-namespace tokgate::test {
+namespace tokgate::test::input_test {
 namespace {
 
 std::string each_line(const std::string& text, const std::string& before,
@@ -253,4 +253,4 @@ TEST(Input, AFileWithNoResultSaysWhy) {
 }
 
 }  // namespace
-}  // namespace tokgate::test
+}  // namespace tokgate::test::input_test

@@ -6,7 +6,7 @@
 #include "stats/interval.hpp"
 #include "unit/judging.hpp"
 
-namespace tokgate::test {
+namespace tokgate::test::judge_test {
 namespace {
 
 Finding finding(const Measurement& before, const Measurement& now,
@@ -280,4 +280,4 @@ TEST(Rank, PutsTheLowestFirstWhereLessIsBetter) {
 }
 
 }  // namespace
-}  // namespace tokgate::test
+}  // namespace tokgate::test::judge_test

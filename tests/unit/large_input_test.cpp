@@ -11,7 +11,7 @@
 #include "tokgate/text.hpp"
 #include "unit/common.hpp"
 
-namespace tokgate::test {
+namespace tokgate::test::large_input_test {
 namespace {
 
 std::string listed(Reading reading) {
@@ -138,4 +138,4 @@ TEST(Thinning, OfFewerRunsTakesOnlySamples) {
 }
 
 }  // namespace
-}  // namespace tokgate::test
+}  // namespace tokgate::test::large_input_test

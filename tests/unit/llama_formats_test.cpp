@@ -3,7 +3,7 @@
 
 #include "unit/common.hpp"
 
-namespace tokgate::test {
+namespace tokgate::test::llama_formats_test {
 namespace {
 
 TEST(LlamaBench, ReadsRealOutput) {
@@ -249,4 +249,4 @@ TEST(ContextDecay, ComesFromEachSweepAndAllowsForAColdFirstRow) {
 }
 
 }  // namespace
-}  // namespace tokgate::test
+}  // namespace tokgate::test::llama_formats_test

@@ -3,7 +3,7 @@
 
 #include "unit/verdicts.hpp"
 
-namespace tokgate::test {
+namespace tokgate::test::local_traps_test {
 namespace {
 
 std::string bench_record(const std::string& fields, const std::string& rate = "50.0") {
@@ -318,4 +318,4 @@ TEST(Koboldcpp, RowsOfSeveralVersionsMixInOneFile) {
 }
 
 }  // namespace
-}  // namespace tokgate::test
+}  // namespace tokgate::test::local_traps_test

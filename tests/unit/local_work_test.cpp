@@ -3,7 +3,7 @@
 
 #include "unit/verdicts.hpp"
 
-namespace tokgate::test {
+namespace tokgate::test::local_work_test {
 namespace {
 
 const std::string library =
@@ -149,4 +149,4 @@ TEST(LocalFormats, SayWhenAndByWhichBuildARunWasMade) {
 }
 
 }  // namespace
-}  // namespace tokgate::test
+}  // namespace tokgate::test::local_work_test

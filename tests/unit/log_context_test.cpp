@@ -5,7 +5,7 @@
 #include "read/dispatcher.hpp"
 #include "unit/common.hpp"
 
-namespace tokgate::test {
+namespace tokgate::test::log_context_test {
 namespace {
 
 const std::string table = "| model | test | t/s |\n|-|-|-|\n| m | tg8 | 5.00 ± 0.10 |\n";
@@ -235,4 +235,4 @@ TEST(Commands, LoseSecretsAndPrompts) {
 }
 
 }  // namespace
-}  // namespace tokgate::test
+}  // namespace tokgate::test::log_context_test

@@ -1,7 +1,7 @@
 #include "match/pooling.hpp"
 #include "unit/judging.hpp"
 
-namespace tokgate::test {
+namespace tokgate::test::matching_test {
 namespace {
 
 const Fields plain{{"model", "m"}};
@@ -165,4 +165,4 @@ TEST(Sides, OtherHardwareIsOnlyAWarning) {
 }
 
 }  // namespace
-}  // namespace tokgate::test
+}  // namespace tokgate::test::matching_test

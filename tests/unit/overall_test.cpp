@@ -4,7 +4,7 @@
 #include "report/verdict/reports.hpp"
 #include "unit/timeline.hpp"
 
-namespace tokgate::test {
+namespace tokgate::test::overall_test {
 namespace {
 
 // Each case strays by up to 6%, in a phase of its own, so that their mean is steady.
@@ -72,4 +72,4 @@ TEST_F(Suite, HasALineInEachReportForPeopleAndSurvivesAMerge) {
 }
 
 }  // namespace
-}  // namespace tokgate::test
+}  // namespace tokgate::test::overall_test

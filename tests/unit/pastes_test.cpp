@@ -2,7 +2,7 @@
 #include "support/answers.hpp"
 #include "unit/common.hpp"
 
-namespace tokgate::test {
+namespace tokgate::test::pastes_test {
 namespace {
 
 constexpr const char* bench_csv = "model_type,n_prompt,n_gen,avg_ts,stddev_ts,note\n";
@@ -147,4 +147,4 @@ TEST(Pastes, LlmperfsResponsesAndTheirSummaryAreOneRun) {
 }
 
 }  // namespace
-}  // namespace tokgate::test
+}  // namespace tokgate::test::pastes_test

@@ -6,7 +6,7 @@
 #include "policy/load.hpp"
 #include "unit/common.hpp"
 
-namespace tokgate::test {
+namespace tokgate::test::policy_test {
 namespace {
 
 std::string with_rules(const std::string& rules, const std::string& head = "") {
@@ -237,4 +237,4 @@ TEST(Dimensions, WarnOfWhatMissesOrMerges) {
 }
 
 }  // namespace
-}  // namespace tokgate::test
+}  // namespace tokgate::test::policy_test

@@ -3,7 +3,7 @@
 #include "process/spawn.hpp"
 #include "unit/common.hpp"
 
-namespace tokgate::test {
+namespace tokgate::test::process_test {
 namespace {
 
 TEST(Process, StartsInItsDirectoryWithItsEnvironment) {
@@ -22,4 +22,4 @@ TEST(Process, StartsInItsDirectoryWithItsEnvironment) {
 }
 
 }  // namespace
-}  // namespace tokgate::test
+}  // namespace tokgate::test::process_test

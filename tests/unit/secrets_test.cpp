@@ -5,7 +5,7 @@
 #include "support/keys.hpp"
 #include "unit/common.hpp"
 
-namespace tokgate::test {
+namespace tokgate::test::secrets_test {
 namespace {
 
 const std::string table = "\n\n| model | test | t/s |\n|-|-|-|\n| m | tg8 | 5.00 ± 0.10 |\n";
@@ -84,4 +84,4 @@ TEST(Secrets, AreNotRevisionsOrDigests) {
 }
 
 }  // namespace
-}  // namespace tokgate::test
+}  // namespace tokgate::test::secrets_test

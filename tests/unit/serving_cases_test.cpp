@@ -1,7 +1,7 @@
 // What tells one serving case from another, and what doesn't.
 #include "unit/verdicts.hpp"
 
-namespace tokgate::test {
+namespace tokgate::test::serving_cases_test {
 namespace {
 
 Fields case_of(const std::string& log) { return read(log).results.at(0).id.dimensions; }
@@ -167,4 +167,4 @@ TEST(ServingCases, LmEvalNamesHowItPrompted) {
 }
 
 }  // namespace
-}  // namespace tokgate::test
+}  // namespace tokgate::test::serving_cases_test

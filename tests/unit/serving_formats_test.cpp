@@ -2,7 +2,7 @@
 #include "report/listing/listing.hpp"
 #include "unit/common.hpp"
 
-namespace tokgate::test {
+namespace tokgate::test::serving_formats_test {
 namespace {
 
 TEST(TabbyApi, ATitledGroupIsOneResult) {
@@ -249,4 +249,4 @@ TEST(Vocabulary, GivesUnitsAndDirections) {
 }
 
 }  // namespace
-}  // namespace tokgate::test
+}  // namespace tokgate::test::serving_formats_test

@@ -2,7 +2,7 @@
 // tests/properties.
 #include "unit/verdicts.hpp"
 
-namespace tokgate::test {
+namespace tokgate::test::serving_traps_test {
 namespace {
 
 const std::string settings =
@@ -307,4 +307,4 @@ TEST(BencherBmf, ClaimsOnlyItsExactShape) {
 }
 
 }  // namespace
-}  // namespace tokgate::test
+}  // namespace tokgate::test::serving_traps_test

@@ -1,7 +1,7 @@
 // Which serving runs are broken, and which only look so.
 #include "unit/verdicts.hpp"
 
-namespace tokgate::test {
+namespace tokgate::test::serving_validity_test {
 namespace {
 
 const std::string block =
@@ -146,4 +146,4 @@ TEST(ServingValidity, LmEvalNeedsNoGroupScores) {
 }
 
 }  // namespace
-}  // namespace tokgate::test
+}  // namespace tokgate::test::serving_validity_test

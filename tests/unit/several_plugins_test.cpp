@@ -1,7 +1,7 @@
 // What a plugin declares about its tool, and who gets a piece that two plugins know.
 #include "unit/common.hpp"
 
-namespace tokgate::test {
+namespace tokgate::test::several_plugins_test {
 namespace {
 
 const PluginPlace anvil{BINARY_DIR "/tests/plugins/anvil", "--plugin-dir"};
@@ -117,4 +117,4 @@ TEST(NamedGroups, OnlyARealOneIsRespelt) {
 }
 
 }  // namespace
-}  // namespace tokgate::test
+}  // namespace tokgate::test::several_plugins_test

@@ -11,7 +11,7 @@
 #include "judge/rounds.hpp"
 #include "unit/timeline.hpp"
 
-namespace tokgate::test {
+namespace tokgate::test::simulation_test {
 namespace {
 
 // The standard library's distributions differ from one implementation to the next.
@@ -319,4 +319,4 @@ TEST_F(Simulation, PruningChangesNoVerdict) {
 }
 
 }  // namespace
-}  // namespace tokgate::test
+}  // namespace tokgate::test::simulation_test

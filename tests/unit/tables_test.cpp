@@ -1,7 +1,7 @@
 // CSV and SQL as tools write them and spreadsheets save them, and layouts that share a stream.
 #include "unit/common.hpp"
 
-namespace tokgate::test {
+namespace tokgate::test::tables_test {
 namespace {
 
 const std::string header = "model_type,n_prompt,n_gen,tensor_split,avg_ts,stddev_ts\n";
@@ -174,4 +174,4 @@ TEST(Input, WhatAShellOrASpreadsheetAddsIsNoTitle) {
 }
 
 }  // namespace
-}  // namespace tokgate::test
+}  // namespace tokgate::test::tables_test
