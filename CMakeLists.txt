@@ -3,6 +3,7 @@ project(tokgate VERSION 0.1.0 LANGUAGES C CXX)
 
 option(TOKGATE_TESTS "Build the tests and benchmarks" OFF)
 option(TOKGATE_WERROR "Treat warnings as errors" "$ENV{TOKGATE_WERROR}")
+option(TOKGATE_UNITY "Compile the sources of a layer together" ON)
 option(TOKGATE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(TOKGATE_FUZZ "With the tests, also build the libFuzzer program. It needs Clang" OFF)
 
@@ -54,6 +55,27 @@ function(tokgate_precompile target)
   add_dependencies(tokgate_precompiled ${target})
   target_precompile_headers(${target} PRIVATE
     <algorithm> <array> <cmath> <map> <memory> <optional> <set> <span> <string> <vector> ${ARGN})
+endfunction()
+
+# tokgate_sources(TARGET FOLDER [BATCH_SIZE]) adds the folder's sources as a unity build, in which
+# they share their templates' instances. CMake's own writes absolute paths, which defeat ccache.
+function(tokgate_sources target folder)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${folder}/*.cpp)
+  if(NOT TOKGATE_UNITY)
+    target_sources(${target} PRIVATE ${sources})
+    return()
+  endif()
+  list(TRANSFORM sources REPLACE .+ "#include \"\\0\"\n")
+  list(LENGTH sources count)
+  set(size ${ARGN} ${count})
+  list(GET size 0 size)
+  math(EXPR last "${count} - 1")
+  foreach(first RANGE 0 ${last} ${size})
+    list(SUBLIST sources ${first} ${size} batch)
+    list(JOIN batch "" batch)
+    file(CONFIGURE OUTPUT unity/${target}-${first}.cpp CONTENT "@batch@" @ONLY)
+    target_sources(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/unity/${target}-${first}.cpp)
+  endforeach()
 endfunction()
 
 add_subdirectory(core)

@@ -69,8 +69,8 @@ target_link_libraries(tokgate_test_headers PRIVATE GTest::gmock_main)
 target_compile_options(tokgate_test_headers PRIVATE -O0)
 
 foreach(suite IN LISTS suites)
-  file(GLOB sources CONFIGURE_DEPENDS ${suite}/*.cpp)
-  add_executable(${suite}_tests ${sources})
+  add_executable(${suite}_tests)
+  tokgate_sources(${suite}_tests ${suite} 13)
   target_link_libraries(${suite}_tests PRIVATE
     tokgate_test_support GTest::gmock_main ZLIB::ZLIB PkgConfig::test_libraries)
   # Optimising the tests' own code would double their build time, and gain nothing.
