@@ -135,12 +135,17 @@ void explain_duplicates(const std::vector<Source>& duplicates,
 
 Reading read_runs(const std::vector<std::string>& runs, const Plugins& plugins,
                   const ReadOptions& options) {
+  Formats formats = formats_of(plugins, options.formats, Unchosen::muted);
+  formats.audience.keeps_all = options.keeps_answers;
+  return read_runs(runs, formats, plugins, options);
+}
+
+Reading read_runs(const std::vector<std::string>& runs, const Formats& formats,
+                  const Plugins& plugins, const ReadOptions& options) {
   struct Folder {
     bool has_results = false;
     std::vector<std::string> barren;
   };
-  Formats formats = formats_of(plugins, options.formats, Unchosen::muted);
-  formats.audience.keeps_all = options.keeps_answers;
   Reading all;
   std::map<std::string, Folder> folders;
   for (const RunFile& file : run_files(runs)) {

@@ -25,4 +25,10 @@ struct ReadOptions {
 Reading read_runs(const std::vector<std::string>& runs, const Plugins& plugins,
                   const ReadOptions& options = {});
 
+struct Formats;
+
+/// The same with formats that are made ready already, which takes longer than a small file does.
+Reading read_runs(const std::vector<std::string>& runs, const Formats& formats,
+                  const Plugins& plugins, const ReadOptions& options = {});
+
 }  // namespace tokgate

@@ -73,13 +73,16 @@ std::string fill(std::string_view part, MadeRun& run, Result& shown, bool last) 
 
 }  // namespace
 
-std::vector<std::string> layout_names() {
-  std::vector<std::string> names;
-  for (const auto& entry : std::filesystem::directory_iterator(folder)) {
-    if (entry.path().filename() != "README.md") names.push_back(entry.path().filename());
-  }
-  std::sort(names.begin(), names.end());
-  return names;
+const std::vector<std::string>& layout_names() {
+  static const std::vector<std::string> sorted = [] {
+    std::vector<std::string> names;
+    for (const auto& entry : std::filesystem::directory_iterator(folder))
+      names.push_back(entry.path().filename());
+    std::erase(names, "README.md");
+    std::sort(names.begin(), names.end());
+    return names;
+  }();
+  return sorted;
 }
 
 std::vector<MadeRun> made_runs() {

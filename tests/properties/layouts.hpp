@@ -11,7 +11,7 @@
 namespace tokgate::test {
 
 /// Their file names.
-std::vector<std::string> layout_names();
+const std::vector<std::string>& layout_names();
 
 /// Values are drawn when a layout first asks for them, so several can show one run.
 struct MadeRun {

@@ -74,10 +74,12 @@ std::string saved_somehow(const std::string& text) {
 
 // Other layouts that can show the same run.
 std::vector<std::string> siblings_of(const std::string& layout) {
-  std::vector<std::string> names = layout_names();
-  std::erase_if(names, [&](const std::string& other) {
-    return other == layout || !other.starts_with(layout.substr(0, layout.rfind('.') + 1));
-  });
+  const std::string family = layout.substr(0, layout.rfind('.') + 1);
+  std::vector<std::string> names;
+  for (auto other = std::ranges::lower_bound(layout_names(), family);
+       other != layout_names().end() && other->starts_with(family); ++other) {
+    if (*other != layout) names.push_back(*other);
+  }
   return names;
 }
 
@@ -121,7 +123,7 @@ TEST_P(Layout, NoCutInventsAFigure) {
 // No plugin takes another's lines, or lets one run's settings reach the next.
 TEST_P(Layout, ReadsTheSameBelowAnyOtherFormat) {
   EXPECT_EQ(counterexample([]() -> std::string {
-              const std::vector<std::string> names = layout_names();
+              const std::vector<std::string>& names = layout_names();
               const std::string& other =
                   names.at(static_cast<std::size_t>(draw(0, std::ssize(names) - 1)));
               if (sdk::before(other, ".") == sdk::before(GetParam(), ".")) return {};
@@ -152,7 +154,8 @@ TEST_P(Family, ARunInTwoLayoutsCountsOnce) {
                 const Scratch scratch;
                 scratch.write("a", render(GetParam(), runs).text);
                 scratch.write("b", render(other, runs).text);
-                const std::size_t count = read_runs({scratch.folder()}, plugins()).results.size();
+                const std::size_t count =
+                    read_runs({scratch.folder()}, formats(), plugins()).results.size();
                 return count == runs.size()
                            ? ""
                            : fmt::format("{} results of {} runs", count, runs.size());

@@ -97,7 +97,7 @@ std::string story_of(const Report& report) {
 }
 
 std::string drawn_layout() {
-  static const std::vector<std::string> names = layout_names();
+  const std::vector<std::string>& names = layout_names();
   return names[static_cast<std::size_t>(draw(0, std::ssize(names) - 1))];
 }
 
@@ -228,7 +228,7 @@ TEST(Verdicts, TheOrderOfFilesChangesNothing) {
           files.push_back(scratch.write(std::to_string(i), render(layouts.at(i % 2), runs).text));
         }
         const auto results_of = [](const std::vector<std::string>& paths) {
-          Results results = read_runs(paths, plugins()).results;
+          Results results = read_runs(paths, formats(), plugins()).results;
           derive_metrics(results, plugins());
           return results;
         };

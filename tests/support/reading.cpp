@@ -1,7 +1,10 @@
 #include "support/reading.hpp"
 
+#include <fstream>
+
 #include "policy/load.hpp"
 #include "read/derive.hpp"
+#include "read/dispatcher.hpp"
 #include "support/scratch.hpp"
 #include "tokgate/text.hpp"
 
@@ -12,9 +15,17 @@ const Plugins& plugins() {
   return loaded;
 }
 
+const Formats& formats() {
+  static const Formats ready = formats_of(plugins(), {}, Unchosen::muted);
+  return ready;
+}
+
 Reading read(std::string_view content) {
-  const Scratch scratch;
-  Reading reading = read_runs({scratch.write("run.log", content)}, plugins());
+  // Making a file takes longer than reading it, and properties read thousands.
+  static const Scratch scratch;
+  const std::string path = scratch.path("run.log");
+  std::ofstream(path, std::ios::binary) << content;
+  Reading reading = read_runs({path}, formats(), plugins());
   derive_metrics(reading.results, plugins());
   return reading;
 }

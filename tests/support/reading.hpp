@@ -12,6 +12,7 @@
 namespace tokgate::test {
 
 const Plugins& plugins();
+const Formats& formats();
 
 /// With derived metrics.
 Reading read(std::string_view content);

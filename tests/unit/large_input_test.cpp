@@ -21,8 +21,7 @@ std::string listed(Reading reading) {
 }
 
 Reading read_at(Pace pace, const std::string& log) {
-  const Formats formats = formats_of(plugins(), {}, Unchosen::muted);
-  Dispatcher dispatcher({"run.log", "run.log", {}}, formats, nullptr);
+  Dispatcher dispatcher({"run.log", "run.log", {}}, formats(), nullptr);
   std::thread::id reader;
   const BlockSource source = [&](const BlockSink& sink) {
     reader = std::this_thread::get_id();

@@ -15,10 +15,7 @@ const std::string timings =
     "tokens per second)\n"
     "llama_print_timings:       total time = 150.00 ms\n";
 
-const ToolWords& tools() {
-  static const Formats formats = formats_of(plugins(), {}, Unchosen::muted);
-  return formats.tools;
-}
+const ToolWords& tools() { return formats().tools; }
 
 std::string label_of(std::string_view title) { return stable_title(title, tools()); }
 
