@@ -68,6 +68,9 @@ tokgate_precompile(tokgate_test_headers <filesystem> <gmock/gmock.h> <gtest/gtes
 target_link_libraries(tokgate_test_headers PRIVATE GTest::gmock_main)
 target_compile_options(tokgate_test_headers PRIVATE -O0)
 
+get_target_property(layer_objects tokgate_layers INTERFACE_LINK_LIBRARIES)
+list(TRANSFORM layer_objects REPLACE .+ "$<TARGET_OBJECTS:\\0>")
+
 foreach(suite IN LISTS suites)
   add_executable(${suite}_tests)
   tokgate_sources(${suite}_tests ${suite} 13)
@@ -75,6 +78,8 @@ foreach(suite IN LISTS suites)
     tokgate_test_support GTest::gmock_main ZLIB::ZLIB PkgConfig::test_libraries)
   # Optimising the tests' own code would double their build time, and gain nothing.
   target_compile_options(${suite}_tests PRIVATE -O0)
+  # The linker keeps the first instance of a template, so the optimised ones go first.
+  target_link_options(${suite}_tests PRIVATE ${layer_objects})
   target_precompile_headers(${suite}_tests REUSE_FROM tokgate_test_headers)
   add_dependencies(${suite}_tests tokgate ${test_plugins})
   set(properties TIMEOUT 300)
