@@ -33,6 +33,15 @@ tokgate_value& value_of(const Yaml& node, std::deque<tokgate_value>& nodes) {
   return value;
 }
 
+// The line of the first key or value that is this word; else 0.
+std::uint64_t line_naming(const Yaml& node, const std::string& word) {
+  if (node.key == word || node.text == word) return node.line;
+  for (const Yaml& member : node.members) {
+    if (const std::uint64_t line = line_naming(member, word)) return line;
+  }
+  return 0;
+}
+
 class Definition : public Call {
  public:
   Definition(const Plugin& server, const std::string& path)
@@ -49,6 +58,11 @@ class Definition : public Call {
     Plugin defined =
         run_foreign(plugin().path, at(), [&] { return described_by(descriptor, at().file); });
     defined.served_by = plugin().id;
+    for (const std::string& name : defined.metric_names) {
+      std::uint64_t& line = defined.metric_lines[name] = line_naming(document, name);
+      // `ttft_ms.p99` may come from an entry for all percentiles of `ttft_ms`.
+      if (line == 0) line = line_naming(document, name.substr(0, name.rfind('.')));
+    }
     return defined;
   }
 

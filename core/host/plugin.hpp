@@ -31,7 +31,8 @@ struct Plugin {
   std::optional<tokgate_format> format;
   std::vector<std::string> markers;
   std::vector<std::string> programs;
-  std::vector<std::string> metric_names;  ///< Globs for what its format gives.
+  std::vector<std::string> metric_names;              ///< Globs for what its format gives.
+  std::map<std::string, std::uint64_t> metric_lines;  ///< Where its YAML file names each of them.
   std::vector<std::string> engine_settings;
   std::multimap<std::uint32_t, std::string> words;  ///< Globs, by TOKGATE_WORD_ kind.
   Catalog metrics;                                  ///< Those that it declares.

@@ -77,9 +77,9 @@ Catalog catalog_of(const std::vector<Plugin>& plugins) {
 
 // A misspelt name would be a metric that no rule gates.
 void require_known_metrics(const Plugin& plugin, const Catalog& catalog) {
-  for (const std::string& name : plugin.metric_names) {
-    if (plugin.served_by.empty() || catalog.contains(name)) continue;
-    throw Error({plugin.path}, fmt::format("no plugin declares its metric '{}'", name),
+  for (const auto& [name, line] : plugin.metric_lines) {
+    if (catalog.contains(name)) continue;
+    throw Error({plugin.path, line}, fmt::format("no plugin declares its metric '{}'", name),
                 fmt::format("for a new metric, give it a `unit` or `better`. For a known one: {}",
                             suggest(name, keys_of(catalog))));
   }

@@ -40,6 +40,24 @@ TEST_F(Mappings, AnUnknownTableIsRefusedWithTheCommandThatDraftsOne) {
               HasSubstr("tokgate plugin new mine --from results.csv"));
 }
 
+TEST_F(Mappings, AMisspeltMetricIsRefusedAtItsLine) {
+  const std::string record =
+      "records:\n  - json: .\n    has: [wait]\n    metrics:\n"
+      "      first: {name: ttft_ms, percentiles: true}\n      ";
+  const std::string lines =
+      "lines:\n  - marker: x\n    pattern: (?P<decode_tps>1) (?P<wait>2)\nmetrics:\n"
+      "  decode_tps:\n  ";
+  for (const std::string& body :
+       {record + "wait:", record + "wait: tpot_sm.mean", record + "wait: ttft_ms.p42",
+        record + "wait_{}: tpot_sm", record + "wait: {name: tpot_sm, percentiles: true}",
+        lines + "wait:", lines + "wait: {name: tpot_sm.mean, scale: 1000}"}) {
+    write("mine/mine.yaml", "tokgate_format: 1\nid: mine\n" + body + "\n");
+    EXPECT_THAT(unwrapped(expect(2, "tokgate plugin list --plugin-dir mine")),
+                HasSubstr("mine.yaml:8: no plugin declares its metric"))
+        << body;
+  }
+}
+
 TEST_F(Mappings, ColumnsGoByTheirNames) {
   EXPECT_THAT(draft(read("results.csv")), HasSubstr("#   power_w: "));
   write("new.csv",
