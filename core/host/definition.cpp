@@ -33,11 +33,12 @@ tokgate_value& value_of(const Yaml& node, std::deque<tokgate_value>& nodes) {
   return value;
 }
 
-// The line of the first key or value that is this word; else 0.
-std::uint64_t line_naming(const Yaml& node, const std::string& word) {
-  if (node.key == word || node.text == word) return node.line;
+// The line of the first key or value under a `metrics` key that is this word; else 0.
+std::uint64_t line_naming(const Yaml& node, const std::string& word, bool in_metrics = false) {
+  if (in_metrics && (node.key == word || node.text == word)) return node.line;
+  in_metrics |= node.key == "metrics";
   for (const Yaml& member : node.members) {
-    if (const std::uint64_t line = line_naming(member, word)) return line;
+    if (const std::uint64_t line = line_naming(member, word, in_metrics)) return line;
   }
   return 0;
 }
