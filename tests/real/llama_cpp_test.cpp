@@ -56,13 +56,15 @@ class RealLlamaCpp : public testing::Test {
   Shell shell_;
 };
 
-const std::string bench = "llama-bench -m tiny.gguf -p 32 -n 8 -pg 16,4 -d 0,16 -ub 16,32 -r 2";
+// One thread, since several would spin while other tests have the cores.
+const std::string bench = "llama-bench -m tiny.gguf -t 1 -p 32 -n 8 -r 2";
 constexpr std::array outputs{"md", "csv", "json", "jsonl", "sql"};
 
 TEST_F(RealLlamaCpp, BenchMatchesAcrossItsFiveOutputs) {
   for (const char* output : outputs) {
     for (const char* run : {"first", "second"})
-      save(fmt::format("{} -o {}", bench, output), fmt::format("{}.{}", run, output));
+      save(fmt::format("{} -pg 16,4 -d 0,16 -ub 16,32 -o {}", bench, output),
+           fmt::format("{}.{}", run, output));
     const Reading first = reading(fmt::format("first.{}", output));
     for (const char* metric : {"prefill_tps", "decode_tps", "mixed_tps"})
       EXPECT_THAT(means(first, metric), SizeIs(4)) << output;
@@ -75,9 +77,8 @@ TEST_F(RealLlamaCpp, BenchMatchesAcrossItsFiveOutputs) {
 }
 
 TEST_F(RealLlamaCpp, AbPairsItsRounds) {
-  const Outcome outcome = shell_.run(
-      "tokgate ab --base 'llama-bench -m tiny.gguf -p 32 -n 8 -r 2' --new 'llama-bench -m "
-      "tiny.gguf -p 32 -n 8 -r 2 -o json' --verbose");
+  const Outcome outcome =
+      shell_.run(fmt::format("tokgate ab --base '{0}' --new '{0} -o json' --verbose", bench));
   EXPECT_EQ(outcome.code, 0) << outcome.out << outcome.err;
   EXPECT_THAT(outcome.out, testing::AllOf(HasSubstr("2 passed"), HasSubstr("6 paired rounds")));
 }
@@ -86,8 +87,7 @@ TEST_F(RealLlamaCpp, BenchInTwoOutputsAtOnceCountsOnce) {
   for (const std::string_view output : outputs) {
     for (const std::string_view error : outputs) {
       if (output == error) continue;
-      save(fmt::format("llama-bench -m tiny.gguf -p 32 -n 8 -r 2 -o {} -oe {}", output, error),
-           "both");
+      save(fmt::format("{} -o {} -oe {}", bench, output, error), "both");
       const Reading both = reading("both");
       EXPECT_THAT(both.results, SizeIs(2)) << shell_.read("both");
       EXPECT_THAT(warnings(both), testing::IsEmpty()) << shell_.read("both");

@@ -7,7 +7,7 @@ set -euo pipefail
 name=$1
 shift
 
-llama-server -m tiny.gguf -c 1024 -np 1 --host 127.0.0.1 --port 0 --api-key not-to-be-kept >"$name.log" 2>&1 &
+llama-server -m tiny.gguf -t 1 -c 1024 -np 1 --host 127.0.0.1 --port 0 --api-key not-to-be-kept >"$name.log" 2>&1 &
 server=$!
 trap 'kill "$server"; wait "$server" || true' EXIT
 
