@@ -12,7 +12,6 @@
 #include "baseline/store.hpp"
 #include "disk/folder.hpp"
 #include "disk/writing.hpp"
-#include "judge/level.hpp"
 #include "judge/validity.hpp"
 #include "match/pooling.hpp"
 

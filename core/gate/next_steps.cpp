@@ -6,7 +6,6 @@
 
 #include "base/ranges.hpp"
 #include "base/text.hpp"
-#include "base/wording.hpp"
 #include "match/selectors.hpp"
 #include "report/verdict/remarks.hpp"
 

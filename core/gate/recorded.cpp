@@ -81,7 +81,7 @@ HistorySummary inventory(Session& session) {
   return summary;
 }
 
-Run recorded_results(Session& session, std::vector<std::size_t>* orders) {
+Run recorded_results(Session& session, std::vector<std::size_t>& orders) {
   const std::string folder = session.required_baseline_folder();
   Run run;
   std::size_t order = 0;
@@ -97,7 +97,7 @@ Run recorded_results(Session& session, std::vector<std::size_t>* orders) {
   session.separate(batches);
   for (const Batch batch : batches) {
     append_range(run.results, batch);
-    if (orders != nullptr) orders->resize(run.results.size(), order++);
+    orders.resize(run.results.size(), order++);
   }
   if (run.results.empty()) throw nothing_recorded(session, folder);
   return run;

@@ -13,9 +13,9 @@ HistorySummary history(Session& session, const std::vector<std::string>& metrics
                        const Period& period);
 HistorySummary inventory(Session& session);
 
-/// Every recorded result on the hardware that --hardware selects. `orders`, if given, gets the
-/// position of each one's record. Throws if there is none.
-Run recorded_results(Session& session, std::vector<std::size_t>* orders = nullptr);
+/// Every recorded result on the hardware that --hardware selects. `orders` gets the position
+/// of each one's record. Throws if there is none.
+Run recorded_results(Session& session, std::vector<std::size_t>& orders);
 
 /// What was recorded for that commit, or for the one hash that starts so. Throws if nothing was.
 Reading recorded_commit(const Session& session, const std::string& commit);

@@ -96,10 +96,6 @@ void Session::reset() {
                        {misnamed}});
 }
 
-Run Session::read(const std::vector<std::string>& runs, bool keep_as_read) {
-  return take(read_files(runs), keep_as_read);
-}
-
 Reading Session::read_files(const std::vector<std::string>& runs,
                             const std::string& side_log) const {
   return read_runs(runs, plugins_,
@@ -162,10 +158,10 @@ History Session::load(const std::string& folder, const std::string& own_commit, 
   return history_with(run, origins_);
 }
 
-History Session::adopt(std::vector<Record> runs, Run* run) {
+History Session::adopt(std::vector<Record> runs) {
   baseline_ = std::move(runs);
   for (Record& record : baseline_) reshape(record.results);
-  return history_with(run, origins_);
+  return history_with(nullptr, origins_);
 }
 
 History Session::history_with(Run* run, std::deque<Origin>& origins) {

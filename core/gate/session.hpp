@@ -37,7 +37,7 @@ class Session {
   /// From now on, each file that is read adds one to `explanations`.
   void explain_to(std::vector<Explanation>& explanations) { explanations_ = &explanations; }
   /// Reads RUN arguments, under --format, --set and --files.
-  Run read(const std::vector<std::string>& runs, bool keep_as_read = false);
+  Run read(const std::vector<std::string>& runs) { return take(read_files(runs)); }
   /// Its two halves: what the plugins find in files, and what the options and the policy make of
   /// that. `side_log` is a file among them that need hold no result.
   Reading read_files(const std::vector<std::string>& runs, const std::string& side_log = "") const;
@@ -50,7 +50,7 @@ class Session {
   History load(const std::string& folder, const std::string& own_commit = "", Run* run = nullptr,
                Keep keep = Keep::all);
   /// The same for runs that are already loaded.
-  History adopt(std::vector<Record> runs, Run* run = nullptr);
+  History adopt(std::vector<Record> runs);
   /// Tells workloads apart across these batches, oldest first.
   void separate(const std::vector<Batch>& batches) const;
   /// The same, and then it puts at the end of each the capacities of its sweeps, in place of any

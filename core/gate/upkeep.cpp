@@ -106,7 +106,7 @@ void require_apart(const Run& before, std::span<const Result> after,
 Retired retire_cases(Session& session) {
   const std::string folder = session.required_baseline_folder();
   std::vector<std::size_t> orders;
-  Run run = recorded_results(session, &orders);
+  Run run = recorded_results(session, orders);
   const CaseKeys keys = telling_keys(cases_of(pool(run.results)));
   const std::set<Case> going = cases_to_retire(run, orders, session);
 
@@ -124,7 +124,7 @@ Retired retire_cases(Session& session) {
 
 Renamed rename_cases(Session& session, std::span<const Selector> targets) {
   std::vector<std::size_t> orders;
-  const Run run = recorded_results(session, &orders);
+  const Run run = recorded_results(session, orders);
   Run selected = run;
   narrow(selected, session.where());
 

@@ -4,7 +4,6 @@
 
 #include "base/duration.hpp"
 #include "base/text.hpp"
-#include "base/wording.hpp"
 #include "context/secrets.hpp"
 #include "git/commits.hpp"
 #include "git/revision.hpp"

@@ -14,8 +14,6 @@ class OutputPath {
   /// off as its own. Returns its new path; empty if nothing was written.
   std::string move_to(const std::string& folder) const;
 
-  const std::string& path() const { return path_; }
-
  private:
   std::string path_;
   bool was_folder_ = false;  ///< The commands may expect to find it, empty.
