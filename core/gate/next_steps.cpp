@@ -33,27 +33,23 @@ std::pair<std::size_t, std::size_t> distance(const Case& a, const Case& b) {
   return {differing, characters};
 }
 
-struct Nearest {
-  const Case* id = nullptr;
-  bool is_unpaired = false;
-};
+bool is_paired(const Pairing& pair) { return pair.run != nullptr && !pair.history.empty(); }
 
-Nearest nearest_to(const Finding& finding, const Matching& matching) {
+const Pairing* nearest_to(const Finding& finding, const Matching& matching) {
   const bool is_missing = finding.status == Status::missing;
-  const Case* nearest = nullptr;
+  const Pairing* nearest = nullptr;
   std::tuple<bool, std::pair<std::size_t, std::size_t>> least;
   for (const Pairing& pair : matching.pairs) {
     if (pair.id->format != finding.id.format ||
         (is_missing ? pair.run == nullptr : pair.history.empty()))
       continue;
     // A case that has no partner either is likelier to be this one under another name.
-    const std::tuple score{pair.run != nullptr && !pair.history.empty(),
-                           distance(finding.id, *pair.id)};
+    const std::tuple score{is_paired(pair), distance(finding.id, *pair.id)};
     if (nearest != nullptr && score >= least) continue;
-    nearest = pair.id;
+    nearest = &pair;
     least = score;
   }
-  return {nearest, nearest != nullptr && !std::get<0>(least)};
+  return nearest;
 }
 
 // Nothing where `rename` would take a star for a wildcard, or the policy made the dimension.
@@ -82,37 +78,37 @@ std::vector<const Case*> known_cases(const Matching& matching, const History& re
   return cases;
 }
 
-// Another machine may still run the case. Nothing if no flag can spare that one.
-std::optional<CommandWords> hardware_flag(const Case& id, const Matching& matching,
-                                          const History& recorded) {
+// Nothing where no flags can select that case alone.
+CommandWords retiring_command(const Case& id, const Report& report, const Matching& matching,
+                              const BaselineContext& context) {
+  const History& recorded = *context.recorded;
+  const auto selectors =
+      selectors_for(id, report.keys.at(id).keys, known_cases(matching, recorded));
+  if (!selectors) return {};
+  CommandWords words{"tokgate", "baseline", "retire"};
+  append_range(words, context.baseline_flags);
+  for (const Selector& selector : *selectors)
+    words.insert(words.end(), {"--where", selector.key + "=" + selector.globs.front()});
+  if (context.names_machine) return words;
+  // Another machine may still run the case.
   const auto pair =
       std::ranges::find_if(matching.pairs, [&](const Pairing& other) { return *other.id == id; });
-  if (pair->history.size() == recorded.at(id).size()) return CommandWords();
+  if (pair->history.size() == recorded.at(id).size()) return words;
   const std::string here = hardware_text(hardware_of(*pair->history.back()));
-  if (here.empty()) return std::nullopt;
-  return CommandWords{"--hardware", here};
+  if (here.empty()) return {};
+  words.insert(words.end(), {"--hardware", here});
+  return words;
 }
 
 CommandWords settling_command(const Finding& finding, const Report& report,
                               const Matching& matching, const BaselineContext& context) {
-  const bool retires = finding.status == Status::missing && is_whole_case(finding);
-  CommandWords words = retires ? CommandWords{"tokgate", "baseline", "retire"} : context.recording;
+  const bool is_missing = finding.status == Status::missing;
+  if (is_missing && is_whole_case(finding))
+    return retiring_command(finding.id, report, matching, context);
+  CommandWords words = context.recording;
   append_range(words, context.baseline_flags);
-  if (!retires) {
-    append_range(words, context.reading_flags);
-    if (finding.status == Status::missing) words.insert(words.end(), {"--accept", "REASON"});
-    return words;
-  }
-  const auto selectors = selectors_for(finding.id, report.keys.at(finding.id).keys,
-                                       known_cases(matching, *context.recorded));
-  if (!selectors) return {};
-  for (const Selector& selector : *selectors)
-    words.insert(words.end(), {"--where", selector.key + "=" + selector.globs.front()});
-  if (context.names_machine) return words;
-  const std::optional<CommandWords> hardware =
-      hardware_flag(finding.id, matching, *context.recorded);
-  if (!hardware) return {};
-  append_range(words, *hardware);
+  append_range(words, context.reading_flags);
+  if (is_missing) words.insert(words.end(), {"--accept", "REASON"});
   return words;
 }
 
@@ -122,12 +118,13 @@ void advise(const Finding& finding, Unpaired& unpaired, const Report& report,
   // A capacity isn't stored, so it goes wherever its sweep does.
   if (has_records && !finding.capacity)
     unpaired.command = settling_command(finding, report, matching, context);
-  const Nearest nearest = unpaired.whole_case ? nearest_to(finding, matching) : Nearest();
-  if (nearest.id == nullptr) return;
-  unpaired.nearest = *nearest.id;
-  unpaired.may_be_renamed = finding.status == Status::missing && has_records && nearest.is_unpaired;
+  const Pairing* nearest = unpaired.whole_case ? nearest_to(finding, matching) : nullptr;
+  if (nearest == nullptr) return;
+  unpaired.nearest = *nearest->id;
+  unpaired.may_be_renamed =
+      finding.status == Status::missing && has_records && !is_paired(*nearest);
   if (unpaired.may_be_renamed)
-    unpaired.renaming = renaming_command(unpaired.command, finding.id, *nearest.id, context);
+    unpaired.renaming = renaming_command(unpaired.command, finding.id, *nearest->id, context);
 }
 
 // Where every recorded case with the old values is missing, those values alone select them, and
