@@ -84,8 +84,7 @@ Report check(Session& session, const CheckOptions& options) {
   }
   if (error) report = {.verdict = Verdict::error, .error = error};
   report.baseline = folder;
-  for (std::string& note : session.notes_on_formats(whole, report))
-    report.notes.emplace_back(std::move(note));
+  session.note_formats(whole, report);
   add_warnings(report, session.warnings());
   if (!options.has_target && !options.bisect)
     report.remedy = local_remedy_for(report, {recording_step(session.options(), options)});

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <functional>
 #include <set>
 
 #include "base/ranges.hpp"
@@ -131,9 +132,7 @@ void take_overall(Report& merged, const std::vector<Shard>& shards) {
 
 std::vector<Error> errors_in(const std::vector<Shard>& shards, std::uint64_t expected) {
   std::vector<Error> errors;
-  std::vector<std::string> paths;
   for (const Shard& shard : shards) {
-    paths.push_back(shard.path);
     if (const std::optional<Error>& error = shard.report.error) {
       errors.emplace_back(Source{shard.path}, placed(error->source(), error->what()),
                           error->advice());
@@ -142,7 +141,7 @@ std::vector<Error> errors_in(const std::vector<Shard>& shards, std::uint64_t exp
   if (shards.size() < expected) {
     errors.emplace_back(
         fmt::format("{} of {} reported{}", shards.size(), counted(expected, "shard"),
-                    paths.empty() ? "" : " (" + some_of(paths, 8) + ")"),
+                    shards.empty() ? "" : " (" + some_of(mapped(shards, &Shard::path), 8) + ")"),
         "look for a job that crashed or was cancelled, and give each report its own name");
   }
   return errors;
@@ -154,13 +153,12 @@ Report merge(std::vector<Shard> shards, std::uint64_t expected) {
   const std::vector<Error> errors = errors_in(shards, expected);
   // A dead shard doesn't say what it would have covered.
   if (errors.empty()) add_uncovered_cases(shards);
-  const auto itself = [](const std::string& text) { return text; };
   Report merged{.warnings = each_once(shards, &Report::warnings,
                                       [](const Warning& warning) {
                                         return to_text(warning.source) + warning.message;
                                       }),
                 .notes = each_once(shards, &Report::notes, note_text),
-                .ungated = each_once(shards, &Report::ungated, itself),
+                .ungated = each_once(shards, &Report::ungated, std::identity()),
                 .policy = names_of(shards, &Report::policy),
                 .baseline = names_of(shards, &Report::baseline),
                 .shards = shards.size(),
@@ -173,7 +171,7 @@ Report merge(std::vector<Shard> shards, std::uint64_t expected) {
   for (const Shard& shard : shards) merged.verdict = std::max(merged.verdict, shard.report.verdict);
   take_findings(merged, shards);
   take_overall(merged, shards);
-  merged.main_metrics = each_once(shards, &Report::main_metrics, itself);
+  merged.main_metrics = each_once(shards, &Report::main_metrics, std::identity());
   for (const Shard& shard : shards) append_range(merged.capacities, shard.report.capacities);
   if (shards.size() > expected) {
     add_warnings(merged,

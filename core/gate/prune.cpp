@@ -43,7 +43,7 @@ void forget_passing_names(History& history) {
 std::set<std::size_t> needed_by_other_policies(std::vector<Record> runs, const Rules& rules,
                                                std::size_t keep) {
   constexpr std::size_t digits_of_a_date = 6;
-  std::vector<Origin> origins = mapped(runs, [&](const Record& run) { return origin_of(run); });
+  std::vector<Origin> origins = mapped(runs, origin_of);
   std::set<std::size_t> needed;
   const auto add_needed = [&] {
     History history;
@@ -79,11 +79,10 @@ Pruned prune(Session& session, std::size_t keep, bool dry_run) {
   std::vector<Record> runs = replay(std::move(records));
   std::vector<std::string> paths = mapped(runs, &Record::path);
   const History baseline = session.adopt(runs);
+  std::set<std::size_t> orders = records_needed(baseline, session.rules(), keep);
+  orders.merge(needed_by_other_policies(std::move(runs), session.rules(), keep));
   std::set<std::string> needed;
-  for (const std::size_t order : records_needed(baseline, session.rules(), keep))
-    needed.insert(paths[order]);
-  for (const std::size_t order : needed_by_other_policies(std::move(runs), session.rules(), keep))
-    needed.insert(paths[order]);
+  for (const std::size_t order : orders) needed.insert(paths[order]);
   std::erase_if(doomed, [&](const std::string& path) { return needed.contains(path); });
   if (!dry_run) std::ranges::for_each(doomed, remove_file);
   return {folder, all, doomed, records_in_use, level_records};

@@ -29,9 +29,7 @@ std::uint64_t whole_number_of(Value value) {
 
 Source place_of(Value source) { return {text_of(source["file"]), whole_number_of(source["line"])}; }
 
-std::vector<std::string> texts_of(Value list) {
-  return mapped(list, [&](const Value entry) { return text_of(entry); });
-}
+std::vector<std::string> texts_of(Value list) { return mapped(list, text_of); }
 
 Error damaged(const std::string& path, Value where, std::string_view key) {
   return {{path, where.line()},
@@ -55,10 +53,10 @@ Case case_in(Value entry) {
 }
 
 Scope scope_in(Value entry) {
-  Scope scope{.blocking = entry["blocking"].is_true()};
+  Scope scope{.left_out = mapped(entry["left_out"], case_in),
+              .blocking = entry["blocking"].is_true()};
   for (const Value selector : entry["selectors"])
     scope.selectors.push_back({text_of(selector["key"]), texts_of(selector["globs"])});
-  for (const Value id : entry["left_out"]) scope.left_out.push_back(case_in(id));
   return scope;
 }
 

@@ -133,8 +133,7 @@ Run Session::take(Reading reading, bool keep_as_read) {
 std::vector<Warning> Session::reshape(std::span<Result> results) {
   std::vector<Warning> warnings = split_dimensions(results, policy_.dimensions);
   derive_metrics(results, plugins_);
-  for (Warning& warning : drop_dimensions(results, policy_.dimensions))
-    warnings.push_back(std::move(warning));
+  append_range(warnings, drop_dimensions(results, policy_.dimensions));
   declare_from(metrics_, results);
   return warnings;
 }
@@ -215,8 +214,7 @@ bool Session::is_left_unread(const std::string& format) const {
          !contains(options_.formats, format);
 }
 
-std::vector<std::string> Session::notes_on_formats(const History& whole,
-                                                   const Report& report) const {
+void Session::note_formats(const History& whole, Report& report) const {
   std::map<std::string, std::size_t> unread;
   for (const auto& entry : whole) {
     if (is_left_unread(entry.first.format)) ++unread[entry.first.format];
@@ -226,16 +224,13 @@ std::vector<std::string> Session::notes_on_formats(const History& whole,
     if (finding.status == Status::missing && formats_are_ids_ && !is_loaded(finding.id.format))
       unknown.insert(finding.id.format);
   }
-  std::vector<std::string> notes;
-  notes.reserve(unread.size() + unknown.size());
   for (const auto& [format, cases] : unread)
-    notes.push_back(fmt::format("--format leaves out the baseline's {} of {}.",
-                                counted(cases, "case"), format));
+    report.notes.emplace_back(fmt::format("--format leaves out the baseline's {} of {}.",
+                                          counted(cases, "case"), format));
   for (const std::string& format : unknown)
-    notes.push_back(fmt::format(
+    report.notes.emplace_back(fmt::format(
         "No plugin '{}' is loaded. If that is why its cases are missing, add --plugin-dir.",
         format));
-  return notes;
 }
 
 // The policy may split or drop what --set adds, so the dimensions are taken as it leaves them.

@@ -61,8 +61,8 @@ class Session {
   History narrowed(History history) const;
   /// What a check of `run` leaves to other shards; nothing unless it is narrowed.
   std::optional<Scope> scope_of(const History& whole, const Points& run) const;
-  /// On the formats of the baseline that nothing could read.
-  std::vector<std::string> notes_on_formats(const History& whole, const Report& report) const;
+  /// Adds notes on the formats of the baseline that nothing could read.
+  void note_formats(const History& whole, Report& report) const;
   /// Pools runs by case, with the checks that go with it.
   Points pooled(std::span<const Result> results);
   /// Pools a run that is to be checked or recorded. Its attempts are known to be repeats.
