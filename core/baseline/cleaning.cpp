@@ -31,6 +31,8 @@ class Cleaner {
     return id;
   }
 
+  bool changes(const Case& id) { return cleaned(id) != id; }
+
  private:
   std::unordered_map<std::string, std::unordered_map<std::string, std::string>> known_;
 };
@@ -38,9 +40,6 @@ class Cleaner {
 // Cleaning can give several old names, such as two seeds, one new name. Retiring one of them must
 // not retire the others, so that entry is dropped while another is still live.
 void spare_surviving_cases(std::span<Record> records, Cleaner& cleaner) {
-  const auto is_outdated = [&](const Result& entry) {
-    return cleaner.cleaned(entry.id) != entry.id;
-  };
   if (std::ranges::none_of(records, retires_outdated)) return;
   std::map<Case, std::set<Case>> live_names;
   for (Record& record : records) {
@@ -55,7 +54,7 @@ void spare_surviving_cases(std::span<Record> records, Cleaner& cleaner) {
     for (const Case& id : record.new_names) live_names[cleaner.cleaned(id)].insert(id);
     if (record.kind != RecordKind::retire) continue;
     std::erase_if(record.results, [&](const Result& entry) {
-      return is_outdated(entry) && !live_names[cleaner.cleaned(entry.id)].empty();
+      return cleaner.changes(entry.id) && !live_names[cleaner.cleaned(entry.id)].empty();
     });
   }
 }
@@ -65,9 +64,8 @@ void spare_surviving_cases(std::span<Record> records, Cleaner& cleaner) {
 bool retires_outdated(const Record& record) {
   Cleaner cleaner;
   return record.kind == RecordKind::retire &&
-         std::ranges::any_of(record.results, [&](const Result& entry) {
-           return cleaner.cleaned(entry.id) != entry.id;
-         });
+         std::ranges::any_of(record.results,
+                             [&](const Result& entry) { return cleaner.changes(entry.id); });
 }
 
 void clean_records(std::vector<Record>& records) {

@@ -16,8 +16,7 @@ bool names_metric(const Rule& rule, std::string_view metric) {
       rule.metrics, [&](const MetricGlob& entry) { return glob_matches(entry.glob, metric); });
 }
 
-template <typename ByMetric>
-bool has_match(const MetricGlob& entry, const ByMetric& metrics) {
+bool has_match(const MetricGlob& entry, const auto& metrics) {
   return std::ranges::any_of(
       metrics, [&](const auto& metric) { return glob_matches(entry.glob, metric.first); });
 }
@@ -210,16 +209,15 @@ std::vector<Warning> idle_rules(const Policy& policy, std::span<const Result* co
         governing.insert(rule);
     }
   }
-  for (const Rule* const idle : own) {
-    const Rule& rule = *idle;
-    if (!selecting.contains(idle)) {
+  for (const Rule* rule : own) {
+    if (!selecting.contains(rule)) {
       warnings.push_back({fmt::format("the rule '{}' does nothing: where {} matches no case",
-                                      rule.name, to_text(rule.where)),
-                          rule.source});
-    } else if (rule.severity != Severity::off && !governing.contains(idle)) {
+                                      rule->name, to_text(rule->where)),
+                          rule->source});
+    } else if (rule->severity != Severity::off && !governing.contains(rule)) {
       warnings.push_back(
-          {fmt::format("the rule '{}' does nothing: none of its cases has its metrics", rule.name),
-           rule.source});
+          {fmt::format("the rule '{}' does nothing: none of its cases has its metrics", rule->name),
+           rule->source});
     }
   }
   return warnings;

@@ -24,8 +24,7 @@ void NodeReader::fail(const Yaml& node, const std::string& cause, const std::str
 }
 
 const Yaml* NodeReader::find(const Yaml& map, std::string_view key) {
-  const auto found =
-      std::ranges::find_if(map.members, [&](const Yaml& member) { return member.key == key; });
+  const auto found = std::ranges::find(map.members, key, &Yaml::key);
   return found == map.members.end() ? nullptr : &*found;
 }
 
@@ -58,9 +57,7 @@ std::vector<const Yaml*> NodeReader::each(const Yaml& node) const {
 }
 
 NodeReader::Names NodeReader::texts(const Yaml& node) const {
-  Names all;
-  for (const Yaml* member : each(node)) all.push_back(text(*member));
-  return all;
+  return mapped(each(node), [&](const Yaml* member) { return text(*member); });
 }
 
 double NodeReader::number(const Yaml& node) const {

@@ -8,6 +8,7 @@
 #include <filesystem>
 #include <set>
 
+#include "base/ranges.hpp"
 #include "base/text.hpp"
 #include "base/wording.hpp"
 #include "input/yaml.hpp"
@@ -95,9 +96,7 @@ class Parser : NodeReader {
   }
 
   std::vector<MetricGlob> metric_globs(const Yaml& node) const {
-    std::vector<MetricGlob> globs;
-    for (const Yaml* glob : each(node)) globs.push_back({text(*glob), at(*glob)});
-    return globs;
+    return mapped(each(node), [&](const Yaml* glob) { return MetricGlob{text(*glob), at(*glob)}; });
   }
 
   // `names` are in the order of the enumeration.
