@@ -113,10 +113,7 @@ void check_out_part(const CheckoutPart& part, const fs::path& folder) {
 std::vector<CheckoutPart> checkout_parts(const std::string& commit) {
   const fs::path top = git_line({"rev-parse", "--show-toplevel"});
   std::vector<CheckoutPart> parts{{git_line({"rev-parse", "--absolute-git-dir"}), commit}};
-  for (std::size_t i = 0; i < parts.size(); ++i) {
-    const std::vector<CheckoutPart> inner = submodules_of(parts[i], top);
-    append_range(parts, inner);
-  }
+  for (std::size_t i = 0; i < parts.size(); ++i) append_range(parts, submodules_of(parts[i], top));
   return parts;
 }
 

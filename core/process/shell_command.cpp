@@ -78,7 +78,15 @@ ShellCommand::ShellCommand(const std::string& command, const std::string& log,
 }
 
 ShellCommand::~ShellCommand() {
-  end();
+  using Clock = std::chrono::steady_clock;
+  const Clock::time_point kill_at = Clock::now() + grace;
+  // A stopped process handles SIGTERM only after SIGCONT.
+  for (bool alive = signal(SIGTERM) && signal(SIGCONT); alive && Clock::now() < kill_at + grace;) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    exit();
+    alive = signal(Clock::now() < kill_at ? 0 : SIGKILL);
+  }
+  exit();
   end_watchdog();
 }
 
@@ -98,18 +106,6 @@ bool ShellCommand::signal(int number) const {
   if (!members) return ::kill(-shell_, number) == 0;
   for (const pid_t member : *members) ::kill(member, number);
   return !members->empty();
-}
-
-void ShellCommand::end() {
-  using Clock = std::chrono::steady_clock;
-  const Clock::time_point kill_at = Clock::now() + grace;
-  // A stopped process handles SIGTERM only after SIGCONT.
-  for (bool alive = signal(SIGTERM) && signal(SIGCONT); alive && Clock::now() < kill_at + grace;) {
-    std::this_thread::sleep_for(std::chrono::milliseconds(10));
-    exit();
-    alive = signal(Clock::now() < kill_at ? 0 : SIGKILL);
-  }
-  exit();
 }
 
 }  // namespace tokgate

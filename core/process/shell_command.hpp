@@ -27,7 +27,6 @@ class ShellCommand {
 
  private:
   bool signal(int number) const;
-  void end();
   void end_watchdog() const;
 
   std::string marker_;

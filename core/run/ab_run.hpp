@@ -17,6 +17,8 @@ struct Variant {
   std::string directory{};
 };
 
+using StoppingRule = std::function<bool(const Report&, std::size_t rounds)>;
+
 struct RoundOptions {
   std::size_t max_rounds = 0;
   std::uint64_t warmups = 0;
@@ -25,8 +27,7 @@ struct RoundOptions {
   // For one of several comparisons:
   std::string name{};
   const Policy* policy = nullptr;  ///< In place of the session's.
-  /// In place of the usual rule.
-  std::function<bool(const Report&, std::size_t rounds)> is_decided{};
+  StoppingRule is_decided{};       ///< In place of the usual one.
 };
 
 struct AbOutcome {

@@ -18,8 +18,6 @@
 namespace tokgate {
 namespace {
 
-using StoppingRule = std::function<bool(const Report&, std::size_t)>;
-
 // One comparison with a good commit.
 struct Trial {
   Report report{};

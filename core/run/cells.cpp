@@ -112,10 +112,7 @@ Cells cells_of(const Policy& policy, std::span<const Selector> where) {
   }
   require_known(policy, where);
   Cells cells;
-  for (const Benchmark& benchmark : policy.benchmarks) {
-    const Cells own = expanded(benchmark);
-    append_range(cells, own);
-  }
+  for (const Benchmark& benchmark : policy.benchmarks) append_range(cells, expanded(benchmark));
   name_folders(cells);
   std::erase_if(cells, [&](const MatrixCell& cell) { return is_ruled_out(cell, where); });
   if (cells.empty())

@@ -41,7 +41,7 @@ Names nvidia_gpus() {
   }
   const std::string listing = answer_of(query);
   Names names;
-  for (const std::string_view line : sdk::split(listing, "\n")) names.emplace(sdk::trim(line));
+  for (const std::string_view line : sdk::split(listing, "\n")) names.emplace(line);
   names.erase("");
   return names;
 }
@@ -66,7 +66,7 @@ std::string cpu_name() {
   // /proc/cpuinfo has no names for Arm processors.
   const std::string listing(sdk::after(answer_of({"lscpu"}), "Model name:"));
 #endif
-  const std::string_view name = sdk::trim(std::string_view(listing).substr(0, listing.find('\n')));
+  const std::string_view name = sdk::before(listing, "\n");
   if (!name.empty()) return std::string(name);
   utsname system{};
   ::uname(&system);

@@ -10,8 +10,7 @@ namespace {
 void require_all_of(const Points& wanted, const Points& given, const Rules& rules) {
   for (const auto& [id, point] : wanted) {
     const auto found = given.find(id);
-    std::optional<std::string> lacking;
-    if (found == given.end()) lacking = "";
+    std::string lacking;
     for (const std::string_view metric : metrics_of(point)) {
       if (found == given.end() || run_with(found->second, metric) != nullptr ||
           info_of(rules.metrics, metric).of_answers == OfAnswers::mean)
@@ -22,10 +21,10 @@ void require_all_of(const Points& wanted, const Points& given, const Rules& rule
           }))
         lacking = fmt::format("{} of ", metric);
     }
-    if (!lacking) continue;
+    if (found != given.end() && lacking.empty()) continue;
     throw Error(point.runs.front()->source,
                 fmt::format("{}the case '{}' is missing from another run of the same command, {}",
-                            *lacking, case_name(id, telling_keys(cases_of(wanted))),
+                            lacking, case_name(id, telling_keys(cases_of(wanted))),
                             given.begin()->second.runs.front()->source.file),
                 "make it measure the same each time: warm it up if its first run differs (--warmup "
                 "1, for `ab`), or drop a dimension that varies in a policy");
