@@ -18,10 +18,7 @@ double independent_looks(std::size_t max_rounds) {
 Points merged(std::span<const Round> rounds, Points Round::*side) {
   Points all;
   for (const Round& round : rounds) {
-    for (const auto& [id, point] : round.*side) {
-      std::vector<const Result*>& runs = all[id].runs;
-      append_range(runs, point.runs);
-    }
+    for (const auto& [id, point] : round.*side) append_range(all[id].runs, point.runs);
   }
   return all;
 }

@@ -1,6 +1,5 @@
 #include "match/engine_settings.hpp"
 
-#include <algorithm>
 #include <map>
 
 #include "base/text.hpp"
@@ -35,9 +34,7 @@ Case SettingsFilter::operator()(const Case& id) const {
 SettingsFilter::Parts SettingsFilter::parts_of(const Case& id) const {
   const auto declared = settings_.find(id.format);
   const auto is_setting = [&](std::string_view name) {
-    return declared != settings_.end() &&
-           std::ranges::any_of(declared->second,
-                               [&](const std::string& glob) { return glob_matches(glob, name); });
+    return declared != settings_.end() && matches_any(declared->second, name);
   };
   Parts parts{{id.format}};
   const auto place_for = [&](std::string_view name) -> std::string& {

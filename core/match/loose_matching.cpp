@@ -84,8 +84,7 @@ std::map<std::size_t, Positions> loose_matches(std::span<const Case> targets,
         index[values_of(targets[target], shared)].push_back(target);
       for (const std::size_t source : source_group) {
         const auto found = index.find(values_of(sources[source], shared));
-        if (found == index.end()) continue;
-        append_range(candidates[source], found->second);
+        if (found != index.end()) append_range(candidates[source], found->second);
       }
     }
   }

@@ -253,7 +253,6 @@ Matching match_baseline(const Points& run, const History& baseline,
                 [](const Pairing& pair) { return pair.run == nullptr && pair.history.empty(); });
   if (!foreign_cases.empty() && !elsewhere.empty()) {
     find_recorded_elsewhere(matching, foreign_cases);
-
     matching.notes.push_back(fmt::format(
         "Cases from other hardware are neither used nor missed. This run is from {}; "
         "the baseline has {}.",

@@ -45,7 +45,7 @@ std::optional<std::vector<Selector>> selectors_for(const Case& id,
   for (const Case* other : recorded) {
     if (*other == id || !selects(selectors, *other)) continue;
     std::vector<std::string> candidates = keys_of(id.dimensions);
-    for (const auto& entry : other->dimensions) candidates.push_back(entry.first);
+    append_range(candidates, keys_of(other->dimensions));
     candidates.emplace_back("format");
     const auto key = std::ranges::find_if(candidates, [&](const std::string& name) {
       const Selector exact{name, {std::string(selected_value(id, name))}};

@@ -1,10 +1,11 @@
 #include "stats/change_points.hpp"
 
 #include <algorithm>
-#include <boost/math/statistics/univariate_statistics.hpp>
 #include <cmath>
 #include <limits>
 #include <tuple>
+
+#include "base/ranges.hpp"
 
 namespace tokgate {
 namespace {
@@ -17,15 +18,13 @@ constexpr double false_change_risk = 0.01;
 
 using Values = std::vector<double>;
 
-double median_of(Values values) { return boost::math::statistics::median(values); }
-
 // A record that is far from both neighbours is no level. The ends have only one side to go by.
 Values despiked(std::span<const double> values, double stddev) {
   Values calm(values.begin(), values.end());
   for (std::size_t i = 0; calm.size() >= 3 && i < calm.size(); ++i) {
     const double* near = &calm[std::clamp<std::size_t>(i, 1, calm.size() - 2) - 1];
-    const double median = median_of({near, near + 3});
-    if (std::abs(calm[i] - median) > 3 * stddev) calm[i] = median;
+    const double usual = median({near, near + 3});
+    if (std::abs(calm[i] - usual) > 3 * stddev) calm[i] = usual;
   }
   return calm;
 }
@@ -184,7 +183,7 @@ std::vector<Stretch> stretches_of(std::span<const Observation> series, const Val
     merge_weak_splits(stretches, fitter, bar);
     for (Stretch& stretch : stretches) {
       if (stretch.slope == 0)
-        stretch.mean = median_of({&calm[stretch.from - from], calm.data() + (stretch.to - from)});
+        stretch.mean = median({&calm[stretch.from - from], calm.data() + (stretch.to - from)});
       all.push_back(stretch);
     }
   }

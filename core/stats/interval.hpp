@@ -18,6 +18,7 @@ inline constexpr double min_degrees_of_freedom = 3;
 /// In standard errors: a change this far beyond the point at which it fails does so four times in
 /// five.
 inline constexpr double four_in_five = 0.8416;
+
 /// The mean of some runs, and what is known of its error.
 struct Estimate {
   double value = 0;

@@ -4,11 +4,15 @@
 #include <cmath>
 #include <vector>
 
+#include "base/ranges.hpp"
+
 namespace tokgate {
 namespace {
 
 // Noise goes the same way so many times in a row once in sixty.
 constexpr std::size_t shortest_slide = 4;
+// Half of a normal distribution lies within this many standard deviations.
+constexpr double normal_quartile = 0.6745;
 
 // Of a slide, only its unevenness is noise. Otherwise steady losses would excuse themselves.
 std::vector<double> sizes_without_slides(std::span<const double> steps) {
@@ -42,12 +46,6 @@ double capped_root_mean_square(std::vector<double> sizes) {
   return std::sqrt(squares / static_cast<double>(n));
 }
 
-// Half of a normal distribution lies within 0.6745 standard deviations.
-double stddev_from_median(std::vector<double> sizes) {
-  std::sort(sizes.begin(), sizes.end());
-  return (sizes[(sizes.size() - 1) / 2] + sizes[sizes.size() / 2]) / 2 / 0.6745;
-}
-
 double step_between(const Estimate& a, const Estimate& b, bool relative) {
   const double step = relative ? std::log(b.value) - std::log(a.value) : b.value - a.value;
   return step / std::sqrt(variance_of_step(a, b));
@@ -77,7 +75,7 @@ NoiseEstimate estimate_noise(std::span<const Observation> series) {
           .degrees_of_freedom =
               std::max(min_degrees_of_freedom, static_cast<double>(steps.size()) * 2 / 3),
           .count = steps.size() + 1,
-          .robust_stddev = stddev_from_median(sizes)};
+          .robust_stddev = median(sizes) / normal_quartile};
 }
 
 bool are_alike(const Estimate& a, const Estimate& b, const NoiseEstimate& noise_estimate) {
