@@ -100,6 +100,20 @@ lines: [{pattern: '^Time: (?P<time>.+) ± (?P<spread>.+)'}]
                     HasSubstr("'2 min' is in no unit")));
 }
 
+TEST_F(Patterns, AMeanUnderAnotherTitleIsNoRepeat) {
+  write("plugins/kiln.yaml", R"(tokgate_format: 1
+id: kiln
+metrics: {load: {name: load_ms}, time: {name: e2e_ms.mean, deviation: spread}}
+lines: [{pattern: '^Load: (?P<load>.+)'}, {pattern: '^Time: (?P<time>.+) ± (?P<spread>.+)'}]
+)");
+  const std::string load = "Load: 12\n";
+  const std::string time = "Time: 900 ± 50\n";
+  const auto titled = [](const std::string& run) { return "## One\n" + run + "## Two\n" + run; };
+  EXPECT_THAT(shown(titled(load + time)), HasSubstr("2 results"));
+  EXPECT_THAT(shown(titled(time + load)), HasSubstr("2 results"));
+  EXPECT_THAT(shown(titled(time + time)), HasSubstr("4 results"));
+}
+
 TEST_F(Patterns, WhatIsNeverReadOrLoadedIsPointedOut) {
   write("a.log", start + "speed: 40 tok/s\n" + data("tabbyapi.txt"));
   EXPECT_THAT(unwrapped(expect(0, "tokgate plugin verify plugins/kiln.yaml a.log")),

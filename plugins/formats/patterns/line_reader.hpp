@@ -113,6 +113,7 @@ class LineReader {
     const double value = figure(role, role, text, line);
     for (const auto& [index, other] : pattern.groups) {
       if (other != role.deviation || group(index).empty()) continue;
+      enter_section(line.number);
       // A mean can't be a sample, so a second one is another run.
       if (!summarised_.emplace(settings_, &role).second) {
         results_.erase(settings_);
@@ -169,12 +170,17 @@ class LineReader {
     return previous.empty() || decimals_of(previous) > 0 || text.size() < previous.size();
   }
 
+  void enter_section(std::uint64_t line) {
+    const std::uint64_t section = out_.section(line);
+    if (std::exchange(section_, section) == section) return;
+    results_.clear();
+    summarised_.clear();
+  }
+
   // Lines under one title with the same settings are the samples of one result.
   Result result(std::uint64_t line) {
     empty_run_ = 0;
-    if (const std::uint64_t section = out_.section(line);
-        std::exchange(section_, section) != section)
-      results_.clear();
+    enter_section(line);
     if (const auto found = results_.find(settings_); found != results_.end()) return found->second;
     const bool is_named =
         !settings_.empty() && settings_.begin()->first.first == Role::Kind::dimension;
