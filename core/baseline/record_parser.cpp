@@ -107,8 +107,10 @@ class RecordParser {
     if (metric["stddev"]) parsed.stddev = number(metric, "stddev");
     if (metric["n"]) parsed.n = count(metric, "n");
     if (metric["samples"]) parsed.samples = numbers(metric, "samples");
-    if (metric["better"])
-      parsed.better = metric["better"].text() == "higher" ? Better::higher : Better::lower;
+    if (const Value better = metric["better"]) {
+      if (!sdk::is_among(better.text(), {"higher", "lower"})) damaged(better, "better");
+      parsed.better = better.text() == "higher" ? Better::higher : Better::lower;
+    }
     return parsed;
   }
 

@@ -102,6 +102,9 @@ TEST(Baseline, ADamagedFileIsRefusedByName) {
   EXPECT_THAT(refusal(replaced(whole, "\"run\"", "\"later\"")), HasSubstr("upgrade"));
   EXPECT_THAT(refusal(replaced(whole, "\"value\": 9", "\"value\": null")),
               says("r.json:10", "'value'"));
+  for (const std::string better : {R"("Higher")", R"("")", "1"})
+    EXPECT_THAT(refusal(replaced(whole, "\"value\": 9", R"("value": 9, "better": )" + better)),
+                says("r.json:10", "'better'"));
   EXPECT_THAT(refusal(R"({"schema": 1, "results": []})"), HasSubstr("no baseline record"));
   EXPECT_EQ(refusal("\uFEFF" + replaced(whole, "\n", "\r\n")), "");
 }
