@@ -6,6 +6,7 @@
 #include <filesystem>
 
 #include "base/duration.hpp"
+#include "base/ranges.hpp"
 #include "disk/folder.hpp"
 #include "disk/writing.hpp"
 #include "git/program.hpp"
@@ -185,10 +186,12 @@ Output Runner::run_cell(const MatrixCell& cell, const Occasion& occasion,
 ProcessOptions Runner::options_for(const std::string& directory, const Fields& variables,
                                    const std::string& out) const {
   require_time();
-  if (settings_.root.empty()) return {};
-  ProcessOptions options{directory, {variables.begin(), variables.end()}, repository_variables};
   // The CI job's own credentials are nothing for the code under test.
-  options.unset.insert(options.unset.end(), {"TOKGATE_TOKEN", "TOKGATE_REMOTE", "TOKGATE_OUT"});
+  const std::vector<std::string> credentials{"TOKGATE_TOKEN", "TOKGATE_REMOTE"};
+  if (settings_.root.empty()) return {.unset = credentials};
+  ProcessOptions options{directory, {variables.begin(), variables.end()}, repository_variables};
+  append_range(options.unset, credentials);
+  options.unset.emplace_back("TOKGATE_OUT");
   options.environment["TOKGATE_ROOT"] = settings_.root;
   if (!directory.empty()) options.environment["PWD"] = directory;
   if (out.empty()) return options;

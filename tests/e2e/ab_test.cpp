@@ -45,6 +45,13 @@ TEST_F(Ab, FailsInThreeRoundsAndPassesInSixWithoutNoise) {
   EXPECT_EQ(take_calls(), 3U);
 }
 
+TEST_F(Ab, KeepsTheCiJobsCredentialsFromItsCommands) {
+  const std::string telling = "'echo $TOKGATE_TOKEN$TOKGATE_REMOTE$OTHER >>seen; " + steady + "'";
+  expect(0, "TOKGATE_TOKEN=a TOKGATE_REMOTE=b OTHER=c tokgate ab --base " + telling + " --new " +
+                telling);
+  EXPECT_EQ(expect(0, "sort -u seen"), "c\n");
+}
+
 TEST_F(Ab, SaysWhatItCouldNotRuleOut) {
   EXPECT_THAT(ab(0, steady, unsteady, "--max-rounds 6"),
               HasSubstr("WARN  could not rule out a regression of decode_tps"));
