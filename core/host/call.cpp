@@ -87,19 +87,19 @@ Call::Call(const Plugin& plugin, Source input, const char* table_name, const voi
   host_.abi_major = TOKGATE_ABI_MAJOR;
   host_.abi_minor = TOKGATE_ABI_MINOR;
   host_.context = this;
-  host_.table = [](const tokgate_host* host, const char* name) {
-    return serve<Call>(host, [&](const Call& call) {
-      return name != nullptr && std::strcmp(name, call.table_name_) == 0 ? call.table_ : nullptr;
-    });
-  };
-  host_.fault = [](const tokgate_host* host, tokgate_text message) {
-    serve<Call>(host, [&](Call&) {
-      // Running out of memory is not blamed on the plugin.
-      if (checked(message) == std::bad_alloc().what()) throw std::bad_alloc();
-      throw AbiViolation(message.size == 0 ? no_reason : std::string(checked(message)));
-    });
-  };
+  host_.table = serve<&Call::find_table>;
+  host_.fault = serve<&Call::take_fault>;
   host_.plugin = plugin.descriptor;
+}
+
+const void* Call::find_table(const char* name) const {
+  return name != nullptr && std::strcmp(name, table_name_) == 0 ? table_ : nullptr;
+}
+
+void Call::take_fault(tokgate_text message) const {
+  // Running out of memory is not blamed on the plugin.
+  if (checked(message) == std::bad_alloc().what()) throw std::bad_alloc();
+  throw AbiViolation(message.size == 0 ? no_reason : std::string(checked(message)));
 }
 
 void Call::fail() const {

@@ -6,7 +6,6 @@
 #include <cstring>
 #include <exception>
 #include <string>
-#include <type_traits>
 
 #include "host/fault.hpp"
 #include "host/plugin.hpp"
@@ -69,20 +68,20 @@ class Call {
   /// The place that the plugin is reading.
   const Source& at() const { return at_; }
 
-  /// Runs a service on the Self behind `host`. An exception waits here until the plugin returns,
-  /// since it can't pass through the plugin's frames.
-  template <typename Self, typename Service>
-  static auto serve(const tokgate_host* host, Service service) noexcept {
+ protected:
+  /// An entry for a table of services: it calls `Method` of the object behind `host`. An exception
+  /// waits here until the plugin returns, since it can't pass through the plugin's frames.
+  template <auto Method, typename Reply, typename... Arguments>
+  static Reply serve(const tokgate_host* host, Arguments... arguments) noexcept {
     Call& call = *static_cast<Call*>(host->context);
     try {
-      return service(static_cast<Self&>(call));
+      return (call.as_class_of(Method).*Method)(arguments...);
     } catch (...) {
       if (!call.thrown_) call.thrown_ = std::current_exception();
     }
-    return std::invoke_result_t<Service, Self&>();
+    return Reply();
   }
 
- protected:
   /// Calls the plugin, and returns its reply. Throws what a service threw, or the plugin's fault.
   template <typename Code>
   std::int32_t invoke(Code code) {
@@ -94,6 +93,13 @@ class Call {
   void move_to(std::uint64_t line) { at_.line = line; }
 
  private:
+  template <typename Self, typename Signature>
+  Self& as_class_of(Signature Self::* /*method*/) {
+    return static_cast<Self&>(*this);
+  }
+
+  const void* find_table(const char* name) const;
+  void take_fault(tokgate_text message) const;
   [[noreturn]] void fail() const;
 
   const Plugin& plugin_;

@@ -68,15 +68,12 @@ class Definition : public Call {
   }
 
  private:
-  static void reject(const tokgate_host* host, std::uint64_t line, tokgate_text cause,
-                     tokgate_text advice) {
-    serve<Definition>(host, [&](const Definition& self) {
-      throw Error({self.at().file, line}, std::string(checked(cause)),
-                  std::string(checked(advice)));
-    });
+  void reject(std::uint64_t line, tokgate_text cause, tokgate_text advice) const {
+    throw Error({at().file, line}, std::string(checked(cause)), std::string(checked(advice)));
   }
 
-  static constexpr tokgate_definition_v1 table{sizeof(tokgate_definition_v1), reject};
+  static constexpr tokgate_definition_v1 table{sizeof(tokgate_definition_v1),
+                                               serve<&Definition::reject>};
 };
 
 // Nothing for a file that can't be parsed, as another program's may well be: one that is huge, has

@@ -10,7 +10,7 @@
 namespace tokgate {
 
 FormatReader::FormatReader(const Plugin& plugin, Collector& collector)
-    : Call(plugin, {collector.name()}, TOKGATE_OUTPUT_V1, output_table()),
+    : Call(plugin, {collector.name()}, TOKGATE_OUTPUT_V1, &table),
       format_(plugin.format.value()),
       collector_(collector) {}
 
@@ -58,126 +58,89 @@ void FormatReader::close() {
   });
 }
 
-template <typename Service>
-auto FormatReader::at_line(const tokgate_host* host, std::uint64_t line, Service service) noexcept {
-  return serve<FormatReader>(host, [&](FormatReader& self) {
-    self.furthest_line_ = std::max(self.furthest_line_, line);
-    return service(self.collector_, self.plugin());
-  });
+bool FormatReader::admit(std::uint64_t result, std::uint64_t line) {
+  furthest_line_ = std::max(furthest_line_, line);
+  if (collector_.is_counting()) return false;
+  collector_.require_owner(result, plugin());
+  return true;
 }
 
-template <typename Service>
-void FormatReader::on_result(const tokgate_host* host, std::uint64_t result, std::uint64_t line,
-                             Service service) noexcept {
-  at_line(host, line, [&](Collector& all, const Plugin& plugin) {
-    if (all.is_counting()) return;
-    all.require_owner(result, plugin);
-    service(all);
-  });
+std::uint64_t FormatReader::begin(std::uint64_t line, std::uint32_t flags) {
+  furthest_line_ = std::max(furthest_line_, line);
+  return collector_.begin(plugin(), line, flags);
 }
 
-const tokgate_output_v1* FormatReader::output_table() {
-  using Host = const tokgate_host*;
-  static const tokgate_output_v1 table{
-      .size = sizeof(tokgate_output_v1),
-      .begin =
-          [](Host host, std::uint64_t line, std::uint32_t flags) {
-            return at_line(host, line, [&](Collector& all, const Plugin& plugin) {
-              return all.begin(plugin, line, flags);
-            });
-          },
-      .set =
-          [](Host host, std::uint64_t result, std::uint32_t what, tokgate_text key,
-             tokgate_text value) {
-            on_result(host, result, 0,
-                      [&](Collector& all) { all.set(result, what, checked(key), checked(value)); });
-          },
-      .sample =
-          [](Host host, std::uint64_t result, tokgate_text metric, double value,
-             std::uint64_t line) {
-            on_result(host, result, line,
-                      [&](Collector& all) { all.sample(result, checked(metric), value, line); });
-          },
-      .measure =
-          [](Host host, std::uint64_t result, const tokgate_measurement* figures) {
-            const std::uint64_t line = figures == nullptr ? 0 : sized_copy(*figures).line;
-            on_result(host, result, line,
-                      [&](Collector& all) { all.measure(result, checked(figures)); });
-          },
-      .point =
-          [](Host host, std::uint64_t result, tokgate_text metric, tokgate_text axis, double x,
-             double y) {
-            on_result(host, result, 0, [&](Collector& all) {
-              all.point(result, checked(metric), checked(axis), x, y);
-            });
-          },
-      .warn =
-          [](Host host, std::uint64_t line, tokgate_text message) {
-            at_line(host, 0, [&](Collector& all, const Plugin& plugin) {
-              all.warn(line, checked(message), &plugin);
-            });
-          },
-      .reject =
-          [](Host host, std::uint64_t line, tokgate_text cause, tokgate_text advice) {
-            at_line(host, 0, [&](Collector& all, const Plugin& plugin) {
-              all.reject({{all.name(), line},
-                          without_secrets(checked(cause)),
-                          std::string(checked(advice))},
-                         plugin);
-            });
-          },
-      .section =
-          [](Host host, std::uint64_t line) {
-            return at_line(host, 0, [&](Collector& all, const Plugin&) {
-              return all.log_context().section_at(line);
-            });
-          },
-      .previous_result =
-          [](Host host) {
-            return at_line(host, 0, [](Collector& all, const Plugin&) {
-              return all.log_context().last_result();
-            });
-          },
-      .arguments =
-          [](Host host, std::uint64_t line) {
-            return at_line(host, 0, [&](Collector& all, const Plugin& plugin) {
-              const CommandLine* command = all.command_for(plugin, line);
-              return command == nullptr ? tokgate_text{} : sdk::borrow(command->args);
-            });
-          },
-      .generated_text =
-          [](Host host, std::uint64_t first_line) {
-            at_line(host, 0,
-                    [&](Collector& all, const Plugin&) { all.generated_text(first_line); });
-          },
-      .note =
-          [](Host host, std::uint64_t line, tokgate_text message) {
-            at_line(host, 0, [&](Collector& all, const Plugin& plugin) {
-              all.note(line, checked(message), plugin);
-            });
-          },
-      .answer =
-          [](Host host, std::uint64_t result, const tokgate_answer* answer) {
-            const std::uint64_t line = answer == nullptr ? 0 : sized_copy(*answer).line;
-            on_result(host, result, line,
-                      [&](Collector& all) { all.answer(result, checked(answer)); });
-          },
-      .batch =
-          [](Host host, const tokgate_value* array, std::size_t index) {
-            return at_line(host, 0, [&](Collector& all, const Plugin&) {
-              if (array == nullptr) throw AbiViolation("it passed an array at NULL");
-              LargeJson* json = all.large_json();
-              return json == nullptr ? nullptr : json->batch(*array, index);
-            });
-          },
-      .file_name =
-          [](Host host) {
-            return at_line(host, 0, [](Collector& all, const Plugin&) {
-              return sdk::borrow(sdk::file_name(all.name()));
-            });
-          },
-  };
-  return &table;
+void FormatReader::set(std::uint64_t result, std::uint32_t what, tokgate_text key,
+                       tokgate_text value) {
+  if (admit(result, 0)) collector_.set(result, what, checked(key), checked(value));
 }
+
+void FormatReader::sample(std::uint64_t result, tokgate_text metric, double value,
+                          std::uint64_t line) {
+  if (admit(result, line)) collector_.sample(result, checked(metric), value, line);
+}
+
+void FormatReader::measure(std::uint64_t result, const tokgate_measurement* figures) {
+  const std::uint64_t line = figures == nullptr ? 0 : sized_copy(*figures).line;
+  if (admit(result, line)) collector_.measure(result, checked(figures));
+}
+
+void FormatReader::point(std::uint64_t result, tokgate_text metric, tokgate_text axis, double x,
+                         double y) {
+  if (admit(result, 0)) collector_.point(result, checked(metric), checked(axis), x, y);
+}
+
+void FormatReader::warn(std::uint64_t line, tokgate_text message) {
+  collector_.warn(line, checked(message), &plugin());
+}
+
+void FormatReader::reject(std::uint64_t line, tokgate_text cause, tokgate_text advice) {
+  collector_.reject(
+      {{collector_.name(), line}, without_secrets(checked(cause)), std::string(checked(advice))},
+      plugin());
+}
+
+tokgate_text FormatReader::arguments(std::uint64_t line) const {
+  const CommandLine* command = collector_.command_for(plugin(), line);
+  return command == nullptr ? tokgate_text{} : sdk::borrow(command->args);
+}
+
+void FormatReader::note(std::uint64_t line, tokgate_text message) {
+  collector_.note(line, checked(message), plugin());
+}
+
+void FormatReader::answer(std::uint64_t result, const tokgate_answer* given) {
+  const std::uint64_t line = given == nullptr ? 0 : sized_copy(*given).line;
+  if (admit(result, line)) collector_.answer(result, checked(given));
+}
+
+const tokgate_value* FormatReader::batch(const tokgate_value* array, std::size_t index) {
+  if (array == nullptr) throw AbiViolation("it passed an array at NULL");
+  LargeJson* json = collector_.large_json();
+  return json == nullptr ? nullptr : json->batch(*array, index);
+}
+
+tokgate_text FormatReader::file_name() const {
+  return sdk::borrow(sdk::file_name(collector_.name()));
+}
+
+const tokgate_output_v1 FormatReader::table{
+    .size = sizeof(tokgate_output_v1),
+    .begin = serve<&FormatReader::begin>,
+    .set = serve<&FormatReader::set>,
+    .sample = serve<&FormatReader::sample>,
+    .measure = serve<&FormatReader::measure>,
+    .point = serve<&FormatReader::point>,
+    .warn = serve<&FormatReader::warn>,
+    .reject = serve<&FormatReader::reject>,
+    .section = serve<&FormatReader::section>,
+    .previous_result = serve<&FormatReader::previous_result>,
+    .arguments = serve<&FormatReader::arguments>,
+    .generated_text = serve<&FormatReader::generated_text>,
+    .note = serve<&FormatReader::note>,
+    .answer = serve<&FormatReader::answer>,
+    .batch = serve<&FormatReader::batch>,
+    .file_name = serve<&FormatReader::file_name>,
+};
 
 }  // namespace tokgate

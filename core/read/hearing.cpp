@@ -38,25 +38,22 @@ class Hearing::Listener : public Call {
   }
 
  private:
-  static void put(const tokgate_host* host, const tokgate_measurement* given,
-                  const tokgate_answer* first) {
-    serve<Listener>(host, [&](Listener& self) {
-      constexpr std::size_t excerpt_bytes = 1024;
-      auto [metric, figures] = declared_measurement(given, self.plugin());
-      if (!figures) return;
-      if (first != nullptr) {
-        const tokgate_answer answer = checked(first);
-        figures->line = answer.line;
-        figures->first = std::make_shared<const Instance>(
-            Instance{answer.position,
-                     well_formed(sdk::view(answer.text).substr(0, excerpt_bytes)),
-                     {self.at().file, answer.line}});
-      }
-      self.metrics_.insert_or_assign(std::move(metric), std::move(*figures));
-    });
+  void put(const tokgate_measurement* given, const tokgate_answer* first) {
+    constexpr std::size_t excerpt_bytes = 1024;
+    auto [metric, figures] = declared_measurement(given, plugin());
+    if (!figures) return;
+    if (first != nullptr) {
+      const tokgate_answer answer = checked(first);
+      figures->line = answer.line;
+      figures->first = std::make_shared<const Instance>(
+          Instance{answer.position,
+                   well_formed(sdk::view(answer.text).substr(0, excerpt_bytes)),
+                   {at().file, answer.line}});
+    }
+    metrics_.insert_or_assign(std::move(metric), std::move(*figures));
   }
 
-  static constexpr tokgate_tally_v1 table{sizeof(tokgate_tally_v1), put};
+  static constexpr tokgate_tally_v1 table{sizeof(tokgate_tally_v1), serve<&Listener::put>};
 
   tokgate_listener calls_;
   void* state_ = nullptr;
