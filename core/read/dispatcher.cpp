@@ -25,13 +25,14 @@ bool has_marker(const Plugin& plugin, std::string_view text) {
       plugin.markers, [&](const std::string& marker) { return sdk::contains(text, marker); });
 }
 
-tokgate_piece piece_of(std::uint32_t kind, std::uint32_t flags, std::uint64_t line) {
-  tokgate_piece piece{};
-  piece.size = sizeof(tokgate_piece);
-  piece.kind = kind;
-  piece.flags = flags;
-  piece.line = line;
-  return piece;
+tokgate_piece piece_of(const Line& line) {
+  const std::uint32_t flags = line.unterminated ? TOKGATE_PIECE_UNTERMINATED : 0;
+  return {sizeof(tokgate_piece), TOKGATE_PIECE_LINE,     flags,  0,
+          line.number,           sdk::borrow(line.text), nullptr};
+}
+
+tokgate_piece piece_of(std::uint32_t kind, std::uint32_t flags, const tokgate_value& value) {
+  return {sizeof(tokgate_piece), kind, flags, 0, value.line, {}, &value};
 }
 
 std::string first_keys(const tokgate_value& object) {
@@ -110,9 +111,7 @@ bool Dispatcher::offer(std::size_t position, const tokgate_piece& piece) {
 
 bool Dispatcher::offer_line(const Line& line, std::uint64_t due) {
   constexpr std::size_t first_sharing = Markers::last_bit - first_plugin_list;
-  tokgate_piece piece =
-      piece_of(TOKGATE_PIECE_LINE, line.unterminated ? TOKGATE_PIECE_UNTERMINATED : 0, line.number);
-  piece.text = sdk::borrow(line.text);
+  const tokgate_piece piece = piece_of(line);
   bool claimed = false;
   for (; due != 0; due &= due - 1) {
     const auto first = static_cast<std::size_t>(std::countr_zero(due));
@@ -130,11 +129,6 @@ bool Dispatcher::offer_line(const Line& line, std::uint64_t due) {
 void Dispatcher::take_output(std::uint64_t line) {
   log_context_.take_output(line);
   collector_.crashes().take_output(line);
-}
-
-void Dispatcher::take_text(const Line& line) {
-  log_context_.take_text(line);
-  collector_.crashes().take_text(line);
 }
 
 [[gnu::flatten]] void Dispatcher::line(const Line& line) {
@@ -161,12 +155,12 @@ void Dispatcher::take_text(const Line& line) {
   offered_to_.clear();
   if (due != 0 && offer_line(line, due)) return take_output(line.number);
   if (trace_ != nullptr) trace_->unclaimed(line, offered_to_);
-  take_text(line);
+  log_context_.take_text(line);
+  collector_.crashes().take_text(line);
 }
 
 const Plugin* Dispatcher::offer_record(const Framing& framing, const tokgate_value& value) {
-  tokgate_piece piece = piece_of(framing.kind, framing.flags, value.line);
-  piece.value = &value;
+  const tokgate_piece piece = piece_of(framing.kind, framing.flags, value);
   const bool is_row = framing.kind == TOKGATE_PIECE_ROW || framing.kind == TOKGATE_PIECE_RAGGED_ROW;
   const Plugin* table_owner =
       is_row && !table_owners_.empty() ? table_owners_.rbegin()->second : nullptr;
@@ -195,11 +189,8 @@ void Dispatcher::explain_keys(const Plugin& plugin, const Framing& framing,
     Collector scratch({collector_.name(), {}, {}}, formats_.metrics, none, formats_.audience,
                       log_context, nullptr);
     FormatReader reader(plugin, scratch);
-    tokgate_piece piece = piece_of(TOKGATE_PIECE_HEADER, 0, value.line);
-    piece.value = &value;
-    if (framing.kind == TOKGATE_PIECE_ROW) reader.offer(piece);
-    piece.kind = framing.kind;
-    reader.offer(piece);
+    if (framing.kind == TOKGATE_PIECE_ROW) reader.offer(piece_of(TOKGATE_PIECE_HEADER, 0, value));
+    reader.offer(piece_of(framing.kind, 0, value));
     reader.finish(UINT64_MAX);
     return scratch.finish();
   });
@@ -267,8 +258,7 @@ void Dispatcher::take_json(const Plugin& plugin, const tokgate_value& value) {
 // Readers of their own are asked, so that no figure of half an object reaches a result.
 const Plugin* Dispatcher::recognise(const tokgate_value& remains) const {
   if (remains.first == nullptr) return nullptr;
-  tokgate_piece piece = piece_of(TOKGATE_PIECE_JSON, 0, remains.line);
-  piece.value = &remains;
+  const tokgate_piece piece = piece_of(TOKGATE_PIECE_JSON, 0, remains);
   for (const std::size_t position : formats_.precedence) {
     const auto& reader = readers_[position];
     if (!reader->takes(piece.kind)) continue;
@@ -319,9 +309,8 @@ bool Dispatcher::run_completes(std::uint64_t line) const {
 const Plugin* Dispatcher::plugin_run_at(std::uint64_t line) const {
   const ShownCommand* command = log_context_.command_at(line);
   if (command == nullptr || command->first_result != 0) return nullptr;
-  for (const auto& reader : readers_) {
-    const std::vector<std::string>& programs = reader->plugin().programs;
-    if (contains(programs, command->text.program)) return &reader->plugin();
+  for (const Plugin* plugin : formats_.plugins) {
+    if (contains(plugin->programs, command->text.program)) return plugin;
   }
   return nullptr;
 }

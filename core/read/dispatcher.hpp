@@ -74,7 +74,6 @@ class Dispatcher : public PieceSink {
   const Plugin* offer_record(const Framing& framing, const tokgate_value& value);
   void explain_keys(const Plugin& plugin, const Framing& framing, const tokgate_value& value);
   void take_output(std::uint64_t line);
-  void take_text(const Line& line);
   void take_json(const Plugin& plugin, const tokgate_value& value);
   const Plugin* recognise(const tokgate_value& remains) const;
   void add(Damage damage);
