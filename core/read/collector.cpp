@@ -33,10 +33,6 @@ void require_at_most(std::size_t most, const char* things, std::size_t count,
               "split it into several results");
 }
 
-bool has_program(const Plugin& plugin, const std::string& program) {
-  return contains(plugin.programs, program);
-}
-
 }  // namespace
 
 Collector::Collector(const RunFile& file, const Catalog& metrics, const Muted& muted,
@@ -260,7 +256,7 @@ const CommandLine* Collector::command_for(const Plugin& plugin, std::uint64_t li
   const ShownCommand* command = log_context_.command_at(line);
   if (command == nullptr) return nullptr;
   const std::string& program = command->text.program;
-  return program.empty() || has_program(plugin, program) ? &command->text : nullptr;
+  return program.empty() || contains(plugin.programs, program) ? &command->text : nullptr;
 }
 
 std::uint64_t Collector::result_from(std::uint64_t line) const {
@@ -294,7 +290,7 @@ void Collector::blame(std::uint64_t line, const Plugin* plugin, std::string_view
 void Collector::warn_of_silent_commands() {
   for (const ShownCommand& command : log_context_.commands()) {
     const auto prints = [&](const Plugin* plugin) {
-      return has_program(*plugin, command.text.program);
+      return contains(plugin->programs, command.text.program);
     };
     if (command.first_result != 0 || command.text.program.empty() ||
         std::ranges::any_of(muted_, prints))

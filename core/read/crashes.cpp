@@ -7,9 +7,8 @@ namespace tokgate {
 
 std::vector<std::string> Crashes::markers(const ToolWords& tools) {
   std::vector<std::string> all = tools.markers(TOKGATE_WORD_FATAL_LINE);
-  const std::vector<std::string> errors = tools.markers(TOKGATE_WORD_ERROR_LINE);
-  append_range(all, errors);
-  all.insert(all.end(), sdk::crash_markers.begin(), sdk::crash_markers.end());
+  append_range(all, tools.markers(TOKGATE_WORD_ERROR_LINE));
+  append_range(all, sdk::crash_markers);
   return all;
 }
 

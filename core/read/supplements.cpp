@@ -39,11 +39,6 @@ Result* owner_among(const std::vector<Result*>& neighbours, const Result& supple
   return nullptr;
 }
 
-void inherit_dimensions(Result& supplement, const std::vector<Result*>& neighbours) {
-  supplement.id.dimensions.add_all(shared_dimensions(mapped(neighbours, &Result::id)));
-  supplement.unnamed = neighbours.front()->unnamed;
-}
-
 }  // namespace
 
 void join_supplements(std::vector<Result>& results) {
@@ -63,7 +58,10 @@ void join_supplements(std::vector<Result>& results) {
       if (owner->invalid.empty()) owner->invalid = supplement.invalid;
       continue;
     }
-    if (!neighbours.empty()) inherit_dimensions(supplement, neighbours);
+    if (!neighbours.empty()) {
+      supplement.id.dimensions.add_all(shared_dimensions(mapped(neighbours, &Result::id)));
+      supplement.unnamed = neighbours.front()->unnamed;
+    }
     supplement.is_supplement = neighbours.empty() && !folders.empty();
   }
   std::erase_if(results, is_supplement);

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/text.hpp"
+#include "context/matches.hpp"
 #include "tokgate/fields.hpp"
 
 namespace tokgate {
@@ -22,8 +23,7 @@ bool is_setting(Value member) {
   static const RE2 plain(R"(\d{1,6}|[A-Za-z].{0,63})");
   static const RE2 stamp(R"(\d{7}|\d\d-\d\d-\d\d|\d\d:\d\d)");
   const std::string text(member.text().substr(0, 100));
-  return RE2::FullMatch(text, plain) && !RE2::PartialMatch(text, stamp) &&
-         !RE2::PartialMatch({member.key().data(), member.key().size()}, incidental);
+  return RE2::FullMatch(text, plain) && !matches(text, stamp) && !matches(member.key(), incidental);
 }
 
 bool is_generic(std::string_view key) {
@@ -57,8 +57,8 @@ bool offer_members(Value parent, Fields around, int depth, const WrappedSink& si
 
 }  // namespace
 
-bool offer_wrapped(const tokgate_value& wrapper, const WrappedSink& sink) {
-  return offer_members(Value(&wrapper), {}, 0, sink);
+void offer_wrapped(const tokgate_value& wrapper, const WrappedSink& sink) {
+  offer_members(Value(&wrapper), {}, 0, sink);
 }
 
 }  // namespace tokgate

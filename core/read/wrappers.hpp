@@ -11,8 +11,7 @@ namespace tokgate {
 /// Gets an object, and the dimensions that stand around it. Returns whether it was claimed.
 using WrappedSink = std::function<bool(const tokgate_value&, const Fields&)>;
 
-/// Offers the objects inside `wrapper`, but none inside one that was claimed. Returns whether any
-/// was.
-bool offer_wrapped(const tokgate_value& wrapper, const WrappedSink& sink);
+/// Offers the objects inside `wrapper`, but none inside one that was claimed.
+void offer_wrapped(const tokgate_value& wrapper, const WrappedSink& sink);
 
 }  // namespace tokgate
