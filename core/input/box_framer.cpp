@@ -6,6 +6,7 @@
 #include "base/charset.hpp"
 #include "base/text.hpp"
 #include "base/utf8.hpp"
+#include "base/wording.hpp"
 
 namespace tokgate {
 namespace {
@@ -44,8 +45,7 @@ std::vector<std::string> cells_of(std::string_view text) {
 
 void continue_cells(std::vector<std::string>& cells, const std::vector<std::string>& more) {
   cells.resize(std::max(cells.size(), more.size()));
-  for (std::size_t i = 0; i < more.size(); ++i)
-    cells[i].append(cells[i].empty() || more[i].empty() ? "" : " ").append(more[i]);
+  for (std::size_t i = 0; i < more.size(); ++i) add_sentence(cells[i], more[i]);
 }
 
 }  // namespace

@@ -63,7 +63,7 @@ std::optional<std::string_view> JsonFramer::take(const Line& line) {
       began_inline_ = rest.size() > 1;
     }
     move_to(line.number);
-    const std::size_t used = scan(rest, line.number);
+    const std::size_t used = scan(rest);
     if (used == npos) {
       object_.text += rest;
       abandon(line.number);
@@ -109,7 +109,7 @@ bool JsonFramer::between_objects(char c, std::uint64_t line) {
   return c == '[' || c == ']' || c == ',' || sdk::is_space(c);
 }
 
-std::size_t JsonFramer::scan(std::string_view text, std::uint64_t line) {
+std::size_t JsonFramer::scan(std::string_view text) {
   std::size_t at = 0;
   char last = last_;
   while (at < text.size()) {
@@ -124,7 +124,8 @@ std::size_t JsonFramer::scan(std::string_view text, std::uint64_t line) {
         continue;
       case '{':
       case '[':
-        open_bracket(c, line);
+        brackets_ += c;
+        if (brackets_.size() > max_json_depth) throw too_deep({name_, last_line_});
         break;
       case '}':
       case ']':
@@ -153,11 +154,6 @@ std::size_t JsonFramer::scan(std::string_view text, std::uint64_t line) {
   }
   last_ = last;
   return at;
-}
-
-void JsonFramer::open_bracket(char bracket, std::uint64_t line) {
-  brackets_ += bracket;
-  if (brackets_.size() > max_json_depth) throw too_deep({name_, line});
 }
 
 void JsonFramer::move_to(std::uint64_t line) {

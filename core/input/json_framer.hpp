@@ -33,8 +33,7 @@ class JsonFramer {
   bool interrupts(std::string_view text) const;
   bool between_objects(char c, std::uint64_t line);
   /// Scans on in the open object. Returns the length used, or npos at what can't be JSON.
-  std::size_t scan(std::string_view text, std::uint64_t line);
-  void open_bracket(char bracket, std::uint64_t line);
+  std::size_t scan(std::string_view text);
   void move_to(std::uint64_t line);
   const std::string& head() const { return large_ ? large_->head() : object_.text; }
   void mend_decimal_commas();

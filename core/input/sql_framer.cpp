@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "base/ranges.hpp"
 #include "base/text.hpp"
 
 namespace tokgate {
@@ -69,8 +70,7 @@ void SqlFramer::take_definition(const Line& line) {
       release_definition();
     return;
   }
-  std::string statement;
-  for (const HeldLine& held : definition_) statement.append(held.text).append(" ");
+  const std::string statement = sdk::join(mapped(definition_, &HeldLine::text), " ");
   replace_table(table_);
   table_ = Table::open(sink_, "sql", column_names(statement), definition_.front().number);
   if (table_) definition_.clear();

@@ -39,9 +39,7 @@ std::optional<Table> Table::open(PieceSink& sink, const char* layout, const Cell
   return table;
 }
 
-bool Table::has_columns(const Cells& names) const {
-  return std::equal(names.begin(), names.end(), columns_.begin(), columns_.end());
-}
+bool Table::has_columns(const Cells& names) const { return std::ranges::equal(names, columns_); }
 
 bool Table::offer(const Cells& cells, std::uint64_t line) {
   // A row of totals below the runs is none of them.
