@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <random>
 
+#include "base/ranges.hpp"
 #include "base/text.hpp"
 
 namespace tokgate {
@@ -71,14 +72,11 @@ std::vector<Sample> foreign_inputs() {
 }
 
 std::vector<Sample> marker_inputs(const Plugin& plugin) {
-  std::vector<Sample> inputs;
-  inputs.reserve(plugin.markers.size());
-  for (const std::string& marker : plugin.markers) {
-    inputs.push_back({fmt::format("(made-up lines with '{}')", marker),
-                      fmt::format("{0}\n\nx {0} x\n{0}{0} 1\n{0} {1}\n{1} {0}\n{0}", marker,
-                                  std::string(100'000, '7'))});
-  }
-  return inputs;
+  return mapped(plugin.markers, [](const std::string& marker) {
+    return Sample{fmt::format("(made-up lines with '{}')", marker),
+                  fmt::format("{0}\n\nx {0} x\n{0}{0} 1\n{0} {1}\n{1} {0}\n{0}", marker,
+                              std::string(100'000, '7'))};
+  });
 }
 
 std::vector<Result> odd_results(const Catalog& metrics) {

@@ -207,8 +207,7 @@ class Examiner {
     if (metrics.empty() && !plugin_.format) return "no result has a metric of this plugin";
     const std::vector<std::string>& globs = plugin_.metric_names;
     for (const std::string& metric : metrics) {
-      const auto fits = [&](const std::string& glob) { return glob_matches(glob, metric); };
-      if (!globs.empty() && !plugin_.metrics.contains(metric) && std::ranges::none_of(globs, fits))
+      if (!globs.empty() && !plugin_.metrics.contains(metric) && !matches_any(globs, metric))
         return fmt::format("it gives {}, which its metric_names lack", metric);
     }
     return {};
@@ -241,9 +240,7 @@ std::vector<Check> verify(const Plugin& plugin, const Plugins& plugins,
          "add a SAMPLE to the command, to check its results whole, in blocks and cut"});
   } else {
     checks.push_back(examiner.samples());
-    if (checks.back().grade == Grade::ok) {
-      for (Check& doubt : examiner.doubts()) checks.push_back(std::move(doubt));
-    }
+    if (checks.back().grade == Grade::ok) append_range(checks, examiner.doubts());
     checks.push_back(examiner.determinism());
     // A plugin that never agrees with itself would fail this for the same reason.
     if (plugin.format && checks.back().grade == Grade::ok) checks.push_back(examiner.blocks());
