@@ -100,8 +100,7 @@ std::string entry_for(const Proposal& proposal) {
     text = fmt::format("  - table: whole\n    header: {}\n", list(shape.header));
   } else {
     text = fmt::format("  - table: columns\n    header: {}\n", list({shape.header.front()}));
-    Texts others(shape.header.size() - 1);
-    std::transform(shape.header.begin() + 1, shape.header.end(), others.begin(), escaped);
+    const Texts others = mapped(std::span(shape.header).subspan(1), escaped);
     if (!others.empty())
       text += fmt::format("    unless: {{$key: {}}}\n", scalar(sdk::join(others, "|")));
     dimensions.push_back({&key, "column"});
@@ -126,9 +125,6 @@ std::string patterns_for(Proposal proposal) {
   Texts dimensions;
   std::string metrics;
   std::string lines;
-  const auto leave_out = [&](const Attribute* column, const std::string& reason) {
-    proposal.left_out.push_back({column, reason});
-  };
   const auto add_line = [&](const Attribute& column, const std::string& group, const char* value) {
     lines += fmt::format(
         "  - {{marker: {}, pattern: {}}}\n", scalar(column.source),
@@ -136,14 +132,14 @@ std::string patterns_for(Proposal proposal) {
   };
   for (const auto& [column, name] : proposal.dimensions) {
     if (column > proposal.metrics.front().column || !sdk::is_letter(name.front()))
-      leave_out(column, "it stands below the figures");
+      proposal.left_out.push_back({column, "it stands below the figures"});
     else
       add_line(*column, dimensions.emplace_back(name), ".+");
   }
   std::set<std::string> seen;
   for (ProposedMetric& metric : proposal.metrics) {
     if (metric.complement || !seen.insert(metric.name).second) {
-      leave_out(metric.column, "a pattern can't give it as " + metric.name);
+      proposal.left_out.push_back({metric.column, "a pattern can't give it as " + metric.name});
       continue;
     }
     std::string group = metric.name;

@@ -123,14 +123,12 @@ class Proposer {
   }
 
   bool is_setting(const Attribute& column, const Cells& cells, const std::string& own) const {
-    const bool is_grouped = names_.is("setting_groups", words_of(column.groups));
+    const std::string groups = words_of(column.groups);
     if (column.items > 0 || cells.has_deviation || cells.longest > 100 ||
         names_.is("measured", own) || names_.is("incidental", own) || names_.is("environment", own))
       return false;
-    if (is_grouped) return true;
-    if (names_.is("measured", words_of(column.groups)) ||
-        names_.names_figure(words_of(column.groups)))
-      return false;
+    if (names_.is("setting_groups", groups)) return true;
+    if (names_.is("measured", groups) || names_.names_figure(groups)) return false;
     const auto is_short = [](double x) { return x * 4 == std::floor(x * 4); };
     const auto is_size = [](const std::string& unit) {
       return sdk::is_among(unit, {"", "k", "K"});
@@ -188,10 +186,9 @@ class Proposer {
     proposal_.dimensions.push_back({&column, name});
   }
 
-  // Nothing unless the unit is written, in each cell or in the name.
-  std::optional<std::map<std::string, double>> scales_for(const MetricName& metric,
-                                                          const Cells& cells,
-                                                          const std::string& words) const {
+  // Empty unless the unit is written, in each cell or in the name.
+  std::map<std::string, double> scales_for(const MetricName& metric, const Cells& cells,
+                                           const std::string& words) const {
     std::map<std::string, double> scales;
     for (const std::string& unit : cells.units) {
       std::optional<std::string> factor;
@@ -203,7 +200,7 @@ class Proposer {
       if (!factor && unit.empty() && (metric.unit.empty() || is_fraction)) factor = "1";
       if (factor) scales[unit] = metric.scale * sdk::parse_plain(*factor).value_or(1);
     }
-    return scales.empty() ? std::nullopt : std::optional(scales);
+    return scales;
   }
 
   bool take_metric(const Attribute& column, const Cells& cells, const std::string& name) {
@@ -219,14 +216,14 @@ class Proposer {
           (metric.is_whole && !cells.are_whole()))
         continue;
       const auto scales = scales_for(metric, cells, name);
-      if (!scales) continue;
+      if (scales.empty()) continue;
       const std::optional<std::string> statistic = meaning_of(names_.statistics, words);
       const std::string suffix = statistic.value_or(".mean");
       if (!metric.is_latency && suffix != ".mean" && suffix != ".p50") return false;
       proposal_.metrics.push_back(
           {.column = &column,
            .name = metric.name + (metric.is_latency ? suffix : ""),
-           .scales = *scales,
+           .scales = scales,
            .is_whole = cells.is_grouped && cells.has_other_numbers && !cells.has_decimal_comma,
            .complement = metric.complement,
            .is_latency = metric.is_latency,
@@ -282,13 +279,14 @@ class Proposer {
   bool has_repeat_index_ = false;
 };
 
+bool is_speed(const ProposedMetric& metric) {
+  return metric.is_latency || metric.name.ends_with("ps");
+}
+
 // The requests or repeats below a summary would only give its figures again.
 bool is_detail_of(const Proposal& inner, const Proposal& outer) {
   const std::string& path = inner.shape->path;
   const auto is_own = [](const ProposedName& name) { return !name.column->is_outer; };
-  const auto is_speed = [](const ProposedMetric& metric) {
-    return metric.is_latency || metric.name.ends_with("ps");
-  };
   return inner.shape->kind == Shape::Kind::json && outer.shape->kind == Shape::Kind::json &&
          path.size() > outer.shape->path.size() && path.starts_with(outer.shape->path) &&
          path.find('{', outer.shape->path.size()) == npos &&
@@ -311,7 +309,7 @@ std::vector<Proposal> propose(const std::vector<Shape>& shapes, const Vocabulary
     // Counts alone don't make a benchmark.
     const bool is_result = std::ranges::any_of(proposal.metrics, [&](const ProposedMetric& metric) {
       return !Cells(*metric.column).are_whole() || !sdk::contains(metric.name, "_") ||
-             metric.is_latency || metric.name.ends_with("ps");
+             is_speed(metric);
     });
     const auto covers = [&](const Proposal& outer) { return is_detail_of(proposal, outer); };
     if (!is_result && !is_transposed) append_range(left_out, proposal.left_out);

@@ -49,6 +49,8 @@ Shape transposed(const Shape& table, const Vocabulary& vocabulary) {
         return meaning_of(vocabulary.statistics, words_of(name)).has_value();
       });
   Shape shape{is_whole ? Shape::Kind::whole : Shape::Kind::columns, "", table.header};
+  // The header keeps the first column, and then only those that are left out below.
+  if (!is_whole) shape.header.resize(1);
   std::vector<Attribute> cells;
   for (const Attribute& column : std::span(table.columns).subspan(1)) {
     const std::string words = words_of(column.name);
@@ -65,9 +67,6 @@ Shape transposed(const Shape& table, const Vocabulary& vocabulary) {
     if (!is_whole) add_record(shape, std::exchange(cells, {}));
   }
   if (is_whole) add_record(shape, cells);
-  // The header keeps the first column, and then only those that were left out above.
-  if (!is_whole)
-    shape.header.erase(shape.header.begin() + 1, shape.header.begin() + std::ssize(table.header));
   return shape;
 }
 

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 
+#include "base/ranges.hpp"
 #include "base/text.hpp"
+#include "context/matches.hpp"
 #include "disk/file.hpp"
 #include "input/yaml.hpp"
 
@@ -16,12 +18,10 @@ Words compiled(const std::string& pattern) {
 }
 
 std::vector<Meaning> meanings_in(const Yaml& map, bool pattern_is_key) {
-  std::vector<Meaning> meanings;
-  meanings.reserve(map.members.size());
-  for (const Yaml& entry : map.members)
-    meanings.push_back({compiled(pattern_is_key ? entry.key : entry.text),
-                        pattern_is_key ? entry.text : entry.key});
-  return meanings;
+  return mapped(map.members, [&](const Yaml& entry) {
+    return pattern_is_key ? Meaning{compiled(entry.key), entry.text}
+                          : Meaning{compiled(entry.text), entry.key};
+  });
 }
 
 MetricName metric_in(const Yaml& map) {
@@ -54,9 +54,7 @@ std::string words_of(std::string_view name) {
   return words;
 }
 
-bool Words::in(std::string_view words) const {
-  return pattern && RE2::PartialMatch({words.data(), words.size()}, *pattern);
-}
+bool Words::in(std::string_view words) const { return pattern && matches(words, *pattern); }
 
 std::optional<std::string> meaning_of(const std::vector<Meaning>& meanings,
                                       std::string_view words) {
