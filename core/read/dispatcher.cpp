@@ -25,14 +25,15 @@ bool has_marker(const Plugin& plugin, std::string_view text) {
       plugin.markers, [&](const std::string& marker) { return sdk::contains(text, marker); });
 }
 
-tokgate_piece piece_of(const Line& line) {
-  const std::uint32_t flags = line.unterminated ? TOKGATE_PIECE_UNTERMINATED : 0;
-  return {sizeof(tokgate_piece), TOKGATE_PIECE_LINE,     flags,  0,
-          line.number,           sdk::borrow(line.text), nullptr};
-}
-
-tokgate_piece piece_of(std::uint32_t kind, std::uint32_t flags, const tokgate_value& value) {
-  return {sizeof(tokgate_piece), kind, flags, 0, value.line, {}, &value};
+tokgate_piece piece_of(std::uint32_t kind, std::uint32_t flags, std::uint64_t line,
+                       const tokgate_value* value) {
+  tokgate_piece piece{};
+  piece.size = sizeof(tokgate_piece);
+  piece.kind = kind;
+  piece.flags = flags;
+  piece.line = line;
+  piece.value = value;
+  return piece;
 }
 
 std::string first_keys(const tokgate_value& object) {
@@ -111,7 +112,9 @@ bool Dispatcher::offer(std::size_t position, const tokgate_piece& piece) {
 
 bool Dispatcher::offer_line(const Line& line, std::uint64_t due) {
   constexpr std::size_t first_sharing = Markers::last_bit - first_plugin_list;
-  const tokgate_piece piece = piece_of(line);
+  tokgate_piece piece = piece_of(
+      TOKGATE_PIECE_LINE, line.unterminated ? TOKGATE_PIECE_UNTERMINATED : 0, line.number, nullptr);
+  piece.text = sdk::borrow(line.text);
   bool claimed = false;
   for (; due != 0; due &= due - 1) {
     const auto first = static_cast<std::size_t>(std::countr_zero(due));
@@ -160,7 +163,7 @@ void Dispatcher::take_output(std::uint64_t line) {
 }
 
 const Plugin* Dispatcher::offer_record(const Framing& framing, const tokgate_value& value) {
-  const tokgate_piece piece = piece_of(framing.kind, framing.flags, value);
+  const tokgate_piece piece = piece_of(framing.kind, framing.flags, value.line, &value);
   const bool is_row = framing.kind == TOKGATE_PIECE_ROW || framing.kind == TOKGATE_PIECE_RAGGED_ROW;
   const Plugin* table_owner =
       is_row && !table_owners_.empty() ? table_owners_.rbegin()->second : nullptr;
@@ -189,8 +192,9 @@ void Dispatcher::explain_keys(const Plugin& plugin, const Framing& framing,
     Collector scratch({collector_.name(), {}, {}}, formats_.metrics, none, formats_.audience,
                       log_context, nullptr);
     FormatReader reader(plugin, scratch);
-    if (framing.kind == TOKGATE_PIECE_ROW) reader.offer(piece_of(TOKGATE_PIECE_HEADER, 0, value));
-    reader.offer(piece_of(framing.kind, 0, value));
+    if (framing.kind == TOKGATE_PIECE_ROW)
+      reader.offer(piece_of(TOKGATE_PIECE_HEADER, 0, value.line, &value));
+    reader.offer(piece_of(framing.kind, 0, value.line, &value));
     reader.finish(UINT64_MAX);
     return scratch.finish();
   });
@@ -258,7 +262,7 @@ void Dispatcher::take_json(const Plugin& plugin, const tokgate_value& value) {
 // Readers of their own are asked, so that no figure of half an object reaches a result.
 const Plugin* Dispatcher::recognise(const tokgate_value& remains) const {
   if (remains.first == nullptr) return nullptr;
-  const tokgate_piece piece = piece_of(TOKGATE_PIECE_JSON, 0, remains);
+  const tokgate_piece piece = piece_of(TOKGATE_PIECE_JSON, 0, remains.line, &remains);
   for (const std::size_t position : formats_.precedence) {
     const auto& reader = readers_[position];
     if (!reader->takes(piece.kind)) continue;
