@@ -116,17 +116,15 @@ void LineReader::clean(const Line& line, std::size_t plain) {
     return sink_(
         {without_prefixes(without_section_mark(sdk::trim(line.text)), false), line.number});
 
-  const auto emit = [&](std::string_view text, bool unterminated) {
-    sink_({without_prefixes(text, true), line.number, unterminated});
-  };
   // What a progress bar overwrote shares the line's number.
   const std::string text = without_escapes(normalised(line.text));
   const std::vector<std::string_view> parts = sdk::split(text, "\r");
   const bool blank = sdk::trim(text).empty();
   for (const std::string_view& part : parts) {
     const bool last = &part == &parts.back();
-    if (!part.empty() || (blank && last))
-      emit(last ? part : without_section_mark(part), line.unterminated && last);
+    if (part.empty() && !(blank && last)) continue;
+    sink_({without_prefixes(last ? part : without_section_mark(part), true), line.number,
+           line.unterminated && last});
   }
 }
 
