@@ -101,7 +101,7 @@ class Served {
 
   void add_metric(const Role& role) {
     add_once(metric_names_, role.name);
-    if (!role.is_declared) return;
+    if (role.unit.empty() && role.better == Better::unknown) return;
     // Two groups may give one metric, from two units. The host refuses two that disagree.
     for (const tokgate_metric& known : declared_) {
       if (known.name == role.name && known.unit == role.unit &&

@@ -25,7 +25,6 @@ struct Role {
   std::map<std::string, double, std::less<>> scales{{"", 1}};
   const Role* deviation = nullptr;
   bool whole = false;
-  bool is_declared = false;
   std::string unit{};
   Better better = Better::unknown;
 };
@@ -53,7 +52,6 @@ inline Role metric_of(Value entry, const std::string& name) {
   role.whole = flag_of(entry["whole"]);
   role.unit = text_of(entry["unit"]);
   role.better = better_of(entry["better"]);
-  role.is_declared = !role.unit.empty() || role.better != Better::unknown;
   return role;
 }
 
