@@ -33,14 +33,13 @@ class Perplexity {
       has_header_ = true;
       describe(begin(line), text);
     } else if (contains(text, "Final estimate") && contains(text, "PPL")) {
-      estimate(line, trim(text.substr(text.rfind('=') + 1)));
+      const Result result = estimate(line, trim(text.substr(text.rfind('=') + 1)));
       // "NAME: Final estimate", as grep prints it for several files, or as a person labels it.
       if (const std::string_view lead = before(text, "Final estimate");
           lead.ends_with(':') && !lead.ends_with("perplexity:"))
-        last_->dimension("label", lead.substr(0, lead.size() - 1));
+        result.dimension("label", lead.substr(0, lead.size() - 1));
     } else if (scan<0>(text, "Mean PPL(Q) :")) {
-      estimate(line, after(after(text, "PPL(Q)"), ":"));
-      kl_run_ = last_;
+      kl_run_ = estimate(line, after(after(text, "PPL(Q)"), ":"));
     } else if (kl_run_ && scan<0>(text, "Mean KLD:")) {
       statistic(line, "kl_divergence", 1);
     } else if (kl_run_ && contains(text, "Same top p:")) {
@@ -69,7 +68,7 @@ class Perplexity {
     log_.settle(line.number);
     first_line_ = line.number;
     kl_run_.reset();
-    last_ = open_ = out_.begin(line.number, log_.model().empty() ? TOKGATE_RESULT_UNNAMED : 0);
+    open_ = out_.begin(line.number, log_.model().empty() ? TOKGATE_RESULT_UNNAMED : 0);
     open_->dimension("model", log_.model());
     log_.describe(*open_);
     return *open_;
@@ -105,7 +104,7 @@ class Perplexity {
     return line.unterminated && !contains(figures, " ") ? "" : before(figures, " ");
   }
 
-  void estimate(const Line& line, std::string_view figures) {
+  Result estimate(const Line& line, std::string_view figures) {
     const Result result = begin(line);
     describe(result, line.text);
     last_estimate_ = first_figure(line, figures);
@@ -118,6 +117,7 @@ class Perplexity {
       open_.reset();
     }
     finish();
+    return result;
   }
 
   void statistic(const Line& line, std::string_view metric, double scale) const {
@@ -141,8 +141,7 @@ class Perplexity {
 
   Output out_;
   LlamaLog log_;
-  std::optional<Result> open_;  ///< Until its estimate.
-  std::optional<Result> last_;
+  std::optional<Result> open_;    ///< Until its estimate.
   std::optional<Result> kl_run_;  ///< A run in KL mode, whose statistics follow its estimate.
   std::uint64_t first_line_ = 0;
   std::string last_estimate_;
