@@ -67,13 +67,15 @@ class TabbyApi {
       const std::string model = model_name(reply["model"].text());
       const Result result = replies_.result(line, model);
       const double prefill = out_.number(usage["prompt_tokens_per_sec"]);
-      result.sample("input_tokens", usage["prompt_tokens"].number(), line);
-      // The count includes cached tokens, and the time doesn't.
-      const double uncached =
-          std::fmin(usage["prompt_tokens"].number(), prefill * usage["prompt_time"].number() + 0.5);
+      const double prompt = usage["prompt_tokens"].number();
+      result.sample("input_tokens", prompt, line);
+      // The count includes cached tokens, and the time doesn't: rate times time gives the others.
+      const double timed = prefill * usage["prompt_time"].number();
+      const double uncached = std::fmin(prompt, timed + 0.5);
       if (!std::isnan(uncached)) sample_prefill(result, uncached, prefill, line);
-      replies_.count_prompt(line, model, usage["prompt_tokens"].number(),
-                            cached_tokens(usage, prefill));
+      const Value cached = usage.at("prompt_tokens_details.cached_tokens");
+      replies_.count_prompt(line, model, prompt,
+                            cached ? cached.number() : prompt - std::round(timed));
       const double tokens = usage["completion_tokens"].number();
       const double decode = out_.number(usage["completion_tokens_per_sec"]);
       require_rate(result, tokens, decode, line);
@@ -100,13 +102,6 @@ class TabbyApi {
     if (first_line_ != 0 && !read_request()) damage(first_line_, contains(request_, "Metrics"));
     request_.clear();
     first_line_ = 0;
-  }
-
-  // If the reply doesn't count them, the prefill rate times its time gives the uncached tokens.
-  static double cached_tokens(Value usage, double prefill) {
-    const Value told = usage.at("prompt_tokens_details.cached_tokens");
-    if (told) return told.number();
-    return usage["prompt_tokens"].number() - std::round(prefill * usage["prompt_time"].number());
   }
 
   // A request that was cut off must not swallow the title below it, or borrow another's figures.
