@@ -52,10 +52,6 @@ std::string label_of(std::string_view text) {
   return label.starts_with("avg ") ? label.substr(4) : label;
 }
 
-bool begins_summary(std::string_view label) {
-  return is_among(label, {"Time taken for tests (s)", "Test Duration (s)"});
-}
-
 class Evalscope {
  public:
   static constexpr std::array markers{"Benchmarking summary:", "Time taken for tests (s)",
@@ -80,7 +76,7 @@ class Evalscope {
     std::vector<std::string_view> cells = split(text.substr(bar.size()), bar);
     const bool is_whole = cells.back().empty() && cells.size() > 2;
     cells.pop_back();
-    if (!cells.empty() && begins_summary(cells[0])) {
+    if (!cells.empty() && is_among(cells[0], {"Time taken for tests (s)", "Test Duration (s)"})) {
       finish();
       block_.open(line.number);
     }

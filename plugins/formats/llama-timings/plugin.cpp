@@ -259,9 +259,8 @@ class Timings {
     const bool is_start_up = log_.read(line);
     // llama-bench's footer ends its run too.
     if (is_start_up || line.text.starts_with("build: ")) side_.follow(0);
-    if (!is_start_up) return false;
-    if (log_.start_line() == line.number) end_process();
-    return true;
+    if (is_start_up && log_.start_line() == line.number) end_process();
+    return is_start_up;
   }
 
   // A server prints its chat template as it starts, and may print prompts: headings and all.

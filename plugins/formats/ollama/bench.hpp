@@ -12,8 +12,6 @@
 
 namespace ollama {
 
-using namespace tokgate::sdk;
-
 class Bench {
  public:
   static constexpr std::array markers{"BenchmarkModel/name=", "# Model: ", " model '"};

@@ -170,13 +170,9 @@ class TrtllmBench {
     const char* total = "total token throughput (tokens/sec)";
     const Cell rate = first_cell(
         block, {"total output throughput (tokens/sec)", "token throughput (tokens/sec)", total});
-    if (!rate) {
-      if (block["model"] && block["tp size"])
-        summarise(out_, block.first_line(), block, printed)
-            .invalid("its report is cut off before its throughput");
-      return;
-    }
+    if (!rate && !(block["model"] && block["tp size"])) return;
     const Result result = summarise(out_, block.first_line(), block, printed);
+    if (!rate) return result.invalid("its report is cut off before its throughput");
     // In the latency mode of 0.16 that total counts no prompts.
     const bool latency_mode =
         block["= throughput overview"] || block["generation token throughput (tokens/sec)"];
