@@ -41,6 +41,11 @@ Attribute cell_of(const std::string& groups, std::string_view key, std::string_v
   return {joined(groups, key), groups, std::string(key), {sdk::plain_text(text)}};
 }
 
+Shape table_of(Value columns) {
+  return {Shape::Kind::rows, "",
+          mapped(columns, [](const Value column) { return std::string(column.key()); })};
+}
+
 // The table read with its first column as the names of the figures.
 Shape transposed(const Shape& table, const Vocabulary& vocabulary) {
   const bool is_whole =
@@ -92,9 +97,10 @@ class Surveyor : public PieceSink {
     if (framing.kind == TOKGATE_PIECE_HEADER) return take_header(value, framing.layout);
     if (framing.kind == TOKGATE_PIECE_JSON) take_object(value, "", {}, 0);
     if (framing.kind != TOKGATE_PIECE_ROW) return framing.kind == TOKGATE_PIECE_JSON;
-    std::vector<Attribute> cells =
-        mapped(value, [&](const Value cell) { return cell_of("", cell.key(), cell.text()); });
-    add_record(shapes_.at(table_), cells);
+    // Tables in different syntaxes may interleave, so a row finds its own by its columns.
+    add_record(shapes_[index_of(table_of(value))], mapped(value, [](const Value cell) {
+                 return cell_of("", cell.key(), cell.text());
+               }));
     return true;
   }
 
@@ -143,15 +149,14 @@ class Surveyor : public PieceSink {
   }
 
   bool take_header(Value columns, std::string_view layout) {
-    Shape shape{Shape::Kind::rows};
-    for (const Value column : columns) shape.header.emplace_back(column.key());
+    const Shape shape = table_of(columns);
     // Any sentence with a comma is tried as a CSV's header.
     const auto is_telling = [&](const std::string& name) {
       return name.size() < 60 &&
              (sdk::equal_in_any_case(name, "metric") || vocabulary_.names_figure(words_of(name)));
     };
     if (layout == "csv" && std::ranges::none_of(shape.header, is_telling)) return false;
-    table_ = index_of(shape);
+    index_of(shape);
     return true;
   }
 
@@ -235,7 +240,6 @@ class Surveyor : public PieceSink {
   const std::vector<LineSpan>& known_;
   const Vocabulary& vocabulary_;
   std::vector<Shape> shapes_;
-  std::size_t table_ = 0;
   std::string keys_;
   std::vector<Attribute> labelled_;
 };

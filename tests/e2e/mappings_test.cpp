@@ -112,6 +112,14 @@ TEST_F(Mappings, TablesMayBeTurnedOrDrawn) {
               AllOf(HasSubstr("small one"), has_figure("prefill_tps", "900.5")));
 }
 
+TEST_F(Mappings, ARowKeepsToItsTableWhenAnotherBeginsAboveIt) {
+  const std::string head = "| Model | Decode (tok/s) | TTFT (ms) |\n|-|-|-|\n| a | 40.5 | 9.5 |\n";
+  const std::string last = "| b | 30.5 | 8.5 |\n";
+  const std::string plain = draft(head + last);
+  for (const char* between : {"CREATE TABLE x;\n", "CREATE TABLE x (one TEXT, two TEXT);\n"})
+    EXPECT_EQ(draft(std::string(head).append(between).append(last)), plain) << between;
+}
+
 TEST_F(Mappings, TwoColumnsOfOneMetricAreTwoCases) {
   draft("users,a tok/s,b tok/s\n1,40.5,30.5\n");
   EXPECT_THAT(shown(read("sample")),
