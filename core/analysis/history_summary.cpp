@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/layout.hpp"
 #include "judge/metric_verdict.hpp"
 #include "judge/validity.hpp"
 #include "match/tracks.hpp"
@@ -29,13 +30,12 @@ std::vector<ChangePoint> change_points_in(const Trend& trend) {
 Timeline timeline_of(const Pending& series, const Rules& rules, double risk) {
   const Level level = level_after(series.trend, step_limits(series.limits, risk));
   const Better better = info_of(rules.metrics, series.metric).better;
-  const Result& newest = *run_with(*series.trend.back().point, series.metric);
   Timeline timeline{
       .metric = std::string(series.metric),
-      .unit = unit_of(rules.metrics, series.metric, *find_metric(newest, series.metric)),
+      .unit = unit_in(std::array{series.trend.back().point}, series.metric, rules.metrics),
       .better = better,
-      .gated = info_of(rules.metrics, series.metric).of_answers == OfAnswers::none &&
-               std::ranges::any_of(series.limits, gates_change),
+      .gated =
+          !rules.is_of_answers(series.metric) && std::ranges::any_of(series.limits, gates_change),
       .level =
           (better == Better::unknown ? level.typical : lenient(level, better == Better::higher))
               .estimate.value,
@@ -59,12 +59,10 @@ Timeline timeline_of(const Pending& series, const Rules& rules, double risk) {
 HistorySummary summarise_tracks(std::span<const Pairing> tracks, const Rules& rules,
                                 ChangePoints change_points) {
   HistorySummary summary;
-  std::vector<Case> ids;
   std::vector<Pending> pending;
   std::map<std::string, std::size_t> comparisons;
   for (const Pairing& track : tracks) {
     const Point& newest = *track.history.back();
-    ids.push_back(*track.id);
     CaseHistory& entry = summary.cases.emplace_back(CaseHistory{
         *track.id, hardware_text(hardware_of(newest)), track.history.size(), newest.origin});
     const std::vector<const Point*> history = valid_points(track.history, rules);
@@ -76,8 +74,7 @@ HistorySummary summarise_tracks(std::span<const Pairing> tracks, const Rules& ru
       Evidence evidence{.current = {}, .trend = trend_of(history, metric)};
       std::vector<AppliedLimit> limits =
           rules.limits(entry.id, metric, run_with(*history.back(), metric));
-      if (info_of(rules.metrics, metric).of_answers == OfAnswers::none &&
-          can_fail_by_chance(limits, evidence))
+      if (!rules.is_of_answers(metric) && can_fail_by_chance(limits, evidence))
         ++comparisons[entry.hardware];
       pending.push_back(
           {summary.cases.size() - 1, metric, std::move(limits), std::move(evidence.trend)});
@@ -91,7 +88,7 @@ HistorySummary summarise_tracks(std::span<const Pairing> tracks, const Rules& ru
     if (change_points == ChangePoints::find)
       timeline.change_points = change_points_in(series.trend);
   }
-  summary.keys = telling_keys(std::move(ids));
+  summary.keys = telling_keys(mapped(summary.cases, &CaseHistory::id));
   return summary;
 }
 

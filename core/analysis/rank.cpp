@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <set>
-
 #include "analysis/layout.hpp"
 #include "base/ranges.hpp"
 #include "base/text.hpp"
@@ -22,16 +20,12 @@ struct Entry {
 };
 
 void require_rankable(const Points& points, const std::string& metric, const Rules& rules) {
-  std::set<std::string> rankable;
-  bool present = false;
-  for (const auto& entry : points) {
-    for (const std::string_view name : metrics_of(entry.second)) {
-      present = present || name == metric;
-      if (info_of(rules.metrics, name).better != Better::unknown) rankable.emplace(name);
-    }
-  }
-  if (rankable.contains(metric)) return;
-  const std::vector<std::string> names(rankable.begin(), rankable.end());
+  std::vector<std::string> names = metrics_in(points);
+  const bool present = contains(names, metric);
+  std::erase_if(names, [&](const std::string& name) {
+    return info_of(rules.metrics, name).better == Better::unknown;
+  });
+  if (contains(names, metric)) return;
   throw Error(
       fmt::format("can't rank by '{}': {}", metric,
                   present ? "neither more nor less of it is better" : "no result has that metric"),
@@ -87,10 +81,8 @@ void add_other_metric(Ranking& ranking, const Points& points, const Catalog& met
   std::map<Case, std::vector<const Point*>> tests;
   for (const auto& [id, point] : points) tests[without_test(id)].push_back(&point);
   std::vector<const Point*> relatives;
-  for (const Place& place : ranking.places) {
-    const std::vector<const Point*>& own = tests.at(without_test(place.id));
-    append_range(relatives, own);
-  }
+  for (const Place& place : ranking.places)
+    append_range(relatives, tests.at(without_test(place.id)));
   std::vector<std::string> others = metrics_to_show(relatives, {}, metrics);
   std::erase_if(others, [&](const std::string& name) {
     return name == ranking.metric || info_of(metrics, name).column == 0;
@@ -129,9 +121,8 @@ Ranking rank(const Points& points, const std::string& metric, const Rules& rules
     entries.push_back({std::move(place), *found, &point});
   }
   const double sign = info_of(rules.metrics, metric).better == Better::higher ? -1 : 1;
-  std::ranges::stable_sort(entries, [&](const Entry& a, const Entry& b) {
-    return std::pair(a.place.invalid.has_value(), sign * a.place.value) <
-           std::pair(b.place.invalid.has_value(), sign * b.place.value);
+  std::ranges::stable_sort(entries, {}, [&](const Entry& entry) {
+    return std::pair(entry.place.invalid.has_value(), sign * entry.place.value);
   });
   // The work with the best figure of all comes first.
   const auto work = [](const Entry& entry) { return entry.place.work; };

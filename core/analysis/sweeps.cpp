@@ -3,6 +3,7 @@
 #include <set>
 
 #include "analysis/axes.hpp"
+#include "analysis/layout.hpp"
 #include "base/ranges.hpp"
 #include "stats/interval.hpp"
 
@@ -31,9 +32,7 @@ std::vector<Panel> speed_panels(const Pairing& pair, const Rules& rules) {
       const MetricInfo& info = info_of(rules.metrics, metric);
       if (info.better != better || info.of_answers != OfAnswers::none) continue;
       const std::vector<AppliedLimit> limits = rules.limits(*pair.id, metric);
-      const Panel panel{
-          std::string(metric),
-          unit_of(rules.metrics, metric, *find_metric(*run_with(*pair.run, metric), metric))};
+      const Panel panel{std::string(metric), unit_in(std::array{pair.run}, metric, rules.metrics)};
       const bool has_direction = better != Better::unknown;
       if (std::ranges::any_of(limits, [&](const AppliedLimit& applied) {
             return applied.rule->severity == Severity::fail &&
