@@ -43,11 +43,11 @@ std::string axis_name(const std::string& key, std::string_view value, Span numbe
 }
 
 // Two values in a name may be anything, a hundred are a serial number, and 0 and 1 are a switch.
-bool is_curve(const Family& family) {
+bool is_curve(const std::map<double, std::size_t>& members, bool is_inside_a_name) {
   constexpr std::size_t max_in_a_name = 64;
-  const std::size_t count = family.members.size();
-  if (family.is_inside_a_name) return count >= 3 && count <= max_in_a_name;
-  return count >= 3 || (count == 2 && family.members.rbegin()->first > 1);
+  const std::size_t count = members.size();
+  if (is_inside_a_name) return count >= 3 && count <= max_in_a_name;
+  return count >= 3 || (count == 2 && members.rbegin()->first > 1);
 }
 
 // Leaves those dimensions out for each format whose cases can be told apart without them.
@@ -88,8 +88,7 @@ void mask_number(std::string& text, const std::string& value) {
   const auto echo = std::find_if(numbers.rbegin(), numbers.rend(), [&](Span number) {
     return text.substr(number.start, number.end - number.start) == value;
   });
-  if (echo != numbers.rend())
-    text = fmt::format("{}*{}", text.substr(0, echo->start), text.substr(echo->end));
+  if (echo != numbers.rend()) text.replace(echo->start, echo->end - echo->start, "*");
 }
 
 }  // namespace
@@ -119,8 +118,7 @@ std::vector<Family> families_in(std::span<const Case* const> cases) {
         const std::optional<double> x = sdk::parse_plain(value.substr(number.start, length));
         if (!x || !std::isfinite(*x)) continue;
         Case shared = named[i];
-        shared.dimensions[key] =
-            fmt::format("{}*{}", value.substr(0, number.start), value.substr(number.end));
+        shared.dimensions[key].replace(number.start, length, "*");
         if (length == value.size()) {
           shared.dimensions.erase(key);
           mask_echo(shared, value);
@@ -133,10 +131,8 @@ std::vector<Family> families_in(std::span<const Case* const> cases) {
   }
   std::vector<Family> families;
   for (auto& [key, members] : found) {
-    if (members.size() < 2) continue;
     const auto& [axis, shared, is_inside_a_name] = key;
-    Family family{axis, shared, is_inside_a_name, std::move(members)};
-    if (is_curve(family)) families.push_back(std::move(family));
+    if (is_curve(members, is_inside_a_name)) families.push_back({axis, shared, std::move(members)});
   }
   return families;
 }

@@ -15,7 +15,6 @@ struct Family {
   std::string axis;
   /// What its members share. A number inside a value is a star.
   Case shared;
-  bool is_inside_a_name = false;
   std::map<double, std::size_t> members{};  ///< Positions in `cases`, by their number.
 };
 

@@ -45,6 +45,17 @@ std::vector<Panel> speed_panels(const Pairing& pair, const Rules& rules) {
   return gated.empty() ? directed : gated;
 }
 
+Panel culprit_panel(const Finding& finding) {
+  if (const auto* saved = reason_as<Worded>(finding))
+    return {finding.metric,
+            finding.unit,
+            {},
+            saved->floor ? saved->floor : saved->ceiling,
+            saved->limit};
+  const Limit& limit = std::get<Invalid>(finding.reason).cited.value().limit;
+  return {finding.metric, finding.unit, {}, bound_of(limit, finding.baseline), to_text(limit)};
+}
+
 // The first speed, then what made runs invalid, so that the two stand side by side.
 std::vector<Panel> panels_for(std::span<const Line> lines, const InvalidRuns& invalid,
                               const Rules& rules) {
@@ -55,18 +66,7 @@ std::vector<Panel> panels_for(std::span<const Line> lines, const InvalidRuns& in
     for (const auto& member : line.members) {
       for (auto [next, last] = invalid.equal_range(*member.second->id); next != last; ++next) {
         const Finding& finding = *next->second;
-        if (!taken.insert(finding.metric).second) continue;
-        if (const auto* saved = reason_as<Worded>(finding)) {
-          culprits.push_back({finding.metric,
-                              finding.unit,
-                              {},
-                              saved->floor ? saved->floor : saved->ceiling,
-                              saved->limit});
-          continue;
-        }
-        const Limit& limit = std::get<Invalid>(finding.reason).cited.value().limit;
-        culprits.push_back(
-            {finding.metric, finding.unit, {}, bound_of(limit, finding.baseline), to_text(limit)});
+        if (taken.insert(finding.metric).second) culprits.push_back(culprit_panel(finding));
       }
     }
   }
@@ -79,7 +79,7 @@ std::vector<Panel> panels_for(std::span<const Line> lines, const InvalidRuns& in
     return info_of(rules.metrics, panel.metric).column > 0;
   });
   speeds.insert(speeds.begin() + (speeds.empty() ? 0 : 1), culprits.begin(), culprits.end());
-  if (speeds.size() > max_panels) speeds.erase(speeds.begin() + max_panels, speeds.end());
+  if (speeds.size() > max_panels) speeds.resize(max_panels);
   return speeds;
 }
 
@@ -103,14 +103,17 @@ std::vector<SweepPoint> points_of(const Line& line, const std::string& metric,
 }
 
 void fill(Sweep& sweep, std::span<const Line> lines, const CaseKeys& keys,
-          const InvalidRuns& invalid) {
+          const InvalidRuns& invalid, const std::set<Case>& failed) {
   for (const Line& line : lines) {
     sweep.names.push_back(case_name(line.id, keys));
     for (Panel& panel : sweep.panels) panel.lines.push_back(points_of(line, panel.metric, invalid));
     sweep.cases += std::max<std::size_t>(1, line.members.size());
     if (line.curve != nullptr && invalid.contains(line.id)) ++sweep.invalid_cases;
-    for (const auto& member : line.members)
-      sweep.invalid_cases += invalid.contains(*member.second->id) ? 1U : 0U;
+    sweep.failed_cases += failed.count(line.id);
+    for (const auto& [x, pair] : line.members) {
+      if (invalid.contains(*pair->id)) ++sweep.invalid_cases;
+      sweep.failed_cases += failed.count(*pair->id);
+    }
   }
 }
 
@@ -146,26 +149,19 @@ std::vector<Sweep> sweeps_of(std::span<const Pairing> pairs, std::span<const Fin
 
   std::vector<Sweep> sweeps;
   for (const auto& [key, lines] : groups) {
-    std::vector<Case> ids = mapped(lines, &Line::id);
-    const CaseKeys keys = telling_keys(std::move(ids));
+    const CaseKeys keys = telling_keys(mapped(lines, &Line::id));
     for (std::size_t first = 0; first < lines.size(); first += max_lines) {
       const auto some = std::span(lines).subspan(first, std::min(max_lines, lines.size() - first));
       Sweep sweep{key[0], key[1]};
       sweep.panels = key[2].empty()
                          ? panels_for(some, invalid, rules)
                          : std::vector<Panel>{{key[2], info_of(rules.metrics, key[2]).unit}};
-      fill(sweep, some, keys, invalid);
-      for (const Line& line : some) {
-        sweep.failed_cases += failed.count(line.id);
-        for (const auto& member : line.members)
-          sweep.failed_cases += failed.count(*member.second->id);
-      }
+      fill(sweep, some, keys, invalid, failed);
       if (!sweep.panels.empty()) sweeps.push_back(std::move(sweep));
     }
   }
-  std::ranges::stable_sort(sweeps, [](const Sweep& a, const Sweep& b) {
-    return std::tuple(a.invalid_cases > 0, a.failed_cases, a.cases) >
-           std::tuple(b.invalid_cases > 0, b.failed_cases, b.cases);
+  std::ranges::stable_sort(sweeps, std::greater(), [](const Sweep& sweep) {
+    return std::tuple(sweep.invalid_cases > 0, sweep.failed_cases, sweep.cases);
   });
   return sweeps;
 }
