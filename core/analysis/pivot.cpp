@@ -7,6 +7,7 @@
 
 #include "analysis/layout.hpp"
 #include "base/ranges.hpp"
+#include "base/text.hpp"
 #include "base/wording.hpp"
 
 namespace tokgate {
@@ -157,6 +158,7 @@ Grid pivot_table(const Pivot& pivot, const std::string& metric, const std::strin
     grid.columns.push_back({title, Kind::figure});
     if (grid.columns.size() > first + 1) grid.columns.push_back({title + " change", Kind::figure});
   }
+  std::vector<GridCell> reasons;
   for (std::size_t y = 0; y < order.size(); ++y) {
     const std::vector<const Point*>& points = pivot.rows.at(cases[order[y]]);
     const auto valid_figure = [&](const Point* point) {
@@ -164,25 +166,19 @@ Grid pivot_table(const Pivot& pivot, const std::string& metric, const std::strin
                                                                : estimate(*point, metric);
     };
     const std::optional<Estimate> base = valid_figure(points.front());
+    std::vector<std::string> invalid;
     for (std::size_t x = 0; x < points.size(); ++x) {
+      const bool is_invalid = pivot.invalid.contains(points[x]);
+      if (is_invalid) invalid.push_back(pivot.titles[x]);
       grid.rows[y].push_back(points[x] == nullptr ? GridCell()
-                                                  : figure_cell(*points[x], metric,
-                                                                pivot.invalid.contains(points[x])));
+                                                  : figure_cell(*points[x], metric, is_invalid));
       const std::optional<Estimate> other = valid_figure(points[x]);
       if (x > 0)
         grid.rows[y].push_back(base && other ? change_cell(*base, *other, better) : GridCell());
     }
+    reasons.push_back({sdk::join(invalid, ", ")});
   }
   add_geomean(grid, first, pivot.titles.size());
-  std::vector<GridCell> reasons(order.size());
-  for (std::size_t y = 0; y < order.size(); ++y) {
-    const std::vector<const Point*>& points = pivot.rows.at(cases[order[y]]);
-    std::vector<std::string> titles;
-    for (std::size_t x = 0; x < points.size(); ++x) {
-      if (pivot.invalid.contains(points[x])) titles.push_back(pivot.titles[x]);
-    }
-    reasons[y].text = some_of(titles, titles.size());
-  }
   add_column(grid, {"invalid", Kind::remark}, std::move(reasons));
   if (!grid.total.empty()) grid.total.resize(grid.columns.size());
   grid.shared.add("metric", metric);
