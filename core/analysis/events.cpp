@@ -66,8 +66,7 @@ Event event_of(std::span<const SeriesChange> changes, const Catalog& metrics) {
     return std::tuple(is_loss(one), info.column > 0, info.better == Better::higher,
                       std::abs(one.change));
   };
-  const SeriesChange& largest = *std::ranges::max_element(
-      changes, [&](const SeriesChange& a, const SeriesChange& b) { return weight(a) < weight(b); });
+  const SeriesChange& largest = *std::ranges::max_element(changes, {}, weight);
   const std::vector<HistoryPoint>& points = largest.timeline->points;
   Event event{.origin = points[largest.first].origin,
               .previous = points[largest.first - 1].origin,
@@ -90,10 +89,9 @@ Event event_of(std::span<const SeriesChange> changes, const Catalog& metrics) {
     const Origin* recovery = recovery_of(one);
     const Origin* acceptance = acceptance_of(one, recovery);
     if (acceptance != nullptr) event.accepted = acceptance;
-    if (recovery != nullptr)
-      event.recovered =
-          std::max(event.recovered == nullptr ? recovery : event.recovered, recovery,
-                   [](const Origin* a, const Origin* b) { return a->order < b->order; });
+    if (recovery != nullptr &&
+        (event.recovered == nullptr || event.recovered->order < recovery->order))
+      event.recovered = recovery;
     if (recovery == nullptr && acceptance == nullptr) open.insert(one.entry);
   }
   event.cases = moved.size();
@@ -108,8 +106,7 @@ void keep_metrics(HistorySummary& summary, const std::vector<std::string>& globs
   std::set<std::string> names;
   for (CaseHistory& entry : summary.cases) {
     for (const Timeline& timeline : entry.timelines) names.insert(timeline.metric);
-    const bool any_gated = std::ranges::any_of(
-        entry.timelines, [](const Timeline& timeline) { return timeline.gated; });
+    const bool any_gated = std::ranges::any_of(entry.timelines, &Timeline::gated);
     std::erase_if(entry.timelines, [&](const Timeline& timeline) {
       return globs.empty() ? any_gated && !timeline.gated : !matches_any(globs, timeline.metric);
     });
@@ -147,8 +144,7 @@ std::vector<Event> events_in(const HistorySummary& summary, const Catalog& metri
     Event& event = events.emplace_back(event_of(changes, metrics));
     if (hardware.size() > 1) event.hardware = record.second;
   }
-  std::ranges::stable_sort(
-      events, [](const Event& a, const Event& b) { return a.origin->order < b.origin->order; });
+  std::ranges::stable_sort(events, {}, [](const Event& event) { return event.origin->order; });
   return events;
 }
 

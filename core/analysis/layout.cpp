@@ -24,11 +24,9 @@ std::vector<std::string> varying_keys(std::span<const Case> cases, const Fields&
     }
   }
   std::vector<std::string> keys = keys_of(values);
-  const auto place = [&](const std::string& key) {
+  std::ranges::stable_sort(keys, {}, [&](const std::string& key) {
     return std::tuple(key != "label", is_command_line(key), values[key].size());
-  };
-  std::ranges::stable_sort(
-      keys, [&](const std::string& a, const std::string& b) { return place(a) < place(b); });
+  });
   return keys;
 }
 

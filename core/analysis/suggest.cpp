@@ -50,10 +50,8 @@ std::optional<SuggestedLimit> suggestion_for(const CaseHistory& entry, const Tim
                                   : is_downward == (timeline.better == Better::higher);
     if (gates_change(applied) && !limit.is_drift && guards_worse) return limit_for(timeline, limit);
   }
-  const bool any_gated =
-      std::ranges::any_of(entry.timelines, [](const Timeline& other) { return other.gated; });
-  if (any_gated || timeline.better == Better::unknown ||
-      !rules.limits(entry.id, timeline.metric).empty())
+  if (std::ranges::any_of(entry.timelines, &Timeline::gated) ||
+      timeline.better == Better::unknown || !rules.limits(entry.id, timeline.metric).empty())
     return std::nullopt;
   return limit_for(timeline,
                    {timeline.better == Better::higher ? LimitKind::max_drop : LimitKind::max_rise,
@@ -63,8 +61,7 @@ std::optional<SuggestedLimit> suggestion_for(const CaseHistory& entry, const Tim
 // A rule can't name hardware, so the noisiest machine sets it.
 void add(std::vector<SuggestedLimit>& limits, SuggestedLimit limit, const std::string& hardware) {
   limit.hardware = hardware;
-  const auto same = std::ranges::find_if(
-      limits, [&](const SuggestedLimit& other) { return other.metric == limit.metric; });
+  const auto same = std::ranges::find(limits, limit.metric, &SuggestedLimit::metric);
   if (same == limits.end()) return limits.push_back(limit);
   if (limit.detectable > same->detectable) *same = limit;
   same->is_one_of_several = true;

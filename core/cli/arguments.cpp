@@ -83,8 +83,7 @@ Arguments parse_arguments(const Command& command, const std::vector<std::string>
   Arguments arguments;
   for (const po::option& token : tokens_of(command, words)) {
     const std::string value = token.value.empty() ? "" : token.value.front();
-    const auto option = std::ranges::find_if(
-        command.options, [&](const Option& known) { return known.name == token.string_key; });
+    const auto option = std::ranges::find(command.options, token.string_key, &Option::name);
     if (option == command.options.end()) {
       if (value.empty()) throw Error("an argument is empty", "check for a variable that isn't set");
       arguments.operands.push_back(value);

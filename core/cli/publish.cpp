@@ -32,8 +32,7 @@ Target target_of(const std::string& text, const std::vector<std::string>& inputs
   const std::size_t equals = text.find('=');
   const std::string name = text.substr(0, equals);
   const std::string file = equals == npos ? "" : text.substr(equals + 1);
-  const auto* kind = std::ranges::find_if(
-      report_kinds, [&](const ReportKind& known) { return known.name == name; });
+  const auto* kind = std::ranges::find(report_kinds, name, &ReportKind::name);
   if (kind == report_kinds.end()) {
     const auto names =
         mapped(report_kinds, [](const ReportKind& known) { return std::string(known.name); });

@@ -35,11 +35,9 @@ struct Entry {
 
 std::vector<const Drop*> in_order(const Explanation& explanation) {
   std::vector<const Drop*> drops = pointers_to(explanation.drops);
-  const auto first = [](const Drop* drop) {
+  std::ranges::stable_sort(drops, {}, [](const Drop* drop) {
     return drop->lines.spans.empty() ? 0 : drop->lines.spans.front().first;
-  };
-  std::ranges::stable_sort(drops,
-                           [&](const Drop* a, const Drop* b) { return first(a) < first(b); });
+  });
   return drops;
 }
 

@@ -41,7 +41,7 @@ Grid ranking_table(const Ranking& ranking, std::span<const Place> places, const 
       row.push_back({.text = place.invalid ? invalid_text(*place.invalid) : "", .mark = Mark::bad});
     row.push_back({one_file ? std::to_string(place.source.line) : to_text(place.source)});
   }
-  if (std::ranges::any_of(places, [](const Place& place) { return place.tied; }))
+  if (std::ranges::any_of(places, &Place::tied))
     grid.notes.emplace_back(
         "= marks a tie: noise could explain the difference from the first case of that rank.");
   return grid;
