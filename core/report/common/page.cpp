@@ -26,7 +26,9 @@ std::size_t fitting(std::string_view text, std::size_t width) {
   return length;
 }
 
-std::vector<std::string> broken(std::string_view text, std::size_t width, bool keep_words) {
+}  // namespace
+
+std::vector<std::string> wrap(std::string_view text, std::size_t width, LongWords long_words) {
   const std::string flat = one_line(text);
   std::vector<std::string> lines;
   for (std::string_view rest = sdk::trim(flat); !rest.empty();) {
@@ -35,7 +37,7 @@ std::vector<std::string> broken(std::string_view text, std::size_t width, bool k
       const std::size_t space = rest.rfind(' ', end);
       if (space != npos) {
         end = space;
-      } else if (keep_words) {
+      } else if (long_words == LongWords::keep) {
         end = std::min(rest.find(' '), rest.size());
       }
     }
@@ -47,8 +49,6 @@ std::vector<std::string> broken(std::string_view text, std::size_t width, bool k
   return lines;
 }
 
-}  // namespace
-
 std::size_t width_of(std::string_view text) {
   std::size_t width = 0;
   while (!text.empty()) {
@@ -59,10 +59,6 @@ std::size_t width_of(std::string_view text) {
   return width;
 }
 
-std::vector<std::string> wrap(std::string_view text, std::size_t width) {
-  return broken(text, width, false);
-}
-
 Row heading(std::initializer_list<std::string_view> titles) {
   return mapped(titles, [](std::string_view title) { return Cell{std::string(title), Tone::dim}; });
 }
@@ -71,10 +67,10 @@ void Page::gap() {
   if (!text_.empty() && !text_.ends_with("\n\n")) text_ += '\n';
 }
 
-void Page::paragraph(const Cell& lead, std::size_t indent, const Cell& text) {
+void Page::paragraph(const Cell& lead, std::size_t indent, const Cell& text, LongWords long_words) {
   std::string start = painted(lead.text, lead.tone) +
                       std::string(indent - std::min(indent, width_of(lead.text)), ' ');
-  for (const std::string& line : wrap(text.text, width_ - indent)) {
+  for (const std::string& line : wrap(text.text, width_ - indent, long_words)) {
     add_line(start + painted(line, text.tone));
     start.assign(indent, ' ');
   }
@@ -156,15 +152,8 @@ void Page::warnings(std::span<const Warning> all, std::size_t max_listed) {
 
 void Page::error(const Error& error) {
   constexpr std::size_t indent = 7;
-  const auto add = [&](const Cell& lead, const std::string& text) {
-    std::string start = painted(lead.text, lead.tone) + " ";
-    for (const std::string& line : broken(text, width_ - indent, true)) {
-      add_line(start + line);
-      start.assign(indent, ' ');
-    }
-  };
-  add({"error:", Tone::red}, placed(error.source(), error.what()));
-  add({"  try:", Tone::bold}, error.advice());
+  paragraph({"error:", Tone::red}, indent, {placed(error.source(), error.what())}, LongWords::keep);
+  paragraph({"  try:", Tone::bold}, indent, {error.advice()}, LongWords::keep);
 }
 
 std::string Page::painted(const std::string& text, Tone tone) const {

@@ -27,9 +27,13 @@ Row heading(std::initializer_list<std::string_view> titles);
 /// In terminal columns.
 std::size_t width_of(std::string_view text);
 
+/// What becomes of a word that is too long for a line.
+enum class LongWords { split, keep };
+
 /// Lines of at most `width` columns, broken at spaces where there are any, without control
 /// characters.
-std::vector<std::string> wrap(std::string_view text, std::size_t width);
+std::vector<std::string> wrap(std::string_view text, std::size_t width,
+                              LongWords long_words = LongWords::split);
 
 class Page {
  public:
@@ -39,7 +43,8 @@ class Page {
   /// An empty line, unless there just was one.
   void gap();
   /// `lead` starts the first line, and all lines of `text` start at `indent`.
-  void paragraph(const Cell& lead, std::size_t indent, const Cell& text);
+  void paragraph(const Cell& lead, std::size_t indent, const Cell& text,
+                 LongWords long_words = LongWords::split);
   void paragraph(const Cell& text, std::size_t indent = 0) { paragraph({}, indent, text); }
   /// `alignment` has 'l' or 'r' for each column. The widest ones wrap until the table fits.
   void table(std::span<const Row> rows, std::string_view alignment, std::size_t indent = 0);
