@@ -19,12 +19,17 @@ constexpr std::size_t max_unfolded = 25;
 
 std::string prose(std::string_view text) { return markdown_prose(shortened(text, 1500)); }
 std::string code(std::string_view text) { return markdown_code(shortened(text, 300)); }
+std::string bullet(std::string_view text) { return "- " + prose(text) + "\n"; }
 
 // On one line that starts with the program's name, so nothing in it can close the fence.
 std::string fenced(std::span<const std::string> command, std::size_t indent) {
   if (command.empty()) return {};
   return fmt::format("{0}```sh\n{0}{1}\n{0}```\n", std::string(indent, ' '),
                      harmless(shell_line(command)));
+}
+
+std::string step_item(const Step& step) {
+  return fmt::format("1. {}\n{}", prose(step.text), fenced(step.command, 3));
 }
 
 // Text that never grows past its limit. What doesn't fit is left out whole.
@@ -36,23 +41,22 @@ class Document {
     if (block.size() <= room()) text_ += block;
   }
 
-  /// Between `head` and `foot`, as many of `count` items as fit in `share` of the room.
-  template <typename Item>
-  void list(std::string_view head, std::size_t count, const Item& item, std::string_view foot,
+  /// Between `head` and `foot`, as many of the items as fit in `share` of the room.
+  void list(std::string_view head, const auto& items, const auto& text_of, std::string_view foot,
             double share) {
     constexpr std::size_t for_the_count = 80;
     const auto most = static_cast<std::size_t>(share * static_cast<double>(room()));
     std::string block(head);
     std::size_t shown = 0;
-    for (; shown < count; ++shown) {
-      const std::string next = item(shown);
+    for (; shown < items.size(); ++shown) {
+      const std::string next = text_of(items[shown]);
       if (block.size() + next.size() + foot.size() + for_the_count > most) break;
       block += next;
     }
-    if (shown < count)
+    if (shown < items.size())
       block += fmt::format("\n{} more didn't fit. The other kinds of report have them all.\n",
-                           count - shown);
-    if (count > 0) add(block.append(foot));
+                           items.size() - shown);
+    if (!items.empty()) add(block.append(foot));
   }
 
   std::string text() && { return std::move(text_); }
@@ -109,8 +113,8 @@ void write_changes(Document& document, const Grid& grid) {
   std::string foot = grid.total.empty() ? "" : markdown_row(grid, grid.total);
   for (const std::string& note : notes_of(grid)) foot += fmt::format("\n{}\n", prose(note));
   document.list(
-      markdown_head(grid), grid.rows.size(),
-      [&](std::size_t i) { return markdown_row(grid, grid.rows[i]); }, foot, 0.3);
+      markdown_head(grid), grid.rows, [&](const GridRow& row) { return markdown_row(grid, row); },
+      foot, 0.3);
 }
 
 void write_head(Document& document, const Report& report, const Findings& findings) {
@@ -144,13 +148,9 @@ std::string markdown_within(const Report& report, std::size_t bytes) {
      : finding->status < Status::improved ? doubts
                                           : passes)
         .push_back(finding);
-  const auto rows = [&](std::span<const Finding* const> some) {
-    return [&, some](std::size_t i) { return row_of(*some[i], report.keys); };
-  };
+  const auto row = [&](const Finding* finding) { return row_of(*finding, report.keys); };
   std::set<std::string> told;
-  const auto reasons = [&](std::span<const Findings> some) {
-    return [&, some](std::size_t i) { return reason_of(some[i], report.keys, told); };
-  };
+  const auto reason = [&](const Findings& effect) { return reason_of(effect, report.keys, told); };
   std::vector<Findings> effects = effects_of(failures);
   effects.resize(std::min(effects.size(), max_unfolded));
   const Findings worst = mapped(effects, [](const Findings& effect) { return effect.front(); });
@@ -162,37 +162,29 @@ std::string markdown_within(const Report& report, std::size_t bytes) {
   write_head(document, report, findings);
   const std::optional<Grid> grid = changes_grid(
       report, Figures::values_too, failures.empty() ? 1 : min_cases_in_grid, 2 * max_unfolded);
-  if (grid) write_changes(document, *grid);
-  document.list(
-      "\n", grid ? 0 : report.overall.size(),
-      [&](std::size_t i) { return "- Overall: " + prose(overall_text(report.overall[i])) + "\n"; },
-      "", 0.1);
-  document.list(table_head, worst.size(), rows(worst), "", 0.6);
-  document.list(
-      fmt::format("\n**{}:**\n\n", remedy_title), report.remedy.size(),
-      [&](std::size_t i) {
-        return fmt::format("1. {}\n{}", prose(report.remedy[i].text),
-                           fenced(report.remedy[i].command, 3));
-      },
-      "", 0.5);
-  document.list(fold("Why", worst.size() <= 5) + "\n", worst.size(), reasons(effects), fold_end,
-                0.5);
+  if (grid) {
+    write_changes(document, *grid);
+  } else {
+    document.list(
+        "\n", report.overall,
+        [](const Overall& suite) { return "- Overall: " + prose(overall_text(suite)) + "\n"; }, "",
+        0.1);
+  }
+  document.list(table_head, worst, row, "", 0.6);
+  document.list(fmt::format("\n**{}:**\n\n", remedy_title), report.remedy, step_item, "", 0.5);
+  document.list(fold("Why", worst.size() <= 5) + "\n", effects, reason, fold_end, 0.5);
   document.list(
       fold(counted(report.warnings.size(), "warning"), report.warnings.size() <= 5) + "\n",
-      report.warnings.size(),
-      [&](std::size_t i) {
-        return "- " + prose(placed(report.warnings[i].source, report.warnings[i].message)) + "\n";
-      },
+      report.warnings,
+      [](const Warning& warning) { return bullet(placed(warning.source, warning.message)); },
       fold_end, 0.3);
   const std::vector<std::string> notes = notes_of(report);
-  document.list(
-      fold(counted(notes.size(), "note")) + "\n", notes.size(),
-      [&](std::size_t i) { return "- " + prose(notes[i]) + "\n"; }, fold_end, 0.3);
-  document.list(fold(counted(others.size(), "more failure")).append(table_head), others.size(),
-                rows(others), fold_end, doubts.empty() && passes.empty() ? 1 : 0.8);
-  document.list(fold(tally(doubts), failures.empty() && doubted.size() <= 5) + "\n", doubted.size(),
-                reasons(doubted), fold_end, passes.empty() ? 1 : 0.8);
-  document.list(fold(tally(passes)).append(table_head), passes.size(), rows(passes), fold_end, 1);
+  document.list(fold(counted(notes.size(), "note")) + "\n", notes, bullet, fold_end, 0.3);
+  document.list(fold(counted(others.size(), "more failure")).append(table_head), others, row,
+                fold_end, doubts.empty() && passes.empty() ? 1 : 0.8);
+  document.list(fold(tally(doubts), failures.empty() && doubted.size() <= 5) + "\n", doubted,
+                reason, fold_end, passes.empty() ? 1 : 0.8);
+  document.list(fold(tally(passes)).append(table_head), passes, row, fold_end, 1);
   return std::move(document).text();
 }
 
