@@ -44,23 +44,12 @@ std::string result_rows(const Result& result, const Listing& listing, const Case
                       : rows;
 }
 
-std::string explanations_html(std::span<const Explanation> explanations, bool verbose) {
-  std::string sections;
-  for (const ExplainedFile& file : explained_files(explanations, verbose))
-    sections += html::section(file.heading, "", html::bullets("notes", file.items));
-  return sections;
-}
-
 }  // namespace
 
 std::string html_listing(const Listing& listing, const Style& style) {
-  std::vector<Case> cases;
+  const CaseKeys keys = telling_keys(mapped(listing.results, &Result::id));
   std::set<std::string> files;
-  for (const Result& result : listing.results) {
-    cases.push_back(result.id);
-    files.insert(result.source.file);
-  }
-  const CaseKeys keys = telling_keys(std::move(cases));
+  for (const Result& result : listing.results) files.insert(result.source.file);
   const std::string sources = some_of(files, 4);
   std::string body = fmt::format(
       R"(<header class="{}"><h1>{}{}</h1><p class="dim">{}</p>{}</header>)"
@@ -91,7 +80,9 @@ std::string html_listing(const Listing& listing, const Style& style) {
                                  {"Unit", "status"},
                                  {"Source", "place"}},
                                 rows));
-  body += explanations_html(listing.explanations, style.verbose);
+  for (const Explanation& explanation : listing.explanations)
+    body += html::section(heading_of(explanation), "",
+                          html::bullets("notes", sentences_of(explanation, style.verbose)));
   return html::document("tokgate: " + sources, body);
 }
 

@@ -93,11 +93,6 @@ std::vector<Entry> entries_of(const Explanation& explanation, bool verbose) {
   return entries;
 }
 
-std::string heading_of(const Explanation& explanation) {
-  return fmt::format("{}: what became of its {}", explanation.file,
-                     counted(explanation.lines, "line"));
-}
-
 void write_lines(JsonWriter& json, const LineSet& lines) {
   json.set("count", lines.count).key("lines").begin_array();
   for (const LineSpan& span : lines.spans) json.begin_array().add(span.first).add(span.last).end();
@@ -105,6 +100,11 @@ void write_lines(JsonWriter& json, const LineSet& lines) {
 }
 
 }  // namespace
+
+std::string heading_of(const Explanation& explanation) {
+  return fmt::format("{}: what became of its {}", explanation.file,
+                     counted(explanation.lines, "line"));
+}
 
 void write_explanations(Page& page, std::span<const Explanation> explanations, bool verbose) {
   constexpr std::size_t indent = 11;
@@ -149,18 +149,11 @@ void write_explanations(JsonWriter& json, std::span<const Explanation> explanati
   json.end();
 }
 
-std::vector<ExplainedFile> explained_files(std::span<const Explanation> explanations,
-                                           bool verbose) {
-  std::vector<ExplainedFile> files;
-  for (const Explanation& explanation : explanations) {
-    std::vector<std::string> items;
-    for (const Entry& entry : entries_of(explanation, verbose)) {
-      items.push_back(fmt::format("{} {}{}{}", entry.lead.text, entry.text,
-                                  entry.quote.empty() ? "" : ". It reads: ", entry.quote));
-    }
-    files.push_back({heading_of(explanation), std::move(items)});
-  }
-  return files;
+std::vector<std::string> sentences_of(const Explanation& explanation, bool verbose) {
+  return mapped(entries_of(explanation, verbose), [](const Entry& entry) {
+    return fmt::format("{} {}{}{}", entry.lead.text, entry.text,
+                       entry.quote.empty() ? "" : ". It reads: ", entry.quote);
+  });
 }
 
 }  // namespace tokgate

@@ -14,11 +14,8 @@ void write_explanations(Page& page, std::span<const Explanation> explanations, b
 /// The member `explanation`.
 void write_explanations(JsonWriter& json, std::span<const Explanation> explanations);
 
-/// The same as sentences, for a page.
-struct ExplainedFile {
-  std::string heading;
-  std::vector<std::string> items;
-};
-std::vector<ExplainedFile> explained_files(std::span<const Explanation> explanations, bool verbose);
+/// The same for a page.
+std::string heading_of(const Explanation& explanation);
+std::vector<std::string> sentences_of(const Explanation& explanation, bool verbose);
 
 }  // namespace tokgate
