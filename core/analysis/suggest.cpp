@@ -72,7 +72,7 @@ void add(std::vector<SuggestedLimit>& limits, SuggestedLimit limit, const std::s
 Suggestion suggest_limits(const HistorySummary& summary, const Rules& rules) {
   // A rule must tell its case from all that are recorded, also from those that weren't selected.
   const auto recorded = mapped(summary.keys, [](const auto& entry) { return &entry.first; });
-  Suggestion suggestion{.enough_records = enough_records};
+  Suggestion suggestion;
   const Case* previous = nullptr;
   for (const CaseHistory& entry : summary.cases) {
     if (previous == nullptr || *previous != entry.id) {

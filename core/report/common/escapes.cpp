@@ -122,17 +122,16 @@ std::string markdown_prose(std::string_view text) {
 }
 
 std::string yaml_text(std::string_view text) {
-  const bool is_word = !text.empty() && sdk::is_alnum(text.front()) &&
-                       sdk::lowercase(text) != "null" && std::ranges::all_of(text, [](char c) {
-                         return sdk::is_alnum(c) || sdk::contains("_-./", {&c, 1});
-                       });
+  const bool is_word =
+      !text.empty() && sdk::is_alnum(text.front()) && sdk::lowercase(text) != "null" &&
+      std::ranges::all_of(text, [](char c) { return sdk::is_alnum(c) || is_one_of(c, "_-./"); });
   if (is_word) return std::string(text);
   std::string quoted = "\"";
   while (!text.empty()) {
     const std::string_view character = first_character(text);
     const char32_t code = code_point(character);
-    if (code < 0x20 || (code >= 0x7F && code <= 0x9F) || code == 0x2028 || code == 0x2029 ||
-        code == 0xFEFF || text.starts_with("##[")) {
+    if (is_within(code, {{0, 0x1F}, {0x7F, 0x9F}, {0x2028, 0x2029}, {0xFEFF, 0xFEFF}}) ||
+        text.starts_with("##[")) {
       quoted += fmt::format("\\u{:04X}", static_cast<std::uint32_t>(code));
     } else {
       quoted.append(code == '"' || code == '\\' ? "\\" : "").append(character);

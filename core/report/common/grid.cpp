@@ -17,12 +17,6 @@ namespace {
 
 using Kind = GridColumn::Kind;
 
-Tone tone_of(Mark mark) {
-  constexpr std::array tones{Tone::plain, Tone::green, Tone::yellow,
-                             Tone::red,   Tone::dim,   Tone::dim};
-  return tones.at(static_cast<std::size_t>(mark));
-}
-
 // Four significant digits, or three below ten, so that neighbours line up. The deviation gets as
 // many decimals.
 std::string mean_text(double value, double stddev) {
@@ -101,6 +95,12 @@ std::vector<std::vector<std::size_t>> parts_of(const Grid& grid, std::span<const
 }
 
 }  // namespace
+
+Tone tone_of(Mark mark) {
+  constexpr std::array tones{Tone::plain, Tone::green, Tone::yellow,
+                             Tone::red,   Tone::dim,   Tone::dim};
+  return tones.at(static_cast<std::size_t>(mark));
+}
 
 std::string cell_text(const GridCell& cell) {
   std::vector<std::string> parts;

@@ -11,6 +11,7 @@
 
 namespace tokgate {
 
+Tone tone_of(Mark mark);
 /// Such as "41.2 ± 0.3", "+4.1% ± 1.2%" or "38.9 (-5.6%) FAIL".
 std::string cell_text(const GridCell& cell);
 std::string title_of(const GridColumn& column);

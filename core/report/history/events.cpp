@@ -5,6 +5,7 @@
 
 #include "base/wording.hpp"
 #include "report/common/figures.hpp"
+#include "report/common/grid.hpp"
 #include "report/history/history.hpp"
 
 namespace tokgate {
@@ -103,10 +104,7 @@ void write_events(Page& page, const HistorySummary& summary, bool verbose) {
                    indent);
     page.paragraph({transitions_text(event.environment, 3)}, indent);
     const GridCell state = state_of(event);
-    page.paragraph({state.text, state.mark == Mark::bad    ? Tone::red
-                                : state.mark == Mark::good ? Tone::green
-                                                           : Tone::plain},
-                   indent);
+    page.paragraph({state.text, tone_of(state.mark)}, indent);
     const std::vector<std::string> command =
         bisect_command_for(*event.change_point, *event.timeline, event.entry->id);
     if (event.open > 0 && !command.empty()) page.command(command, indent);

@@ -20,15 +20,11 @@ std::vector<std::string> titles_of(const HistorySummary& summary) {
   const bool one_hardware = std::ranges::all_of(summary.cases, [&](const CaseHistory& entry) {
     return entry.hardware == summary.cases.front().hardware;
   });
-  std::vector<std::string> titles;
-  titles.reserve(summary.cases.size());
-  for (const CaseHistory& entry : summary.cases) {
+  return mapped(summary.cases, [&](const CaseHistory& entry) {
     const std::string name = case_name(entry.id, summary.keys);
-    titles.push_back(one_hardware || entry.hardware.empty()
-                         ? name
-                         : fmt::format("{} on {}", name, entry.hardware));
-  }
-  return titles;
+    return one_hardware || entry.hardware.empty() ? name
+                                                  : fmt::format("{} on {}", name, entry.hardware);
+  });
 }
 
 // Names say only what tells cases apart, which seldom includes the model.

@@ -66,7 +66,7 @@ std::string noise_advice(const Initialised& done) {
   return fmt::format(
       "The noisiest figure is {} of {}: a run typically strays by {}. Verdicts sharpen until there "
       "are {} records, and `tokgate policy suggest` fits limits to the noise.",
-      done.noisiest_metric, done.noisiest_case, size_text(done.noise), done.enough_records);
+      done.noisiest_metric, done.noisiest_case, size_text(done.noise), enough_records);
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/text.hpp"
 #include "base/wording.hpp"
 #include "report/common/escapes.hpp"
 
@@ -18,10 +19,9 @@ const char* other_mode(std::span<const std::string> runs) {
 
 std::string runs_line(std::span<const std::string> runs) {
   if (runs.empty()) return {};
-  std::string value = runs.size() == 1 ? yaml_text(runs.front()) : "|";
-  for (const std::string& run : runs.first(runs.size() == 1 ? 0 : runs.size()))
-    value += "\n        " + run;
-  return fmt::format("      runs: {}\n", value);
+  return fmt::format("      runs: {}\n", runs.size() == 1
+                                             ? yaml_text(runs.front())
+                                             : "|\n        " + sdk::join(runs, "\n        "));
 }
 
 std::string args_line(std::span<const std::string> flags) {

@@ -11,7 +11,7 @@ inline constexpr const char* starter_benchmark = "bench";
 
 /// It has a build and a benchmark where their commands aren't empty.
 std::string starter_policy(std::string_view parent, std::string_view baseline,
-                           std::string_view build = {}, std::string_view command = {});
+                           std::string_view build, std::string_view command);
 
 /// Without `runs`, the job runs the benchmarks. `flags` are those that every check of these runs
 /// needs.

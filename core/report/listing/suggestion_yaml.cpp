@@ -47,8 +47,7 @@ std::string rule_text(const SuggestedCase& entry, const SuggestedLimit& limit,
       limit.is_downward ? "max_drop" : "max_rise", 100 * limit.limit, 100 * limit.drift);
 }
 
-std::string remark(const SuggestedCase& entry, const SuggestedLimit& limit,
-                   std::size_t enough_records) {
+std::string remark(const SuggestedCase& entry, const SuggestedLimit& limit) {
   const std::string subject =
       fmt::format("{}, {}: {}", entry.name, limit.metric, counted(limit.records, "record"));
   if (!limit.noise)
@@ -80,7 +79,7 @@ std::string suggestion_yaml(const Suggestion& suggestion) {
   std::set<std::string> names;
   for (const SuggestedCase& entry : suggestion.cases) {
     for (const SuggestedLimit& limit : entry.limits) {
-      text += '\n' + comment(remark(entry, limit, suggestion.enough_records), "  ");
+      text += '\n' + comment(remark(entry, limit), "  ");
       if (limit.noise && entry.where && !limit.is_absolute)
         text += rule_text(entry, limit, rule_name(entry, limit, names));
     }
