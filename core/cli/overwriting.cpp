@@ -13,14 +13,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string start_of(const std::string& path) {
-  constexpr std::size_t max_bytes = 1 << 14;
-  File file = File::open(path);
-  std::string start(max_bytes, '\0');
-  start.resize(file.read(start));
-  return start;
-}
-
 // "PASS  2 passed (policy default)", an error, or the listing of `show`.
 bool starts_text_report(std::string_view start) {
   const std::string_view first = start.substr(0, start.find('\n'));
@@ -70,7 +62,9 @@ void require_no_input(const std::string& file, const std::vector<std::string>& i
     return std::ranges::any_of(files,
                                [&](const std::string& other) { return is_same_file(other, file); });
   };
-  if (std::ranges::none_of(inputs, holds_it) || may_be_replaced(start_of(file), command)) return;
+  if (std::ranges::none_of(inputs, holds_it)) return;
+  constexpr std::size_t start_bytes = 1 << 14;
+  if (may_be_replaced(File::open(file).read_at(0, start_bytes), command)) return;
   throw Error({file}, "a report would overwrite this input", "give the report another name");
 }
 

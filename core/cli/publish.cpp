@@ -54,8 +54,7 @@ Target target_of(const std::string& text, const std::vector<std::string>& inputs
 
 std::vector<Target> targets_of(const Arguments& arguments) {
   std::vector<std::string> inputs = arguments.operands;
-  inputs.push_back(arguments.has(option::policy) ? arguments.value(option::policy)
-                                                 : "tokgate.yaml");
+  inputs.push_back(arguments.has(option::policy) ? arguments.value(option::policy) : local_policy);
   std::vector<Target> targets;
   std::set<std::string> files;
   std::vector<std::string> texts = arguments.values(option::report);
@@ -162,8 +161,7 @@ std::vector<std::string> output_files(const Arguments& arguments) {
 }
 
 bool wants_plots(const Arguments& arguments) {
-  const std::vector<Target> targets = targets_of(arguments);
-  return std::ranges::any_of(targets,
+  return std::ranges::any_of(targets_of(arguments),
                              [](const Target& target) { return target.kind->name == "html"; });
 }
 
@@ -216,7 +214,7 @@ void publish_error(const Error& error, const std::vector<std::string>& words) {
   bool has_data = false;
   const std::string command = words.empty() ? "" : words.front();
   const bool judges = gives_verdict(command);
-  std::vector<std::string> inputs{"tokgate.yaml"};
+  std::vector<std::string> inputs{local_policy};
   for (const std::string& word : words)
     inputs.push_back(word.starts_with("--policy=") ? word.substr(word.find('=') + 1) : word);
   for (const std::string& text : reports_among(words, judges)) {

@@ -77,15 +77,15 @@ The manual, below the installation's prefix.
 )";
 }
 
-// Empty where any file will do.
+// Empty for a flag, and where any file will do.
 std::string choices_of(const Option& option) {
-  std::vector<std::string> words;
+  std::vector<std::string_view> words;
   if (option.name == "report") {
     for (const ReportKind& kind : report_kinds) {
       if (sdk::contains(option.help, kind.name)) words.emplace_back(kind.name);
     }
-  } else if (sdk::is_lower(option.value.front())) {
-    for (const std::string_view word : sdk::split(option.value, "|")) words.emplace_back(word);
+  } else if (!option.value.empty() && sdk::is_lower(option.value.front())) {
+    words = sdk::split(option.value, "|");
   }
   return sdk::join(words, " ");
 }
@@ -112,7 +112,7 @@ std::string offers(Commands commands) {
     std::string flags = "--help";
     for (const Option& option : command.options) {
       flags += fmt::format(" --{}", option.name);
-      if (option.value.empty() || choices_of(option).empty()) continue;
+      if (choices_of(option).empty()) continue;
       text += fmt::format("    '{}'*' --{} ') offer='{}' ;;\n", command.name, option.name,
                           choices_of(option));
     }
@@ -151,7 +151,7 @@ end
                         sdk::join(words, " "));
   for (const Command& command : commands) {
     for (const Option& option : command.options) {
-      const std::string choices = option.value.empty() ? "" : choices_of(option);
+      const std::string choices = choices_of(option);
       text += fmt::format("complete -c tokgate -n '__tokgate_after \"{} *\"' -l {}{} -d {}\n",
                           command.name, option.name,
                           !choices.empty()       ? " -x -a '" + choices + "'"
