@@ -1,8 +1,6 @@
 // What `check` shares with `run`, and in part with `ab`.
 #pragma once
 
-#include <initializer_list>
-
 #include "cli/options.hpp"
 #include "gate/check.hpp"
 #include "gate/target_branch.hpp"

@@ -4,7 +4,6 @@
 #include <string>
 
 #include "model/history_summary.hpp"
-#include "model/interval.hpp"
 
 namespace tokgate {
 
