@@ -163,7 +163,6 @@ Initialised init(const SessionOptions& setup, const InitOptions& options) {
   Initialised done{
       .policy = local_policy,
       .folder = folder,
-      .enough_records = enough_records,
       .flags = flags_of(setup, {"where", "set", "files", "format", "plugin-dir", "machine"})};
   const Run run =
       gathered(options.measure ? options.measure(session) : read_each(options.runs, session),

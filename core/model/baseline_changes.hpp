@@ -32,7 +32,6 @@ struct Initialised {
   std::string folder{};
   std::size_t records = 0;
   std::size_t cases = 0;
-  std::size_t enough_records = 0;
   std::size_t min_records = 0;    ///< Of any case.
   std::string noisiest_metric{};  ///< Empty if no gated metric has a known noise.
   std::string noisiest_case{};

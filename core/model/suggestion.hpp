@@ -33,7 +33,6 @@ struct SuggestedCase {
 struct Suggestion {
   std::string extends{};
   std::string baseline{};
-  std::size_t enough_records = 0;
   std::vector<SuggestedCase> cases{};
 };
 
