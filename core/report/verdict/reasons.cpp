@@ -270,6 +270,15 @@ std::string spikes_note(const Report& report) {
                            some_of(spikes, 5));
 }
 
+}  // namespace
+
+Worded in_words(const Finding& finding) {
+  Worded words =
+      std::visit([&](const auto& reason) { return in_words(finding, reason); }, finding.reason);
+  tell_of_answers(finding, words);
+  return words;
+}
+
 std::string note_text(const Note& note) {
   if (const auto* noise = std::get_if<NoiseUnknown>(&note)) {
     return fmt::format(
@@ -291,17 +300,9 @@ std::string note_text(const Note& note) {
   return std::get<std::string>(note);
 }
 
-}  // namespace
-
-Worded in_words(const Finding& finding) {
-  Worded words =
-      std::visit([&](const auto& reason) { return in_words(finding, reason); }, finding.reason);
-  tell_of_answers(finding, words);
-  return words;
-}
-
 std::vector<std::string> note_texts(const Report& report) {
-  std::vector<std::string> texts = mapped(report.notes, note_text);
+  std::vector<std::string> texts =
+      mapped(report.notes, [&](const Note& note) { return note_text(note); });
   texts.insert(texts.end(), {spikes_note(report), sensitivity_note(report)});
   std::erase(texts, "");
   return texts;
