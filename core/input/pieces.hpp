@@ -12,10 +12,11 @@ namespace tokgate {
 class LargeJson;
 
 struct Framing {
-  std::uint32_t kind;          ///< A TOKGATE_PIECE_ kind.
-  std::uint32_t flags;         ///< TOKGATE_PIECE_ flags.
-  const char* layout;          ///< The syntax, such as "csv".
-  LargeJson* large = nullptr;  ///< Has the members of its long arrays.
+  std::uint32_t kind;             ///< A TOKGATE_PIECE_ kind.
+  std::uint32_t flags;            ///< TOKGATE_PIECE_ flags.
+  const char* layout;             ///< The syntax, such as "csv".
+  LargeJson* large = nullptr;     ///< Has the members of its long arrays.
+  std::uint64_t header_line = 0;  ///< Of a row's table.
 };
 
 /// Takes the input as it is framed, in order.

@@ -77,7 +77,7 @@ bool Table::offer_as(std::uint32_t kind, const Cells& cells, std::uint64_t line)
   }
   node.kind = TOKGATE_VALUE_OBJECT;
   node.first = nodes.data();
-  return sink_->record({kind, 0, layout_}, node);
+  return sink_->record({kind, 0, layout_, nullptr, line_}, node);
 }
 
 void replace_table(std::optional<Table>& table, std::optional<Table> next) {

@@ -165,8 +165,7 @@ void Dispatcher::take_output(std::uint64_t line) {
 const Plugin* Dispatcher::offer_record(const Framing& framing, const tokgate_value& value) {
   const tokgate_piece piece = piece_of(framing.kind, framing.flags, value.line, &value);
   const bool is_row = framing.kind == TOKGATE_PIECE_ROW || framing.kind == TOKGATE_PIECE_RAGGED_ROW;
-  const Plugin* table_owner =
-      is_row && !table_owners_.empty() ? table_owners_.rbegin()->second : nullptr;
+  const Plugin* table_owner = is_row ? table_owners_.at(framing.header_line) : nullptr;
   for (const std::size_t position : formats_.precedence) {
     const Plugin& plugin = readers_[position]->plugin();
     // One that was chosen may need it whole.

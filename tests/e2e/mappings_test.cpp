@@ -20,6 +20,11 @@ class Mappings : public ProgramTest {
     write("mine/mine.yaml", "tokgate_format: 1\nid: mine\nrecords:\n" + records);
   }
 
+  void define_rates(const std::string& metric = "decode_tps") const {
+    define("  - {table: rows, has: [engine, tok_s], dimensions: [engine], metrics: {tok_s: " +
+           metric + "}}\n");
+  }
+
   std::string shown(const std::string& run) const {
     write("run", run);
     return expect(0, "tokgate show run --plugin-dir mine --json");
@@ -118,6 +123,21 @@ TEST_F(Mappings, ARowKeepsToItsTableWhenAnotherBeginsAboveIt) {
   const std::string plain = draft(head + last);
   for (const char* between : {"CREATE TABLE x;\n", "CREATE TABLE x (one TEXT, two TEXT);\n"})
     EXPECT_EQ(draft(std::string(head).append(between).append(last)), plain) << between;
+}
+
+TEST_F(Mappings, OtherLinesAndTablesEndNoTable) {
+  define_rates();
+  const std::string other = "| model | test | t/s |\n|-|-|-|\n| m | tg8 | 5.00 ± 0.10 |\n";
+  for (const std::string& between :
+       {std::string("Loading the model: 1, 2\nPlease wait, it is large, very large, yes, huge\n"),
+        std::string("b,N/A\n"), other})
+    EXPECT_THAT(shown("engine,tok_s\na,100.5\n" + between + "c,90.5\n"),
+                has_figure("decode_tps", "90.5"))
+        << between;
+  EXPECT_THAT(shown("engine,tok_s\na,100.5\n" + other), has_figure("decode_tps", "5"));
+  EXPECT_THAT(
+      shown("| engine | tok_s |\n|-|-|\n| a | 100.5 |\nLoading, please wait\n| c | 9.5 |\n"),
+      has_figure("decode_tps", "9.5"));
 }
 
 TEST_F(Mappings, TwoColumnsOfOneMetricAreTwoCases) {

@@ -190,14 +190,13 @@ class Aiperf {
 
   // The table of totals, or that of errors on the console, follows that of statistics.
   bool header(Value columns) {
+    if (!is_of_errors(columns) && !name_in(columns).exists()) return false;
     const bool follows = std::exchange(awaits_totals_, false) &&
                          out_.section(columns.line()) == out_.section(header_line_);
     is_reading_ = false;
-    if (columns["Code"].exists() && columns["Count"].exists()) return is_reading_ = follows;
+    if (is_of_errors(columns)) return is_reading_ = follows;
     // The last tables are about the GPUs.
-    if (!name_in(columns).exists() || columns.column("GPU").exists() ||
-        columns.column("GPU_Index").exists())
-      return false;
+    if (columns.column("GPU").exists() || columns.column("GPU_Index").exists()) return false;
     if (columns.column("avg").exists() && columns.column("p99").exists()) {
       finish();
       header_line_ = columns.line();
@@ -208,10 +207,11 @@ class Aiperf {
 
   bool row(Value row) {
     if (!is_reading_) return false;
-    if (row["Count"].exists()) {
+    if (is_of_errors(row)) {
       errors_ = std::fmax(errors_, 0) + out_.count(row["Count"].text(), row.line());
       return true;
     }
+    if (!name_in(row).exists()) return false;
     const std::string name = lowercase(name_in(row).text());
     const std::string key = join(split(before(name, "("), " "), "_");
     const std::string_view mean = row.column("avg").otherwise(row.column("Value")).text();
@@ -233,6 +233,7 @@ class Aiperf {
   }
 
  private:
+  static bool is_of_errors(Value row) { return row["Code"].exists() && row["Count"].exists(); }
   static Value name_in(Value row) { return row.column("Metric").otherwise(row["Statistic"]); }
 
   // The files beside the summary. Answers are read; prompts and raw requests are only claimed.

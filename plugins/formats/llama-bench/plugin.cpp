@@ -55,8 +55,8 @@ class LlamaBench {
 
   bool header(Value columns) {
     if (is_record(columns)) return true;
-    table_.clear();
     if (!is_markdown(columns)) return false;
+    table_.clear();
     log_.settle(columns.line());
     return true;
   }

@@ -51,9 +51,10 @@ class LlamaBenchy {
   }
 
   bool header(Value columns) {
-    prompt_.reset();
-    return (columns["test"].exists() && columns["ttfr (ms)"].exists()) ||
-           (columns["test_name"].exists() && columns["ttfr_mean"].exists());
+    const bool is_own = (columns["test"].exists() && columns["ttfr (ms)"].exists()) ||
+                        (columns["test_name"].exists() && columns["ttfr_mean"].exists());
+    if (is_own) prompt_.reset();
+    return is_own;
   }
 
   bool row(Value row) {

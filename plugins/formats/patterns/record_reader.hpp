@@ -37,21 +37,26 @@ class RecordReader {
     return is_own;
   }
 
+  // Any line of words and commas is tried as a header, so one that isn't claimed ends no table.
   bool header(Value columns) {
-    end_table();
+    std::vector<const Mapping*> fitting;
     for (const Mapping& mapping : mappings_) {
-      const bool by_rows = mapping.shape == Mapping::Shape::rows;
-      if (mapping.shape == Mapping::Shape::json ||
-          !has_all(by_rows ? mapping.has : mapping.header, {columns}))
-        continue;
-      if (!of_table_.empty() && by_rows == held_.has_value()) continue;
-      of_table_.push_back(&mapping);
-      if (!by_rows && !held_) held_.emplace(columns);
+      if (mapping.shape != Mapping::Shape::json &&
+          has_all(is_by_rows(mapping) ? mapping.has : mapping.header, {columns}) &&
+          (fitting.empty() || is_by_rows(mapping) == is_by_rows(*fitting.front())))
+        fitting.push_back(&mapping);
     }
-    return !of_table_.empty();
+    if (fitting.empty()) return false;
+    end_table();
+    of_table_ = std::move(fitting);
+    for (const Value column : columns) columns_.emplace_back(column.key());
+    if (!is_by_rows(*of_table_.front())) held_.emplace(columns);
+    return true;
   }
 
   bool row(Value cells) {
+    // It may be a row of another plugin's table, or of an earlier one in another syntax.
+    if (!is_of_table(cells) && !header(cells)) return false;
     if (held_) held_->add(cells);
     const Record record{cells, {}, ++rows_};
     const auto fits = [&](const Mapping* mapping) { return is_wanted(*mapping, record); };
@@ -61,7 +66,7 @@ class RecordReader {
     for (const Value cell : cells) filled += cell.text().empty() ? 0U : 1U;
     if (!held_ && first != of_table_.end() && (filled > 1 || cells.size() == 1))
       results_.take(**first, record);
-    return !of_table_.empty();
+    return true;
   }
 
   void finish() {
@@ -70,6 +75,16 @@ class RecordReader {
   }
 
  private:
+  static bool is_by_rows(const Mapping& mapping) { return mapping.shape == Mapping::Shape::rows; }
+
+  bool is_of_table(Value cells) const {
+    auto column = columns_.begin();
+    for (const Value cell : cells) {
+      if (column == columns_.end() || *column++ != cell.key()) return false;
+    }
+    return !columns_.empty() && column == columns_.end();
+  }
+
   static bool has_all(const std::vector<std::string>& sources, const Record& record) {
     return std::all_of(sources.begin(), sources.end(), [&](const std::string& source) {
       return value_at(record, source).exists();
@@ -85,7 +100,7 @@ class RecordReader {
   void end_table() {
     if (held_) read_held(*held_);
     held_.reset();
-    of_table_.clear();
+    columns_.clear();
     rows_ = 0;
   }
 
@@ -111,6 +126,7 @@ class RecordReader {
   RecordResults results_;
   const Mapping* latest_ = nullptr;
   std::vector<const Mapping*> of_table_;
+  std::vector<std::string> columns_;
   std::optional<HeldTable> held_;
   std::size_t rows_ = 0;
 };
