@@ -140,6 +140,15 @@ TEST_F(Mappings, OtherLinesAndTablesEndNoTable) {
       has_figure("decode_tps", "9.5"));
 }
 
+TEST_F(Mappings, AWordForAFailureIsInvalidAndAnUnknownDeviationIsNot) {
+  define_rates("{name: decode_tps, deviation: sd}");
+  const std::string head = "engine,tok_s,sd\na,100.5,0.5\n";
+  for (const char* word : {"OOM", "Killed", "aborted", "SIGSEGV", "Segmentation fault", "hung"})
+    EXPECT_THAT(checked(1, head + "a," + word + ",\n"), HasSubstr("says that it failed")) << word;
+  for (const char* cells : {"90.5,0.00", "90.5,nan", "90.5,", "N/A,N/A"})
+    checked(0, head + "b," + cells + "\n");
+}
+
 TEST_F(Mappings, TwoColumnsOfOneMetricAreTwoCases) {
   draft("users,a tok/s,b tok/s\n1,40.5,30.5\n");
   EXPECT_THAT(shown(read("sample")),

@@ -23,11 +23,12 @@ class RecordFigures {
       : out_(out), record_(record) {
     for (const MappedMetric& metric : mapping.metrics) {
       Measured measured{&metric};
-      for (const Value item : items_at(record, metric.source)) add(measured, item);
+      for (const Value item : items_at(record, metric.source))
+        add(measured, item, metric.role.name.ends_with("_tps"));
       if (measured.values.empty()) continue;
       if (!metric.deviation.empty()) {
         Measured deviation{&metric};
-        add(deviation, value_at(record, metric.deviation));
+        add(deviation, value_at(record, metric.deviation), false);
         if (!deviation.values.empty()) measured.stddev = deviation.values.front();
       }
       if (metric.complement) {
@@ -42,16 +43,18 @@ class RecordFigures {
 
  private:
   static bool tells_of_failure(std::string_view text) {
-    static const RE2 failure(R"((?i)\b(oom|out of memory|fail|err|crash|time ?d? ?out|dnf))");
+    static const RE2 failure(
+        R"((?i)\b(oom|out of memory|fail|err|crash|time ?d? ?out|dnf|kill|abort|died|dead|hang|hung)"
+        R"(|panic|fatal|exception|traceback|seg\w* ?fault|core dump|sig(segv|kill|abrt|bus|ill|fpe)))");
     return RE2::PartialMatch({text.data(), text.size()}, failure);
   }
 
-  void add(Measured& measured, Value cell) {
+  // A rate of 0 or nan is a failure, but its deviation may well be either.
+  void add(Measured& measured, Value cell, bool is_rate) {
     const Role& role = measured.metric->role;
     const std::string text = plain_text(cell.text());
     const Printed printed = take_apart(text);
     const std::string place = "its " + role.name + " at line " + std::to_string(cell.line());
-    const bool is_rate = role.name.ends_with("_tps");
     if (printed.number.empty()) {
       if (tells_of_failure(text)) damage = place + " says that it failed";
       // A dash stands for a figure that wasn't measured.
