@@ -149,6 +149,33 @@ TEST_F(Mappings, AWordForAFailureIsInvalidAndAnUnknownDeviationIsNot) {
     checked(0, head + "b," + cells + "\n");
 }
 
+TEST_F(Mappings, AFailureCountsWhereverItStandsAndHoweverItIsWritten) {
+  const std::string mapping =
+      "  - {json: ., has: [engine, ms], dimensions: [engine], failed: error, "
+      "metrics: {ms: e2e_ms.mean}";
+  const auto with = [](const std::string& more) { return R"({"engine": "a", )" + more + "}\n"; };
+  const std::string sound = with(R"("ms": 10.5, "error": {"code": 0, "message": ""})");
+  for (const std::string& failed :
+       {with(R"("error": "refused")"), with(R"("ms": 1.5, "error": {"code": 500})"),
+        with(R"("error": ["", "refused"])")}) {
+    for (const std::string& run : {failed + sound, sound + failed}) {
+      define(mapping + ", per_request: true}\n");
+      EXPECT_THAT(shown(run), has_figure("success_ratio", "0.5")) << run;
+      define(mapping + "}\n");
+      EXPECT_THAT(checked(1, run), HasSubstr("says that it failed")) << run;
+    }
+  }
+  checked(0, "{\"error\": \"of another program\"}\n" + sound);
+}
+
+TEST_F(Mappings, TheRecordsAtTheTopOfJsonAreNumbered) {
+  define(
+      "  - {json: ., has: [tok_s], dimensions: {$position: step}, metrics: {tok_s: decode_tps}}\n");
+  for (const char* run :
+       {R"([{"tok_s": 9.5}, {"tok_s": 8.5}])", "{\"tok_s\": 9.5}\n{\"tok_s\": 8.5}\n"})
+    EXPECT_THAT(shown(run), AllOf(HasSubstr(R"({"step": "1"})"), HasSubstr(R"({"step": "2"})")));
+}
+
 TEST_F(Mappings, TwoColumnsOfOneMetricAreTwoCases) {
   draft("users,a tok/s,b tok/s\n1,40.5,30.5\n");
   EXPECT_THAT(shown(read("sample")),

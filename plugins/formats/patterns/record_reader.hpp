@@ -21,14 +21,16 @@ class RecordReader {
     for (const Mapping& mapping : mappings_) {
       if (mapping.shape != Mapping::Shape::json) continue;
       bool fits = false;
+      bool has_failure = false;
       walk({document}, mapping.path, [&](const Record& record) {
-        fits = fits || has_all(mapping.has, record) ||
-               (&mapping == latest_ && any_holds(mapping.failed, record));
+        fits = fits || has_all(mapping.has, record);
+        has_failure = has_failure || (!fits && any_holds(mapping.failed, record));
       });
-      if (!fits) continue;
-      is_own = true;
+      if (!fits && has_failure && &mapping != latest_) hold_failures(mapping, document);
+      if (!fits && !(has_failure && &mapping == latest_)) continue;
+      if (!std::exchange(is_own, true)) count_document(document.line());
       latest_ = &mapping;
-      walk({document}, mapping.path, [&](const Record& record) {
+      walk({document, {}, documents_}, mapping.path, [&](const Record& record) {
         if (record.value.is_object() && is_wanted(mapping, record) &&
             taken.insert(record.value.node()).second)
           results_.take(mapping, record);
@@ -97,6 +99,19 @@ class RecordReader {
                        [&](const Condition& condition) { return holds(condition, record); });
   }
 
+  void hold_failures(const Mapping& mapping, Value document) {
+    walk({document}, mapping.path, [&](const Record& record) {
+      if (any_holds(mapping.failed, record) && is_wanted(mapping, record))
+        results_.hold_failure(mapping, record);
+    });
+  }
+
+  // The members of an array at the top come one by one, as the lines of JSONL do.
+  void count_document(std::uint64_t line) {
+    const std::uint64_t section = out_.section(line);
+    documents_ = std::exchange(section_, section) == section ? documents_ + 1 : 1;
+  }
+
   void end_table() {
     if (held_) read_held(*held_);
     held_.reset();
@@ -129,6 +144,8 @@ class RecordReader {
   std::vector<std::string> columns_;
   std::optional<HeldTable> held_;
   std::size_t rows_ = 0;
+  std::size_t documents_ = 0;  ///< Under the latest title.
+  std::uint64_t section_ = 0;
 };
 
 }  // namespace patterns

@@ -11,10 +11,16 @@
 
 namespace patterns {
 
+inline bool is_set(Value value) {
+  for (const Value member : value) {
+    if (is_set(member)) return true;
+  }
+  return !is_among(setting_text(plain_text(value.text())), {"", "0", "none", "-"});
+}
+
 inline bool holds(const Condition& condition, const Record& record) {
-  const std::string text = text_at(record, condition.source);
-  if (condition.pattern) return RE2::FullMatch(text, *condition.pattern);
-  return !is_among(setting_text(text), {"", "0", "none", "-"});
+  if (!condition.pattern) return is_set(value_at(record, condition.source));
+  return RE2::FullMatch(text_at(record, condition.source), *condition.pattern);
 }
 
 inline bool any_holds(const std::vector<Condition>& conditions, const Record& record) {
@@ -31,11 +37,12 @@ class RecordResults {
     if (const std::uint64_t section = out_.section(line);
         std::exchange(section_, section) != section)
       close();
+    take_early_failures(mapping);
     const bool has_failed = any_holds(mapping.failed, record);
-    Facts dimensions = facts_of(mapping.dimensions, record);
-    dimensions.insert(record.captured.begin(), record.captured.end());
+    Facts dimensions = dimensions_of(mapping, record);
     if (has_failed && mapping.is_per_request) {
-      Run& run = run_for(mapping, record, dimensions, {});
+      Run& run = run_for(mapping, line, dimensions, {});
+      describe(run, mapping, record);
       ++run.failed;
       return take_answers(run.result, mapping, record, true);
     }
@@ -46,14 +53,28 @@ class RecordResults {
     if (variants.empty()) variants[""];
     for (const auto& [variant, own] : variants) {
       if (!variant.empty()) dimensions["variant"] = variant;
-      Run& run = run_for(mapping, record, dimensions, own);
+      Run& run = run_for(mapping, line, dimensions, own);
+      describe(run, mapping, record);
       ++run.succeeded;
       for (const Measured& measured : own) put(run, measured, mapping.is_per_request);
       if (!mapping.sent.empty()) count_requests(run.result, own, text_at(record, mapping.sent));
       take_answers(run.result, mapping, record, false);
-      run.result.invalid(has_failed ? "line " + std::to_string(line) + " says that it failed"
-                                    : figures.damage);
+      run.result.invalid(has_failed ? failure_at(line) : figures.damage);
     }
+  }
+
+  /// A failed record that lacks the mapping's keys counts once a record below shows whose it is.
+  void hold_failure(const Mapping& mapping, const Record& record) {
+    constexpr std::size_t max_cases = 1000;
+    Facts dimensions = dimensions_of(mapping, record);
+    // Any program may log an error, but not with the mapping's dimensions.
+    if (dimensions.empty() && !mapping.dimensions.empty()) return;
+    std::map<Facts, EarlyFailures>& held = early_failures_[&mapping];
+    if (held.size() == max_cases) held.erase(held.begin());
+    EarlyFailures& failures = held[std::move(dimensions)];
+    if (failures.count == 0 || out_.section(failures.line) != out_.section(record.value.line()))
+      failures = {record.value.line()};
+    ++failures.count;
   }
 
   void close() {
@@ -73,6 +94,38 @@ class RecordResults {
     double failed = 0;
   };
 
+  struct EarlyFailures {
+    std::uint64_t line = 0;
+    double count = 0;
+  };
+
+  static std::string failure_at(std::uint64_t line) {
+    return "line " + std::to_string(line) + " says that it failed";
+  }
+
+  void take_early_failures(const Mapping& mapping) {
+    const auto held = early_failures_.extract(&mapping);
+    if (!held) return;
+    for (const auto& [dimensions, failures] : held.mapped()) {
+      if (out_.section(failures.line) != section_) continue;
+      Run& run = run_for(mapping, failures.line, dimensions, {});
+      run.failed += failures.count;
+      if (!mapping.is_per_request) run.result.invalid(failure_at(failures.line));
+    }
+  }
+
+  static Facts dimensions_of(const Mapping& mapping, const Record& record) {
+    Facts dimensions = facts_of(mapping.dimensions, record);
+    dimensions.insert(record.captured.begin(), record.captured.end());
+    return dimensions;
+  }
+
+  static void describe(const Run& run, const Mapping& mapping, const Record& record) {
+    if (run.succeeded > 0) return;
+    for (const auto& [key, value] : facts_of(mapping.environment, record))
+      run.result.environment(key, value);
+  }
+
   static Facts facts_of(const std::vector<Named>& names, const Record& record) {
     Facts facts;
     for (const auto& [source, name] : names) {
@@ -84,7 +137,7 @@ class RecordResults {
   }
 
   // Two tables may each have some of a run's figures. A figure that comes again is another run's.
-  Run& run_for(const Mapping& mapping, const Record& record, const Facts& dimensions,
+  Run& run_for(const Mapping& mapping, std::uint64_t line, const Facts& dimensions,
                const std::vector<Measured>& figures) {
     if (const auto found = runs_.find(dimensions); found != runs_.end()) {
       const auto is_new = [&](const Measured& measured) {
@@ -96,11 +149,8 @@ class RecordResults {
       publish(found->second);
       runs_.erase(found);
     }
-    const Result result =
-        out_.begin(record.value.line(), dimensions.empty() ? TOKGATE_RESULT_UNNAMED : 0);
+    const Result result = out_.begin(line, dimensions.empty() ? TOKGATE_RESULT_UNNAMED : 0);
     for (const auto& [key, value] : dimensions) result.dimension(key, value);
-    for (const auto& [key, value] : facts_of(mapping.environment, record))
-      result.environment(key, value);
     if (mapping.is_per_request) result.layout("requests");
     const bool counts_requests = mapping.is_per_request && !mapping.failed.empty();
     return runs_.emplace(dimensions, Run{result, counts_requests}).first->second;
@@ -171,6 +221,7 @@ class RecordResults {
 
   Output out_;
   std::map<Facts, Run> runs_;
+  std::map<const Mapping*, std::map<Facts, EarlyFailures>> early_failures_;
   std::uint64_t section_ = 0;
 };
 
