@@ -82,6 +82,16 @@ TEST_F(Patterns, ARunThatGivesNoFigureIsInvalid) {
   }
 }
 
+TEST_F(Patterns, ACrashBetweenTheLinesOfARunIsInvalid) {
+  const std::string figure = "speed: 40 tok/s\n";
+  for (const char* crash : {"run.sh: line 3:  42 Segmentation fault      ./kiln\n",
+                            "Traceback (most recent call last):\n"}) {
+    write("a.log", std::string(start).append(figure).append(crash).append(figure));
+    EXPECT_THAT(expect(1, "tokgate check a.log --no-baseline --plugin-dir plugins"),
+                HasSubstr("INVALID"));
+  }
+}
+
 TEST_F(Patterns, TheToolsOtherLinesAreNoTitlesAndYoursStillAre) {
   const std::string run = start + "Oven statistics\nspeed: 40 tok/s\nRange 0.5 ms to 0.9 ms\n";
   EXPECT_THAT(shown(run + "\n" + run), AllOf(HasSubstr("2 results"), Not(HasSubstr("label"))));

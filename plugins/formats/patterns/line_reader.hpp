@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "definition.hpp"
+#include "tokgate/crash.hpp"
 #include "tokgate/fields.hpp"
 #include "tokgate/format.hpp"
 
@@ -18,7 +19,9 @@ class LineReader {
 
   Reply line(const Line& line) {
     const bool follows = line.number <= std::exchange(last_line_, line.number) + 1;
-    if (!follows || line.text.empty() || line.text.starts_with('#')) summary_line_ = 0;
+    if (!follows || line.text.empty() || line.text.starts_with('#') ||
+        (summary_line_ != 0 && is_crash(line.text)))
+      summary_line_ = 0;
     const Line written{line.as_written, line.number, line.unterminated};
     const bool claimed =
         read(line) || (!written.text.empty() && read(written)) || warn_unmatched(line);
