@@ -49,7 +49,8 @@ Split split_cells(std::string_view text, char separator, std::size_t width) {
   char separator = 0;
   int names = 0;
   for (const char c : text.substr(text.starts_with(pandas_index) ? pandas_index.size() : 0)) {
-    if (name_characters.has(c)) continue;
+    // Any script's letters, but not the lines of a drawn box, which start with this byte.
+    if (name_characters.has(c) || (static_cast<unsigned char>(c) >= 0x80 && c != '\xE2')) continue;
     if (!separators.has(c) || (separator != 0 && separator != c)) return 0;
     separator = c;
     if (++names == enough_names) break;
@@ -83,7 +84,15 @@ bool CsvFramer::take(const Line& line) {
     after_gap_ = true;
     return table_ && !line.text.empty();
   }
-  return take_header(line) || (table_ && take_row(line));
+  if (take_header(line)) return true;
+  if (!table_) return false;
+  if (separator_ != '\t' || line.tabs == header_tabs_) return take_row(line);
+  // Trimming took empty first cells from this row, or unnamed first columns from its header.
+  std::string_view text = line.text;
+  for (std::size_t tab = line.tabs; tab < header_tabs_; ++tab)
+    text.remove_prefix(std::min(text.find('\t'), text.size() - 1) + 1);
+  const std::string empty_cells(line.tabs - std::min(line.tabs, header_tabs_), '\t');
+  return take_row({empty_cells + std::string(text), line.number, line.unterminated, header_tabs_});
 }
 
 bool CsvFramer::take_header(const Line& line) {
@@ -103,8 +112,8 @@ bool CsvFramer::take_header(const Line& line) {
   }
   replace_table(table_, std::move(table));
   separator_ = separator;
+  header_tabs_ = line.tabs;
   after_gap_ = false;
-
   return true;
 }
 
@@ -123,6 +132,7 @@ bool CsvFramer::take_row(const Line& line) {
   if (!cut) {
     if (cells.size() == width) resolve_marks(cells);
     if (table_->offer({cells.begin(), cells.end()}, line.number)) {
+      seen_empty_last_cell_ = seen_empty_last_cell_ || cells.back().empty();
       if (const std::size_t decimals = decimals_of(cells.back()))
         last_decimals_ = std::min(last_decimals_.value_or(decimals), decimals);
       if (const std::size_t digits = cells.back().size();
@@ -180,6 +190,7 @@ void CsvFramer::finish() {
 // Whole files often lack their last line end too. So a last cell counts as cut off only if it has
 // fewer decimals or digits than those above it.
 bool CsvFramer::looks_cut(std::string_view last_cell) const {
+  if (last_cell.empty() && seen_empty_last_cell_) return false;
   if (last_cell.find_first_not_of("0123456789.,") != npos || last_cell == "0") return false;
   if (!last_decimals_ && last_digits_) return last_cell.size() < *last_digits_;
   return decimals_of(last_cell) < last_decimals_.value_or(2);
@@ -194,11 +205,16 @@ void CsvFramer::resolve_marks(std::vector<std::string>& cells) {
     if (decimals == 0 || ambiguous_mark(cell) != 0 || sdk::is_grouped(cell, ',') ||
         !sdk::parse_number(cell))
       continue;
-    (cell[cell.size() - decimals - 1] == '.' ? seen_decimal_point_ : seen_decimal_comma_) = true;
+    const bool has_point = cell[cell.size() - decimals - 1] == '.';
+    // 0,1 may be a list of devices.
+    if (has_point || cell.size() > 3)
+      (has_point ? seen_decimal_point_ : seen_decimal_comma_) = true;
   }
   if (seen_decimal_point_ == seen_decimal_comma_) return;
   for (std::string& cell : cells) {
     const char mark = ambiguous_mark(cell);
+    // Between commas, a quoted "16,32" is too weak a sign to make thousands of 1.234.
+    if (mark == '.' && separator_ == ',') continue;
     if (mark == (seen_decimal_point_ ? ',' : '.')) {
       std::erase(cell, mark);
     } else if (mark == ',') {

@@ -42,11 +42,13 @@ class CsvFramer {
   bool may_hold_ = true;
   std::optional<Table> table_;
   char separator_ = ',';
+  std::uint16_t header_tabs_ = 0;
   bool after_gap_ = false;
   /// The fewest decimals that a row has ended with, where it had any.
   std::optional<std::size_t> last_decimals_;
   /// The fewest digits that a row has ended with, where it ended with a whole number.
   std::optional<std::size_t> last_digits_;
+  bool seen_empty_last_cell_ = false;
   bool seen_decimal_point_ = false;
   bool seen_decimal_comma_ = false;
 };

@@ -40,11 +40,13 @@ std::size_t stamp_length(std::string_view text) {
   return text[end] == 'Z' ? end + 1 : 0;
 }
 
-// `gh run view --log` puts the job and the step before the stamp.
+// `gh run view --log` puts the job and the step before the stamp. Its seven decimals tell it from
+// a table's third column.
 std::size_t job_and_step_length(std::string_view text) {
   const std::size_t first = text.find('\t');
   const std::size_t second = first == npos ? first : text.find('\t', first + 1);
-  return second != npos && stamp_length(text.substr(second + 1)) > 0 ? second + 1 : 0;
+  constexpr std::size_t stamp = std::string_view("2026-01-02T03:04:05.1234567Z").size();
+  return second != npos && stamp_length(text.substr(second + 1)) == stamp ? second + 1 : 0;
 }
 
 // "engine-1  | ": a service, its replica number, padding and a bar.
@@ -85,7 +87,9 @@ std::size_t prefix_length(std::string_view text, bool may_have_tabs) {
   if (const std::size_t job = text[0] == '[' ? act_length(text) : 0) return job;
   if (text[0] == '>') return 1;
   if (text.starts_with("[pod/")) return text.find(']') + 1;
-  if (const std::size_t stamp = stamp_length(text)) return stamp;
+  // Before a comma or a tab, it is the first cell of a row.
+  if (const std::size_t stamp = stamp_length(text))
+    return sdk::is_among(text.substr(stamp, 1), {",", ";", "\t"}) ? 0 : stamp;
   // Jenkins
   if (const std::size_t stamp = text[0] == '[' ? stamp_length(text.substr(1)) : 0;
       stamp > 0 && text.substr(stamp + 1).starts_with(']') && text.substr(stamp + 2, 1) != "[")
@@ -126,6 +130,12 @@ std::string without_escapes(std::string_view line) {
     line = sdk::trim(line.substr(length));
   }
   return line;
+}
+
+std::uint16_t tabs_before(std::string_view bare, std::string_view line) {
+  if (bare.empty()) return 0;
+  const std::string_view lead = line.substr(0, static_cast<std::size_t>(bare.data() - line.data()));
+  return static_cast<std::uint16_t>(lead.size() - (lead.find_last_not_of('\t') + 1));
 }
 
 std::string_view side_in_front(std::string_view text) {

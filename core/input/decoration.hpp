@@ -1,6 +1,7 @@
 // What terminals, CI systems and mail programs put around a line.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -14,6 +15,9 @@ std::string without_escapes(std::string_view line);
 
 /// Trimmed, and without quote marks and the prefixes of CI systems and container tools.
 std::string_view without_prefixes(std::string_view line, bool may_have_tabs);
+
+/// The tabs directly before `bare`, which is a part of `line`.
+std::uint16_t tabs_before(std::string_view bare, std::string_view line);
 
 inline bool may_name_side(std::string_view text) {
   static constexpr Charset first_letters("*ABMNOPTabno");

@@ -11,6 +11,7 @@ struct Line {
   std::string_view text;
   std::uint64_t number = 0;
   bool unterminated = false;
+  std::uint16_t tabs = 0;  ///< That were trimmed from its start. They may stand for empty cells.
   bool is_marked = false;
   std::uint64_t marks = 0;  ///< What PieceSink::marks_in gives for `text`, if it is marked.
 };
@@ -19,12 +20,13 @@ struct Line {
 struct HeldLine {
   HeldLine() = default;
   explicit HeldLine(const Line& line)
-      : text(line.text), number(line.number), unterminated(line.unterminated) {}
-  Line line() const { return {text, number, unterminated}; }
+      : text(line.text), number(line.number), unterminated(line.unterminated), tabs(line.tabs) {}
+  Line line() const { return {text, number, unterminated, tabs}; }
 
   std::string text;
   std::uint64_t number = 0;
   bool unterminated = false;
+  std::uint16_t tabs = 0;
 };
 
 using LineSink = std::function<void(const Line&)>;

@@ -123,8 +123,8 @@ void LineReader::clean(const Line& line, std::size_t plain) {
   for (const std::string_view& part : parts) {
     const bool last = &part == &parts.back();
     if (part.empty() && !(blank && last)) continue;
-    sink_({without_prefixes(last ? part : without_section_mark(part), true), line.number,
-           line.unterminated && last});
+    const std::string_view bare = without_prefixes(last ? part : without_section_mark(part), true);
+    sink_({bare, line.number, line.unterminated && last, tabs_before(bare, part)});
   }
 }
 

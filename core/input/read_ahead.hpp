@@ -30,6 +30,7 @@ class LineBatches {
     copy.text = {text, size};
     copy.number = line.number;
     copy.unterminated = line.unterminated;
+    copy.tabs = line.tabs;
     return copy;
   }
 

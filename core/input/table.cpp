@@ -10,14 +10,16 @@
 namespace tokgate {
 namespace {
 
-bool names_statistic(const Cells& cells) {
+// MAX is an engine, and "max" a level of effort, so that word is a statistic only below another.
+bool names_statistic(const Cells& cells, bool follows_one) {
   const auto first =
       std::ranges::find_if(cells, [](std::string_view cell) { return !cell.empty(); });
   if (first == cells.end() || first->size() > 16) return false;
   std::string name = sdk::lowercase(*first);
   std::erase_if(name, [](char c) { return c == '*' || c == ':'; });
+  if (name == "max") return follows_one;
   return sdk::is_among(name, {"total", "totals", "grand total", "sum", "average", "avg", "mean",
-                              "median", "geomean", "min", "max", "std", "stdev", "stddev"});
+                              "median", "geomean", "min", "std", "stdev", "stddev"});
 }
 
 }  // namespace
@@ -43,8 +45,9 @@ bool Table::has_columns(const Cells& names) const { return std::ranges::equal(na
 
 bool Table::offer(const Cells& cells, std::uint64_t line) {
   // A row of totals below the runs is none of them.
-  const bool is_statistic = names_statistic(cells);
-  if (is_statistic && has_runs_) return true;
+  const bool is_statistic = names_statistic(cells, is_skipping_);
+  is_skipping_ = is_statistic && has_runs_;
+  if (is_skipping_) return true;
   has_runs_ = !is_statistic;
   const bool whole = cells.size() == width();
   const bool claimed = offer_as(whole ? TOKGATE_PIECE_ROW : TOKGATE_PIECE_RAGGED_ROW, cells, line);

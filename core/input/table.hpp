@@ -38,6 +38,7 @@ class Table {
   std::uint64_t line_;
   bool has_rows_ = false;
   bool has_runs_ = false;  ///< A row that is no statistic.
+  bool is_skipping_ = false;
 };
 
 /// Closes `table`, if there is one, and puts `next` in its place.

@@ -176,6 +176,32 @@ TEST_F(Mappings, TheRecordsAtTheTopOfJsonAreNumbered) {
     EXPECT_THAT(shown(run), AllOf(HasSubstr(R"({"step": "1"})"), HasSubstr(R"({"step": "2"})")));
 }
 
+TEST_F(Mappings, NoFirstCellShiftsTheOthers) {
+  define_rates();
+  const std::string time = "2026-01-02T03:04:05Z";
+  for (const std::string& run : std::vector<std::string>{
+           "time\tengine\ttok_s\tother\n" + time + "\ta\t90.5\t7.5\n",
+           "engine\ttok_s\ttime\na\t90.5\t" + time + "\n",
+           "engine\tnote\ttime\ttok_s\na\tx\t" + time + "\t90.5\n",
+           "note\tengine\ttok_s\tother\n\ta\t90.5\t7.5\n", "\tengine\ttok_s\n0\ta\t90.5\n",
+           "\t\tnote\tengine\ttok_s\n\t\t\ta\t90.5\n", "time,engine,tok_s\n" + time + ",a,90.5\n"})
+    EXPECT_THAT(shown(run),
+                AllOf(HasSubstr(R"({"engine": "a"})"), has_figure("decode_tps", "90.5")))
+        << run;
+}
+
+TEST_F(Mappings, SoundRowsThatLookOddAreReadAsTheyStand) {
+  define_rates();
+  for (const char* run :
+       {"engine,tok_s\na,100.5\nMAX,80.456\n", "engine,gpus,tok_s\na,\"0,1\",80.456\n",
+        "engine,sizes,tok_s\na,\"16,32\",80.456\n", "engine\tgpus\ttok_s\na\t0,1\t80.456\n",
+        "engine,tok_s,error\na,100.5,\nb,80.456,", "engine,TTFT (µs),tok_s\na,3.5,80.456\n"}) {
+    EXPECT_THAT(shown(run), has_figure("decode_tps", "80.456")) << run;
+    checked(0, run);
+  }
+  EXPECT_THAT(shown("engine,tok_s\na,100.5\nb,90.5\nMin,90.5\nMax,100.5\n"), Not(HasSubstr("Max")));
+}
+
 TEST_F(Mappings, TwoColumnsOfOneMetricAreTwoCases) {
   draft("users,a tok/s,b tok/s\n1,40.5,30.5\n");
   EXPECT_THAT(shown(read("sample")),
