@@ -73,16 +73,16 @@ void derive(const Results& results) {
   if (std::all_of(depths.begin(), depths.end(),
                   [&](const auto& row) { return row.second == depths.front().second; }))
     return;
-  std::map<std::string, Sweep> sweeps;
+  // The k-th result at each depth is of the k-th sweep, whether depths or repeats are the inner
+  // loop.
+  std::map<std::pair<std::string, double>, std::size_t> repeats;
+  std::map<std::pair<std::string, std::size_t>, Sweep> sweeps;
   for (const auto& [i, depth] : depths) {
     std::string rest = std::string(results.file(i)).append(1, '\0').append(results.format(i));
     for (const auto& [key, value] : results.dimensions(i)) {
       if (key != "depth") rest.append(1, '\0').append(key).append(1, '\0').append(value);
     }
-    Sweep& sweep = sweeps[rest];
-    // A depth that comes again starts a second run of the sweep.
-    if (sweep.contains(depth)) from_sweep(results, std::exchange(sweep, {}));
-    sweep.emplace(depth, i);
+    sweeps[{rest, repeats[{rest, depth}]++}].emplace(depth, i);
   }
   for (const auto& entry : sweeps) from_sweep(results, entry.second);
 }
