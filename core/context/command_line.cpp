@@ -28,11 +28,17 @@ std::string_view without_prompt(std::string_view text) {
   return found && (text[length - 1] == ' ' || text[length - 1] == '>') ? text.substr(length) : text;
 }
 
+bool ends_command(const std::string& word) {
+  static const RE2 shell(R"(^(\|.*|&&?|;|#.*|[012&]?>.*|<)$)");
+  return RE2::FullMatch(word, shell) && !sdk::contains(word, " ");
+}
+
 // Backslashes stay as they are: Windows paths and patterns are likelier than escapes.
 Words words_of(std::string_view text) {
   Words words;
   char quote = 0;
   bool open = false;
+  bool began_quoted = false;
   for (const char c : text) {
     if (quote == 0 && sdk::is_space(c)) {
       open = false;
@@ -40,6 +46,10 @@ Words words_of(std::string_view text) {
     }
     if (!std::exchange(open, true)) words.emplace_back();
     if (c == quote || (quote == 0 && (c == '"' || c == '\''))) {
+      // A word keeps its quotes where only they tell it from the shell's syntax.
+      if (c == quote && began_quoted && ends_command(words.back()))
+        words.back() = "'" + words.back() + "'";
+      began_quoted = words.back().empty();
       quote = quote == 0 ? c : '\0';
     } else {
       words.back() += c;
@@ -53,11 +63,6 @@ bool is_flag(const std::string& word) { return word.starts_with('-') && !sdk::pa
 bool is_assignment(const std::string& word) {
   static const RE2 assignment(R"(^[A-Z_][A-Z0-9_]*=)");
   return RE2::PartialMatch(word, assignment);
-}
-
-bool ends_command(const std::string& word) {
-  static const RE2 shell(R"(^(\|.*|&&?|;|#.*|[012&]?>.*|<)$)");
-  return RE2::FullMatch(word, shell) && !sdk::contains(word, " ");
 }
 
 bool is_number(const std::string& value) {

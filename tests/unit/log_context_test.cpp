@@ -195,6 +195,11 @@ TEST(Commands, LoseFoldersAddressesAndOutputFlags) {
       "|-m m.gguf,n.gguf --output-len 9 -ts 1/1 -ngl -1 --model org/name");
 }
 
+TEST(Commands, DoNotEndAtAQuotedSign) {
+  for (const std::string sign : {"'###'", "'>'", "'|'", "';'"})
+    EXPECT_EQ(args_of("llama-cli -r " + sign + " -ctk f16 >'a.log'"), "|-r " + sign + " -ctk f16");
+}
+
 TEST(Commands, KeepSettingsThatOnlySoundIncidental) {
   for (const std::string args :
        {"--no-host 1", "--no-host -t 4", "--pin-host off", "--output 128", "-u 16", "--target cuda",
