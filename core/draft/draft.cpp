@@ -147,8 +147,9 @@ std::string patterns_for(Proposal proposal) {
     const std::string unit = metric.scales.begin()->first;
     metric.variant.clear();
     metrics += fmt::format("  {}: {}\n", group, meaning(metric, false));
-    add_line(*metric.column, group,
-             (R"([\d.,]+)" + (unit.empty() ? "" : R"(\s*)" + escaped(unit))).c_str());
+    add_line(
+        *metric.column, group,
+        (R"([\d.,]+(?:[eE][+-]?\d+)?)" + (unit.empty() ? "" : R"(\s*)" + escaped(unit))).c_str());
   }
   return (dimensions.empty() ? "" : fmt::format("dimensions: {}\n", list(dimensions))) +
          fmt::format("metrics:\n{}lines:\n{}{}", metrics, lines, comments(proposal, ""));

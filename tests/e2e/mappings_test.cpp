@@ -202,6 +202,12 @@ TEST_F(Mappings, SoundRowsThatLookOddAreReadAsTheyStand) {
   EXPECT_THAT(shown("engine,tok_s\na,100.5\nb,90.5\nMin,90.5\nMax,100.5\n"), Not(HasSubstr("Max")));
 }
 
+TEST_F(Mappings, ADraftedPatternReadsAnExponent) {
+  draft("Model: a\nOutput tok/s: 950.5\nTTFT (ms): 12.5\n");
+  EXPECT_THAT(shown("Model: a\nOutput tok/s: 950.5\nTTFT (ms): 1.25e+03\n"),
+              has_figure("ttft_ms.mean", "1250"));
+}
+
 TEST_F(Mappings, TwoColumnsOfOneMetricAreTwoCases) {
   draft("users,a tok/s,b tok/s\n1,40.5,30.5\n");
   EXPECT_THAT(shown(read("sample")),
