@@ -82,29 +82,7 @@ void mask_echo(Case& shared, const std::string& value) {
   shared.dimensions["args"] = sdk::join(words, " ");
 }
 
-// A title such as "8 clients" repeats it too.
-void mask_number(std::string& text, const std::string& value) {
-  const std::vector<Span> numbers = numbers_in(text);
-  const auto echo = std::find_if(numbers.rbegin(), numbers.rend(), [&](Span number) {
-    return text.substr(number.start, number.end - number.start) == value;
-  });
-  if (echo != numbers.rend()) text.replace(echo->start, echo->end - echo->start, "*");
-}
-
 }  // namespace
-
-std::vector<Case> without_axis(std::span<const Case* const> cases, const std::string& key) {
-  std::vector<Case> shared = without_echoes(cases);
-  for (std::size_t i = 0; i < cases.size(); ++i) {
-    shared[i].dimensions.erase(key);
-    const std::string& value = *cases[i]->dimensions.find(key);
-    mask_echo(shared[i], value);
-    for (auto& [name, text] : shared[i].dimensions) {
-      if (sdk::is_among(name, {"label", "file"})) mask_number(text, value);
-    }
-  }
-  return shared;
-}
 
 std::vector<Family> families_in(std::span<const Case* const> cases) {
   std::map<std::tuple<std::string, Case, bool>, std::map<double, std::size_t>> found;

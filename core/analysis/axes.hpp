@@ -21,7 +21,4 @@ struct Family {
 /// No name is special: a harness may put its concurrency into a title.
 std::vector<Family> families_in(std::span<const Case* const> cases);
 
-/// What each case shares with the others of its sweep over the dimension `key`, which all have.
-std::vector<Case> without_axis(std::span<const Case* const> cases, const std::string& key);
-
 }  // namespace tokgate

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "analysis/axes.hpp"
+#include "analysis/load_sweeps.hpp"
 #include "base/ranges.hpp"
 #include "base/text.hpp"
 #include "judge/validity.hpp"
@@ -36,7 +36,7 @@ Sweeps sweeps_for(const CapacityGoal& goal, std::span<const Result> results) {
     loaded[std::move(id)].push_back(&run);
   }
   std::vector<const Case*> cases = mapped(loaded, [&](const auto& entry) { return &entry.first; });
-  std::vector<Case> shared = without_axis(cases, goal.over);
+  std::vector<Case> shared = without_load(cases, goal.over);
   Sweeps sweeps;
   for (std::size_t i = 0; i < cases.size(); ++i) {
     shared[i].dimensions[capacity_key] = goal.name;

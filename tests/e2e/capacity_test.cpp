@@ -69,6 +69,29 @@ TEST_F(Capacities, ASweepMayHaveTitlesThatRepeatItsLoadOrBeSavedByShow) {
                 testing::MatchesRegex("[^\n]*\n400,\"no limit[^\n]*\n"));
 }
 
+TEST_F(Capacities, ASweepKeepsItsPointsAndItsNameWhateverStandsBesideIt) {
+  // In `text`, \1 is the load and \2 the number of prompts.
+  const auto sweep = [](const std::string& key, const std::string& text) {
+    return fmt::format(
+        R"sh(./sweep.sh 20 | sed -E 's/"concurrency": "([0-9]+)", "num_prompts": "([0-9]+)"/&, "{}": "{}"/')sh",
+        key, text);
+  };
+  const auto capacities = [&](const std::string& runs) {
+    return expect(0, runs +
+                         " >run; tokgate show run --policy chat.yaml --where capacity=chat "
+                         "--report csv | grep -c '624.2.*concurrency=32'");
+  };
+  for (const char* title : {"Llama 32B", R"(\1 clients on Llama 32B)", R"(c\1, \1 clients)"})
+    EXPECT_EQ(capacities(sweep("label", title)), "1\n") << title;
+  const std::string command = R"(--max-concurrency \1 --num-prompts \2 --warmup 32)";
+  const std::string first = sweep("args", command);
+  EXPECT_EQ(capacities(sweep("args", command + R"( --burst \2)")), "1\n");
+  EXPECT_EQ(capacities("(" + first + "; " + sweep("args", command + " --no-stream") + ")"), "2\n");
+  expect(0, first + " | tokgate record - --baseline b");
+  EXPECT_THAT(expect(0, "tokgate check run --baseline b --policy chat.yaml"),
+              Not(HasSubstr("MISSING")));
+}
+
 TEST_F(Capacities, APagePlotsBothSidesAlsoAfterMerging) {
   const auto plots = AllOf(HasSubstr("ttft_ms.p99 against throughput"), HasSubstr("target 800 ms"),
                            HasSubstr(">624.27 tok/s<"), HasSubstr(">418.41 tok/s<"));
