@@ -104,7 +104,9 @@ Result capacity_of(const Case& id, const Loads& loads, const CapacityGoal& goal,
   for (const auto& [load, point] : loads) {
     const Result& run = *firsts.emplace_back(point.runs.front());
     LoadPoint& measured = capacity.points.emplace_back(
-        LoadPoint{.load = std::string(field(run.id.dimensions, goal.over)), .source = run.source});
+        LoadPoint{.load = std::string(field(run.id.dimensions, goal.over)),
+                  .source = run.source,
+                  .dimensions = run.id.dimensions});
     for (const Objective& target : capacity.targets)
       measured.figures.push_back(mean_of(point, target.metric));
   }

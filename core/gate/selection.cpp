@@ -40,8 +40,17 @@ Error nothing_selected(std::span<const Result> results, std::span<const Selector
 }  // namespace
 
 void narrow(Run& run, std::span<const Selector> where, std::string_view flag) {
-  const auto selected = [&](const Result& result) { return selects(where, result.id); };
   if (where.empty() && !run.results.empty()) return;
+  // A capacity is never stored, so a run that is to be recorded keeps the sweep behind it.
+  std::set<Case> swept;
+  for (const Result& result : run.results) {
+    if (run.as_read.empty() || !result.capacity || !selects(where, result.id)) continue;
+    for (const LoadPoint& point : result.capacity->points)
+      swept.insert({result.id.format, point.dimensions});
+  }
+  const auto selected = [&](const Result& result) {
+    return selects(where, result.id) || swept.contains(result.id);
+  };
   if (std::ranges::none_of(run.results, selected)) throw nothing_selected(run.results, where, flag);
   std::erase_if(run.as_read, [&](const Result& result) {
     return !selected(run.results.begin()[&result - run.as_read.data()]);

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/error.hpp"
+#include "base/fields.hpp"
 
 namespace tokgate {
 
@@ -26,6 +27,7 @@ struct LoadPoint {
   double throughput = 0;
   std::vector<double> figures{};  ///< One for each target.
   Source source{};
+  Fields dimensions{};  ///< Of its case.
 };
 
 struct Capacity {

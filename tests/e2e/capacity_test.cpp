@@ -92,6 +92,14 @@ TEST_F(Capacities, ASweepKeepsItsPointsAndItsNameWhateverStandsBesideIt) {
               Not(HasSubstr("MISSING")));
 }
 
+TEST_F(Capacities, RecordingOneStoresItsSweep) {
+  const std::string flags = " --baseline b --policy chat.yaml --where capacity=chat";
+  expect(0, "./sweep.sh 20 | tokgate record -" + flags + "; (./sweep.sh 45; ./bench.sh 9) >now");
+  expect(1, "tokgate check now" + flags);
+  EXPECT_THAT(expect(0, "tokgate record now --accept why" + flags), HasSubstr("7 results"));
+  expect(0, "tokgate check now" + flags);
+}
+
 TEST_F(Capacities, APagePlotsBothSidesAlsoAfterMerging) {
   const auto plots = AllOf(HasSubstr("ttft_ms.p99 against throughput"), HasSubstr("target 800 ms"),
                            HasSubstr(">624.27 tok/s<"), HasSubstr(">418.41 tok/s<"));
