@@ -138,7 +138,7 @@ class Bisection {
       if ((finding.blocking && finding.status != Status::fail &&
            finding.status != Status::inconclusive) ||
           std::ranges::any_of(symptoms_, shows))
-        folders.insert(runner_.cell_of(finding.source));
+        folders.merge(runner_.cells_behind(finding));
     }
     std::erase_if(cells_, [&](const MatrixCell& cell) { return !folders.contains(cell.folder); });
   }

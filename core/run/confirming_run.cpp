@@ -113,10 +113,7 @@ class ConfirmingRun {
       if (is_suite(finding) || reason_as<Compared>(finding) == nullptr ||
           (!is_open(finding) && !open_means.contains(finding.metric)))
         continue;
-      folders.insert(runner_.cell_of(finding.source));
-      if (!finding.capacity) continue;
-      for (const LoadPoint& point : finding.capacity->points)
-        folders.insert(runner_.cell_of(point.source));
+      folders.merge(runner_.cells_behind(finding));
     }
     Cells due = cells_;
     std::erase_if(due, [&](const MatrixCell& cell) {

@@ -255,6 +255,13 @@ std::string Runner::cell_of(const Source& source) const {
   return found->second;
 }
 
+std::set<std::string> Runner::cells_behind(const Finding& finding) const {
+  std::set<std::string> folders{cell_of(finding.source)};
+  if (!finding.capacity) return folders;
+  for (const LoadPoint& point : finding.capacity->points) folders.insert(cell_of(point.source));
+  return folders;
+}
+
 void Runner::keeping_logs(const std::function<void()>& work) {
   try {
     work();

@@ -4,10 +4,12 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "model/finding.hpp"
 #include "process/shell_command.hpp"
 #include "process/signals.hpp"
 #include "run/cells.hpp"
@@ -75,6 +77,8 @@ class Runner {
   std::vector<Output> run(std::span<const MatrixCell> group, const Occasion& occasion);
   /// The folder of the cell that wrote this file.
   std::string cell_of(const Source& source) const;
+  /// The same for all that a finding rests on, which for a capacity is its whole sweep.
+  std::set<std::string> cells_behind(const Finding& finding) const;
 
   void announce(const std::string& activity, bool is_step);
   /// For that long, or until a child ends.

@@ -123,6 +123,19 @@ TEST_F(Capacities, ASlipInThePolicyIsNamed) {
   }
 }
 
+TEST_F(Capacities, BisectRunsTheWholeSweep) {
+  start(R"(capacity: [{name: chat, over: concurrency, within: {ttft_ms.p99: 800}}]
+benchmarks:
+  - name: load
+    matrix: {concurrency: [32, 64]}
+    run: '"$TOKGATE_ROOT/../sweep.sh" $(cat wait) 1 $concurrency'
+)");
+  commit("echo 20 >wait");
+  const std::string slow = commit("echo 24 >wait");
+  commit("true");
+  EXPECT_THAT(engine(1, "tokgate bisect HEAD~2 --json"), HasSubstr('"' + slow));
+}
+
 TEST_F(Capacities, RunRepeatsTheWholeSweepToConfirmIt) {
   start(R"(capacity: [{name: chat, over: concurrency, within: {ttft_ms.p99: 800}}]
 benchmarks:
