@@ -8,6 +8,7 @@
 #include "base/wording.hpp"
 #include "judge/judge.hpp"
 #include "judge/validity.hpp"
+#include "match/workloads.hpp"
 #include "stats/interval.hpp"
 
 namespace tokgate {
@@ -71,13 +72,29 @@ Fields work_of(const Case& id, const Catalog& metrics) {
   return work;
 }
 
+// Valid cases of one work whose requests clearly differ in size are not ranked together either.
+void separate_by_size(std::span<Entry> entries, const Rules& rules) {
+  std::vector<Result> sizes;
+  for (const Entry& entry : entries) {
+    Result& result = sizes.emplace_back(Result{.id = {{}, entry.place.work}});
+    for (const auto& [name, measurement] : entry.point->runs.front()->metrics) {
+      if (!entry.place.invalid && info_of(rules.metrics, name).work != Work::none)
+        result.metrics[name] = {.value = measurement.value, .n = measurement.n};
+    }
+  }
+  separate_workloads(std::array{Batch(sizes)}, rules.metrics, rules.policy.dimensions.drop);
+  for (std::size_t i = 0; i < entries.size(); ++i)
+    entries[i].place.work.add_all(sizes[i].id.dimensions);
+}
+
 Case without_test(Case id) {
   id.dimensions.erase("test");
   return id;
 }
 
 // It may come from the case's other test, as pp512 does for tg128.
-void add_other_metric(Ranking& ranking, const Points& points, const Catalog& metrics) {
+void add_other_metric(Ranking& ranking, const Points& points, const Rules& rules) {
+  const Catalog& metrics = rules.metrics;
   std::map<Case, std::vector<const Point*>> tests;
   for (const auto& [id, point] : points) tests[without_test(id)].push_back(&point);
   std::vector<const Point*> relatives;
@@ -89,10 +106,20 @@ void add_other_metric(Ranking& ranking, const Points& points, const Catalog& met
   });
   if (others.empty()) return;
   ranking.beside = others.front();
+  // One test for the whole column: the one that most cases have.
+  std::map<std::string_view, std::size_t> counts;
+  for (const Point* relative : relatives) {
+    if (const Result* run = run_with(*relative, ranking.beside))
+      ++counts[field(run->id.dimensions, "test")];
+  }
+  const std::string_view test =
+      std::ranges::max_element(counts, {}, [](const auto& entry) { return entry.second; })->first;
   for (Place& place : ranking.places) {
     std::optional<Estimate> figure = estimate(points.at(place.id), ranking.beside);
     for (const Point* relative : tests.at(without_test(place.id))) {
-      if (!figure) figure = estimate(*relative, ranking.beside);
+      if (!figure && field(relative->runs.front()->id.dimensions, "test") == test &&
+          invalid_findings(*relative, {}, rules).empty())
+        figure = estimate(*relative, ranking.beside);
     }
     if (figure) place.beside = figure->value;
   }
@@ -120,6 +147,7 @@ Ranking rank(const Points& points, const std::string& metric, const Rules& rules
       place.invalid = std::move(invalid.front());
     entries.push_back({std::move(place), *found, &point});
   }
+  separate_by_size(entries, rules);
   const double sign = info_of(rules.metrics, metric).better == Better::higher ? -1 : 1;
   std::ranges::stable_sort(entries, {}, [&](const Entry& entry) {
     return std::pair(entry.place.invalid.has_value(), sign * entry.place.value);
@@ -132,7 +160,7 @@ Ranking rank(const Points& points, const std::string& metric, const Rules& rules
     assign_ranks({group.begin(), invalid}, metric, rules);
     for (Entry& entry : group) ranking.places.push_back(std::move(entry.place));
   }
-  add_other_metric(ranking, points, rules.metrics);
+  add_other_metric(ranking, points, rules);
   return ranking;
 }
 

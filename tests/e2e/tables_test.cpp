@@ -52,6 +52,30 @@ TEST_F(Tabulating, RankingKeepsUnlikeWorkApartAndShowsTheOtherMetric) {
   EXPECT_EQ(occurrences(text, "\n1 "), occurrences(text, "best first"));
 }
 
+TEST_F(Tabulating, ARankingMixesNoSizesTestsOrInvalidFigures) {
+  const auto ranked = [&](const std::vector<std::string>& results) {
+    write("run", R"({"schema": 1, "results": [)" + sdk::join(results, ",\n") + "]}");
+    return expect(0, "tokgate show run --rank decode_tps");
+  };
+  const auto result = [](const char* label, const char* test, const char* metric, int value,
+                         const std::string& metrics = "", const char* keys = "") {
+    return fmt::format(
+        R"({{{}"dimensions": {{"label": "{}", "test": "{}"}}, "metrics": {{{}"{}": {{"value": {}}}}}}})",
+        keys, label, test, metrics, metric, value);
+  };
+  const auto sized = [&](const char* label, int tokens) {
+    return result(label, "tg", "decode_tps", 50,
+                  fmt::format(R"("prompt_tokens_per_request": {{"value": {}}}, )", tokens));
+  };
+  EXPECT_EQ(occurrences(ranked({sized("a", 500), sized("b", 510), sized("c", 8000)}), "best first"),
+            2U);
+  EXPECT_THAT(
+      ranked({result("a", "tg", "decode_tps", 50), result("b", "tg", "decode_tps", 60),
+              result("a", "pp64", "prefill_tps", 444), result("a", "pp512", "prefill_tps", 777),
+              result("b", "pp512", "prefill_tps", 999, "", R"("invalid": "no text", )")}),
+      AllOf(HasSubstr("777"), Not(HasSubstr("444")), Not(HasSubstr("999"))));
+}
+
 TEST_F(Tabulating, ColumnsTellNoiseFromChangeAndLeaveInvalidRunsOut) {
   write("log", bench("old:", "", 500, 30) + bench("young:", "", 500.5, 36));
   const std::string text = expect(0, "tokgate show log --columns label");
