@@ -118,8 +118,9 @@ void keep_metrics(HistorySummary& summary, const std::vector<std::string>& globs
 
 std::vector<Event> events_in(const HistorySummary& summary, const Catalog& metrics) {
   constexpr double min_change = 0.01;
-  // Shards record one commit in several records.
-  std::map<std::pair<std::string_view, std::string_view>, std::vector<SeriesChange>> by_record;
+  // Shards record one commit in several records, and a nightly job may measure one again and again.
+  std::map<std::tuple<std::string_view, std::string_view, std::size_t>, std::vector<SeriesChange>>
+      by_record;
   std::set<std::string_view> hardware;
   for (const CaseHistory& entry : summary.cases) {
     hardware.insert(entry.hardware);
@@ -134,7 +135,11 @@ std::vector<Event> events_in(const HistorySummary& summary, const Catalog& metri
             (point.accepted != nullptr && std::abs(change) < min_change) ||
             !includes(summary.period, origin))
           continue;
-        by_record[{origin.commit.empty() ? origin.path : origin.commit, entry.hardware}].push_back(
+        const std::string_view name = origin.commit.empty() ? origin.path : origin.commit;
+        std::size_t repeat = 0;
+        while (repeat < first && timeline.points[first - repeat - 1].origin->commit == name)
+          ++repeat;
+        by_record[{name, entry.hardware, repeat}].push_back(
             {&entry, &timeline, &point, first, change});
       }
     }
@@ -142,7 +147,7 @@ std::vector<Event> events_in(const HistorySummary& summary, const Catalog& metri
   std::vector<Event> events;
   for (const auto& [record, changes] : by_record) {
     Event& event = events.emplace_back(event_of(changes, metrics));
-    if (hardware.size() > 1) event.hardware = record.second;
+    if (hardware.size() > 1) event.hardware = std::get<1>(record);
   }
   std::ranges::stable_sort(events, {}, [](const Event& event) { return event.origin->order; });
   return events;

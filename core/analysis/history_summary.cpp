@@ -4,6 +4,7 @@
 
 #include "analysis/layout.hpp"
 #include "judge/metric_verdict.hpp"
+#include "judge/missing.hpp"
 #include "judge/validity.hpp"
 #include "match/tracks.hpp"
 #include "stats/change_points.hpp"
@@ -39,7 +40,8 @@ Timeline timeline_of(const Pending& series, const Rules& rules, double risk) {
       .level =
           (better == Better::unknown ? level.typical : lenient(level, better == Better::higher))
               .estimate.value,
-      .accepted_level = level.accepted.estimate.value};
+      .accepted_level = level.accepted.estimate.value,
+      .newest = run_with(*series.trend.back().point, series.metric)};
   for (const Figure& figure : series.trend)
     timeline.points.push_back({figure.point->origin, figure.estimate.value, figure.estimate.runs,
                                &figure.point->runs.front()->environment});
@@ -70,10 +72,10 @@ HistorySummary summarise_tracks(std::span<const Pairing> tracks, const Rules& ru
       if (is_accepted(*point)) entry.accepted = point->origin;
     }
     if (history.empty()) continue;
-    for (const std::string_view metric : metrics_of(*history.back())) {
+    for (const std::string_view metric : due_metrics(history)) {
       Evidence evidence{.current = {}, .trend = trend_of(history, metric)};
       std::vector<AppliedLimit> limits =
-          rules.limits(entry.id, metric, run_with(*history.back(), metric));
+          rules.limits(entry.id, metric, run_with(*evidence.trend.back().point, metric));
       if (!rules.is_of_answers(metric) && can_fail_by_chance(limits, evidence))
         ++comparisons[entry.hardware];
       pending.push_back(

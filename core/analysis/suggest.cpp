@@ -42,8 +42,11 @@ SuggestedLimit limit_for(const Timeline& timeline, const Limit& present) {
 
 std::optional<SuggestedLimit> suggestion_for(const CaseHistory& entry, const Timeline& timeline,
                                              const Rules& rules) {
-  for (const AppliedLimit& applied : rules.limits(entry.id, timeline.metric)) {
+  const std::vector<AppliedLimit> limits = rules.limits(entry.id, timeline.metric, timeline.newest);
+  for (const AppliedLimit& applied : limits) {
     const Limit& limit = applied.limit;
+    // An amount is no share of nothing.
+    if (!limit.is_share && timeline.level == 0) continue;
     const bool is_downward = limit.kind == LimitKind::max_drop;
     const bool guards_worse = timeline.better == Better::unknown
                                   ? !applied.rule->shipped
@@ -51,7 +54,7 @@ std::optional<SuggestedLimit> suggestion_for(const CaseHistory& entry, const Tim
     if (gates_change(applied) && !limit.is_drift && guards_worse) return limit_for(timeline, limit);
   }
   if (std::ranges::any_of(entry.timelines, &Timeline::gated) ||
-      timeline.better == Better::unknown || !rules.limits(entry.id, timeline.metric).empty())
+      timeline.better == Better::unknown || !limits.empty())
     return std::nullopt;
   return limit_for(timeline,
                    {timeline.better == Better::higher ? LimitKind::max_drop : LimitKind::max_rise,

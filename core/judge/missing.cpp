@@ -8,17 +8,6 @@
 namespace tokgate {
 namespace {
 
-// A metric is due until a run without it is accepted.
-std::set<std::string_view> due_metrics(std::span<const Point* const> history) {
-  std::set<std::string_view> due;
-  for (const Point* point : since_accepted(history)) {
-    for (const Result* run : point->runs) {
-      for (const auto& entry : run->metrics) due.insert(entry.first);
-    }
-  }
-  return due;
-}
-
 // Of the rules that gated the metric, one that does more than warn, if any does. May be null.
 const Rule* rule_for(const Pairing& pair, std::string_view metric, const Rules& rules) {
   const std::vector<AppliedLimit> limits =
@@ -47,6 +36,16 @@ Finding missing(const Pairing& pair, std::string_view metric, const Rule* rule,
 }
 
 }  // namespace
+
+std::set<std::string_view> due_metrics(std::span<const Point* const> history) {
+  std::set<std::string_view> due;
+  for (const Point* point : since_accepted(history)) {
+    for (const Result* run : point->runs) {
+      for (const auto& entry : run->metrics) due.insert(entry.first);
+    }
+  }
+  return due;
+}
 
 std::vector<Finding> missing_case(const Pairing& pair, const Rules& rules) {
   std::vector<Finding> findings;

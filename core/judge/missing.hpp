@@ -6,6 +6,9 @@
 
 namespace tokgate {
 
+/// A metric is due until a run without it is accepted.
+std::set<std::string_view> due_metrics(std::span<const Point* const> history);
+
 /// For a pair without a run.
 std::vector<Finding> missing_case(const Pairing& pair, const Rules& rules);
 

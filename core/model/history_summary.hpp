@@ -56,6 +56,7 @@ struct Timeline {
   double level = 0;
   double accepted_level = 0;
   std::optional<NoiseSummary> noise{};
+  const Result* newest = nullptr;  ///< What it measured decides which rules apply.
 };
 
 /// A case on one kind of hardware.

@@ -199,14 +199,17 @@ std::vector<Warning> idle_rules(const Policy& policy, std::span<const Result* co
   }
   const RuleIndex index(own);
   std::set<const Rule*> selecting;
+  std::set<const Rule*> naming;
   std::set<const Rule*> governing;
   for (const Result* result : results) {
     for (const Rule* rule : index.selecting(result->id)) {
       selecting.insert(rule);
       if (!governing.contains(rule) && std::ranges::any_of(result->metrics, [&](const auto& entry) {
             return names_metric(*rule, entry.first);
-          }))
-        governing.insert(rule);
+          })) {
+        naming.insert(rule);
+        if (conditions_hold(*rule, *result)) governing.insert(rule);
+      }
     }
   }
   for (const Rule* rule : own) {
@@ -216,7 +219,9 @@ std::vector<Warning> idle_rules(const Policy& policy, std::span<const Result* co
                           rule->source});
     } else if (rule->severity != Severity::off && !governing.contains(rule)) {
       warnings.push_back(
-          {fmt::format("the rule '{}' does nothing: none of its cases has its metrics", rule->name),
+          {fmt::format("the rule '{}' does nothing: none of its cases {}", rule->name,
+                       naming.contains(rule) ? "meets its if_measured and unless_measured"
+                                             : "has its metrics"),
            rule->source});
     }
   }

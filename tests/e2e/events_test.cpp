@@ -29,6 +29,17 @@ TEST_F(Events, EachIsToldOnceWithWhatCameOfIt) {
   EXPECT_THAT(history("--verbose"), HasSubstr("concurrency=16 output_tps"));
 }
 
+TEST_F(Events, NeitherOneCommitNorALostMetricHidesAny) {
+  expect(
+      0,
+      R"(day=10; for speed in 1.0 1.0 1.0 1.0 0.8 0.8 0.8 0.8 1.0 1.0 1.0 1.0; do day=$((day + 1))
+    ./sweep.sh 20 ${speed}0$day 4 | tokgate record - --baseline nightly --commit v1; done)");
+  EXPECT_THAT(history("--metric total_tps"), HasSubstr("2 events"));
+  expect(0,
+         "./sweep.sh 20 1 4 | sed s/total_tps/request_rps/ | tokgate record - --baseline nightly");
+  EXPECT_THAT(history("--metric total_tps"), HasSubstr("2 events"));
+}
+
 TEST_F(Events, APeriodIncludesBothOfItsDays) {
   expect(0, nightly_records);
   for (const std::string kind : {"text", "markdown", "csv"}) {

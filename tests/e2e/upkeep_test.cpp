@@ -132,6 +132,20 @@ TEST_F(Upkeep, ASuggestionSaysWhyACaseHasNoRule) {
               AllOf(HasSubstr("drop of 20.0%"), Not(HasSubstr("max_drop"))));
 }
 
+TEST_F(Upkeep, ASuggestionHeedsARulesConditionsAndALevelOfZero) {
+  record(12, "100");
+  const auto suggested = [&](const std::string& rule) {
+    write("own.yaml", "version: 1\nextends: default\nrules: [" + rule + "]\n");
+    return expect(0, "tokgate policy suggest --baseline b --policy own.yaml");
+  };
+  EXPECT_THAT(suggested("{metric: decode_tps, if_measured: requests_ok, severity: off}"),
+              HasSubstr("max_drop"));
+  expect(0, R"(rm -r b; for i in $(seq 12); do
+    ./bench.sh 0 | sed s/decode_tps/requests_failed/ | tokgate record - --baseline b --commit $i; done)");
+  EXPECT_THAT(suggested("{metric: requests_failed, max_rise: {absolute: 0}}"),
+              Not(HasSubstr("nan")));
+}
+
 TEST_F(Upkeep, ASuggestedPolicyExtendsThePresentOneFromAnyFolder) {
   record(12, "100 50");
   write("tokgate.yaml", "version: 1\nextends: default\nbaseline: b\non_missing: ignore\n");

@@ -196,11 +196,13 @@ TEST(Policy, WarnsOfItsOwnRulesThatDoNothing) {
   const Policy gate =
       policy(with_rules("- {name: a, metric: decode_tps, where: {label: Q5*}, min: 1}\n- {name: b, "
                         "metric: perplexity, max: 9}\n"
-                        "- {name: c, metric: decode_tps, min: 1}\n",
+                        "- {name: c, metric: decode_tps, min: 1}\n"
+                        "- {name: d, metric: decode_tps, if_measured: perplexity, min: 1}\n",
                         "extends: default\n"));
   const std::vector<const Result*> results{&reading.results.front()};
   EXPECT_THAT(warnings({{}, idle_rules(gate, results)}),
-              ElementsAre(says("4", "label=Q5* matches no case"), says("5", "has its metrics")));
+              ElementsAre(says("4", "label=Q5* matches no case"), says("5", "has its metrics"),
+                          says("7", "if_measured")));
 }
 
 Reading reshaped(const std::string& dimensions) {
