@@ -13,6 +13,7 @@
 #include "cli/github.hpp"
 #include "cli/options.hpp"
 #include "cli/overwriting.hpp"
+#include "cli/running.hpp"
 #include "disk/file.hpp"
 #include "disk/folder.hpp"
 #include "disk/writing.hpp"
@@ -145,7 +146,7 @@ void prepare_reports(std::string_view command, const Arguments& arguments) {
   std::erase_if(targets,
                 [](const Target& target) { return target.file.empty() || is_stream(target.file); });
   for (const Target& target : targets) require_no_input(target.file, arguments.operands, command);
-  if (!gives_verdict(command)) return;
+  if (!gives_verdict(command) || arguments.has(option::dry_run)) return;
   const Report unfinished{
       .verdict = Verdict::error,
       .error = Error(

@@ -183,4 +183,12 @@ std::string without_secrets(std::string_view text, std::string_view name) {
   return clean;
 }
 
+bool holds_literal_secret(std::string command) {
+  static const RE2 expansion(R"(\$(\w+|\{[^}]*\}|\([^)]*\)))");
+  static const RE2 quoted(R"("\*\*\*")");
+  RE2::GlobalReplace(&command, expansion, "***");
+  RE2::GlobalReplace(&command, quoted, "***");
+  return without_secrets(command) != command;
+}
+
 }  // namespace tokgate

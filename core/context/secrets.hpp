@@ -19,8 +19,12 @@ bool is_switch_value(std::string_view value);
 /// dimension that has this value: it tells a revision from a key of the same shape.
 std::string without_secrets(std::string_view text, std::string_view name = {});
 
-/// The first step of that: only what a well-known prefix or a name beside it gives away. Stored
-/// titles and arguments were cut down after this step, so a change to it would rename their cases.
+/// Whether a shell command spells out a secret. A variable or a substitution is none.
+bool holds_literal_secret(std::string command);
+
+/// The first step of `without_secrets`: only what a well-known prefix or a name beside it gives
+/// away. Stored titles and arguments were cut down after this step, so a change to it would rename
+/// their cases.
 std::string without_marked_secrets(std::string_view text);
 
 }  // namespace tokgate

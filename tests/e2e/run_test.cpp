@@ -169,6 +169,25 @@ TEST_F(Running, InitMeasuresABaselineThatRunThenUses) {
   engine(1, "echo 80 >speed; cd sub; tokgate run");
 }
 
+TEST_F(Running, InitRefusesASecretBesideAVariableButNotInOne) {
+  start("");
+  const auto init = [&](int code, const std::string& flags) {
+    return engine(code, "rm -rf tokgate.yaml baselines; tokgate init --command " +
+                            shell_quoted("./speak 100; : " + flags));
+  };
+  for (const char* flags : {R"(--api-key hunter2hunter2 -m "$TOKGATE_ROOT/m.gguf")",
+                            "-n $(nproc) HF_TOKEN=hf_abcdefghijklmnopqrstuvwxyz0123456789"})
+    EXPECT_THAT(init(2, flags), HasSubstr("seems to hold a secret"));
+  init(0,
+       R"sh(--api-key "$KEY" --token=${KEY} HF_TOKEN="$(echo)" -H "Authorization: Bearer $KEY")sh");
+}
+
+TEST_F(Running, ADryRunLeavesTheLastReport) {
+  start(built_benchmark);
+  EXPECT_THAT(engine(0, "echo last >r; tokgate run --dry-run --report json=r >/dev/null; cat r"),
+              testing::StartsWith("last"));
+}
+
 TEST_F(Running, EachGpuHasItsOwnHistory) {
   write("bin/nvidia-smi", "#!/bin/sh\ntest -n \"$CARD\" && echo \"$CARD\"\n");
   start(built_benchmark);

@@ -34,7 +34,7 @@ constexpr Option build_option{"build", "CMD",
 std::string command_for_policy(const Arguments& arguments, const Option& option,
                                const std::string& root) {
   std::string command = arguments.value(option);
-  if (!sdk::contains(command, "$") && without_secrets(command) != command)
+  if (holds_literal_secret(command))
     throw Error(
         fmt::format("--{} seems to hold a secret, and the policy will be committed", option.name),
         R"(put that into a variable, and give the command in single quotes: '... "$KEY"')");
