@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <filesystem>
 #include <functional>
 #include <set>
 
@@ -39,12 +40,18 @@ std::span<const Selector> selectors_of(const Shard& shard) {
                             : std::span<const Selector>();
 }
 
+// The same for "b", "./b" and "b/".
+std::string baseline_of(const Shard& shard) {
+  return (std::filesystem::path(shard.report.baseline) / "").lexically_normal();
+}
+
 // What all shards of a baseline select alike narrows the whole job, so only the cases within that
 // are due.
 bool is_uncovered(const Case& id, const Shard& own, const std::vector<Shard>& shards) {
   std::vector<Selector> common(selectors_of(own).begin(), selectors_of(own).end());
+  const std::string baseline = baseline_of(own);
   for (const Shard& shard : shards) {
-    if (shard.report.baseline != own.report.baseline) continue;
+    if (baseline_of(shard) != baseline) continue;
     const std::span<const Selector> selectors = selectors_of(shard);
     if (selects(selectors, id)) return false;
     std::erase_if(common, [&](const Selector& selector) { return !contains(selectors, selector); });
@@ -58,7 +65,8 @@ void add_uncovered_cases(std::vector<Shard>& shards) {
     Report& report = shard.report;
     if (!report.scope) continue;
     for (const Case& id : report.scope->left_out) {
-      if (!seen.emplace(report.baseline, id).second || !is_uncovered(id, shard, shards)) continue;
+      if (!seen.emplace(baseline_of(shard), id).second || !is_uncovered(id, shard, shards))
+        continue;
       report.findings.push_back(
           {.status = Status::missing,
            .blocking = report.scope->blocking,

@@ -258,22 +258,19 @@ std::optional<Scope> Session::scope_of(const History& whole, const Points& run) 
   Scope scope{.selectors = options_.where, .blocking = policy_.on_missing == Reaction::fail};
   if (!options_.formats.empty() && formats_are_ids_)
     scope.selectors.push_back({"format", options_.formats});
-  const bool leaves_some_out = !scope.selectors.empty() && policy_.on_missing != Reaction::ignore;
-  std::vector<Selector> machine;
-  for (const auto& [key, value] : dimensions_from_set()) machine.push_back({key, {value}});
+  for (const auto& [key, value] : dimensions_from_set()) scope.selectors.push_back({key, {value}});
+  if (scope.selectors.empty()) return std::nullopt;
+  if (policy_.on_missing == Reaction::ignore) return scope;
   std::set<Fields> hardware;
   for (const auto& entry : run) hardware.insert(hardware_in(hardware_of(entry.second)));
   if (hardware.size() > 1) hardware.erase(Fields());
-  for (const Pairing& track :
-       leaves_some_out ? tracks_of(whole, plugins_.engine_settings) : std::vector<Pairing>()) {
+  for (const Pairing& track : tracks_of(whole, plugins_.engine_settings)) {
     const bool is_here = std::ranges::any_of(hardware, [&](const Fields& here) {
       return same_hardware(here, hardware_of(*track.history.back()));
     });
-    if (is_here && selects(machine, *track.id) && !selects(scope.selectors, *track.id))
-      scope.left_out.push_back(*track.id);
+    if (is_here && !selects(scope.selectors, *track.id)) scope.left_out.push_back(*track.id);
   }
-  append_range(scope.selectors, machine);
-  return scope.selectors.empty() ? std::nullopt : std::optional(scope);
+  return scope;
 }
 
 void Session::require_repeats(const Points& points) const {

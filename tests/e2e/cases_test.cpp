@@ -293,6 +293,20 @@ TEST_F(Table, ACaseThatNoShardSelectsIsMissing) {
   expect(0, "tokgate report a.json --expect 1");
 }
 
+TEST_F(Table, ShardsMayBeSplitBySetAndSpellTheirBaselineAnyWay) {
+  save({{"m", 9, 0, "tg8", 50}});
+  for (const char* part : {"a", "b", "c"})
+    expect(0, fmt::format("tokgate record run.md --baseline b --set part={}", part));
+  for (const auto& [part, folder] : {std::pair("a", "b"), {"b", "./b"}, {"c", "b/"}})
+    expect(0,
+           fmt::format("tokgate check run.md --baseline {1} --set part={0} --report json={0}.json",
+                       part, folder));
+  EXPECT_THAT(expect(1, "tokgate report a.json b.json --expect 2"),
+              AllOf(HasSubstr("1 missing"), HasSubstr("part=c")));
+  expect(0, "tokgate report a.json b.json c.json --expect 3");
+  expect(0, "tokgate report a.json --expect 1");
+}
+
 TEST_F(Table, ASweepIsDrawnWhetherOrNotItsCommandLinesAreShown) {
   for (const std::vector<std::string>& extras :
        {std::vector<std::string>{""}, {"--x a ", "--x b "}}) {
