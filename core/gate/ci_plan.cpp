@@ -42,6 +42,8 @@ CiPlan plan_ci(CiBuild build) {
     append_range(plan.judging, recording);
     return plan;
   }
+  if (build.mode == "run" && why_not.empty())
+    plan.remark = "Nothing is recorded: with from-ref, the baseline is that revision's.\n";
   // A retry would find its first try's record on the data branch.
   if (build.mode != "ab" && !build.commit.empty() && !build.data_branch.empty())
     plan.judging.push_back("--commit=" + build.commit);

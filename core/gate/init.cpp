@@ -18,6 +18,9 @@
 namespace tokgate {
 namespace {
 
+constexpr const char* copy_warning =
+    "an earlier run has the very same figures, so this one was left out";
+
 void require_fresh_start(const std::string& folder) {
   if (disk().has(local_policy)) {
     throw Error({local_policy}, "this exists already, and init overwrites nothing",
@@ -46,8 +49,7 @@ Run gathered(std::vector<Reading> readings, const std::vector<std::string>& name
     session.pooled(run.results);
     const std::string name = names.empty() ? fmt::format("run {}", i + 1) : names[i];
     if (!digests.insert(content_digest({.results = run.as_read})).second) {
-      done.warnings.push_back(
-          {"an earlier run has the very same figures, so this one was left out", {name}});
+      done.warnings.push_back({copy_warning, {name}});
       continue;
     }
     for (const Result& result : run.results) run_of_file.try_emplace(result.source.file, name);
@@ -86,6 +88,17 @@ std::vector<Record> dealt(const Run& run) {
     records[turn].results.push_back(run.as_read[i]);
   }
   return records;
+}
+
+// Copies of a run may also lie in one folder.
+void drop_copies(std::vector<Record>& records, std::vector<Warning>& warnings) {
+  std::set<std::string> digests;
+  std::erase_if(records, [&](const Record& record) {
+    const bool is_copy = !digests.insert(content_digest({.results = record.results})).second;
+    if (is_copy) warnings.push_back({copy_warning, {record.path}});
+    return is_copy;
+  });
+  for (std::size_t i = 0; i < records.size(); ++i) records[i].sequence = i;
 }
 
 // A record may hold results of several files.
@@ -175,6 +188,7 @@ Initialised init(const SessionOptions& setup, const InitOptions& options) {
   if (!done.invalid.findings.empty()) return done;
 
   std::vector<Record> records = dealt(run);
+  drop_copies(records, done.warnings);
   put_typical_at_the_ends(records, distances_of(records, session, done.warnings));
   const std::string commit = well_formed(options.commit);
   create_file(local_policy, options.policy_text(session.policy().name, folder));

@@ -318,6 +318,7 @@ std::string Session::baseline_folder() const {
 std::string Session::required_baseline_folder() const {
   std::string folder = baseline_folder();
   if (folder.empty()) throw Error("no baseline is named", how_to_name_a_baseline(options_));
+  if (&tree_ == &disk()) require_checked_out(folder);
   return folder;
 }
 

@@ -158,12 +158,12 @@ class ConfirmingRun {
 // Known before an hour of benchmarks.
 bool has_baseline_to_compare(const Session& session, const RunOptions& options) {
   if (options.check.no_baseline) return false;
-  const std::string folder = session.baseline_folder();
-  if (folder.empty()) {
+  if (session.baseline_folder().empty()) {
     throw Error(
         "no baseline is named",
         "add `baseline: DIR` to the policy, or --baseline DIR. `tokgate ab REVISION` needs none");
   }
+  const std::string folder = session.required_baseline_folder();
   if (!record_files(folder, session.baseline_tree()).empty())
     return !options.record || options.record->accept.empty();
   if (options.record) return false;

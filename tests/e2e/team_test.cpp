@@ -154,7 +154,9 @@ TEST_F(Team, ARefusedPushIsAnErrorThatKeepsTheRecord) {
 
 TEST_F(Team, ASparseCheckoutStartsNoSecondBaseline) {
   work(0, "git sparse-checkout set --cone other && test ! -e baselines");
-  for (const std::string command : {"record run.json", "check run.json", "baseline prune"})
+  for (const std::string command :
+       {"record run.json", "check run.json", "baseline prune", "baseline list",
+        "baseline retire --where label=a", "run --command true"})
     EXPECT_THAT(unwrapped(work(2, "tokgate " + command)),
                 HasSubstr("git sparse-checkout add baselines/main"));
   EXPECT_THAT(work(2, "rm tokgate.yaml && tokgate init run.json"), HasSubstr("sparse"));
@@ -322,6 +324,13 @@ TEST_F(Init, AsksForMoreRunsAndCountsNoCopy) {
           "./bench.sh 100 >a; cp a b; ./bench.sh 99 >c; touch .gitlab-ci.yml; tokgate init a b c"),
       AllOf(HasSubstr("3 more times"), HasSubstr("very same figures"), HasSubstr("include:"),
             Not(HasSubstr("uses:"))));
+}
+
+TEST_F(Init, CountsCopiesInAFolderOnce) {
+  EXPECT_THAT(unwrapped(expect(0,
+                               "mkdir r; ./bench.sh 100 >r/1; cp r/1 r/2; ./bench.sh 99 >r/3; "
+                               "tokgate init r")),
+              AllOf(HasSubstr("recorded 2 runs"), HasSubstr("r/2: an earlier run")));
 }
 
 TEST_F(Init, OverwritesNothingAndLeavesNothingHalfDone) {
