@@ -21,11 +21,17 @@ namespace fs = std::filesystem;
 // The time between SIGTERM and SIGKILL, for a server to free its port and its GPU.
 constexpr std::chrono::seconds grace(3);
 
-// The command tells the watchdog its process group before it starts, so it is never unwatched. That
+// The command tells the watchdog its session before it starts, so it is never unwatched. That
 // pipe ends only when this process has died without ending the command.
 constexpr const char* launcher_script = R"(echo $$ >&0; exec /bin/sh -c "$0" </dev/null)";
-constexpr const char* watchdog_script =
-    R"(read -r id || exit; read -r _; kill -s TERM -- "-$id" && sleep 3 && kill -s KILL -- "-$id")";
+constexpr const char* watchdog_script = R"(read -r id || exit; read -r _
+for signal in TERM KILL; do
+  [ -d /proc/self ] || kill -s $signal -- "-$id"
+  for stat in /proc/[0-9]*/stat; do
+    read -r line <"$stat" && set -- ${line##*) } && [ "$4" = "$id" ] && kill -s $signal "${line%% *}"
+  done
+  [ $signal = KILL ] || sleep 3
+done)";
 
 bool has_variable(const fs::path& process, const std::string& marker) {
   std::ifstream variables(process / "environ");

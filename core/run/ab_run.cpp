@@ -56,22 +56,23 @@ class AbRun {
   }
 
   std::vector<Output> run_group(std::size_t side, std::size_t group, const std::string& logs,
-                                const std::string& title) {
+                                const std::string& title, const char* place = "") {
     const Variant& variant = variants_.at(side);
-    return runner_.run(
-        server_groups(variant.cells).at(group),
-        {variant.directory, std::filesystem::path(options_.name) / side_names.at(side) / logs,
-         side_names.at(side), titled(title)});
+    return runner_.run(server_groups(variant.cells).at(group),
+                       {variant.directory,
+                        std::filesystem::path(options_.name) / place / side_names.at(side) / logs,
+                        side_names.at(side), titled(title)});
   }
 
   std::size_t groups() const { return server_groups(variants_.front().cells).size(); }
 
+  // Their logs stay out of the sides' folders, which `compare` may read again.
   void warm_up() {
     for (std::uint64_t i = 1; i <= options_.warmups; ++i) {
       const std::string title = fmt::format("warm-up {} of {}", i, options_.warmups);
       runner_.announce(titled(title), true);
       for (std::size_t turn = 0; turn < 2 * groups(); ++turn)
-        run_group(turn % 2, turn / 2, fmt::format("warmup-{}", i), title);
+        run_group(turn % 2, turn / 2, fmt::format("round-{}", i), title, "warmup");
     }
   }
 

@@ -52,6 +52,12 @@ TEST_F(Ab, KeepsTheCiJobsCredentialsFromItsCommands) {
   EXPECT_EQ(expect(0, "sort -u seen"), "c\n");
 }
 
+TEST_F(Ab, KeptLogsCompareWithoutTheirWarmUps) {
+  ab(0, steady, "test -e warm && ./bench.sh 100 || ./bench.sh 5; touch warm",
+     "--warmup 1 --keep logs");
+  expect(0, "tokgate compare logs/base logs/new && test -d logs/warmup/new");
+}
+
 TEST_F(Ab, SaysWhatItCouldNotRuleOut) {
   EXPECT_THAT(ab(0, steady, unsteady, "--max-rounds 6"),
               HasSubstr("WARN  could not rule out a regression of decode_tps"));

@@ -64,7 +64,11 @@ TEST_F(Servers, TheSidesNeverRunAtOnce) {
 
 TEST_F(Servers, NoEndingLeavesAChild) {
   for (const char* signal : {"INT", "TERM", "HUP", "KILL"}) {
-    serve(serving, fmt::format("{}kill -{} $PPID; exec sleep 200", noted, signal));
+    // With job control, the inner sleep has a process group of its own.
+    serve(serving,
+          fmt::format(
+              "{}bash -mc 'sleep 200 & echo $! >>../children'; kill -{} $PPID; exec sleep 200",
+              noted, signal));
     engine(2, "tokgate run --record 2>&1");
     // After KILL, it is the watchdog that ends them.
     if (signal == std::string_view("KILL"))
