@@ -124,7 +124,7 @@ void LineReader::clean(const Line& line, std::size_t plain) {
     const bool last = &part == &parts.back();
     if (part.empty() && !(blank && last)) continue;
     const std::string_view bare = without_prefixes(last ? part : without_section_mark(part), true);
-    sink_({bare, line.number, line.unterminated && last, tabs_before(bare, part)});
+    sink_({bare, line.number, line.unterminated && last, tabs_before(bare, text)});
   }
 }
 

@@ -84,8 +84,8 @@ TEST_F(Patterns, ARunThatGivesNoFigureIsInvalid) {
 
 TEST_F(Patterns, ACrashBetweenTheLinesOfARunIsInvalid) {
   const std::string figure = "speed: 40 tok/s\n";
-  for (const char* crash : {"run.sh: line 3:  42 Segmentation fault      ./kiln\n",
-                            "Traceback (most recent call last):\n"}) {
+  for (const char* crash :
+       {"run.sh: line 3:  42 Segmentation fault      ./kiln\n", "CUDA error: out of memory\n"}) {
     write("a.log", std::string(start).append(figure).append(crash).append(figure));
     EXPECT_THAT(expect(1, "tokgate check a.log --no-baseline --plugin-dir plugins"),
                 HasSubstr("INVALID"));
