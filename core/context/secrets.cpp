@@ -184,10 +184,10 @@ std::string without_secrets(std::string_view text, std::string_view name) {
 }
 
 bool holds_literal_secret(std::string command) {
-  static const RE2 expansion(R"(\$(\w+|\{[^}]*\}|\([^)]*\)))");
-  static const RE2 quoted(R"("\*\*\*")");
+  static const RE2 expansion(R"((?i:bearer +)?(\$(\w+|\{[^}]*\}|\([^)]*\)))+)");
+  static const RE2 login(R"(://([^/@\s]*:)?\*\*\*@)");
   RE2::GlobalReplace(&command, expansion, "***");
-  RE2::GlobalReplace(&command, quoted, "***");
+  RE2::GlobalReplace(&command, login, "://");
   return without_secrets(command) != command;
 }
 

@@ -178,8 +178,9 @@ TEST_F(Running, InitRefusesASecretBesideAVariableButNotInOne) {
   for (const char* flags : {R"(--api-key hunter2hunter2 -m "$TOKGATE_ROOT/m.gguf")",
                             "-n $(nproc) HF_TOKEN=hf_abcdefghijklmnopqrstuvwxyz0123456789"})
     EXPECT_THAT(init(2, flags), HasSubstr("seems to hold a secret"));
-  init(0,
-       R"sh(--api-key "$KEY" --token=${KEY} HF_TOKEN="$(echo)" -H "Authorization: Bearer $KEY")sh");
+  init(
+      0,
+      R"sh(--api-key "$KEY" --token=${KEY} HF_TOKEN="$(echo)" -H "Authorization: Bearer $KEY" --url "http://me:$KEY@localhost:$TOKGATE_PORT")sh");
 }
 
 TEST_F(Running, ADryRunLeavesTheLastReport) {
