@@ -106,22 +106,24 @@ void add_other_metric(Ranking& ranking, const Points& points, const Rules& rules
   });
   if (others.empty()) return;
   ranking.beside = others.front();
-  // One test for the whole column: the one that most cases have.
-  std::map<std::string_view, std::size_t> counts;
-  for (const Point* relative : relatives) {
-    if (const Result* run = run_with(*relative, ranking.beside))
-      ++counts[field(run->id.dimensions, "test")];
-  }
-  const std::string_view test =
-      std::ranges::max_element(counts, {}, [](const auto& entry) { return entry.second; })->first;
-  for (Place& place : ranking.places) {
-    std::optional<Estimate> figure = estimate(points.at(place.id), ranking.beside);
-    for (const Point* relative : tests.at(without_test(place.id))) {
-      if (!figure && field(relative->runs.front()->id.dimensions, "test") == test &&
-          invalid_findings(*relative, {}, rules).empty())
-        figure = estimate(*relative, ranking.beside);
+  for (const std::span<Place> table : chunks_by(ranking.places, &Place::work)) {
+    // One test for a table's whole column: the one that most of its cases have.
+    std::map<std::string_view, std::vector<std::pair<Place*, const Point*>>> by_test;
+    for (Place& place : table) {
+      for (const Point* relative : tests.at(without_test(place.id))) {
+        if (const Result* run = run_with(*relative, ranking.beside))
+          by_test[field(run->id.dimensions, "test")].emplace_back(&place, relative);
+      }
     }
-    if (figure) place.beside = figure->value;
+    if (by_test.empty()) continue;
+    auto chosen = by_test.find(field(table.front().work, "test"));
+    if (chosen == by_test.end())
+      chosen =
+          std::ranges::max_element(by_test, {}, [](const auto& one) { return one.second.size(); });
+    for (const auto& [place, relative] : chosen->second) {
+      if (place->invalid || invalid_findings(*relative, {}, rules).empty())
+        place->beside = estimate(*relative, ranking.beside).value().value;
+    }
   }
 }
 
