@@ -28,10 +28,12 @@ SuggestedLimit limit_for(const Timeline& timeline, const Limit& present) {
                            .is_absolute = !present.is_share,
                            .records = timeline.points.size()};
   if (!timeline.noise || timeline.noise->records < enough_records) return suggested;
+  suggested.noise = timeline.noise->stddev;
+  // An amount is no share of a level of 0.
+  if (!present.is_share && timeline.level == 0) return suggested;
   const double floor = present.is_share
                            ? std::min(tightest, present.amount)
                            : std::min(present.amount / timeline.level, is_downward ? 1.0 : 1e6);
-  suggested.noise = timeline.noise->stddev;
   suggested.limit = std::max(floor, rounded_up(share_of(timeline.noise->margin, is_downward)));
   suggested.drift = rounded_up(drift_allowance * suggested.limit);
   const double failing = is_downward ? -std::log1p(-suggested.limit) : std::log1p(suggested.limit);
@@ -45,8 +47,6 @@ std::optional<SuggestedLimit> suggestion_for(const CaseHistory& entry, const Tim
   const std::vector<AppliedLimit> limits = rules.limits(entry.id, timeline.metric, timeline.newest);
   for (const AppliedLimit& applied : limits) {
     const Limit& limit = applied.limit;
-    // An amount is no share of nothing.
-    if (!limit.is_share && timeline.level == 0) continue;
     const bool is_downward = limit.kind == LimitKind::max_drop;
     const bool guards_worse = timeline.better == Better::unknown
                                   ? !applied.rule->shipped

@@ -143,7 +143,7 @@ TEST_F(Upkeep, ASuggestionHeedsARulesConditionsAndALevelOfZero) {
   expect(0, R"(rm -r b; for i in $(seq 12); do
     ./bench.sh 0 | sed s/decode_tps/requests_failed/ | tokgate record - --baseline b --commit $i; done)");
   EXPECT_THAT(suggested("{metric: requests_failed, max_rise: {absolute: 0}}"),
-              Not(HasSubstr("nan")));
+              AllOf(HasSubstr("absolute limit"), Not(HasSubstr("Detects a rise"))));
 }
 
 TEST_F(Upkeep, ASuggestedPolicyExtendsThePresentOneFromAnyFolder) {

@@ -53,6 +53,7 @@ std::string remark(const SuggestedCase& entry, const SuggestedLimit& limit) {
   if (!limit.noise)
     return fmt::format("{}. It keeps its limits, since noise takes {} to measure.", subject,
                        enough_records);
+  if (limit.is_absolute && limit.detectable == 0) return subject + ". It keeps its absolute limit.";
   return fmt::format("{}, noise {}{}. Detects a {} of {}.{}", subject, size_text(*limit.noise),
                      limit.is_one_of_several && !limit.hardware.empty()
                          ? " on its noisiest machine, " + limit.hardware
