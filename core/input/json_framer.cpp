@@ -16,6 +16,8 @@ constexpr std::size_t large_bytes = 16 << 20;
 constexpr std::size_t large_values = 1'000'000;
 constexpr std::size_t spooled_bytes = 1 << 18;
 
+constexpr std::string_view end_of_stream = "data: [DONE]";
+
 // A server-sent event carries its JSON behind "data:" or "error:".
 std::string_view payload(std::string_view text) {
   return text.starts_with("data: {") || text.starts_with("error: {") ? sdk::after(text, ":") : text;
@@ -44,10 +46,14 @@ bool JsonFramer::may_begin(std::string_view text) const {
   if (array_line_ != 0 &&
       (text == "]" || text == "," || text.starts_with(", {") || text.starts_with(",{")))
     return true;
-  return opens(payload(text), '{', '"') || opens(text, '[', '{');
+  return text == end_of_stream || opens(payload(text), '{', '"') || opens(text, '[', '{');
 }
 
 std::optional<std::string_view> JsonFramer::take(const Line& line) {
+  if (line.text == end_of_stream) {
+    if (is_open()) abandon(last_line_);
+    return std::nullopt;
+  }
   if (is_open() && !line.text.starts_with('"') && interrupts(line.text)) abandon(last_line_);
   const bool continued = is_open();
   std::string_view rest = continued ? line.text : payload(line.text);

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -83,6 +84,31 @@ class Streams {
   };
 
   std::map<std::string, Stream, std::less<>> streams_;
+};
+
+/// The streams whose last chunk hasn't come, by their ids.
+class OpenStreams {
+ public:
+  void take(std::string_view id, bool is_chunk, std::uint64_t line) {
+    constexpr std::size_t max_streams = 4096;
+    latest_ = id;
+    if (!is_chunk) return end_latest();
+    if (lines_.size() < max_streams) lines_.try_emplace(latest_, line);
+  }
+
+  /// An error names no stream, and stands in for the last chunk of the latest.
+  void end_latest() { lines_.erase(latest_); }
+
+  /// The lines at which they began, in order. None is open afterwards.
+  std::set<std::uint64_t> release() {
+    std::set<std::uint64_t> lines;
+    for (const auto& entry : std::exchange(lines_, {})) lines.insert(entry.second);
+    return lines;
+  }
+
+ private:
+  std::map<std::string, std::uint64_t> lines_;
+  std::string latest_;
 };
 
 inline Answer answer_of(const std::optional<std::string>& text, double tokens, std::uint64_t line,

@@ -172,6 +172,34 @@ const std::string tabby =
     "(Queue: 0.0 s, Process: 0 cached "
     "tokens and 405 new tokens at 358.4 T/s, Generate: 19.4 T/s, Context: 405 tokens)\n";
 
+TEST(Replies, EveryStreamThatBreaksOffOrFailsCounts) {
+  const auto event = [](const std::string& id, const std::string& end, const std::string& more) {
+    return R"(data: {"id": ")" + id +
+           R"(", "model": "m", "choices": [{"delta": {"content": "x"}, )" + R"("finish_reason": )" +
+           end + "}]" + more + "}\n\n";
+  };
+  const std::vector<std::pair<std::string, std::string>> servers{
+      {R"(, "timings": {"predicted_n": 4, "predicted_ms": 40})",
+       R"({"error": {"code": 500, "message": "no", "type": "server_error"}})"},
+      {R"(, "usage": {"completion_tokens": 4, "completion_tokens_per_sec": 100})",
+       R"({"error": {"message": "no", "trace": null}})"}};
+  for (const auto& server : servers) {
+    const auto begun = [&](const std::string& id) { return event(id, "null", ""); };
+    const auto whole = [&](const std::string& id) {
+      return begun(id) + event(id, R"("stop")", server.first) + "data: [DONE]\n\n";
+    };
+    const auto ratios = [](const std::string& log) { return means(read(log), "success_ratio"); };
+    const std::string error = "data: " + server.second + "\n\n";
+    EXPECT_THAT(dimension(read(whole("a") + whole("b")), "label"), ElementsAre(""));
+    EXPECT_THAT(ratios(whole("a") + begun("b") + begun("c") + whole("d")), ElementsAre(0.5));
+    EXPECT_THAT(ratios(whole("a") + begun("b") + error), ElementsAre(0.5));
+    EXPECT_THAT(ratios("## A\n" + whole("a") + "## B\n" + error + whole("b")), ElementsAre(1, 0.5));
+    EXPECT_THAT(ratios("## A\n" + begun("a") + whole("b") + "## B\n" + whole("c")),
+                ElementsAre(0.5, 1));
+  }
+  EXPECT_TRUE(is_invalid(servers.front().second + "\n"));
+}
+
 TEST(TabbyApi, AWrappedIdIsReadAndEachLoadedModelIsACase) {
   const Reading reading =
       read("INFO:     Loading model: /m/a\n" + tabby + "INFO:     Loading model: /m/b\n" + tabby);

@@ -20,15 +20,17 @@ class Replies {
 
   bool json(Value document) {
     ++document_;
+    // Other tools' reports hold such errors too, but deeper down.
+    if (const Value error = document["error"];
+        is_failure(error) && error["type"].text().ends_with("_error")) {
+      enter_section(error.line());
+      has_own_error_ = true;
+    }
     return search(document, {});
   }
 
   void finish() {
-    // end_open() counts a broken stream whose chunks have timings, so it must not count twice.
-    const bool counted =
-        std::any_of(open_.begin(), open_.end(), [](const Request& open) { return open.is_chunk; });
-    end_open();
-    if (streaming_since_ != 0 && !counted) requests_.fail(streaming_since_, broken_stream);
+    end_section();
     requests_.close();
   }
 
@@ -79,6 +81,12 @@ class Replies {
     return false;
   }
 
+  // A client polls until the model has loaded.
+  static bool is_failure(Value error) {
+    return error["code"].is_number() && error["type"] && error["message"] &&
+           !is_among(error["type"].text(), {"unavailable_error", "not_found_error"});
+  }
+
   bool search(Value value, Reply reply) {
     if (!value.is_object() || !may_matter(value)) return search_inside(value, reply);
     if (value["model"].is_string()) reply.model = value["model"].text();
@@ -89,18 +97,17 @@ class Replies {
     if ((value["stop"] && value["content"].exists()) || end.exists()) {
       reply.is_last = value["stop"].is_true();
       reply.is_chunk = !reply.is_last && !end;
-      if (!reply.is_chunk || streaming_since_ == 0)
-        streaming_since_ = reply.is_chunk ? value.line() : 0;
+      enter_section(value.line());
+      unended_.take(reply.id, reply.is_chunk, value.line());
     }
     if (reply.prompt.empty() && value["prompt"].is_string()) reply.prompt = value["prompt"].text();
     // With --verbose, a reply holds a copy of itself.
     if (!reply.has_text && (value["stop"] || value["choices"] || value["timings"]))
       reply.has_text = streams_.add(reply.id, value, reply.is_chunk);
     if (value["predicted_ms"].exists() && value["predicted_n"].exists()) return take(value, reply);
-    if (value["code"].is_number() && value["type"] && value["message"]) {
-      // A client polls until the model has loaded.
-      if (is_among(value["type"].text(), {"unavailable_error", "not_found_error"})) return false;
-      streaming_since_ = 0;
+    if (is_failure(value)) {
+      enter_section(value.line());
+      unended_.end_latest();
       requests_.fail(value.line(), "this request failed");
     }
     return search_inside(value, reply);
@@ -140,8 +147,7 @@ class Replies {
                     reply.is_last,
                     streams_.take(reply.id, !reply.is_chunk),
                     std::string(reply.prompt)};
-    if (out_.section(request.line) != section_) end_open();
-    section_ = out_.section(request.line);
+    enter_section(request.line);
     // The chunks of a native stream name no model, so the result begins only at the last one.
     if (!reply.is_chunk) describe(requests_.result(request.line, request.model), reply.fingerprint);
     const auto earlier = std::find_if(open_.rbegin(), open_.rend(), [&](const Request& open) {
@@ -176,8 +182,15 @@ class Replies {
     return !earlier.is_last && earlier.tokens < later.tokens && earlier.ms <= later.ms;
   }
 
-  void end_open() {
+  void enter_section(std::uint64_t line) {
+    const std::uint64_t section = out_.section(line);
+    if (std::exchange(section_, section) != section) end_section();
+  }
+
+  void end_section() {
     while (!open_.empty()) end_oldest();
+    for (const std::uint64_t line : unended_.release()) requests_.fail(line, broken_stream);
+    if (std::exchange(has_own_error_, false)) requests_.count_early_failures();
   }
 
   void end_oldest() {
@@ -185,6 +198,7 @@ class Replies {
     if (request.is_chunk) {
       if (!request.model.empty()) requests_.result(request.line, request.model);
       requests_.fail(request.line, broken_stream);
+      unended_.take(request.id, false, 0);
     } else {
       const Result result = requests_.result(request.line, request.model);
       sample_prompt(result, request.prompt_tokens, request.prefill, request.line);
@@ -206,7 +220,8 @@ class Replies {
   Streams streams_;
   /// Requests that a later chunk may still continue.
   std::deque<Request> open_;
-  std::uint64_t streaming_since_ = 0;
+  OpenStreams unended_;
+  bool has_own_error_ = false;  ///< In this section.
   std::uint64_t document_ = 0;
   std::uint64_t section_ = 0;
 };

@@ -61,9 +61,17 @@ class TabbyApi {
       if (const Value choice = *reply["choices"].begin()) {
         const bool is_chunk = !has_figures && !choice["message"] && !choice["finish_reason"];
         streams_.add(reply["id"].text(), reply, is_chunk);
+        enter_section(reply.line());
+        unended_.take(reply["id"].text(), is_chunk, reply.line());
+      } else if (reply["error"]["message"] && reply["error"]["trace"].exists()) {
+        enter_section(reply.line());
+        unended_.end_latest();
+        replies_.fail(reply.line(), "this request failed");
       }
       if (!has_figures) return false;
       const std::uint64_t line = usage.line();
+      enter_section(line);
+      has_replies_ = true;
       const std::string model = model_name(reply["model"].text());
       const Result result = replies_.result(line, model);
       const double prefill = out_.number(usage["prompt_tokens_per_sec"]);
@@ -89,6 +97,7 @@ class TabbyApi {
     summary_.finish();
     end_request();
     requests_.close();
+    end_section();
     replies_.close();
   }
 
@@ -97,6 +106,19 @@ class TabbyApi {
   static constexpr std::array console_lacks{"cache_hit_rate"};
   static constexpr std::array reply_lacks{"cache_hit_rate", "draft_acceptance", "output_tps"};
   static constexpr std::size_t longest_request = 1000;
+
+  void enter_section(std::uint64_t line) {
+    const std::uint64_t section = out_.section(line);
+    if (std::exchange(section_, section) != section) end_section();
+  }
+
+  // Without a reply of its own beside them, the streams may be another server's.
+  void end_section() {
+    for (const std::uint64_t line : unended_.release()) {
+      if (has_replies_) replies_.fail(line, broken_stream);
+    }
+    has_replies_ = false;
+  }
 
   void end_request() {
     if (first_line_ != 0 && !read_request()) damage(first_line_, contains(request_, "Metrics"));
@@ -227,6 +249,9 @@ class TabbyApi {
   RequestLog requests_;
   RequestLog replies_;
   Streams streams_;
+  OpenStreams unended_;
+  std::uint64_t section_ = 0;
+  bool has_replies_ = false;  ///< In that section.
   Rates typed_;
   std::string model_;
   SummaryLine summary_;
