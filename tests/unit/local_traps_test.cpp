@@ -59,6 +59,29 @@ TEST(LlamaTimings, ARequestThatFailsMakesTheServersRunInvalid) {
   }
 }
 
+TEST(LlamaTimings, EachRequestThatNeverEndsCounts) {
+  EXPECT_THAT(means(read(served + "slot launch_slot_: id 1 | task 71 | processing task\n"
+                                  "slot launch_slot_: id 2 | task 72 | processing task\n"),
+                    "requests_failed"),
+              ElementsAre(2));
+}
+
+TEST(LlamaTimings, AnAnswerIsNoPerplexityRun) {
+  EXPECT_THAT(means(read("Final estimate: about 200 piano tuners.\n"
+                         "llama_perf_context_print:        eval time = 100.00 ms / 10 runs ( 10.00 "
+                         "ms per token, 100.00 tokens per second)\n"),
+                    "decode_tps"),
+              ElementsAre(100));
+}
+
+TEST(LlamaBenchy, ARateOfZeroInJsonIsInvalid) {
+  const std::string report =
+      R"({"latency_mode": "api", "model": "m", "benchmarks": [{"prompt_size": 512, )"
+      R"("response_size": 32, "pp_throughput": {"mean": 500}, "tg_throughput": {"mean": 30}}]})";
+  EXPECT_FALSE(is_invalid(report));
+  EXPECT_TRUE(is_invalid(replaced(report, "30", "0")));
+}
+
 TEST(LlamaTimings, ACrashInAPromptIsNoneAndAnUnfinishedRequestHasFailed) {
   EXPECT_FALSE(is_invalid(replaced(served, launch, launch + "Segmentation fault\n")));
   EXPECT_TRUE(is_invalid(served + launch));
@@ -291,6 +314,16 @@ TEST(MlxLm, TheModelsTextIsNoResultAndBatchesAreACaseOfTheirOwn) {
   EXPECT_THAT(dimension(reading, "mode"), ElementsAre("", "batch"));
 }
 
+TEST(MlxLm, ACrashIsNotTheTextOfTheNextRun) {
+  const std::string rule = "==========\n";
+  const std::string crash = "libc++abi: terminating due to uncaught exception\n";
+  const std::string figures =
+      "Prompt: 40 tokens, 500.000 tokens-per-sec\nGeneration: 12 tokens, 90.000 tokens-per-sec\n";
+  const std::string sound = rule + "The sky is blue.\n" + rule + figures;
+  EXPECT_TRUE(is_invalid(sound + rule + crash + sound));
+  EXPECT_FALSE(is_invalid(sound + rule + "It says:\n" + crash + rule + figures));
+}
+
 TEST(MlxLm, NoTextAndNoTrialAreFailures) {
   EXPECT_TRUE(is_invalid(mlx + "==========\n\n==========\nNo text generated for this prompt\n"));
   EXPECT_TRUE(
@@ -314,6 +347,19 @@ TEST(Koboldcpp, DerivesTheRatesOfEarlyLinesAndSkipsCacheHits) {
       replaced(kobold, "2.00s (10.0ms/T = 100.00T/s)", "0.03s (30.0ms/T = 33.33T/s)");
   EXPECT_THAT(means(read(kobold + hit + "Processing Prompt (1 / 1 tokens)\n" + hit), "prefill_tps"),
               ElementsAre(100));
+}
+
+TEST(Koboldcpp, ARequestThatNeverEndsOrHasNoPrefillRateIsInvalid) {
+  const std::string begun =
+      "Input: {\"prompt\": \"Hi\"}\n\nProcessing Prompt (500 / 500 tokens)\nGenerating (9 / 9 "
+      "tokens)\n";
+  const std::string whole = begun +
+                            "CtxLimit:509/4096, Amt:9/9, Init:0.00s, Process:1.00s (500.00T/s), "
+                            "Generate:0.30s (30.00T/s), Total:1.30s\nOutput: Hello.\n\n";
+  EXPECT_FALSE(is_invalid(whole + whole));
+  EXPECT_THAT(means(read(whole + begun), "success_ratio"), ElementsAre(0.5));
+  EXPECT_THAT(means(read(begun + whole), "success_ratio"), ElementsAre(0.5));
+  EXPECT_TRUE(is_invalid(whole + replaced(whole, "500.00T", "nanT")));
 }
 
 TEST(Koboldcpp, ItsOutputIsNoTitleButAHeadingBelowItIs) {

@@ -80,6 +80,7 @@ class Kobold {
   void finish() {
     end_summary();
     emit_request();
+    fail_unended();
   }
 
  private:
@@ -134,6 +135,7 @@ class Kobold {
     const bool prompt = contains(line.text, "Processing Prompt");
     const bool is_bar = done && (prompt || contains(line.text, "Generating ("));
     if (!is_bar && !line.text.starts_with("Input: {")) return false;
+    if (!is_bar) fail_unended();
     // The first version's progress may arrive after its line, which has no rates without it.
     const bool is_late = is_bar && held_ && !replied_ && std::isnan(held_->request.reply.rate) &&
                          line.number <= held_->line + 3;
@@ -156,6 +158,13 @@ class Kobold {
       requests_.close();
     }
     request_line_ = line.number;
+  }
+
+  void fail_unended() {
+    if (!std::exchange(has_progress_, false)) return;
+    shown_ = {};
+    fail_request(requests_, std::exchange(request_line_, 0), log_.model(),
+                 "this request never ends in the log");
   }
 
   Request end_request() {
@@ -192,6 +201,8 @@ class Kobold {
     text_.close(result, reply.tokens);
     requests_.reply(held.line, log_.model(), reply.tokens, reply.rate);
     require_rate(result, reply.tokens, reply.rate, held.line);
+    if (prompt.prints_rate && prompt.tokens >= fewest_prefill_tokens)
+      require_rate(result, prompt.tokens, prompt.rate, held.line);
     // Earlier versions print no counts, and no time outside the two phases.
     if (std::isnan(prompt.tokens))
       mark_unprinted(result, {"input_tokens", "prompt_tokens_per_request"});

@@ -103,7 +103,7 @@ class LlamaBenchy {
         found.samples = samples;
         result.measure(metric, found);
       }
-      if (!entry["tg_throughput"] && entry["response_size"].number() > 1)
+      if (!(entry["tg_throughput"]["mean"].number() > 0) && entry["response_size"].number() > 1)
         result.invalid("it has no rate of generation, so its requests failed");
     }
     return true;

@@ -84,7 +84,8 @@ class Timings {
     if (contains(text, "| new prompt,")) return new_prompt(line);
     if (contains(text, "generate: n_ctx")) generate_line_ = line.number;
     if (contains(text, "interactive mode")) interactive_line_ = line.number;
-    if (contains(text, "Final estimate") || contains(text, "Same top p:"))
+    if ((contains(text, "Final estimate") && contains(text, "PPL")) ||
+        contains(text, "Same top p:"))
       side_.follow(line.number);
     // What PowerShell wrapped to the next line.
     if (line.number == last_timing_ + 1 && last_timing_ != 0 && text.ends_with("second)") &&
@@ -232,8 +233,9 @@ class Timings {
       out_.generated_text(log_.is_fresh() ? log_.start_line() : std::exchange(request_line_, 0));
       result({"", abort_line}, Printer::server)
           .invalid("it crashed at line " + std::to_string(abort_line) + ", before its timings");
-    } else if (slots_.busy_since() != 0) {
-      requests_.fail(slots_.busy_since(), "this request never ends in the log");
+    } else {
+      for (const auto& task : slots_.under_way())
+        requests_.fail(task.second, "this request never ends in the log");
     }
     cache_ = {};
     slots_.clear();

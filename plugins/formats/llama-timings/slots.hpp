@@ -57,6 +57,8 @@ class Slots {
 
   /// The line of a request that is under way, or 0.
   std::uint64_t busy_since() const { return tasks_.empty() ? 0 : tasks_.begin()->second; }
+  /// The line of each, by its task.
+  const std::map<double, std::uint64_t>& under_way() const { return tasks_; }
   void clear() { tasks_.clear(); }
 
  private:

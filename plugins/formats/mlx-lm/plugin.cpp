@@ -1,6 +1,7 @@
 // mlx-lm: the statistics under a generated text, and the trials of mlx_lm.benchmark.
 #include <optional>
 
+#include "tokgate/crash.hpp"
 #include "tokgate/engines/common.hpp"
 #include "tokgate/engines/console_text.hpp"
 #include "tokgate/settings.hpp"
@@ -34,13 +35,20 @@ class Mlx {
       if (opening_ == 0) {
         text_.open(line);
         opening_ = line.number;
+        has_crash_ = false;
       } else {
+        // No statistics followed the last rule, so it opened the run after one that died.
+        if (closing_ != 0 && std::exchange(has_crash_, false)) {
+          opening_ = closing_;
+          text_.discard();
+        }
         text_.add(line, false);
         closing_ = line.number;
       }
       return closing_ == 0 ? Reply::waiting : Reply::ignored;
     }
     if (generation(line) || benchmark(line)) return Reply::claimed;
+    has_crash_ = has_crash_ || (opening_ != 0 && is_crash(line.text));
     return opening_ != 0 && closing_ == 0 && text_.add(line) ? Reply::waiting : Reply::ignored;
   }
 
@@ -181,6 +189,7 @@ class Mlx {
   std::uint64_t opening_ = 0;
   std::uint64_t closing_ = 0;
   std::uint64_t last_line_ = 0;
+  bool has_crash_ = false;            ///< Since the opening rule.
   std::optional<Result> unanswered_;  ///< Between the prompt's line and the generation's.
   ConsoleText text_;
   Settings shape_;
