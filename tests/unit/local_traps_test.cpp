@@ -223,6 +223,17 @@ TEST(Replies, EveryStreamThatBreaksOffOrFailsCounts) {
   EXPECT_TRUE(is_invalid(servers.front().second + "\n"));
 }
 
+TEST(TabbyApi, ItsRequestLinesSwallowNoTitle) {
+  const std::string request =
+      "INFO:     #1 completions: 90 tokens generated at 50.0 T/s · first token 1.61 s, total 3.36 "
+      "s\n";
+  for (const char* title : {"=== Q4 ===\n", "Q4:\n", "## /v1/completions: long\n"})
+    EXPECT_EQ(read(std::string("## First\n").append(request).append(title).append(request))
+                  .results.size(),
+              2U)
+        << title;
+}
+
 TEST(TabbyApi, AWrappedIdIsReadAndEachLoadedModelIsACase) {
   const Reading reading =
       read("INFO:     Loading model: /m/a\n" + tabby + "INFO:     Loading model: /m/b\n" + tabby);

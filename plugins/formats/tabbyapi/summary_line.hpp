@@ -18,8 +18,10 @@ inline constexpr const char* damaged_line =
 /// Whether each word of `text` is in `vocabulary`, which has a space around each of its own. That
 /// tells the wrapped rest of a request line from a title, or from another request.
 inline bool has_only_words(std::string_view text, std::string_view vocabulary) {
+  if (text.starts_with('=')) return false;
   for (std::string_view word : split(text, " ")) {
     while (!word.empty() && !is_alnum(word.front())) word.remove_prefix(1);
+    if (word.size() > 1 && is_letter(word[0]) && is_digit(word[1])) return false;
     word = word.substr(0, figure_length(word));
     if (word.size() > 1 && is_letter(word[0]) &&
         !contains(vocabulary, std::string(" ").append(word).append(" ")))
@@ -44,7 +46,8 @@ class SummaryLine {
     finish();
     for (const char* marker : markers) {
       const std::string_view message = after(line.text, marker);
-      if (message.empty() || !contains(before(line.text, marker), "#")) continue;
+      const std::string_view number = before(after(before(line.text, marker), "#"), " ");
+      if (message.empty() || !parse_count(number)) continue;
       if (message.starts_with("client disconnected"))
         fail_request(requests_, line.number, model_, "this request was cancelled");
       if (!after(message, " ").starts_with("tokens")) return Reply::claimed;
