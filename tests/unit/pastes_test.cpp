@@ -108,10 +108,18 @@ TEST(Pastes, ATableThatTheConsoleCutShortIsRefused) {
 }
 
 TEST(Pastes, AiperfsTableOfErrorsCounts) {
-  const Reading reading = read(
-      "┃ Metric ┃ avg ┃ p99 ┃\n┡━━╇━━╇━━┩\n│ Request Count (requests) │ 9.00 │ N/A │\n└──┴──┴──┘\n"
-      "NVIDIA AIPerf | Error Summary\n┏━━┳━━┓\n┃ Code ┃ Count ┃\n┡━━╇━━┩\n│ 500 │ 3 │\n└──┴──┘\n");
-  EXPECT_THAT(means(reading, "success_ratio"), ElementsAre(0.75));
+  const std::string figures =
+      "┃ Metric ┃ avg ┃ p99 ┃\n┡━━╇━━╇━━┩\n│ Request Count (requests) │ 9.00 │ N/A │\n└──┴──┴──┘\n";
+  const std::string errors =
+      "NVIDIA AIPerf | Error Summary\n┏━━┳━━┳━━┳━━┓\n┃ Code ┃ Type ┃ Message ┃ Count ┃\n"
+      "┡━━╇━━╇━━╇━━┩\n│ 500 │ Server │ down │ 3 │\n└──┴──┴──┴──┘\n";
+  EXPECT_THAT(means(read(errors + figures), "success_ratio"), ElementsAre(0.75));
+  EXPECT_THAT(means(read(figures + errors), "success_ratio"), ElementsAre(0.75));
+  const Reading second = read(figures + errors + figures);
+  EXPECT_EQ(second.results.at(1).metrics.at("success_ratio").value, 0.75);
+  EXPECT_THAT(means(second, "requests_failed"), Not(ElementsAre(3, testing::_)));
+  EXPECT_THAT(read("## A\n" + figures + "## B\n" + errors).results.at(1).invalid,
+              HasSubstr("no figures"));
 }
 
 TEST(Pastes, SmallSummariesOfSglangAndVllmAreRead) {

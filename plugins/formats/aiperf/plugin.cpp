@@ -188,17 +188,24 @@ class Aiperf {
 
   static Reply line(const Line& line) { return claimed_if(line.text.starts_with("NVIDIA ")); }
 
-  // The table of totals, or that of errors on the console, follows that of statistics.
+  // The table of totals follows that of statistics, and the console's of errors precedes it.
   bool header(Value columns) {
     if (!is_of_errors(columns) && !name_in(columns).exists()) return false;
     const bool follows = std::exchange(awaits_totals_, false) &&
                          out_.section(columns.line()) == out_.section(header_line_);
     is_reading_ = false;
-    if (is_of_errors(columns)) return is_reading_ = follows;
+    if (is_of_errors(columns)) {
+      if (!follows && !(columns["Type"].exists() && columns["Message"].exists())) return false;
+      if (errors_.line != 0) finish();
+      errors_ = {columns.line(), 0};
+      return is_reading_ = true;
+    }
     // The last tables are about the GPUs.
     if (columns.column("GPU").exists() || columns.column("GPU_Index").exists()) return false;
     if (columns.column("avg").exists() && columns.column("p99").exists()) {
+      const double failed = take_errors_for(columns.line());
       finish();
+      failed_ = failed;
       header_line_ = columns.line();
       return is_reading_ = awaits_totals_ = true;
     }
@@ -208,7 +215,7 @@ class Aiperf {
   bool row(Value row) {
     if (!is_reading_) return false;
     if (is_of_errors(row)) {
-      errors_ = std::fmax(errors_, 0) + out_.count(row["Count"].text(), row.line());
+      errors_.count += out_.count(row["Count"].text(), row.line());
       return true;
     }
     if (!name_in(row).exists()) return false;
@@ -227,12 +234,28 @@ class Aiperf {
   }
 
   void finish() {
-    if (table_) table_->finish(not_measured, errors_);
-    errors_ = not_measured;
+    if (table_) {
+      const double below = take_errors_for(header_line_);
+      table_->finish(not_measured, std::isnan(below) ? failed_ : std::fmax(failed_, 0) + below);
+    }
+    if (errors_.line != 0)
+      out_.begin(errors_.line, TOKGATE_RESULT_UNNAMED).invalid("it has errors, and no figures");
+    errors_ = {};
     table_.reset();
   }
 
  private:
+  /// A table of errors that belongs to no run so far.
+  struct Errors {
+    std::uint64_t line = 0;
+    double count = not_measured;
+  };
+
+  double take_errors_for(std::uint64_t line) {
+    if (errors_.line == 0 || out_.section(errors_.line) != out_.section(line)) return not_measured;
+    return std::exchange(errors_, {}).count;
+  }
+
   static bool is_of_errors(Value row) { return row["Code"].exists() && row["Count"].exists(); }
   static Value name_in(Value row) { return row.column("Metric").otherwise(row["Statistic"]); }
 
@@ -264,7 +287,8 @@ class Aiperf {
   std::uint64_t header_line_ = 0;
   bool is_reading_ = false;
   bool awaits_totals_ = false;
-  double errors_ = not_measured;
+  Errors errors_;
+  double failed_ = not_measured;
 };
 
 }  // namespace
