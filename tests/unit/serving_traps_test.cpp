@@ -299,6 +299,17 @@ TEST(ActionBenchmark, OnlyAPolicyGivesItADirectionAndAnotherUnitIsAnotherCase) {
               Contains("missing value"));
 }
 
+TEST(Answers, OneScriptIsNoSaladHoweverManyBlocksItSpans) {
+  for (const std::string sentence : {"አዲስ አበባ የኢትዮጵያ ዋና ከተማ ናት። ሕዝቧ ብዙ ነው፣ ፀሐይም ትወጣለች።",
+                                     "ঢাকা একটি বড় শহর। এখানে GPU দিয়ে কাজ হয়। নদী আছে।"})
+    EXPECT_THAT(means(read(R"({"schema": 1, "results": [{"metrics": {"decode_tps": {"value": 9}}, )"
+                           R"("answers": [")" +
+                           sentence + R"("]}]})"),
+                      "text_salad"),
+                ElementsAre(0))
+        << sentence;
+}
+
 TEST(BencherBmf, ClaimsOnlyItsExactShape) {
   EXPECT_THAT(means(read(R"({"a b": {"blocks": {"value": 0}}})"), "blocks"), ElementsAre(0));
   for (const char* other : {R"({"a": {"b": {"value": 1, "unit": "s"}}})",

@@ -125,7 +125,12 @@ class Tail {
     if (within(0x530, 0x58F)) return 4;
     if (within(0x590, 0x5FF)) return 5;
     if (within(0x600, 0x6FF)) return 6;
-    // The scripts of India and South-East Asia have 128 code points each.
+    if (within(0xF00, 0xFFF)) return 7;
+    if (within(0x1000, 0x109F)) return 8;
+    if (within(0x1200, 0x137F)) return 9;
+    // The danda ends sentences in many scripts, not only in Devanagari.
+    if (within(0x964, 0x965)) return 0;
+    // The other scripts of India and South-East Asia have 128 code points each.
     return within(0x900, 0x137F) ? static_cast<int>(code / 128) : 0;
   }
 
