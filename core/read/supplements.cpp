@@ -28,11 +28,13 @@ std::vector<Result*> neighbours_of(const Result& supplement, const Folders& fold
 
 // Files of several runs pair in the order of their names.
 Result* owner_among(const std::vector<Result*>& neighbours, const Result& supplement) {
-  const Fields& wanted = supplement.id.dimensions;
   std::set<std::string_view> served;
   for (Result* result : neighbours) {
-    const Fields& own = result->id.dimensions;
-    if (std::includes(own.begin(), own.end(), wanted.begin(), wanted.end()) &&
+    const auto has = [&](const auto& wanted) {
+      return field(result->id.dimensions, wanted.first) == wanted.second ||
+             field(result->environment, wanted.first) == wanted.second;
+    };
+    if (std::ranges::all_of(supplement.id.dimensions, has) &&
         served.insert(result->source.file).second && !result->answers)
       return result;
   }

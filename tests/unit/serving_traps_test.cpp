@@ -117,6 +117,43 @@ TEST(Serving, AMetricThatALayoutLacksIsAWarningAndOneThatVanishedIsMissing) {
             Verdict::fail);
 }
 
+TEST(Serving, AScriptsBannerIsNoSummary) {
+  EXPECT_EQ(read("Model: m | Backend: vllm | TP: 2\n" + block).results.size(), 1U);
+}
+
+TEST(Vllm, AnOfflineRunThatBeginsItsWorkOwesItsFigures) {
+  const std::string begun =
+      "Namespace(input_len=8, num_prompts=9, model='a')\nProcessed prompts:  40%\n";
+  const std::string whole =
+      begun + "Throughput: 10.00 requests/s, 2560.00 total tokens/s, 1280.00 output tokens/s\n";
+  EXPECT_FALSE(is_invalid(whole + whole));
+  EXPECT_TRUE(is_invalid(whole + begun));
+  EXPECT_TRUE(is_invalid(begun + whole));
+}
+
+TEST(Vllm, ASwitchOrACompilersPassIsNoSecret) {
+  const Reading reading = read(
+      R"({"backend": "vllm", "model_id": "m", "num_prompts": 10, "duration": 1.28, "completed": 10, )"
+      R"("total_output_tokens": 1280, "output_throughput": 1000, "p99_itl_ms": 5.0, )"
+      R"("pass_config.level": 2, "pin_host": true, "db_pass": "hunter2"})");
+  EXPECT_THAT(dimension(reading, "pass_config.level"), ElementsAre("2"));
+  EXPECT_THAT(dimension(reading, "pin_host"), ElementsAre("1"));
+  EXPECT_THAT(dimension(reading, "db_pass"), ElementsAre(""));
+}
+
+TEST(Guidellm, AConsoleThatEndsBeforeItsRatesIsInvalid) {
+  EXPECT_TRUE(
+      is_invalid("Benchmarks Info:\n==========\nMetadata || Requests Made ||\n"
+                 "Benchmark| Duration (s)| Comp| Inc| Err\n---|---|---|---|---\n"
+                 "concurrent@4| 60.0| 100| 1| 0\n==========\n"));
+}
+
+TEST(Json, ANanInQuotesIsAsInvalidAsABareOne) {
+  EXPECT_TRUE(is_invalid(R"({"a": {"latency": {"value": "NaN"}}})"));
+  EXPECT_TRUE(is_invalid(
+      R"({"schema": 1, "results": [{"metrics": {"decode_tps": {"samples": [40, "nan", 41]}}}]})"));
+}
+
 TEST(Sglang, AnEmbeddingRunHasNoOutputToMiss) {
   const std::string record =
       R"({"backend": "sglang-embedding", "completed": 9, "input_throughput": 80, "total_output_tokens": 0, "total_output_tokens_retokenized": 0})";
@@ -265,6 +302,19 @@ TEST(LmEval, ASubtaskHasTheSameNameInBothLayouts) {
       R"("group_subtasks": {"mmlu": ["mmlu_mid"], "mmlu_mid": ["mmlu_other"]}, "versions": {"mmlu_other": 1.0}, "n-shot": {"mmlu_other": 5}})");
   ASSERT_EQ(record.results.size(), 1U);
   EXPECT_EQ(record.results[0].id, read(scores).results.at(1).id);
+}
+
+TEST(LmEval, SamplesJoinATaskThatHasAnAlias) {
+  const Scratch scratch;
+  scratch.write("results_1.json",
+                R"({"results": {"pro_biology": {"alias": "biology", "exact_match,none": 0.5}}, )"
+                R"("versions": {"pro_biology": 1}, "n-shot": {"pro_biology": 0}, "config": {}})");
+  scratch.write("samples_pro_biology_1.jsonl",
+                R"({"doc_id": 0, "arguments": {"gen_args_0": {"arg_0": "Why?", "arg_1": {}}}, )"
+                R"("resps": [["Cells divide."]], "filter": "none"})");
+  const std::vector<Result> results = read_runs({scratch.folder()}, formats(), plugins()).results;
+  ASSERT_EQ(results.size(), 1U);
+  EXPECT_NE(results.front().answers, nullptr);
 }
 
 TEST(GoogleBenchmark, RepetitionsAreSamplesAndErrorsAreNoTimes) {

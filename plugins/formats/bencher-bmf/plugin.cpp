@@ -8,11 +8,17 @@ namespace {
 
 using namespace tokgate::sdk;
 
+// Strict JSON can hold nan only in quotes.
+bool is_figure(Value value) {
+  return value.is_number() ||
+         (value.is_string() && std::isnan(parse_number(value.text()).value_or(0)));
+}
+
 // Nothing but its shape marks the format, so all of it must fit.
 bool is_benchmark(Value benchmark) {
   for (const Value measure : benchmark) {
     const Value value = measure["value"];
-    if (!value.exists() || (value && !value.is_number())) return false;
+    if (!value.exists() || (value && !is_figure(value))) return false;
     for (const Value figure : measure) {
       if (!is_among(figure.key(), {"value", "lower_value", "upper_value"})) return false;
     }
@@ -30,7 +36,7 @@ struct Bencher {
     for (const Value benchmark : report) {
       if (!is_benchmark(benchmark)) return false;
       for (const Value measure : benchmark)
-        has_measure = has_measure || measure["value"].is_number();
+        has_measure = has_measure || is_figure(measure["value"]);
     }
     if (!has_measure) return false;
     for (const Value benchmark : report) {

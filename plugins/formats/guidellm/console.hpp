@@ -138,6 +138,8 @@ class Console {
     for (const char* rate : {"out tok/sec mean", "output tokens per sec mean"}) {
       if (level[rate]) serving::check_rates(result, {.output_rate = level[rate]});
     }
+    if (!level["out tok/sec mean"] && !level["output tokens per sec mean"])
+      result.invalid("its tables end before its rates");
     if (is_damaged_) result.invalid("a row of its tables is cut off or garbled");
   }
 

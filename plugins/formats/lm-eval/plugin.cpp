@@ -225,6 +225,8 @@ class LmEval {
         describe_prompting(result, report);
         if (tasks.in("configs", task.key())["output_type"].text() == "generate_until")
           result.answers_flag("--log_samples");
+        // Its samples are filed under this name.
+        if (score.task != task.key()) result.environment("task", task.key());
         result.environment("date", date);
         result.environment("client", report["lm_eval_version"].text());
       }

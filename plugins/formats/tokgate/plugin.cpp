@@ -107,7 +107,9 @@ class Native {
   // A script says "not measured" with null. NaN is what a rate that went wrong looks like.
   static void require_figure(const Result& result, Value metric, Value value) {
     if (value.is_string()) require_legible(result, {value.text(), value.line()});
-    if (value.is_number() && std::isnan(value.number()) && metric.key().ends_with("_tps"))
+    const bool is_nan =
+        value.is_number() ? std::isnan(value.number()) : lowercase(value.text()).ends_with("nan");
+    if (is_nan && metric.key().ends_with("_tps"))
       result.invalid("its " + std::string(metric.key()) + " is nan");
   }
 

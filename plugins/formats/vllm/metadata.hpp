@@ -84,8 +84,11 @@ inline void put(const Result& result, const std::string& key, Value value) {
           member);
     return;
   }
-  if (lowercase(key).ends_with("token") ||
-      has_word(key, {"key", "auth", "pass", "host", "url", "user"}))
+  // A switch gives nothing away, and `pass_config` holds the compiler's passes.
+  const bool is_switch = !value.is_string() && is_among(value.text(), {"true", "false"});
+  if (!is_switch &&
+      (lowercase(key).ends_with("token") || has_word(key, {"key", "auth", "host", "url", "user"}) ||
+       (has_word(key, {"pass"}) && !contains(key, "pass_config"))))
     return;
   const std::string text =
       value.is_string() ? std::string(value.text()) : setting_text(value ? value.text() : "none");

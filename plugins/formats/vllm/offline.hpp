@@ -20,7 +20,8 @@ using namespace tokgate::sdk;
 class Offline {
  public:
   static constexpr auto markers = concat(
-      crash_markers, std::array{"Namespace(", "Throughput: ", "Avg latency: ", "Total time: "});
+      crash_markers, std::array{"Namespace(", "Throughput: ", "Avg latency: ", "Total time: ",
+                                "Processed prompts:", "Profiling iterations:"});
 
   explicit Offline(Output out) : out_(out), block_(out) {}
 
@@ -34,7 +35,8 @@ class Offline {
                          label.starts_with("total num ") || label.starts_with("average latency") ||
                          label == "throughput";
     if (begins || !follows) end_block();
-    crashed_ = crashed_ || (settings_.line != 0 && is_crash(text));
+    const bool shows_work = contains_any(text, {"Processed prompts:", "Profiling iterations:"});
+    owes_figures_ = owes_figures_ || (settings_.line != 0 && (shows_work || is_crash(text)));
     if (contains(text, "Namespace(") && setting_in(text, "request_rate").empty() &&
         !(setting_in(text, "num_iters").empty() && setting_in(text, "num_prompts").empty())) {
       finish();
@@ -81,7 +83,8 @@ class Offline {
 
   void finish() {
     end_block();
-    if (crashed_) begin(settings_.line).invalid("it starts here, and crashes before its figures");
+    if (owes_figures_)
+      begin(settings_.line).invalid("it starts here, and crashes or is cut off before its figures");
   }
 
  private:
@@ -94,7 +97,7 @@ class Offline {
                                        field::option("dtype", "dtype"),
                                        field::dimension("quantization", "quantization")};
     const Settings settings = std::exchange(settings_, {});
-    crashed_ = false;
+    owes_figures_ = false;
     const Result result = summarise(out_, line, settings, fields);
     serving::fill_workload(out_, result, settings);
     for (const char* key :
@@ -152,7 +155,7 @@ class Offline {
   Output out_;
   Block block_;
   Settings settings_;
-  bool crashed_ = false;
+  bool owes_figures_ = false;
   bool is_damaged_ = false;
 };
 
