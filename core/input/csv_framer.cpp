@@ -87,12 +87,26 @@ bool CsvFramer::take(const Line& line) {
   if (take_header(line)) return true;
   if (!table_) return false;
   if (separator_ != '\t' || line.tabs == header_tabs_) return take_row(line);
-  // Trimming took empty first cells from this row, or unnamed first columns from its header.
-  std::string_view text = line.text;
-  for (std::size_t tab = line.tabs; tab < header_tabs_; ++tab)
-    text.remove_prefix(std::min(text.find('\t'), text.size() - 1) + 1);
-  const std::string empty_cells(line.tabs - std::min(line.tabs, header_tabs_), '\t');
-  return take_row({empty_cells + std::string(text), line.number, line.unterminated, header_tabs_});
+  // Trimming took unnamed first columns from the header, or empty first cells from this row. Where
+  // the cells fit as they are, the tabs were only indentation.
+  const std::size_t cells = split_cells(line.text, '\t', 0).cells.size();
+  if (line.tabs < header_tabs_ && cells == table_->width() + header_tabs_ - line.tabs) {
+    table_->add_first_columns(cells - table_->width());
+    header_tabs_ = line.tabs;
+  }
+  if (line.tabs <= header_tabs_ || cells >= table_->width()) return take_row(line);
+  const std::string text = std::string(line.tabs - header_tabs_, '\t').append(line.text);
+  return take_row({text, line.number, line.unterminated, header_tabs_});
+}
+
+// An unclaimed line of names may head another table, or be a row whose run gave no figure.
+bool CsvFramer::ends_table(const std::vector<std::string>& names) const {
+  const auto is_no_figure = [](const std::string& name) {
+    return sdk::is_among(sdk::lowercase(name), {"oom", "n/a", "nan", "-"});
+  };
+  const auto is_column = [&](const std::string& name) { return table_->has_column(name); };
+  return table_ && std::ranges::none_of(names, is_no_figure) &&
+         (after_gap_ || std::ranges::any_of(names, is_column));
 }
 
 bool CsvFramer::take_header(const Line& line) {
@@ -106,8 +120,7 @@ bool CsvFramer::take_header(const Line& line) {
   if (names.size() < 2 || std::ranges::any_of(names, is_figure)) return false;
   auto table = Table::open(sink_, "csv", {names.begin(), names.end()}, line.number);
   if (!table) {
-    // Another table follows, which no plugin reads.
-    if (after_gap_) replace_table(table_);
+    if (ends_table(names)) replace_table(table_);
     return false;
   }
   replace_table(table_, std::move(table));
@@ -206,15 +219,13 @@ void CsvFramer::resolve_marks(std::vector<std::string>& cells) {
         !sdk::parse_number(cell))
       continue;
     const bool has_point = cell[cell.size() - decimals - 1] == '.';
-    // 0,1 may be a list of devices.
-    if (has_point || cell.size() > 3)
+    // 0,1 may be a list of devices, unless semicolons show that commas are for decimals.
+    if (has_point || cell.size() > 3 || separator_ == ';')
       (has_point ? seen_decimal_point_ : seen_decimal_comma_) = true;
   }
   if (seen_decimal_point_ == seen_decimal_comma_) return;
   for (std::string& cell : cells) {
     const char mark = ambiguous_mark(cell);
-    // Between commas, a quoted "16,32" is too weak a sign to make thousands of 1.234.
-    if (mark == '.' && separator_ == ',') continue;
     if (mark == (seen_decimal_point_ ? ',' : '.')) {
       std::erase(cell, mark);
     } else if (mark == ',') {

@@ -31,6 +31,7 @@ class CsvFramer {
  private:
   bool may_belong(std::string_view text) const;
   bool take_header(const Line& line);
+  bool ends_table(const std::vector<std::string>& names) const;
   bool take_row(const Line& line);
   bool looks_cut(std::string_view last_cell) const;
   void resolve_marks(std::vector<std::string>& cells);

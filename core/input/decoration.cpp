@@ -87,9 +87,12 @@ std::size_t prefix_length(std::string_view text, bool may_have_tabs) {
   if (const std::size_t job = text[0] == '[' ? act_length(text) : 0) return job;
   if (text[0] == '>') return 1;
   if (text.starts_with("[pod/")) return text.find(']') + 1;
-  // Before a comma or a tab, it is the first cell of a row.
-  if (const std::size_t stamp = stamp_length(text))
-    return sdk::is_among(text.substr(stamp, 1), {",", ";", "\t"}) ? 0 : stamp;
+  if (const std::size_t stamp = stamp_length(text)) {
+    const std::string_view next = text.substr(stamp, 1);
+    const bool is_first_cell =
+        next == "," || next == ";" || (next == "\t" && text.find('\t', stamp + 1) != npos);
+    return is_first_cell ? 0 : stamp;
+  }
   // Jenkins
   if (const std::size_t stamp = text[0] == '[' ? stamp_length(text.substr(1)) : 0;
       stamp > 0 && text.substr(stamp + 1).starts_with(']') && text.substr(stamp + 2, 1) != "[")

@@ -10,16 +10,16 @@
 namespace tokgate {
 namespace {
 
-// MAX is an engine, and "max" a level of effort, so that word is a statistic only below another.
+// MAX is an engine too, so it is a statistic only below another.
 bool names_statistic(const Cells& cells, bool follows_one) {
   const auto first =
       std::ranges::find_if(cells, [](std::string_view cell) { return !cell.empty(); });
   if (first == cells.end() || first->size() > 16) return false;
   std::string name = sdk::lowercase(*first);
   std::erase_if(name, [](char c) { return c == '*' || c == ':'; });
-  if (name == "max") return follows_one;
+  if (*first == "MAX") return follows_one;
   return sdk::is_among(name, {"total", "totals", "grand total", "sum", "average", "avg", "mean",
-                              "median", "geomean", "min", "std", "stdev", "stddev"});
+                              "median", "geomean", "min", "max", "std", "stdev", "stddev"});
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/ranges.hpp"
 #include "input/pieces.hpp"
 
 namespace tokgate {
@@ -21,6 +22,11 @@ class Table {
 
   std::size_t width() const { return columns_.size(); }
   bool has_columns(const Cells& names) const;
+  bool has_column(const std::string& name) const {
+    return !name.empty() && contains(columns_, name);
+  }
+  /// They have no names.
+  void add_first_columns(std::size_t count) { columns_.insert(columns_.begin(), count, ""); }
   /// Offers a row, as ragged if it hasn't one cell for each column. Returns whether it was claimed.
   bool offer(const Cells& cells, std::uint64_t line);
   /// Reports a broken row. `cells` is 0 for one that is cut off.

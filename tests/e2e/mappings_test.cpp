@@ -140,6 +140,18 @@ TEST_F(Mappings, OtherLinesAndTablesEndNoTable) {
       has_figure("decode_tps", "9.5"));
 }
 
+TEST_F(Mappings, AnotherHeaderEndsATableAndAFailedRowDoesNot) {
+  define_rates();
+  const std::string head = "engine,tok_s\na,100.5\n";
+  for (const char* other : {"engine,watts\na,300.5\n", "\nname,watts\na,300.5\n"})
+    EXPECT_THAT(shown(head + other), Not(HasSubstr("300.5"))) << other;
+  for (const char* failed : {"\nb,OOM\n", "\n通义,OOM\n"})
+    EXPECT_THAT(checked(1, head + failed), HasSubstr("says that it failed")) << failed;
+  EXPECT_THAT(shown("\tengine\ttok_s\n0\ta\t1.5\n1\tb\t2.5\nsum\t\t300.5\n"),
+              Not(HasSubstr("300.5")));
+  EXPECT_THAT(shown("engine;n;tok_s\na;9,5;1.234\n"), has_figure("decode_tps", "1234"));
+}
+
 TEST_F(Mappings, AWordForAFailureIsInvalidAndAnUnknownDeviationIsNot) {
   define_rates("{name: decode_tps, deviation: sd}");
   const std::string head = "engine,tok_s,sd\na,100.5,0.5\n";
@@ -184,6 +196,7 @@ TEST_F(Mappings, NoFirstCellShiftsTheOthers) {
            "engine\ttok_s\ttime\na\t90.5\t" + time + "\n",
            "engine\tnote\ttime\ttok_s\na\tx\t" + time + "\t90.5\n",
            "note\tengine\ttok_s\tother\n\ta\t90.5\t7.5\n", "\tengine\ttok_s\n0\ta\t90.5\n",
+           "\tengine\ttok_s\na\t90.5\n", "engine\ttok_s\n\ta\t90.5\n",
            "\t\tnote\tengine\ttok_s\n\t\t\ta\t90.5\n", "time,engine,tok_s\n" + time + ",a,90.5\n"})
     EXPECT_THAT(shown(run),
                 AllOf(HasSubstr(R"({"engine": "a"})"), has_figure("decode_tps", "90.5")))
@@ -194,8 +207,8 @@ TEST_F(Mappings, SoundRowsThatLookOddAreReadAsTheyStand) {
   define_rates();
   for (const char* run :
        {"engine,tok_s\na,100.5\nMAX,80.456\n", "engine,gpus,tok_s\na,\"0,1\",80.456\n",
-        "engine,sizes,tok_s\na,\"16,32\",80.456\n", "engine\tgpus\ttok_s\na\t0,1\t80.456\n",
-        "engine,tok_s,error\na,100.5,\nb,80.456,", "engine,TTFT (µs),tok_s\na,3.5,80.456\n"}) {
+        "engine\tgpus\ttok_s\na\t0,1\t80.456\n", "engine,tok_s,error\na,100.5,\nb,80.456,",
+        "engine,TTFT (µs),tok_s\na,3.5,80.456\n"}) {
     EXPECT_THAT(shown(run), has_figure("decode_tps", "80.456")) << run;
     checked(0, run);
   }

@@ -90,6 +90,7 @@ TEST(Input, EveryWayOfSavingGivesTheSame) {
       {"indented", each_line(log, "\t  ", "  ")},
       {"quoted twice", each_line(log, "> > ")},
       {"GitHub", each_line(log, stamp + "7Z ")},
+      {"a stamp and a tab", each_line(log, stamp + "Z\t")},
       {"gh run view", each_line(log, "job\tA step\t" + stamp + "7Z ")},
       {"GitLab", each_line(log, stamp + "Z 01O ")},
       {"docker compose", each_line(log, "llm-1  | ")},
