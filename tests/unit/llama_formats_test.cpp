@@ -246,6 +246,7 @@ TEST(ContextDecay, ComesFromEachSweepAndAllowsForAColdFirstRow) {
   EXPECT_THAT(means(read(rows({40, 50, 45}) + rows({20, 10})), "decode_retention"),
               are_near({1, 0.9, 0.5}));
   EXPECT_THAT(means(read(rows({40})), "decode_retention"), IsEmpty());
+  EXPECT_THAT(means(read(rows({20}) + rows({50, 40})), "decode_retention"), are_near({0.8}));
   std::string repeats_inside = sweep;
   for (const auto& [depth, rate] :
        {std::pair(0, 100), {0, 100}, {8, 80}, {8, 70}, {16, 40}, {16, 30}})

@@ -61,8 +61,27 @@ void from_sweep(const Results& results, const Sweep& sweep) {
   }
 }
 
+// Each result with its depth, in the order of the input.
+using Depths = std::vector<std::pair<std::size_t, double>>;
+
+// A depth that comes again starts another sweep. But where all come equally often, the repeats may
+// be the inner loop, so the k-th result at each depth is of the k-th sweep.
+std::vector<Sweep> sweeps_in(const Depths& rows) {
+  std::map<double, std::size_t> left;
+  for (const auto& row : rows) ++left[row.second];
+  const std::size_t repeats = left.begin()->second;
+  const bool is_even = std::all_of(left.begin(), left.end(),
+                                   [&](const auto& entry) { return entry.second == repeats; });
+  std::vector<Sweep> sweeps(is_even ? repeats : 1);
+  for (const auto& [i, depth] : rows) {
+    if (!is_even && sweeps.back().contains(depth)) sweeps.emplace_back();
+    (is_even ? sweeps[repeats - left[depth]--] : sweeps.back()).emplace(depth, i);
+  }
+  return sweeps;
+}
+
 void derive(const Results& results) {
-  std::vector<std::pair<std::size_t, double>> depths;
+  Depths depths;
   for (std::size_t i = 0; i < results.size(); ++i) {
     if (std::isnan(results.get(i, "decode_tps").value)) continue;
     from_curve(results, i);
@@ -73,18 +92,17 @@ void derive(const Results& results) {
   if (std::all_of(depths.begin(), depths.end(),
                   [&](const auto& row) { return row.second == depths.front().second; }))
     return;
-  // The k-th result at each depth is of the k-th sweep, whether depths or repeats are the inner
-  // loop.
-  std::map<std::pair<std::string, double>, std::size_t> repeats;
-  std::map<std::pair<std::string, std::size_t>, Sweep> sweeps;
+  std::map<std::string, Depths> set_ups;
   for (const auto& [i, depth] : depths) {
     std::string rest = std::string(results.file(i)).append(1, '\0').append(results.format(i));
     for (const auto& [key, value] : results.dimensions(i)) {
       if (key != "depth") rest.append(1, '\0').append(key).append(1, '\0').append(value);
     }
-    sweeps[{rest, repeats[{rest, depth}]++}].emplace(depth, i);
+    set_ups[rest].emplace_back(i, depth);
   }
-  for (const auto& entry : sweeps) from_sweep(results, entry.second);
+  for (const auto& entry : set_ups) {
+    for (const Sweep& sweep : sweeps_in(entry.second)) from_sweep(results, sweep);
+  }
 }
 
 }  // namespace
