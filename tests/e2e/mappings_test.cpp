@@ -178,6 +178,11 @@ TEST_F(Mappings, AFailureCountsWhereverItStandsAndHoweverItIsWritten) {
     }
   }
   checked(0, "{\"error\": \"of another program\"}\n" + sound);
+  define("  - {json: ., has: [ms], failed: error, metrics: {ms: e2e_ms.mean}}\n");
+  checked(0, R"({"level": "warn", "error": "no telemetry"})"
+             "\n" +
+                 sound);
+  checked(1, with(R"("error": "refused")") + sound);
 }
 
 TEST_F(Mappings, TheRecordsAtTheTopOfJsonAreNumbered) {

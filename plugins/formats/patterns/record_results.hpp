@@ -37,7 +37,7 @@ class RecordResults {
     if (const std::uint64_t section = out_.section(line);
         std::exchange(section_, section) != section)
       close();
-    take_early_failures(mapping);
+    take_early_failures(mapping, record);
     const bool has_failed = any_holds(mapping.failed, record);
     Facts dimensions = dimensions_of(mapping, record);
     if (has_failed && mapping.is_per_request) {
@@ -67,14 +67,19 @@ class RecordResults {
   void hold_failure(const Mapping& mapping, const Record& record) {
     constexpr std::size_t max_cases = 1000;
     Facts dimensions = dimensions_of(mapping, record);
-    // Any program may log an error, but not with the mapping's dimensions.
-    if (dimensions.empty() && !mapping.dimensions.empty()) return;
+    // Any program may log an error, but not with all of the mapping's dimensions.
+    for (const auto& [source, name] : mapping.dimensions) {
+      if (!value_at(record, source).exists()) return;
+    }
     std::map<Facts, EarlyFailures>& held = early_failures_[&mapping];
     if (held.size() == max_cases) held.erase(held.begin());
     EarlyFailures& failures = held[std::move(dimensions)];
     if (failures.count == 0 || out_.section(failures.line) != out_.section(record.value.line()))
       failures = {record.value.line()};
     ++failures.count;
+    // Without dimensions, only its other keys can show whose it is.
+    if (!mapping.dimensions.empty() || failures.count > 1) return;
+    for (const Value member : record.value) failures.keys.emplace_back(member.key());
   }
 
   void close() {
@@ -97,17 +102,25 @@ class RecordResults {
   struct EarlyFailures {
     std::uint64_t line = 0;
     double count = 0;
+    std::vector<std::string> keys{};
   };
 
   static std::string failure_at(std::uint64_t line) {
     return "line " + std::to_string(line) + " says that it failed";
   }
 
-  void take_early_failures(const Mapping& mapping) {
+  void take_early_failures(const Mapping& mapping, const Record& first) {
     const auto held = early_failures_.extract(&mapping);
     if (!held) return;
+    const auto is_own = [&](const std::string& key) {
+      return first.value[key].exists() ||
+             std::any_of(mapping.failed.begin(), mapping.failed.end(),
+                         [&](const Condition& failed) { return failed.source.starts_with(key); });
+    };
     for (const auto& [dimensions, failures] : held.mapped()) {
-      if (out_.section(failures.line) != section_) continue;
+      if (out_.section(failures.line) != section_ ||
+          !std::all_of(failures.keys.begin(), failures.keys.end(), is_own))
+        continue;
       Run& run = run_for(mapping, failures.line, dimensions, {});
       run.failed += failures.count;
       if (!mapping.is_per_request) run.result.invalid(failure_at(failures.line));
