@@ -183,12 +183,22 @@ std::string without_secrets(std::string_view text, std::string_view name) {
   return clean;
 }
 
-bool holds_literal_secret(std::string command) {
-  static const RE2 expansion(R"((?i:bearer +)?(\$(\w+|\{[^}]*\}|\([^)]*\)))+)");
-  static const RE2 login(R"(://([^/@\s]*:)?\*\*\*@)");
-  RE2::GlobalReplace(&command, expansion, "***");
-  RE2::GlobalReplace(&command, login, "://");
-  return without_secrets(command) != command;
+bool holds_literal_secret(const std::string& command) {
+  static const RE2 word(R"(((?:"[^"]*"|'[^']*'|\$\([^)]*\)|\S)+))");
+  static const RE2 token(R"((\w[\w-]*))");
+  static const RE2 small_number(R"(^\d{1,6}$)");
+  re2::StringPiece rest(command);
+  std::string literal;
+  for (std::string next; RE2::FindAndConsume(&rest, word, &next);) {
+    const bool is_expanded = sdk::contains(next, "$");
+    literal.append(is_expanded || matches(next, small_number) ? mask : next).append(" ");
+    // A variable's default may still be a key.
+    re2::StringPiece inside(next);
+    for (std::string part; is_expanded && RE2::FindAndConsume(&inside, token, &part);) {
+      if (without_marked_secrets(part) != part) return true;
+    }
+  }
+  return without_secrets(literal) != literal;
 }
 
 }  // namespace tokgate

@@ -20,7 +20,7 @@ bool is_switch_value(std::string_view value);
 std::string without_secrets(std::string_view text, std::string_view name = {});
 
 /// Whether a shell command spells out a secret. A variable or a substitution is none.
-bool holds_literal_secret(std::string command);
+bool holds_literal_secret(const std::string& command);
 
 /// The first step of `without_secrets`: only what a well-known prefix or a name beside it gives
 /// away. Stored titles and arguments were cut down after this step, so a change to it would rename

@@ -176,11 +176,14 @@ TEST_F(Running, InitRefusesASecretBesideAVariableButNotInOne) {
                             shell_quoted("./speak 100; : " + flags));
   };
   for (const char* flags : {R"(--api-key hunter2hunter2 -m "$TOKGATE_ROOT/m.gguf")",
+                            R"(--api-key "${KEY:-sk-abcdefghijklmnopqrstuvwxyz012345}")",
                             "-n $(nproc) HF_TOKEN=hf_abcdefghijklmnopqrstuvwxyz0123456789"})
     EXPECT_THAT(init(2, flags), HasSubstr("seems to hold a secret"));
   init(
       0,
       R"sh(--api-key "$KEY" --token=${KEY} HF_TOKEN="$(echo)" -H "Authorization: Bearer $KEY" --url "http://me:$KEY@localhost:$TOKGATE_PORT")sh");
+  init(0,
+       R"sh(--url "http://h:$TOKGATE_PORT/v1?stream=true" --ssl-key $HOME/k.pem --eos-token 2)sh");
 }
 
 TEST_F(Running, ADryRunLeavesTheLastReport) {
