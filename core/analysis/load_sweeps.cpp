@@ -9,7 +9,7 @@
 namespace tokgate {
 namespace {
 
-// `text` with a star for each subset of the last few numbers that are `value`, fewest stars last.
+// `text` with a star for each subset of the last few numbers that are `value`, no star first.
 std::vector<std::string> maskings_of(const std::string& text, const std::string& value) {
   constexpr std::size_t max_maskings = 8;
   std::vector<std::string> all{text};
@@ -24,12 +24,11 @@ std::vector<std::string> maskings_of(const std::string& text, const std::string&
                    return masked.replace(at, value.size(), "*");
                  }));
   }
-  std::ranges::reverse(all);
   return all;
 }
 
 // "8 clients" repeats the load and "Llama 8B" doesn't, which only the other loads can tell. So
-// each text takes the masking that most loads share.
+// each text takes the masking that most loads share, and of equals the first.
 void mask_loads(std::span<Case> cases, std::span<const std::string> loads, std::string_view key) {
   std::vector<std::vector<std::string>> maskings;
   std::map<std::string, std::set<std::string_view>> sharing;

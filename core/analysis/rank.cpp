@@ -72,13 +72,15 @@ Fields work_of(const Case& id, const Catalog& metrics) {
   return work;
 }
 
-// Valid cases of one work whose requests clearly differ in size are not ranked together either.
+// Nor are cases ranked together whose requests clearly differ in size. An invalid run's answers
+// say nothing of that.
 void separate_by_size(std::span<Entry> entries, const Rules& rules) {
   std::vector<Result> sizes;
   for (const Entry& entry : entries) {
     Result& result = sizes.emplace_back(Result{.id = {{}, entry.place.work}});
     for (const auto& [name, measurement] : entry.point->runs.front()->metrics) {
-      if (!entry.place.invalid && info_of(rules.metrics, name).work != Work::none)
+      const Work work = info_of(rules.metrics, name).work;
+      if (work == Work::sent || (work == Work::returned && !entry.place.invalid))
         result.metrics[name] = {.value = measurement.value, .n = measurement.n};
     }
   }
@@ -108,7 +110,9 @@ void add_other_metric(Ranking& ranking, const Points& points, const Rules& rules
   ranking.beside = others.front();
   for (const std::span<Place> table : chunks_by(ranking.places, &Place::work)) {
     // One test for a table's whole column: the one that most of its cases have.
-    std::map<std::string_view, std::vector<std::pair<Place*, const Point*>>> by_test;
+    std::map<std::string_view, std::vector<std::pair<Place*, const Point*>>,
+             decltype(&naturally_less)>
+        by_test(naturally_less);
     for (Place& place : table) {
       for (const Point* relative : tests.at(without_test(place.id))) {
         if (const Result* run = run_with(*relative, ranking.beside))

@@ -92,6 +92,16 @@ TEST_F(Capacities, ASweepKeepsItsPointsAndItsNameWhateverStandsBesideIt) {
               Not(HasSubstr("MISSING")));
 }
 
+TEST_F(Capacities, TitlesThatCountLikeTheLoadsAreSweepsOfTheirOwn) {
+  expect(
+      0,
+      R"(for tp in 1 2 4; do ./sweep.sh 1 1 1 2 4 | sed "s/\"model\"/\"label\": \"TP$tp\", &/"; done >run)");
+  EXPECT_EQ(expect(0,
+                   "tokgate show run --policy chat.yaml --where capacity=chat --report csv | "
+                   "grep -c 'TP[124],200,'"),
+            "3\n");
+}
+
 TEST_F(Capacities, RecordingOneStoresItsSweep) {
   const std::string flags = " --baseline b --policy chat.yaml --where capacity=chat";
   expect(0, "./sweep.sh 20 | tokgate record -" + flags + "; (./sweep.sh 45; ./bench.sh 9) >now");
