@@ -151,7 +151,7 @@ TEST(Guidellm, AConsoleThatEndsBeforeItsRatesIsInvalid) {
 TEST(Json, ANanInQuotesIsAsInvalidAsABareOne) {
   EXPECT_TRUE(is_invalid(R"({"a": {"latency": {"value": "NaN"}}})"));
   EXPECT_TRUE(is_invalid(
-      R"({"schema": 1, "results": [{"metrics": {"decode_tps": {"samples": [40, "nan", 41]}}}]})"));
+      R"({"schema": 1, "results": [{"dimensions": {}, "metrics": {"decode_tps": {"samples": [40, "nan", 41]}}}]})"));
 }
 
 TEST(Sglang, AnEmbeddingRunHasNoOutputToMiss) {
@@ -352,11 +352,14 @@ TEST(ActionBenchmark, OnlyAPolicyGivesItADirectionAndAnotherUnitIsAnotherCase) {
 TEST(Answers, OneScriptIsNoSaladHoweverManyBlocksItSpans) {
   for (const std::string sentence : {"አዲስ አበባ የኢትዮጵያ ዋና ከተማ ናት። ሕዝቧ ብዙ ነው፣ ፀሐይም ትወጣለች።",
                                      "ঢাকা একটি বড় শহর। এখানে GPU দিয়ে কাজ হয়। নদী আছে।"})
-    EXPECT_THAT(means(read(R"({"schema": 1, "results": [{"metrics": {"decode_tps": {"value": 9}}, )"
-                           R"("answers": [")" +
-                           sentence + R"("]}]})"),
-                      "text_salad"),
-                ElementsAre(0))
+    EXPECT_THAT(
+        means(
+            read(
+                R"({"schema": 1, "results": [{"dimensions": {}, "metrics": {"decode_tps": {"value": 9}}, )"
+                R"("answers": [")" +
+                sentence + R"("]}]})"),
+            "text_salad"),
+        ElementsAre(0))
         << sentence;
 }
 
