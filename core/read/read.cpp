@@ -140,6 +140,17 @@ Reading read_runs(const std::vector<std::string>& runs, const Plugins& plugins,
   return read_runs(runs, formats, plugins, options);
 }
 
+std::uint64_t fatal_line_in(const std::string& log, const Plugins& plugins) {
+  const Formats formats = formats_of(plugins, {}, Unchosen::muted);
+  File file = File::open(log);
+  Dispatcher dispatcher({log, log, ""}, formats, nullptr);
+  std::atomic<std::uint64_t> offset = 0;
+  dispatcher.finish(offer_file(file, dispatcher, {}, offset));
+  const std::vector<Crashes::Sign>& signs = dispatcher.collector().crashes().signs();
+  const auto fatal = std::ranges::find_if(signs, &Crashes::Sign::is_fatal);
+  return fatal == signs.end() ? 0 : fatal->line;
+}
+
 Reading read_runs(const std::vector<std::string>& runs, const Formats& formats,
                   const Plugins& plugins, const ReadOptions& options) {
   struct Folder {

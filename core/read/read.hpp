@@ -25,6 +25,9 @@ struct ReadOptions {
 Reading read_runs(const std::vector<std::string>& runs, const Plugins& plugins,
                   const ReadOptions& options = {});
 
+/// The line of the first sign in a log that a program died, or 0. Its results don't matter.
+std::uint64_t fatal_line_in(const std::string& log, const Plugins& plugins);
+
 struct Formats;
 
 /// The same with formats that are made ready already, which takes longer than a small file does.

@@ -2,6 +2,7 @@
 
 #include "base/ranges.hpp"
 #include "host/fault.hpp"
+#include "read/read.hpp"
 
 namespace tokgate {
 namespace {
@@ -20,6 +21,12 @@ void add_dimensions(Result& result, const Fields& added) {
 
 Reading read_output(const Session& session, const Output& output) {
   try {
+    // A script may exit with 0 although its benchmark died.
+    if (const std::uint64_t line =
+            output.has_log_apart ? fatal_line_in(output.log, session.plugins()) : 0)
+      throw Error({output.log, line}, "a program crashed here, so its results can't be trusted",
+                  "read that log. If the command ends a server with `kill -9`, keep the shell's "
+                  "notice out of its output");
     Reading reading = session.read_files({output.results}, output.log);
     if (reading.results.empty())
       throw Error({output.results}, "there is no benchmark result in here",

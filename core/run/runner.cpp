@@ -149,7 +149,7 @@ Output Runner::run_cell(const MatrixCell& cell, const Occasion& occasion,
   cells_by_path_.emplace(folder.string() + "/", cell.folder);
   const std::string log = folder.string() + (output_ ? ".log" : "/output.log");
   const std::string out = folder / "out";
-  Output output{&cell, occasion.side, log, log};
+  Output output{&cell, occasion.side, log, log, output_.has_value()};
   const auto collect = [&] {
     if (output_) output.results = output_->move_to(folder);
     if (is_folder(out) && !output_ && !list_files(out, Depth::recursive).empty())

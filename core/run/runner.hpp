@@ -45,7 +45,8 @@ struct Output {
   const MatrixCell* cell;
   std::string side;
   std::string log;
-  std::string results;  ///< The log, or a file or a folder.
+  std::string results;         ///< The log, or a file or a folder.
+  bool has_log_apart = false;  ///< The log isn't among the results.
 };
 
 /// A build, a server or a benchmark failed, or gave nothing that can be read.

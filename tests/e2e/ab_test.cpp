@@ -142,6 +142,18 @@ TEST_F(Ab, ReadsAFileThatTheCommandsWriteAndNeverAStaleOne) {
   EXPECT_EQ(read("mine.json"), "precious");
 }
 
+TEST_F(Ab, ACrashCountsThoughTheResultsAreInAFile) {
+  const std::string writing = steady + " >out.json";
+  for (const char* sign : {"Segmentation fault", "CUDA error: out of memory"}) {
+    for (const std::string& console : {std::string("true"), steady}) {
+      const std::string crashing = fmt::format("{}; {}; echo {}", writing, console, sign);
+      EXPECT_THAT(ab(2, writing, crashing, "--output out.json"), HasSubstr("crashed here"));
+    }
+  }
+  ab(0, writing, writing + R"sh(; echo "Traceback (most recent call last):")sh",
+     "--output out.json");
+}
+
 TEST_F(Ab, KeepsLogsThatCompareReadsAndOverwritesNone) {
   EXPECT_THAT(ab(1, steady, "./bench.sh 80"), HasSubstr("The logs are kept in tmp/"));
   expect(1, "tokgate compare tmp/*/base tmp/*/new");

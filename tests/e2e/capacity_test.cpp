@@ -98,7 +98,7 @@ TEST_F(Capacities, TitlesThatCountLikeTheLoadsAreSweepsOfTheirOwn) {
       R"(for tp in 1 2 4; do ./sweep.sh 1 1 1 2 4 | sed "s/\"model\"/\"label\": \"TP$tp\", &/"; done >run)");
   EXPECT_EQ(expect(0,
                    "tokgate show run --policy chat.yaml --where capacity=chat --report csv | "
-                   "grep -c 'TP[124],200,'"),
+                   "grep -c 'TP[124].,200,'"),
             "3\n");
 }
 
