@@ -26,13 +26,20 @@ bool is_older(const Pairing& a, const Pairing& b) {
   return a.history.back()->order < b.history.front()->order;
 }
 
+std::set<std::size_t> records_of(const Pairing& pair) {
+  std::set<std::size_t> records;
+  for (const Point* point : pair.history) records.insert(point->order);
+  return records;
+}
+
 // Whether the layout or the build explains, for every two records, why one has this form of a case
 // and the other that. People may go back and forth between layouts, and between builds.
 bool take_turns(const Pairing& a, const Pairing& b) {
-  std::set<std::size_t> records;
+  const std::set<std::size_t> records = records_of(a);
+  // Two values of one setting that come in turns are swept, though each night has another build.
+  if (!agree(*a.id, *b.id) && alternate(records, records_of(b))) return false;
   std::map<std::string_view, std::set<std::string_view>> builds_by_layout;
   for (const Point* point : a.history) {
-    records.insert(point->order);
     builds_by_layout[point->runs.front()->layout].insert(
         field(point->runs.front()->environment, "build"));
   }

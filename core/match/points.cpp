@@ -1,6 +1,7 @@
 #include "match/points.hpp"
 
 #include <set>
+#include <tuple>
 
 #include "base/ranges.hpp"
 #include "context/stable_fields.hpp"
@@ -92,6 +93,13 @@ const Fields& hardware_of(const Point& point) {
     if (!hardware_text(run->environment).empty()) return run->environment;
   }
   return point.runs.front()->environment;
+}
+
+bool alternate(const std::set<std::size_t>& a, const std::set<std::size_t>& b) {
+  // The second turn of one is the first of its records after the other has begun.
+  const auto& [first, second] = *a.begin() < *b.begin() ? std::tie(a, b) : std::tie(b, a);
+  const auto again = first.upper_bound(*second.begin());
+  return again != first.end() && *again < *second.rbegin();
 }
 
 void add_transitions(Transitions& transitions, const Fields& before, const Fields& after) {

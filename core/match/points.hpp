@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <map>
+#include <set>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -45,6 +46,10 @@ std::optional<Estimate> estimate(const Point& point, std::string_view metric);
 
 /// The newest point of a case's history that has the metric, or null.
 const Point* newest_with(std::span<const Point* const> history, std::string_view metric);
+
+/// Whether two things came in turns, given the records that have each. There and back again is
+/// only a change that was undone.
+bool alternate(const std::set<std::size_t>& a, const std::set<std::size_t>& b);
 
 inline bool is_accepted(const Point& point) {
   return point.origin != nullptr && !point.origin->accept.empty();

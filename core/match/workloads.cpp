@@ -8,6 +8,7 @@
 #include <tuple>
 
 #include "base/ranges.hpp"
+#include "match/points.hpp"
 
 namespace tokgate {
 namespace {
@@ -35,16 +36,10 @@ struct Cluster {
   std::set<std::size_t> batches;
 };
 
-// Whether both were measured in one batch, or in turns. One odd record in a steady history is an
-// outlier of it.
+// Whether both were measured in one batch, or in turns.
 bool coexist(const Cluster& a, const Cluster& b) {
-  constexpr std::size_t steady = 4;
-  if (std::ranges::any_of(a.batches, [&](std::size_t batch) { return b.batches.contains(batch); }))
-    return true;
-  const bool is_outlier = std::min(a.batches.size(), b.batches.size()) == 1 &&
-                          std::max(a.batches.size(), b.batches.size()) >= steady;
-  return !is_outlier && *a.batches.begin() < *b.batches.rbegin() &&
-         *b.batches.begin() < *a.batches.rbegin();
+  const auto is_of_both = [&](std::size_t batch) { return b.batches.contains(batch); };
+  return std::ranges::any_of(a.batches, is_of_both) || alternate(a.batches, b.batches);
 }
 
 // Single-linkage clustering. Neighbours that never coexist are then joined, the nearest first.

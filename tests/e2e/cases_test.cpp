@@ -69,6 +69,18 @@ TEST_F(Cases, WorkloadsThatAreRecordedInTurnsAreApartToo) {
   EXPECT_THAT(check(1, {{4000}, {320, 4000}}), HasSubstr("400 -> 320"));
 }
 
+TEST_F(Cases, ASizeThatChangedAndCameBackIsOneCase) {
+  for (const Serving& other : {Serving{1000, 200, 87, 1000}, {1000, 175, 100, 1000}}) {
+    const Serving usual{.requests = 1000};
+    expect(0, "rm -rf b");
+    int night = 0;
+    for (const Serving& run : {usual, usual, other, other, usual}) {
+      record({run}, fmt::format("--commit c{}", ++night));
+      check(0, {usual});
+    }
+  }
+}
+
 TEST_F(Cases, FewRequestsMayDifferMoreAndStillBeRepeats) {
   record({{1000, 200, 100, 20}, {1001, 260, 120, 20}});
   EXPECT_THAT(expect(0, "tokgate baseline list --baseline b"), Not(HasSubstr("~")));
@@ -264,6 +276,18 @@ TEST_F(Table, SettingsThatShardsRecordForOneCommitAreRivals) {
   record({{"m", 99, 0, "tg8", 50}}, "", "--commit c1");
   record({{"m", 99, 1, "tg8", 80}}, "", "--commit c1");
   EXPECT_THAT(check(1, {{"m", 99, 1, "tg8", 80}}), HasSubstr("1 missing"));
+}
+
+TEST_F(Table, SoAreSettingsThatAlternateUnderEverNewBuilds) {
+  for (int night = 0; night < 6; ++night) {
+    const int fa = night % 2;
+    save({{"m", 99, fa, "tg8", 50 + (30 * fa)}});
+    expect(0, fmt::format(R"((cat run.md; printf '\nbuild: abcdef{0} (500{0})\n') | )"
+                          "tokgate record - --baseline b --commit c{0}",
+                          night));
+  }
+  EXPECT_THAT(check(1, {{"m", 99, 1, "tg8", 60}}), HasSubstr("80 -> 60"));
+  EXPECT_THAT(check(1, {{"m", 99, 0, "tg8", 50}}), HasSubstr("1 missing, 1 passed"));
 }
 
 TEST_F(Table, ACaseFromOtherHardwareIsNotCoveredByAnotherCase) {
