@@ -13,6 +13,8 @@
 namespace tokgate {
 namespace {
 
+constexpr double min_distance = 0.1;
+
 struct Size {
   double tokens = 0;
   std::uint64_t requests = 0;
@@ -28,7 +30,7 @@ double distance(const Size& a, const Size& b) {
 bool are_alike(const Size& a, const Size& b) {
   const auto requests =
       static_cast<double>(std::max<std::uint64_t>(1, std::min(a.requests, b.requests)));
-  return distance(a, b) <= std::clamp(3 / std::sqrt(requests), 0.1, 0.6);
+  return distance(a, b) <= std::clamp(3 / std::sqrt(requests), min_distance, 0.6);
 }
 
 struct Cluster {
@@ -42,16 +44,41 @@ bool coexist(const Cluster& a, const Cluster& b) {
   return std::ranges::any_of(a.batches, is_of_both) || alternate(a.batches, b.batches);
 }
 
+bool has_unlike_in_one_batch(std::span<const Size> sorted) {
+  std::map<std::size_t, const Size*> smallest;
+  return std::ranges::any_of(sorted, [&](const Size& size) {
+    return !are_alike(*smallest.try_emplace(size.batch, &size).first->second, size);
+  });
+}
+
+// Single linkage chains the steps of a sweep over the prompt's length, however far apart its ends
+// are. Such a chain is cut at its widest gap. Answers are left alone, as their sizes are chance.
+void add_clusters(std::span<const Size> chain, Work work, std::vector<Cluster>& clusters) {
+  if (work == Work::sent && has_unlike_in_one_batch(chain)) {
+    const auto gap_before = [&](std::size_t i) { return distance(chain[i - 1], chain[i]); };
+    std::size_t widest = 1;
+    for (std::size_t i = 2; i < chain.size(); ++i) {
+      if (gap_before(i) > gap_before(widest)) widest = i;
+    }
+    if (gap_before(widest) > min_distance) {
+      add_clusters(chain.first(widest), work, clusters);
+      return add_clusters(chain.subspan(widest), work, clusters);
+    }
+  }
+  Cluster& cluster = clusters.emplace_back(Cluster{{chain.begin(), chain.end()}, {}});
+  for (const Size& size : chain) cluster.batches.insert(size.batch);
+}
+
 // Single-linkage clustering. Neighbours that never coexist are then joined, the nearest first.
-std::vector<Cluster> clusters_of(std::vector<Size> sizes) {
+std::vector<Cluster> clusters_of(std::vector<Size> sizes, Work work) {
   std::ranges::sort(sizes, [](const Size& a, const Size& b) {
     return std::tie(a.tokens, a.requests) < std::tie(b.tokens, b.requests);
   });
   std::vector<Cluster> clusters;
-  for (const Size& size : sizes) {
-    if (clusters.empty() || !are_alike(clusters.back().sizes.back(), size)) clusters.emplace_back();
-    clusters.back().sizes.push_back(size);
-    clusters.back().batches.insert(size.batch);
+  for (std::size_t first = 0, end = 1; end <= sizes.size(); ++end) {
+    if (end < sizes.size() && are_alike(sizes[end - 1], sizes[end])) continue;
+    add_clusters(std::span(sizes).subspan(first, end - first), work, clusters);
+    first = end;
   }
   const auto gap_before = [](auto cluster) {
     return distance(std::prev(cluster)->sizes.back(), cluster->sizes.front());
@@ -87,7 +114,7 @@ void name_clusters(const std::string& metric, std::vector<std::vector<Cluster>> 
     for (const Cluster& cluster : clusters) {
       const Size& size = oldest_of(cluster);
       auto named = std::ranges::find_if(names, [&](const auto& entry) {
-        return distance(entry.first, size) <= 0.1 && !used.contains(entry.second);
+        return distance(entry.first, size) <= min_distance && !used.contains(entry.second);
       });
       if (named == names.end())
         named = names.emplace(named, size, fmt::format("~{:.0f}", size.tokens));
@@ -97,7 +124,7 @@ void name_clusters(const std::string& metric, std::vector<std::vector<Cluster>> 
   }
 }
 
-void separate_by(const std::string& metric, std::span<const Batch> batches) {
+void separate_by(const std::string& metric, Work work, std::span<const Batch> batches) {
   std::map<Case, std::vector<Size>> sizes;
   for (std::size_t batch = 0; batch < batches.size(); ++batch) {
     for (Result& result : batches[batch]) {
@@ -108,7 +135,7 @@ void separate_by(const std::string& metric, std::span<const Batch> batches) {
   }
   std::map<std::string, std::vector<std::vector<Cluster>>> by_format;
   for (auto& [id, of_case] : sizes) {
-    if (std::vector<Cluster> clusters = clusters_of(std::move(of_case)); clusters.size() > 1)
+    if (std::vector<Cluster> clusters = clusters_of(std::move(of_case), work); clusters.size() > 1)
       by_format[id.format].push_back(std::move(clusters));
   }
   for (auto& entry : by_format) name_clusters(metric, std::move(entry.second));
@@ -133,7 +160,8 @@ void separate_workloads(std::span<const Batch> batches, const Catalog& metrics,
     }
   }
   for (const std::string& metric : sizes) {
-    if (!contains(dropped_dimensions, metric)) separate_by(metric, batches);
+    if (!contains(dropped_dimensions, metric))
+      separate_by(metric, info_of(metrics, metric).work, batches);
   }
 }
 

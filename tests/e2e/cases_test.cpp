@@ -86,6 +86,21 @@ TEST_F(Cases, FewRequestsMayDifferMoreAndStillBeRepeats) {
   EXPECT_THAT(expect(0, "tokgate baseline list --baseline b"), Not(HasSubstr("~")));
 }
 
+TEST_F(Cases, ASweepInSmallStepsIsNoChainOfRepeats) {
+  for (const auto& [requests, step] : {std::pair(20, 1.5), {100, 1.25}}) {
+    std::vector<Serving> sweep{{1000, 1024, 100, requests}};
+    while (sweep.size() < 6) {
+      const Serving& last = sweep.back();
+      sweep.push_back({last.speed / step, static_cast<int>(last.prompt * step), 100, requests});
+    }
+    expect(0, "rm -rf b");
+    record(sweep);
+    check(0, sweep);
+    for (Serving& run : std::span(sweep).last(2)) run.speed /= 4;
+    EXPECT_THAT(check(1, sweep), HasSubstr("prompt_tokens_per_request=~"));
+  }
+}
+
 TEST_F(Cases, ANewWorkloadIsNewButAShortRepeatIsNot) {
   record({{}});
   EXPECT_THAT(check(0, {{}, {400, 4000}}), HasSubstr("1 new"));
