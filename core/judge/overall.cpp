@@ -94,8 +94,8 @@ std::optional<AppliedLimit> mean_limit(const Suite& suite, bool is_drift) {
   for (const Member& member : suite) {
     const std::optional<AppliedLimit> own = is_drift ? member.drift : member.step;
     if (!own) return std::nullopt;
-    const double share =
-        own->limit.amount / (own->limit.is_share ? 1 : member.level->typical.estimate.value);
+    const Figure& from = is_drift ? member.level->accepted : member.level->typical;
+    const double share = own->limit.amount / (own->limit.is_share ? 1 : from.estimate.value);
     if (!mean) mean = {own->rule, {own->limit.kind, share, true, is_drift}};
     mean->limit.amount += (share - mean->limit.amount) / ++count;
   }

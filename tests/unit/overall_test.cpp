@@ -54,6 +54,19 @@ TEST_F(Suite, StaysRedUntilItIsAccepted) {
   EXPECT_EQ(baseline_.check(suite(0.83, 5)).overall.at(0).finding.status, Status::fail);
 }
 
+TEST_F(Suite, DriftsOnlyBeyondTheAbsoluteLimitsOfItsCases) {
+  const auto overhead = [](double ratio) {
+    return Results{with(result({9}, {{"n", "a"}}), "overhead_ratio", ratio),
+                   with(result({9}, {{"n", "b"}}), "overhead_ratio", ratio)};
+  };
+  Baseline baseline;
+  for (std::size_t night = 0; night < 12; ++night) baseline.record(overhead(0.01));
+  for (std::size_t night = 0; night < 5; ++night) {
+    EXPECT_EQ(baseline.check(overhead(0.06)).verdict, Verdict::pass) << night;
+    baseline.record(overhead(0.06));
+  }
+}
+
 TEST_F(Suite, IsNotMovedByCasesThatComeOrAreAccepted) {
   baseline_.record(suite(1, 0, 21));
   baseline_.record({suite(0.5, 1).front()}, "why");
