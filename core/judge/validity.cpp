@@ -3,6 +3,8 @@
 #include <tuple>
 
 #include "base/ranges.hpp"
+#include "judge/level.hpp"
+#include "judge/tallies.hpp"
 #include "stats/interval.hpp"
 
 namespace tokgate {
@@ -62,6 +64,15 @@ std::optional<Finding> judge_run(const Result& run, std::string_view metric,
   return finding;
 }
 
+std::optional<double> typical_value(std::span<const Point* const> history,
+                                    std::string_view metric) {
+  std::vector<double> values;
+  for (const Point* point : last_n(since_accepted(history), level_records)) {
+    if (const auto figure = estimate(*point, metric)) values.push_back(figure->value);
+  }
+  return values.empty() ? std::nullopt : std::optional(median(values));
+}
+
 }  // namespace
 
 std::vector<Finding> invalid_findings(const Point& point, std::span<const Point* const> history,
@@ -79,7 +90,11 @@ std::vector<Finding> invalid_findings(const Point& point, std::span<const Point*
     for (const Result* run : point.runs) {
       auto finding = judge_run(*run, metric, limits,
                                before ? std::optional(before->value) : std::nullopt, rules);
-      if (finding) broken.push_back(std::move(*finding));
+      if (!finding) continue;
+      // One lucky record sets no bar.
+      const std::optional<double> typical = typical_value(history, metric);
+      if (!typical || judge_run(*run, metric, limits, typical, rules))
+        broken.push_back(std::move(*finding));
     }
     if (broken.empty()) continue;
     Finding& worst = findings.emplace_back(*std::ranges::min_element(broken, is_worse));

@@ -170,6 +170,12 @@ TEST(Validity, NoiseExcusesNoFallFromTheBaseline) {
   EXPECT_EQ(checked({served(0.72)}, {{served(0.6), served(1)}}).verdict, Verdict::pass);
 }
 
+TEST(Validity, OneLuckyRecordSetsNoBar) {
+  const std::vector<Results> records{{served(0.84)}, {served(0.86)}, {served(0.97)}};
+  EXPECT_EQ(checked({served(0.83)}, records).verdict, Verdict::pass);
+  EXPECT_EQ(checked({served(0.7)}, records).findings.at(0).status, Status::invalid);
+}
+
 TEST(Validity, AToolsOwnVerdictHoldsUnderAnyPolicy) {
   Result cancelled = result({9});
   cancelled.invalid = "cancelled";
