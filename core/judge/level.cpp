@@ -55,8 +55,13 @@ Figure accepted_of(std::span<const Figure> since, const NoiseEstimate& noise_est
   if (since.size() >= level_records && since.front().accepted == nullptr) {
     const std::span<const Figure> first = since.first(level_records);
     const Figure median = median_of(first, first.front());
-    if (disagrees_with(median)(first.front()) &&
-        std::none_of(first.begin() + 1, first.end(), disagrees_with(median)))
+    // The noise may shrink later, which must not bring the outlier back.
+    const double near = std::abs(first.front().estimate.value - median.estimate.value) / 4;
+    const auto strays = [&](const Figure& figure) {
+      return disagrees_with(median)(figure) &&
+             std::abs(figure.estimate.value - median.estimate.value) > near;
+    };
+    if (disagrees_with(median)(first.front()) && std::ranges::none_of(first.subspan(1), strays))
       since = since.subspan(1);
   }
   // Few, since the first losses of a slide look like noise.

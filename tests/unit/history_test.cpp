@@ -228,6 +228,10 @@ TEST(Drift, ARecordedGainIsNotWarnedOfAgain) {
 
 TEST(Drift, AnOutlierAsTheFirstRecordIsNoLevel) {
   EXPECT_FALSE(Baseline(Figures{110} + around(100, 12)).check(99).blocking);
+  for (const std::size_t quiet : {0U, 10U, 20U, 60U}) {
+    const Baseline calmer(Figures{110, 100, 101.5, 98.5, 100} + around(100, quiet, 0.002));
+    EXPECT_FALSE(calmer.check(100).blocking) << quiet;
+  }
   const Baseline slid(Figures{80} + around(100, 12) + Figures{99, 98, 97, 96, 95, 94, 93});
   EXPECT_EQ(slid.check(92).status, Status::fail);
 }
