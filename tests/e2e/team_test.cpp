@@ -240,6 +240,21 @@ TEST_F(Team, TheJobMergesShardsAndMissesADeadOne) {
   EXPECT_THAT(read("work/tokgate-reports/gate/report.md"), HasSubstr("ERROR"));
 }
 
+TEST_F(Team, TheMergeQueueFailsOnlyForALossThatMainHadNot) {
+  work(0, "for speed in 80 80.1; do ../bench.sh $speed 50 | tokgate record -; done");
+  commit();
+  const auto step = [&](int code, const std::string& event, const std::string& speed) {
+    work(code, "../bench.sh " + speed + " 50 >run.json && GITHUB_EVENT_NAME=" + event +
+                   " GITHUB_SHA=$(git rev-parse HEAD) GITHUB_REF=refs/heads/main "
+                   "GITHUB_WORKSPACE=$PWD RUNNER_TEMP=.. GITHUB_OUTPUT=../outputs GATE_BIN=none "
+                   "GATE_REQUEST= GATE_APPROVED=false GATE_RUNS=run.json bash " +
+                   shell_quoted(SOURCE_DIR "/ci/github/step"));
+  };
+  step(1, "push", "80");
+  step(0, "merge_group", "80");
+  step(1, "merge_group", "65");
+}
+
 TEST_F(Team, AnEmptyLabelApprovesNoMergeRequest) {
   work(0, "../bench.sh 80 50 >run.json && tokgate record run.json --accept mine");
   for (const std::string labels : {"", "bug"})
