@@ -17,7 +17,7 @@ std::string why_not_record(const CiBuild& build) {
 
 CiPlan plan_ci(CiBuild build) {
   if (build.mode == "ab" && build.target.empty())
-    return {.remark = "Nothing is compared: this is no change with a target.\n"};
+    return {.pass_note = "Nothing is compared: this is no change with a target."};
   CiPlan plan{{build.mode == "both" ? "check" : build.mode}};
   append_range(plan.judging, build.report_flags);
   if (build.mode == "report") return plan;

@@ -28,7 +28,8 @@ struct CiBuild {
 struct CiPlan {
   CommandWords judging{};
   CommandWords recording{};
-  std::string remark{};  ///< Why one of them is left out.
+  std::string remark{};     ///< Why one of them is left out.
+  std::string pass_note{};  ///< Why the job passes with neither. A shard must still report that.
 };
 
 CiPlan plan_ci(CiBuild build);

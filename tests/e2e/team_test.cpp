@@ -255,6 +255,13 @@ TEST_F(Team, TheMergeQueueFailsOnlyForALossThatMainHadNot) {
   step(1, "merge_group", "65");
 }
 
+TEST_F(Team, ShardsOfAbWithoutATargetPassTogether) {
+  for (const std::string shard : {"a", "b"})
+    work(0, gitlab_job("GATE_MODE=ab GATE_RUNS= CI_COMMIT_BRANCH=main CI_JOB_NAME_SLUG=" + shard));
+  EXPECT_THAT(work(0, "tokgate report tokgate-reports --expect 2"),
+              HasSubstr("Nothing is compared"));
+}
+
 TEST_F(Team, AnEmptyLabelApprovesNoMergeRequest) {
   work(0, "../bench.sh 80 50 >run.json && tokgate record run.json --accept mine");
   for (const std::string labels : {"", "bug"})

@@ -1,5 +1,6 @@
 #include "base/ranges.hpp"
 #include "cli/options.hpp"
+#include "cli/publish.hpp"
 #include "gate/ci_plan.hpp"
 
 namespace tokgate {
@@ -27,6 +28,7 @@ ExitCode run_ci(const Arguments& arguments) {
                                arguments.value(data_branch_option),
                                flags_among(arguments, {option::report, option::warn_exit_code}),
                                flags_among(arguments, {option::path_file})});
+  if (!plan.pass_note.empty()) return publish(Report{.notes = {plan.pass_note}}, arguments);
   const auto step = [&](CommandWords words) {
     if (words.empty()) return exit_passed;
     append_range(words, arguments.operands);
