@@ -111,11 +111,25 @@ find_data() {
   fi
 }
 
+# `ab` builds the target with its own commits of the submodules. If one can't be had, tokgate says so.
+fetch_submodules() {
+  local path wanted depth
+  # shellcheck disable=SC2016 # Git sets that variable.
+  git submodule --quiet foreach 'echo "$displaypath"' | while IFS= read -r path; do
+    wanted=$(git rev-parse --verify --quiet "$target:./$path") || continue
+    ! git -C "$path" cat-file -e "$wanted" 2>/dev/null || continue
+    depth=--no-tags
+    if [ "$(git -C "$path" rev-parse --is-shallow-repository)" = true ]; then depth=--depth=1; fi
+    git -C "$path" fetch --quiet --no-tags "$depth" origin "$wanted" </dev/null
+  done || true
+}
+
 # Fetches what the gate may be read from, and has tokgate decide what to check and record.
 check_and_record() {
   local pair facts=()
   [[ -z $GATE_FROM_REF || $GATE_FROM_REF == none ]] || GATE_FROM_REF=$(fetched "$GATE_FROM_REF")
   [[ -z $target || (-n $GATE_FROM_REF && $GATE_MODE != ab) ]] || target=$(fetched "$target" branch)
+  [[ -z $target || $GATE_MODE != ab ]] || fetch_submodules
   for pair in "mode=$GATE_MODE" "from-ref=$GATE_FROM_REF" "target=$target" "request=$request" "label=$GATE_LABEL" \
     "branch=$branch" "commit=$commit" "subject=$(git log -1 --format=%s 2>/dev/null)" "event=$event" \
     "data-branch=$GATE_DATA_BRANCH" "warn-exit-code=$warn_exit_code" "path-file=$1"; do

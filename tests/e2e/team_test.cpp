@@ -262,6 +262,27 @@ TEST_F(Team, ShardsOfAbWithoutATargetPassTogether) {
               HasSubstr("Nothing is compared"));
 }
 
+TEST_F(Team, AbFetchesTheTargetsCommitOfAShallowSubmodule) {
+  const std::string local =
+      "export GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0=protocol.file.allow GIT_CONFIG_VALUE_0=always; ";
+  const auto set_speed = [&](const std::string& speed) {
+    expect(0, "cd engine && echo " + speed + " >speed && git add -A && git commit -qm Speed");
+  };
+  expect(0, "git init -q engine");
+  set_speed("100");
+  work(0,
+       local + R"(git submodule -q add "file://$PWD/../engine" 'third party' && cp ../bench.sh . &&
+    echo 'benchmarks: [{name: all, run: ./bench.sh $(cat third*/speed)}]' >>tokgate.yaml)");
+  commit("git push -q origin HEAD:main");
+  set_speed("70");
+  work(0, local + "git -C 'third party' pull -q");
+  commit("git push -q origin HEAD:refs/heads/change");
+  expect(1, local +
+                R"(git clone -q --depth=1 --recurse-submodules --shallow-submodules -b change )"
+                R"("file://$PWD/origin.git" job && cd job && )" +
+                gitlab_job("GATE_MODE=ab GATE_RUNS= CI_MERGE_REQUEST_IID=7"));
+}
+
 TEST_F(Team, AnEmptyLabelApprovesNoMergeRequest) {
   work(0, "../bench.sh 80 50 >run.json && tokgate record run.json --accept mine");
   for (const std::string labels : {"", "bug"})
