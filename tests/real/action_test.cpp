@@ -105,6 +105,16 @@ TEST_F(RealAction, ItRunsTheBenchmarksItselfOrBesideTheTargets) {
   EXPECT_THAT(pushed("main"), Not(HasSubstr("000003-")));
 }
 
+TEST_F(RealAction, ARefusedPushShowsNoToken) {
+  work(0, "tokgate record run.json");
+  for (const std::string login : {"hunter2", "oauth2:hunter2"}) {
+    EXPECT_THAT(expect(2, with_forge("forge.json", "cd work && TOKGATE_REMOTE=http://" + login +
+                                                       "@${FORGE#*//}/app.git tokgate-push main "
+                                                       "baselines/main/000002-*")),
+                AllOf(HasSubstr("fatal"), Not(HasSubstr("hunter2"))));
+  }
+}
+
 TEST_F(RealAction, OnlyTheLabelLetsAChangeUseItsOwnFiles) {
   work(0, "../bench.sh 80 50 | tokgate record - --accept mine");
   const std::string deb = "package: '" + expect(0, "printf %s " + package(".deb")) + "'";
