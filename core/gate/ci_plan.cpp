@@ -44,8 +44,10 @@ CiPlan plan_ci(CiBuild build) {
   }
   if (build.mode == "run" && why_not.empty())
     plan.remark = "Nothing is recorded: with from-ref, the baseline is that revision's.\n";
-  // A retry would find its first try's record on the data branch.
-  if (build.mode != "ab" && !build.commit.empty() && !build.data_branch.empty())
+  // A retry would find its first try's record on the data branch, or on the runner's disk. Nightly
+  // runs there may all be of one commit.
+  const bool may_meet_itself = !build.data_branch.empty() || build.event == "push";
+  if (build.mode != "ab" && !build.commit.empty() && may_meet_itself)
     plan.judging.push_back("--commit=" + build.commit);
   if (build.mode == "record") plan.judging.clear();
   if (build.mode != "record" && build.mode != "both") return plan;

@@ -283,6 +283,14 @@ TEST_F(Team, AbFetchesTheTargetsCommitOfAShallowSubmodule) {
                 gitlab_job("GATE_MODE=ab GATE_RUNS= CI_MERGE_REQUEST_IID=7"));
 }
 
+TEST_F(Team, RetriesOfAPushStayRedWithABaselineOutsideTheClone) {
+  work(0, "tokgate record run.json --baseline ../kept && ../bench.sh 94 50 >run.json");
+  for (int retry = 0; retry < 4; ++retry)
+    work(1,
+         "tokgate ci --mode both --branch main --event push --commit c1 -- --baseline ../kept "
+         "run.json");
+}
+
 TEST_F(Team, AnEmptyLabelApprovesNoMergeRequest) {
   work(0, "../bench.sh 80 50 >run.json && tokgate record run.json --accept mine");
   for (const std::string labels : {"", "bug"})
