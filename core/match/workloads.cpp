@@ -52,21 +52,16 @@ bool has_unlike_in_one_batch(std::span<const Size> sorted) {
 }
 
 // Single linkage chains the steps of a sweep over the prompt's length, however far apart its ends
-// are. Such a chain is cut at its widest gap. Answers are left alone, as their sizes are chance.
+// are. So such a chain is cut at each step. Answers are left alone, as their sizes are chance.
 void add_clusters(std::span<const Size> chain, Work work, std::vector<Cluster>& clusters) {
-  if (work == Work::sent && has_unlike_in_one_batch(chain)) {
-    const auto gap_before = [&](std::size_t i) { return distance(chain[i - 1], chain[i]); };
-    std::size_t widest = 1;
-    for (std::size_t i = 2; i < chain.size(); ++i) {
-      if (gap_before(i) > gap_before(widest)) widest = i;
-    }
-    if (gap_before(widest) > min_distance) {
-      add_clusters(chain.first(widest), work, clusters);
-      return add_clusters(chain.subspan(widest), work, clusters);
-    }
+  const bool is_sweep = work == Work::sent && has_unlike_in_one_batch(chain);
+  clusters.emplace_back();
+  for (std::size_t i = 0; i < chain.size(); ++i) {
+    if (is_sweep && i > 0 && distance(chain[i - 1], chain[i]) > min_distance)
+      clusters.emplace_back();
+    clusters.back().sizes.push_back(chain[i]);
+    clusters.back().batches.insert(chain[i].batch);
   }
-  Cluster& cluster = clusters.emplace_back(Cluster{{chain.begin(), chain.end()}, {}});
-  for (const Size& size : chain) cluster.batches.insert(size.batch);
 }
 
 // Single-linkage clustering. Neighbours that never coexist are then joined, the nearest first.

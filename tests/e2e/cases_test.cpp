@@ -96,7 +96,7 @@ TEST_F(Cases, ASweepInSmallStepsIsNoChainOfRepeats) {
     expect(0, "rm -rf b");
     record(sweep);
     check(0, sweep);
-    for (Serving& run : std::span(sweep).last(2)) run.speed /= 4;
+    sweep.back().speed *= 0.8;
     EXPECT_THAT(check(1, sweep), HasSubstr("prompt_tokens_per_request=~"));
   }
 }
