@@ -256,8 +256,9 @@ TEST_F(Team, TheMergeQueueFailsOnlyForALossThatMainHadNot) {
 }
 
 TEST_F(Team, ShardsOfAbWithoutATargetPassTogether) {
-  for (const std::string shard : {"a", "b"})
-    work(0, gitlab_job("GATE_MODE=ab GATE_RUNS= CI_COMMIT_BRANCH=main CI_JOB_NAME_SLUG=" + shard));
+  const std::string job = "GATE_MODE=ab GATE_RUNS= CI_COMMIT_BRANCH=main CI_JOB_NAME_SLUG=";
+  for (const char* shard : {"a", "b"})
+    EXPECT_THAT(work(0, gitlab_job(job + shard)), HasSubstr("Nothing is compared"));
   EXPECT_THAT(work(0, "tokgate report tokgate-reports --expect 2"),
               HasSubstr("Nothing is compared"));
 }

@@ -121,7 +121,7 @@ void write_remedy(Page& page, std::span<const Step> remedy) {
 
 std::string text_report(const Report& report, const Style& style) {
   Page page(style);
-  if (!report.policy.empty() || report.shards) {
+  if (!report.error || !report.policy.empty() || report.shards) {
     const Findings findings = distinct(report);
     write_verdict(page, report, findings);
     const std::optional<Grid> grid = changes_grid(report, Figures::changes, min_cases_in_grid,
