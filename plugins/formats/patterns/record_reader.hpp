@@ -27,7 +27,7 @@ class RecordReader {
         has_failure = has_failure || (!fits && any_holds(mapping.failed, record));
       });
       if (!fits && has_failure && &mapping != latest_) hold_failures(mapping, document);
-      if (!fits && !(has_failure && &mapping == latest_)) continue;
+      if (!fits && (!has_failure || &mapping != latest_)) continue;
       if (!std::exchange(is_own, true)) count_document(document.line());
       latest_ = &mapping;
       walk({document, {}, documents_}, mapping.path, [&](const Record& record) {
