@@ -67,31 +67,36 @@ trust_checkout() {
 
 has_commit() { git rev-parse --verify --quiet --end-of-options "$1^{commit}" >/dev/null 2>&1; }
 
+# --depth would make a full clone shallow, and cut a deep one short if it has the commit already.
+fetch() {
+  local depth=--no-tags
+  if [ "$(git rev-parse --is-shallow-repository)" = true ]; then depth=--depth=1; fi
+  git fetch --quiet --no-tags "$depth" origin "$1"
+}
+
 # Prints a name for the newest commit of a branch of origin, or for any other revision, after
 # fetching it. If that fails the name stays unknown to git, and tokgate says what to fetch.
 fetched() {
-  local name=${1#origin/} tip depth=--no-tags
+  local name=${1#origin/} tip
   # As when a pipeline is tried out locally.
   if ! git remote get-url origin >/dev/null 2>&1; then
     echo "$1"
     return
   fi
-  # --depth would make a full clone shallow, and cut a deep one short if it has the commit already.
-  if [ "$(git rev-parse --is-shallow-repository)" = true ]; then depth=--depth=1; fi
   tip=$(git ls-remote origin "refs/heads/$name" | awk -v ref="refs/heads/$name" '$2 == ref { print $1 }') ||
     warn "can't reach origin, so $name is used as this clone has it, if it does." >&2
   if [ -n "$tip" ] && has_commit "$tip"; then
     git update-ref "refs/remotes/origin/$name" "$tip"
   elif [ -n "$tip" ]; then
-    git fetch --quiet --no-tags "$depth" origin "+refs/heads/$name:refs/remotes/origin/$name" ||
+    fetch "+refs/heads/$name:refs/remotes/origin/$name" ||
       git update-ref -d "refs/remotes/origin/$name"
   elif ! has_commit "refs/remotes/origin/$name"; then
     if [[ $name =~ ^[0-9a-f]{40,}$ ]]; then
-      has_commit "$name" || git fetch --quiet --no-tags "$depth" origin "$name" || true
+      has_commit "$name" || fetch "$name" || true
       echo "$name"
       return
     elif [ "${2:-}" != branch ]; then
-      has_commit "$1" || git fetch --quiet --no-tags "$depth" origin "refs/tags/$1:refs/tags/$1" || true
+      has_commit "$1" || fetch "refs/tags/$1:refs/tags/$1" || true
       echo "$1"
       return
     fi
@@ -113,14 +118,11 @@ find_data() {
 
 # `ab` builds the target with its own commits of the submodules. If one can't be had, tokgate says so.
 fetch_submodules() {
-  local path wanted depth
+  local path wanted
   # shellcheck disable=SC2016 # Git sets that variable.
   git submodule --quiet foreach 'echo "$displaypath"' | while IFS= read -r path; do
     wanted=$(git rev-parse --verify --quiet "$target:./$path") || continue
-    ! git -C "$path" cat-file -e "$wanted" 2>/dev/null || continue
-    depth=--no-tags
-    if [ "$(git -C "$path" rev-parse --is-shallow-repository)" = true ]; then depth=--depth=1; fi
-    git -C "$path" fetch --quiet --no-tags "$depth" origin "$wanted" </dev/null
+    (cd "./$path" && { has_commit "$wanted" || fetch "$wanted"; }) </dev/null
   done || true
 }
 
