@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <utility>
 
 #include "base/charset.hpp"
 #include "base/text.hpp"
@@ -64,13 +63,11 @@ bool has_tag(std::string_view text, std::string_view first) {
 std::size_t stamp_length(std::string_view text) {
   static constexpr Charset of_stamps("0123456789.:,/-TZ");
   static constexpr Charset of_marks(".:,/-");
-  const std::size_t length = of_stamps.run_in(text);
-  if (length < 8 || (length < text.size() && text[length] != ' ')) return 0;
-  bool has_mark = false;
-  for (std::size_t i = 0; i < length; ++i) {
-    if (of_marks.has(text[i]) && std::exchange(has_mark, true)) return length;
-  }
-  return 0;
+  std::size_t length = 0;
+  std::size_t marks = 0;
+  for (; length < text.size() && of_stamps.has(text[length]); ++length)
+    marks += of_marks.has(text[length]) ? 1U : 0U;
+  return length >= 8 && marks >= 2 && (length == text.size() || text[length] == ' ') ? length : 0;
 }
 
 bool is_log(std::string_view text, std::string_view first) {

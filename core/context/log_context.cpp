@@ -13,6 +13,7 @@ namespace {
 // The last of `items` that stands at or above `line`.
 template <typename Items>
 auto* last_at(Items& items, std::uint64_t line) {
+  if (items.empty() || items.back().line <= line) return items.empty() ? nullptr : &items.back();
   const auto next =
       std::upper_bound(items.begin(), items.end(), line,
                        [](std::uint64_t at, const auto& item) { return at < item.line; });

@@ -32,16 +32,20 @@ constexpr Charset notice_initials = [] {
   return Charset({letters.data(), letters.size()});
 }();
 
-}  // namespace
-
-std::string_view incompleteness(std::string_view line) {
-  if (!line.empty() && notice_initials.has(line.front())) {
-    for (const auto& [start, reason] : notices) {
-      if (line.starts_with(start)) return reason;
-    }
+[[gnu::noinline]] std::string_view notice_in(std::string_view line) {
+  for (const auto& [start, reason] : notices) {
+    if (line.starts_with(start)) return reason;
   }
   // GitLab may cut the log in the middle of a line, and put its notice behind the rest.
   return line.ends_with(" bytes.") && sdk::contains(line, gitlab_limit) ? truncated : "";
+}
+
+}  // namespace
+
+std::string_view incompleteness(std::string_view line) {
+  const bool may_have_one =
+      !line.empty() && (notice_initials.has(line.front()) || line.back() == '.');
+  return may_have_one ? notice_in(line) : std::string_view();
 }
 
 void ScriptFilter::take(const Line& line) {

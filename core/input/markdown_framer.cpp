@@ -28,7 +28,7 @@ void MarkdownFramer::consider(const Line& line) {
   }
   flush();
   if (line.text.starts_with('|') || line.text.ends_with('|')) {
-    held_.emplace(line);
+    held_.emplace(line).text = held_text_.assign(line.text);
     return;
   }
   after_gap_ = after_gap_ || line.text.empty();
@@ -36,8 +36,7 @@ void MarkdownFramer::consider(const Line& line) {
 }
 
 void MarkdownFramer::release() {
-  const HeldLine held = *std::exchange(held_, std::nullopt);
-  const Line line = held.line();
+  const Line line = *std::exchange(held_, std::nullopt);
   if (!table_ || !offer_row(line)) sink_.line(line);
 }
 
@@ -46,12 +45,12 @@ void MarkdownFramer::finish() {
   replace_table(table_);
 }
 
-void MarkdownFramer::begin_table(const HeldLine& header) {
+void MarkdownFramer::begin_table(const Line& header) {
   replace_table(table_);
   table_ = Table::open(sink_, "markdown", cells_of(header.text, "|"), header.number);
   closes_rows_ = header.text.ends_with('|');
   after_gap_ = false;
-  if (!table_) sink_.line(header.line());
+  if (!table_) sink_.line(header);
 }
 
 bool MarkdownFramer::offer_row(const Line& line) {

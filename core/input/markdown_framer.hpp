@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 
 #include "input/table.hpp"
 
@@ -26,11 +27,12 @@ class MarkdownFramer {
  private:
   void consider(const Line& line);
   void release();
-  void begin_table(const HeldLine& header);
+  void begin_table(const Line& header);
   bool offer_row(const Line& line);
 
   PieceSink& sink_;
-  std::optional<HeldLine> held_;
+  std::optional<Line> held_;
+  std::string held_text_;  ///< Used again and again, since a server's log has many such lines.
   std::optional<Table> table_;
   bool closes_rows_ = true;  ///< The table's lines end with a bar.
   bool after_gap_ = false;

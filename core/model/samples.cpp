@@ -6,12 +6,12 @@ namespace tokgate {
 
 void Samples::add(double value) {
   // Every second sample goes when the subset is full, so it stays spread over the whole run.
-  if (count_ % stride_ == 0 && kept_.size() == max_kept) {
+  if (count_ == kept_.size() * stride_ && kept_.size() == max_kept) {
     for (std::size_t i = 0; i < max_kept / 2; ++i) kept_[i] = kept_[2 * i];
     kept_.resize(max_kept / 2);
     stride_ *= 2;
   }
-  if (count_ % stride_ == 0) kept_.push_back(value);
+  if (count_ == kept_.size() * stride_) kept_.push_back(value);
 
   // Welford's update: a plain sum of squares cancels badly.
   const double step = value - mean_;

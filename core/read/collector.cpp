@@ -96,8 +96,8 @@ std::uint64_t Collector::begin(const Plugin& plugin, std::uint64_t line, std::ui
   return open_.size();
 }
 
-void Collector::require_owner(std::uint64_t handle, const Plugin& plugin) const {
-  if (handle - 1 >= open_.size() || open_[handle - 1].plugin != &plugin)
+void Collector::require_owner(std::uint64_t handle, const Plugin& plugin) {
+  if (handle - 1 >= begun_ || open(handle).plugin != &plugin)
     throw AbiViolation("it named a result that it hasn't begun");
 }
 
@@ -159,8 +159,8 @@ void Collector::sample(std::uint64_t handle, std::string_view metric, double val
   entry.last_line = std::max(entry.last_line, line);
   if (metric.empty()) return;
   // A result has few metrics, and comparing their lengths mostly settles it.
-  auto found =
-      std::ranges::find_if(sampled, [&](const Sampled& known) { return known.metric == metric; });
+  auto found = std::ranges::find_if(
+      sampled, [&](const Sampled& known) { return sdk::same_text(known.metric, metric); });
   const MetricInfo& info = found == sampled.end() ? info_of(metrics_, metric) : *found->info;
   if (!is_measured(info, value)) return note_unmeasured(entry, metric, value, line);
   if (found == sampled.end()) {

@@ -64,7 +64,7 @@ class Collector {
   /// Returns a handle for the calls below.
   std::uint64_t begin(const Plugin& plugin, std::uint64_t line, std::uint32_t flags);
   /// Throws AbiViolation unless `plugin` began that result.
-  void require_owner(std::uint64_t handle, const Plugin& plugin) const;
+  void require_owner(std::uint64_t handle, const Plugin& plugin);
   void set(std::uint64_t handle, std::uint32_t what, std::string_view key, std::string_view value);
   void sample(std::uint64_t handle, std::string_view metric, double value, std::uint64_t line);
   void measure(std::uint64_t handle, const tokgate_measurement& figures);
@@ -108,7 +108,8 @@ class Collector {
     std::unique_ptr<Hearing> hearing{};
   };
 
-  Open& open(std::uint64_t handle) { return open_[handle - 1]; }
+  // Nearly every call is about the latest, and a deque is slow to index.
+  Open& open(std::uint64_t handle) { return handle == begun_ ? open_.back() : open_[handle - 1]; }
   struct LastValue {
     std::string given_key;
     bool is_secret;

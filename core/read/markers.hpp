@@ -35,20 +35,16 @@ class Markers {
     std::uint64_t lists = 0;
   };
 
-  static constexpr std::size_t bucket_count = 16;
-  /// A marker that doesn't fill a window lets much through, so each such length has its bucket.
-  static constexpr std::size_t short_buckets = 6;
-
   /// Returns the bits of `misfits_` for the pairs that lie past its end.
   std::uint64_t add(const std::string& marker, std::ptrdiff_t start, std::uint64_t lists);
-  /// Returns `found`, and the lists of the markers in that window.
-  std::uint64_t compare(std::string_view line, std::size_t window, std::uint64_t buckets,
+  /// Returns `found`, and the lists of the markers in the four windows that end in the eight bytes
+  /// from `at`. `fits` has the buckets that each of them may be in.
+  std::uint64_t compare(std::string_view line, std::size_t at, std::uint64_t fits,
                         std::uint64_t found) const;
 
-  /// By pair of bytes: for each of a window's four pairs, the buckets that can't have it there.
+  /// By pair of bytes: for a window's four pairs, last first, the buckets that can't have it there.
   std::vector<std::uint64_t> misfits_;
-  std::array<std::vector<Entry>, short_buckets> short_ones_;
-  std::array<std::vector<Entry>, 512> by_window_;
+  std::array<std::vector<Entry>, 1024> entries_;  ///< By the hash of their window.
   std::uint64_t in_every_line_ = 0;
 };
 

@@ -38,6 +38,19 @@ TEST(Searching, FindsWhatTheStandardLibraryFinds) {
             }));
 }
 
+TEST(Searching, TextsOfAnyLengthDifferByOneByteAnywhere) {
+  for (std::size_t size = 0; size < 40; ++size) {
+    const std::string text(size, 'a');
+    EXPECT_TRUE(sdk::same_text(text, std::string(size, 'a'))) << size;
+    EXPECT_FALSE(sdk::same_text(text, text + 'a')) << size;
+    for (std::size_t at = 0; at < size; ++at) {
+      std::string other = text;
+      other[at] = 'b';
+      EXPECT_FALSE(sdk::same_text(text, other)) << other;
+    }
+  }
+}
+
 TEST(Searching, MarkersOfAnyLengthAreFoundAnywhere) {
   EXPECT_EQ("", counterexample([]() -> std::string {
               constexpr std::string_view letters("ab \0\xC3", 5);

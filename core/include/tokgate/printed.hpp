@@ -10,7 +10,9 @@ namespace tokgate::sdk {
 
 /// Three stars are a masked secret.
 constexpr bool has_bold(std::string_view text) {
-  return contains(text, "**") && contains(after(text, "**"), "**") && !contains(text, "***");
+  // Few lines have a star at all, and one byte is found fastest.
+  return text.find('*') != std::string_view::npos && contains(after(text, "**"), "**") &&
+         !contains(text, "***");
 }
 
 inline std::string without_bold(std::string_view text) {

@@ -4,7 +4,6 @@
 #pragma once
 
 #include <cstdint>
-#include <cstring>
 #include <string_view>
 
 #include "tokgate/number.hpp"
@@ -19,19 +18,19 @@ struct RequestLine {
   Kind kind = Kind::other;
   double task = -1;  ///< Negative if it names none.
   double ms = 0;
-  double tokens = not_measured;  ///< Of a release: those that the slot holds.
+  double tokens = 0;  ///< Of a release: those that the slot holds.
   double rate = 0;
 };
 
-/// Each step skips spaces, and moves on only if it finds what it wants.
+/// Each step moves on only if it finds what it wants. Figures may be padded with spaces.
 class Cursor {
  public:
   explicit Cursor(std::string_view text) : at_(text.data()), end_(text.data() + text.size()) {}
 
   template <std::size_t N>
   bool word(const char (&wanted)[N]) {
-    skip_spaces();
-    if (end_ - at_ < std::ptrdiff_t{N - 1} || std::memcmp(at_, wanted, N - 1) != 0) return false;
+    if (end_ - at_ < std::ptrdiff_t{N - 1} || !same_text({at_, N - 1}, {wanted, N - 1}))
+      return false;
     at_ += N - 1;
     return true;
   }
@@ -61,13 +60,13 @@ class Cursor {
     return found;
   }
 
-  bool is_done() const { return at_ == end_; }
-
- private:
   void skip_spaces() {
     while (at_ != end_ && *at_ == ' ') ++at_;
   }
 
+  bool is_done() const { return at_ == end_; }
+
+ private:
   bool take_point() {
     if (at_ == end_ || *at_ != '.') return false;
     ++at_;
@@ -88,17 +87,19 @@ class Cursor {
 
 [[gnu::flatten]] inline RequestLine timing_at(Cursor cursor, double task) {
   using Kind = RequestLine::Kind;
-  RequestLine line{cursor.word("prompt eval time =") ? Kind::prompt
-                   : cursor.word("eval time =")      ? Kind::reply
-                   : cursor.word("total time =")     ? Kind::total
-                                                     : Kind::other,
+  cursor.skip_spaces();
+  RequestLine line{cursor.word("prompt eval") ? Kind::prompt
+                   : cursor.word("eval")      ? Kind::reply
+                   : cursor.word("total")     ? Kind::total
+                                              : Kind::other,
                    task};
-  const bool is_timed = line.kind != Kind::other && cursor.decimal(line.ms) &&
-                        cursor.word("ms /") && cursor.count(line.tokens) && cursor.word("tokens");
+  const bool is_timed = line.kind != Kind::other && cursor.word(" time =") &&
+                        cursor.decimal(line.ms) && cursor.word(" ms /") &&
+                        cursor.count(line.tokens) && cursor.word(" tokens");
   const bool is_whole =
       is_timed && (line.kind == Kind::total ||
-                   (cursor.word("(") && cursor.skip_figure() && cursor.word("ms per token, ") &&
-                    cursor.decimal(line.rate) && cursor.word("tokens per second)")));
+                   (cursor.word(" (") && cursor.skip_figure() && cursor.word(" ms per token, ") &&
+                    cursor.decimal(line.rate) && cursor.word(" tokens per second)")));
   return is_whole && cursor.is_done() ? line : RequestLine();
 }
 
@@ -107,23 +108,23 @@ class Cursor {
 [[gnu::flatten]] inline RequestLine request_line(std::string_view text) {
   using Kind = RequestLine::Kind;
   Cursor cursor(text);
-  if (cursor.skip_figure() && !cursor.word("I ")) return {};
+  if (cursor.skip_figure() && !cursor.word(" I ")) return {};
   if (!cursor.word("slot ")) return timing_at(Cursor(text), -1);
-  const Kind kind = cursor.word("launch_slot_:")   ? Kind::launch
-                    : cursor.word("release:")      ? Kind::release
-                    : cursor.word("print_timing:") ? Kind::total
-                                                   : Kind::other;
+  const Kind kind = cursor.word("launch_slot_: id")   ? Kind::launch
+                    : cursor.word("     release: id") ? Kind::release
+                    : cursor.word("print_timing: id") ? Kind::total
+                                                      : Kind::other;
   double task = -1;
-  if (kind == Kind::other || !cursor.word("id") || !cursor.skip_figure() ||
-      !cursor.word("| task") || !cursor.count(task) || !cursor.word("|"))
+  if (kind == Kind::other || !cursor.skip_figure() || !cursor.word(" | task ") ||
+      !cursor.count(task) || !cursor.word(" |"))
     return {};
-  if (kind == Kind::launch) return {cursor.word("processing task") ? kind : Kind::other, task};
+  if (kind == Kind::launch) return {cursor.word(" processing task") ? kind : Kind::other, task};
   if (kind == Kind::release) {
-    if (!cursor.word("stop processing")) return {};
+    if (!cursor.word(" stop processing")) return {};
     double held = 0;
-    const bool is_counted = (cursor.word(": n_tokens =") || cursor.word(": n_past =")) &&
+    const bool is_counted = (cursor.word(": n_tokens = ") || cursor.word(": n_past = ")) &&
                             cursor.count(held) && cursor.word(",");
-    return {kind, task, 0, is_counted ? held : not_measured};
+    return {is_counted ? kind : Kind::other, task, 0, held};
   }
   return cursor.is_done() ? RequestLine{Kind::timings, task} : timing_at(cursor, task);
 }

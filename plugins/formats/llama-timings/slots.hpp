@@ -1,10 +1,11 @@
 // Which of llama-server's requests are under way, and which end without timings.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
-#include <map>
 #include <utility>
+#include <vector>
 
 #include "tokgate/engines/common.hpp"
 
@@ -14,6 +15,9 @@ using namespace tokgate::sdk;
 
 class Slots {
  public:
+  /// Each with the line of its launch, in the order of their numbers.
+  using Tasks = std::vector<std::pair<double, std::uint64_t>>;
+
   static constexpr std::array markers{"launch_slot",   "print_timing", "stop processing",
                                       "slot released", "cancel task",  "send_error",
                                       "got exception", "new prompt"};
@@ -40,14 +44,18 @@ class Slots {
     // Bounds the memory for a log that shows launches and never their ends.
     constexpr std::size_t most = 4096;
     if (tasks_.size() == most) tasks_.erase(tasks_.begin());
-    if (task >= 0) tasks_.emplace(task, line);
+    const auto place = place_of(task);
+    if (task >= 0 && (place == tasks_.end() || place->first != task))
+      tasks_.emplace(place, task, line);
   }
 
   /// Returns whether the task was under way.
   bool end(double task) {
-    const bool was_busy = !tasks_.empty() && tasks_.erase(task) > 0;
-    has_ended_ = has_ended_ || was_busy;
-    return was_busy;
+    const auto place = place_of(task);
+    if (place == tasks_.end() || place->first != task) return false;
+    tasks_.erase(place);
+    has_ended_ = true;
+    return true;
   }
 
   /// A reply was timed. Where no line named its task, it is the oldest one's.
@@ -57,12 +65,15 @@ class Slots {
 
   /// The line of a request that is under way, or 0.
   std::uint64_t busy_since() const { return tasks_.empty() ? 0 : tasks_.begin()->second; }
-  /// The line of each, by its task.
-  const std::map<double, std::uint64_t>& under_way() const { return tasks_; }
+  const Tasks& under_way() const { return tasks_; }
   void clear() { tasks_.clear(); }
 
  private:
-  std::map<double, std::uint64_t> tasks_;
+  Tasks::iterator place_of(double task) {
+    return std::ranges::lower_bound(tasks_, task, {}, &Tasks::value_type::first);
+  }
+
+  Tasks tasks_;
   bool has_ended_ = false;  ///< Since the last reply.
 };
 
