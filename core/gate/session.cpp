@@ -20,6 +20,7 @@
 #include "policy/dimensions.hpp"
 #include "policy/load.hpp"
 #include "read/derive.hpp"
+#include "read/dispatcher.hpp"
 #include "read/read.hpp"
 
 namespace tokgate {
@@ -98,10 +99,13 @@ void Session::reset() {
 
 Reading Session::read_files(const std::vector<std::string>& runs,
                             const std::string& side_log) const {
-  return read_runs(runs, plugins_,
+  if (!formats_) {
+    formats_ = std::make_shared<Formats>(formats_of(plugins_, options_.formats, Unchosen::muted));
+    formats_->audience.keeps_all = options_.same_output;
+  }
+  return read_runs(runs, *formats_, plugins_,
                    {options_.formats, explanations_,
-                    options_.start_progress ? options_.start_progress() : nullptr, side_log,
-                    options_.same_output});
+                    options_.start_progress ? options_.start_progress() : nullptr, side_log});
 }
 
 Run Session::take(Reading reading, bool keep_as_read) {

@@ -16,7 +16,7 @@
 #include "match/workloads.hpp"
 #include "model/explanation.hpp"
 #include "model/finding.hpp"
-#include "read/collector.hpp"
+#include "read/read.hpp"
 
 namespace tokgate {
 
@@ -30,6 +30,8 @@ class Session {
  public:
   /// The policy comes from `tree`, and so does the baseline, with the records of --baseline-ref.
   explicit Session(SessionOptions options, const Tree& tree = disk());
+  Session(const Session&) = delete;
+  Session& operator=(const Session&) = delete;
 
   /// Forgets the runs that were read, with their metrics and warnings.
   void reset();
@@ -104,6 +106,8 @@ class Session {
   std::unique_ptr<const Tree> with_data_;
   Fields set_;
   Plugins plugins_;
+  /// Made at the first reading, since it takes longer than a small file does.
+  mutable std::shared_ptr<Formats> formats_;
   /// False once a chosen plugin has set a result's format: then any case may be due from it.
   bool formats_are_ids_ = true;
   std::vector<Explanation>* explanations_ = nullptr;

@@ -52,6 +52,7 @@ Better better_of(std::uint32_t code) {
 std::optional<Measurement> measurement_of(const tokgate_measurement& figures,
                                           const MetricInfo& info) {
   Samples samples;
+  samples.reserve(figures.sample_count);
   for (const double sample : std::span(figures.samples, figures.sample_count)) {
     if (is_measured(info, sample)) samples.add(sample);
   }

@@ -46,14 +46,15 @@ class JsonParser::Builder {
     json_ = &json;
     line_ = json.first_line;
     gap_ = 0;
-    counted_ = 0;
+    line_end_ = text.find('\n');
     used_ = 0;
     try {
       ondemand::document document = parser_.iterate(text.data(), text.size(), text.capacity());
       const tokgate_value* root = build(document.get_value(), 0);
       if (document.current_location().error() == simdjson::SUCCESS)
         throw Malformed("more text follows the value");
-      return {.root = root};
+      move_to(text.size() - 1);
+      return {.root = root, .line = line_};
     } catch (const simdjson::simdjson_error& error) {
       if (error.error() == simdjson::MEMALLOC) throw std::bad_alloc();
       return {.problem = "a bracket, comma or quote is missing or out of place", .line = line_};
@@ -77,13 +78,18 @@ class JsonParser::Builder {
     return (code & 0xF800) == 0xD800 ? code & 0xFC00 : 0;
   }
 
-  // The text up to the closing quote, if it has no escape and so needs no copy. Otherwise its lone
-  // surrogates become U+FFFD in place: Python writes them, and simdjson 3.0 can only refuse them.
-  std::optional<std::string_view> prepare_string(const char* start) {
+  // The text up to the closing quote, if it has no escape and so needs no copy.
+  [[gnu::always_inline]] std::optional<std::string_view> prepare_string(const char* start) {
     const char* end = next_stop(start);
     if (*end == '"') return std::string_view(start, end);
+    mend_surrogates(end);
+    return std::nullopt;
+  }
+
+  // Python writes lone ones, and simdjson 3.0 can only refuse them. They become U+FFFD in place.
+  void mend_surrogates(const char* escape) {
     char* text = json_->text.data();
-    for (char* at = text + (end - text); *at != '"'; at += next_stop(at + 2) - at) {
+    for (char* at = text + (escape - text); *at != '"'; at += next_stop(at + 2) - at) {
       const unsigned half = surrogate_at(at);
       if (half == 0xD800 && surrogate_at(at + 6) == 0xDC00) {
         at += 6;
@@ -91,7 +97,6 @@ class JsonParser::Builder {
         std::copy_n("fffd", 4, at + 2);
       }
     }
-    return std::nullopt;
   }
 
   // The next quote or backslash. The text is padded, and the string is known to end.
@@ -105,12 +110,9 @@ class JsonParser::Builder {
   }
 
   void move_to(std::size_t offset) {
-    using namespace sdk::detail;
-    for (; counted_ < offset; counted_ += std::min(lanes, offset - counted_)) {
-      unsigned ends = bits_of(lanes_at(json_->text.data() + counted_) == '\n');
-      if (offset - counted_ < lanes) ends %= 1U << (offset - counted_);
-      for (; ends != 0; ends &= ends - 1) ++line_;
-    }
+    const std::string_view text = json_->text;
+    for (; line_end_ < offset; line_end_ = text.find('\n', line_end_ + 1)) ++line_;
+    offset_ = offset;
   }
 
   tokgate_value& add_node(std::string_view token, std::size_t depth) {
@@ -152,27 +154,30 @@ class JsonParser::Builder {
       // Left unread, a string before a colon would pass for a key, and be skipped with its value.
       if (plain) value.get_raw_json_string().value();
     } else {
-      read_bare(sdk::trim(token), node);
+      read_bare(token, node);
     }
     return &node;
   }
 
   void fill_gap(tokgate_value& array) {
-    if (gap_ == json_->gaps.size() || json_->gaps[gap_].offset != counted_) return;
+    if (gap_ == json_->gaps.size() || json_->gaps[gap_].offset != offset_) return;
     const JsonText::Gap& gap = json_->gaps[gap_++];
     array.kind = TOKGATE_VALUE_LONG_ARRAY;
     array.number = static_cast<double>(gap.handle);
     line_ = gap.last_line;
   }
 
-  static void read_bare(std::string_view token, tokgate_value& node) {
+  [[gnu::flatten]] static void read_bare(std::string_view token, tokgate_value& node) {
+    token = sdk::trim(token);
     node.text = sdk::borrow(token);
     if (token == "null") return;
     node.kind = TOKGATE_VALUE_NUMBER;
-    const std::string_view word = token.substr(token.starts_with('-') ? 1 : 0);
     if (const auto number = sdk::parse_plain(token)) {
       node.number = *number;
-    } else if (token == "true" || token == "false") {
+      return;
+    }
+    const std::string_view word = token.substr(token.starts_with('-') ? 1 : 0);
+    if (token == "true" || token == "false") {
       node.kind = TOKGATE_VALUE_BOOLEAN;
       node.number = token == "true" ? 1 : 0;
     } else if (word == "Infinity" || word == "inf") {
@@ -190,7 +195,8 @@ class JsonParser::Builder {
   std::size_t used_ = 0;
   JsonText* json_ = nullptr;
   std::size_t gap_ = 0;
-  std::size_t counted_ = 0;  ///< The offset up to which `line_` is known.
+  std::size_t offset_ = 0;    ///< Of the latest node.
+  std::size_t line_end_ = 0;  ///< Of its line.
   std::uint64_t line_ = 1;
 };
 

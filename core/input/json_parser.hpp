@@ -27,7 +27,7 @@ struct JsonText {
 struct ParsedJson {
   const tokgate_value* root = nullptr;  ///< Null if the text isn't JSON.
   std::string problem{};
-  std::uint64_t line = 0;
+  std::uint64_t line = 0;  ///< Of the problem, or else the last one.
 };
 
 /// The parser reads this far past the end, so a text with that much room is not copied.

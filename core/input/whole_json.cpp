@@ -1,5 +1,7 @@
 #include "input/whole_json.hpp"
 
+#include <algorithm>
+
 #include "base/text.hpp"
 #include "input/json_parser.hpp"
 
@@ -9,19 +11,16 @@ namespace {
 // It is held whole, before it is known to be JSON.
 constexpr std::uint64_t largest = 48 << 20;
 
-// The number of line ends; nothing if some byte is neither plain ASCII nor white space.
-std::optional<std::uint64_t> line_ends_in(std::string_view text) {
+// Whether it is all plain ASCII and white space.
+bool is_plain(std::string_view text) {
   using namespace sdk::detail;
-  std::uint64_t ends = 0;
-  for (std::size_t at = 0; at < text.size(); at += lanes) {
-    const Lanes bytes = lanes_at(text.data() + at);
-    const unsigned within = text.size() - at < lanes ? (1U << (text.size() - at)) - 1 : ~0U;
-    const Lanes is_end = bytes == '\n';
-    if ((bits_of((bytes < ' ') & ~is_end & (bytes != '\r') & (bytes != '\t')) & within) != 0)
-      return std::nullopt;
-    for (unsigned found = bits_of(is_end) & within; found != 0; found &= found - 1) ++ends;
-  }
-  return ends;
+  const auto is_odd = [](auto bytes) {
+    return (bytes < ' ') & (bytes != '\n') & (bytes != '\r') & (bytes != '\t');
+  };
+  Lanes odd{};
+  for (; text.size() >= lanes; text.remove_prefix(lanes)) odd |= is_odd(lanes_at(text.data()));
+  return bits_of(odd) == 0 &&
+         std::ranges::none_of(text, [&](char c) { return is_odd(static_cast<signed char>(c)); });
 }
 
 }  // namespace
@@ -36,13 +35,12 @@ std::uint64_t read_whole_json(const File& file, PieceSink& sink) {
     return 0;
 
   JsonText json{file.peek(0, size, json_padding)};
-  const std::optional<std::uint64_t> ends = line_ends_in(json.text);
-  if (!ends) return 0;
+  if (!is_plain(json.text)) return 0;
   JsonParser parser(file.name());
-  const tokgate_value* root = parser.parse(json).root;
-  if (root == nullptr) return 0;
-  sink.record({TOKGATE_PIECE_JSON, 0, "json"}, *root);
-  return *ends + (json.text.ends_with('\n') ? 0 : 1);
+  const ParsedJson parsed = parser.parse(json);
+  if (parsed.root == nullptr) return 0;
+  sink.record({TOKGATE_PIECE_JSON, 0, "json"}, *parsed.root);
+  return parsed.line;
 }
 
 }  // namespace tokgate

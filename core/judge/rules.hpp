@@ -20,10 +20,14 @@ struct Rules {
 
   std::vector<AppliedLimit> limits(const Case& id, std::string_view metric,
                                    const Result* run = nullptr) const {
+    return limits_for(naming(metric), id, info_of(metrics, metric).better, run);
+  }
+
+  const RuleIndex& naming(std::string_view metric) const {
     auto found = by_metric.find(metric);
     if (found == by_metric.end())
       found = by_metric.emplace(metric, rules_naming(policy, metric)).first;
-    return limits_for(found->second, id, info_of(metrics, metric).better, run);
+    return found->second;
   }
 
   bool is_of_answers(std::string_view metric) const {

@@ -12,6 +12,7 @@ namespace {
 
 std::vector<AppliedLimit> validity_limits(const Result& run, std::string_view metric,
                                           const Rules& rules) {
+  if (!rules.naming(metric).can_invalidate()) return {};
   std::vector<AppliedLimit> limits = rules.limits(run.id, metric, &run);
   std::erase_if(limits, [](const AppliedLimit& applied) {
     return applied.rule->severity != Severity::invalid;

@@ -130,15 +130,17 @@ Matching match_sides(const Points& base, const Points& current,
   Matching matching;
   const Reduction reduce = find_change({base, base_where}, {current, new_where}, matching.notes);
   std::map<Case, Pairing> unpaired;
+  // Cases mostly keep their order, so each is first looked for at an end.
   for (const auto& [id, point] : base)
-    unpaired.emplace(reduce(id, base_where), Pairing{&id, nullptr, {&point}});
+    unpaired.emplace_hint(unpaired.end(), reduce(id, base_where), Pairing{&id, nullptr, {&point}});
 
   std::map<Case, std::size_t> fresh;
   for (const auto& [id, point] : current) {
     Case key = reduce(id, new_where);
     Pairing& pair = matching.pairs.emplace_back(Pairing{&id, &point});
-    if (auto partner = unpaired.extract(key)) {
-      pair.history = partner.mapped().history;
+    const bool is_next = !unpaired.empty() && unpaired.begin()->first == key;
+    if (auto partner = is_next ? unpaired.extract(unpaired.begin()) : unpaired.extract(key)) {
+      pair.history = std::move(partner.mapped().history);
     } else {
       fresh.emplace(std::move(key), matching.pairs.size() - 1);
     }

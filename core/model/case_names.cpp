@@ -13,7 +13,7 @@
 namespace tokgate {
 namespace {
 
-using Group = std::vector<const Case*>;
+using Group = std::vector<CaseKeys::value_type*>;
 
 // The members that have one key, by its value.
 using Parts = std::map<std::string_view, std::vector<std::size_t>>;
@@ -23,8 +23,8 @@ using Parts = std::map<std::string_view, std::vector<std::size_t>>;
 std::vector<std::pair<std::string_view, Parts>> splitting_keys(const Group& group) {
   std::map<std::string_view, Parts> by_key;
   for (std::size_t i = 0; i < group.size(); ++i) {
-    by_key["format"][selected_value(*group[i], "format")].push_back(i);
-    for (const auto& [key, value] : group[i]->dimensions) {
+    by_key["format"][selected_value(group[i]->first, "format")].push_back(i);
+    for (const auto& [key, value] : group[i]->first.dimensions) {
       if (!value.empty() && key != "format") by_key[key][value].push_back(i);
     }
   }
@@ -93,16 +93,18 @@ std::vector<std::string> introduction(const Case& id, std::vector<std::string> u
 
 CaseKeys telling_keys(std::vector<Case> cases) {
   CaseKeys keys;
-  for (Case& id : cases) keys.try_emplace(std::move(id));
+  // They mostly come in order.
+  for (Case& id : cases) keys.try_emplace(keys.end(), std::move(id));
   Open open(1);
-  for (const auto& entry : keys) open.back().first.push_back(&entry.first);
-  std::vector<Fields> abridged = abridged_values(open.back().first);
+  for (auto& entry : keys) open.back().first.push_back(&entry);
+  std::vector<Fields> abridged =
+      abridged_values(mapped(keys, [](const auto& entry) { return &entry.first; }));
   for (auto next = abridged.begin(); auto& entry : keys) entry.second.abridged = std::move(*next++);
   while (!open.empty()) {
     const auto [group, used] = std::move(open.back());
     open.pop_back();
     if (group.size() > 1 && split(group, used, open)) continue;
-    for (const Case* id : group) keys[*id].keys = introduction(*id, used);
+    for (auto* entry : group) entry->second.keys = introduction(entry->first, used);
   }
   return keys;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -13,6 +14,7 @@ class Samples {
  public:
   static constexpr std::size_t max_kept = 1000;
 
+  void reserve(std::size_t count) { kept_.reserve(std::min(count, max_kept)); }
   void add(double value);
   std::uint64_t count() const { return count_; }
   Measurement measurement() const;

@@ -6,6 +6,7 @@ namespace tokgate {
 
 RuleIndex::RuleIndex(const std::vector<const Rule*>& rules) {
   for (const Rule* rule : rules) {
+    can_invalidate_ = can_invalidate_ || rule->severity == Severity::invalid;
     Words keys;
     Words values;
     for (const Selector& selector : rule->where) {

@@ -133,13 +133,6 @@ void explain_duplicates(const std::vector<Source>& duplicates,
 
 }  // namespace
 
-Reading read_runs(const std::vector<std::string>& runs, const Plugins& plugins,
-                  const ReadOptions& options) {
-  Formats formats = formats_of(plugins, options.formats, Unchosen::muted);
-  formats.audience.keeps_all = options.keeps_answers;
-  return read_runs(runs, formats, plugins, options);
-}
-
 std::uint64_t fatal_line_in(const std::string& log, const Plugins& plugins) {
   const Formats formats = formats_of(plugins, {}, Unchosen::muted);
   File file = File::open(log);

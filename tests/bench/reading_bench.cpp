@@ -36,8 +36,9 @@ BENCHMARK_CAPTURE(clean, utf16, utf16(server_log(size)));
 void parse(benchmark::State& state, const std::string& content) {
   const Scratch scratch;
   const std::vector<std::string> runs{scratch.write("run.log", content)};
-  const Plugins& loaded = plugins();
-  for ([[maybe_unused]] auto round : state) benchmark::DoNotOptimize(read_runs(runs, loaded));
+  const Formats& ready = formats();
+  for ([[maybe_unused]] auto round : state)
+    benchmark::DoNotOptimize(read_runs(runs, ready, plugins()));
   state.SetBytesProcessed(state.iterations() * std::ssize(content));
 }
 

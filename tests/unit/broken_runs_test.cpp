@@ -133,7 +133,7 @@ TEST(BrokenRuns, AFolderNeverCoversForAFileThatDied) {
     const Scratch scratch;
     scratch.write("1.log", table);
     scratch.write("2.log", other);
-    return read_runs({scratch.folder()}, plugins());
+    return read_runs({scratch.folder()}, formats(), plugins());
   };
   EXPECT_THAT(read_beside("| model | test | t/s |\n|-|-|-|\n").results.at(1).invalid,
               HasSubstr("no whole row"));

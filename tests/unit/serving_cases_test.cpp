@@ -47,7 +47,7 @@ TEST(ServingCases, ARunInASweepsSummaryCountsOnce) {
   scratch.write("a/run=0.json", first);
   scratch.write("a/run=1.json", second);
   scratch.write("a/summary.json", "[" + first + ",\n" + second + "]");
-  EXPECT_THAT(means(read_runs({scratch.folder()}, plugins()), "output_tps"),
+  EXPECT_THAT(means(read_runs({scratch.folder()}, formats(), plugins()), "output_tps"),
               ElementsAre(80.25, 81.25));
 }
 

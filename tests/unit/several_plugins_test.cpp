@@ -1,6 +1,8 @@
 // What a plugin declares about its tool, and who gets a piece that two plugins know.
 #include "unit/common.hpp"
 
+#include "read/dispatcher.hpp"
+
 namespace tokgate::test::several_plugins_test {
 namespace {
 
@@ -12,7 +14,9 @@ const std::string object = R"({"name": "forge", "unit": "tok/s", "value": 7})";
 Reading read_with(const std::string& log, const std::vector<std::string>& formats = {},
                   const std::vector<PluginPlace>& places = {bundled, anvil}) {
   const Scratch scratch;
-  return read_runs({scratch.write("run.log", log)}, load_plugins(places), {formats});
+  const Plugins loaded = load_plugins(places);
+  return read_runs({scratch.write("run.log", log)}, formats_of(loaded, formats, Unchosen::muted),
+                   loaded, {formats});
 }
 
 std::vector<std::string> formats_in(const Reading& reading) {

@@ -3,6 +3,8 @@
 #include <map>
 #include <set>
 #include <string>
+#include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "tokgate/fields.hpp"
@@ -26,9 +28,11 @@ double nanoseconds_per(std::string_view unit) {
 
 // Any other number in a row is a counter.
 bool is_bookkeeping(std::string_view key) {
-  return key == "iterations" || key == "repetitions" || key == "repetition_index" ||
-         key == "threads" || key == "family_index" || key == "per_family_instance_index" ||
-         key == "cpu_coefficient" || key == "real_coefficient" || key == "rms";
+  return same_text(key, "iterations") || same_text(key, "repetitions") ||
+         same_text(key, "repetition_index") || same_text(key, "threads") ||
+         same_text(key, "family_index") || same_text(key, "per_family_instance_index") ||
+         same_text(key, "cpu_coefficient") || same_text(key, "real_coefficient") ||
+         same_text(key, "rms");
 }
 
 // The fixed keys of a row, read in one pass, since a suite may have tens of thousands of rows.
@@ -47,14 +51,14 @@ Row row_of(Value members) {
   Row row;
   for (const Value member : members) {
     const std::string_view key = member.key();
-    if (key == "name") row.name = member.text();
-    if (key == "aggregate_name") row.aggregate = member.text();
-    if (key == "time_unit") row.unit = member.text();
-    if (key == "repetitions") row.repetitions = member.number();
-    if (key == "run_type") row.has_run_type = static_cast<bool>(member);
-    if (key == "real_time") row.has_time = true;
-    if (key == "error_occurred") row.has_error = member.is_true();
-    if (key == "skipped") row.is_skipped = member.is_true();
+    if (same_text(key, "name")) row.name = member.text();
+    if (same_text(key, "aggregate_name")) row.aggregate = member.text();
+    if (same_text(key, "time_unit")) row.unit = member.text();
+    if (same_text(key, "repetitions")) row.repetitions = member.number();
+    if (same_text(key, "run_type")) row.has_run_type = static_cast<bool>(member);
+    if (same_text(key, "real_time")) row.has_time = true;
+    if (same_text(key, "error_occurred")) row.has_error = member.is_true();
+    if (same_text(key, "skipped")) row.is_skipped = member.is_true();
   }
   return row;
 }
@@ -66,29 +70,50 @@ struct Series {
 
 struct Benchmark {
   Result result;
-  std::map<std::string_view, Series> metrics{};
+  Series real_time{};
+  Series cpu_time{};
+  std::map<std::string_view, Series> counters{};
   double repetitions = 0;
 };
 
 // Some files hold only the aggregates.
-void publish(const Benchmark& benchmark) {
-  for (const auto& entry : benchmark.metrics) {
-    const Series& series = entry.second;
-    const auto aggregate = [&](std::string_view name) {
-      return series.aggregates.contains(name) ? series.aggregates.at(name) : not_measured;
-    };
-    Figures figures{.samples = series.samples};
-    if (series.samples.empty()) {
-      figures.value = aggregate(series.aggregates.contains("mean") ? "mean" : "median");
-      figures.stddev = aggregate("stddev");
-      if (benchmark.repetitions > 1 && benchmark.repetitions < 1e9)
-        figures.n = static_cast<std::uint64_t>(benchmark.repetitions);
-    }
-    if (is_among(entry.first, {"bytes_per_second", "items_per_second"}))
-      figures.better = TOKGATE_BETTER_HIGHER;
-    benchmark.result.measure(entry.first, figures);
+void publish(const Benchmark& benchmark, std::string_view metric, const Series& series) {
+  const auto aggregate = [&](std::string_view name) {
+    return series.aggregates.contains(name) ? series.aggregates.at(name) : not_measured;
+  };
+  Figures figures{.samples = series.samples};
+  if (series.samples.empty()) {
+    figures.value = aggregate(series.aggregates.contains("mean") ? "mean" : "median");
+    figures.stddev = aggregate("stddev");
+    if (benchmark.repetitions > 1 && benchmark.repetitions < 1e9)
+      figures.n = static_cast<std::uint64_t>(benchmark.repetitions);
   }
+  if (is_among(metric, {"bytes_per_second", "items_per_second"}))
+    figures.better = TOKGATE_BETTER_HIGHER;
+  benchmark.result.measure(metric, figures);
 }
+
+// In 2018 only a suffix marked an aggregate. A benchmark's own name may end in _mean too, so the
+// suffix counts only if there is also a row NAME_stddev.
+class OldAggregates {
+ public:
+  explicit OldAggregates(Value rows) : rows_(rows) {}
+
+  std::string_view of(std::string_view name) {
+    for (const Value row : std::exchange(rows_, Value())) {
+      if (!row["run_type"]) names_.insert(row["name"].text());
+    }
+    const std::size_t mark = name.rfind('_');
+    const bool found = mark != std::string_view::npos &&
+                       is_among(name.substr(mark + 1), {"mean", "median", "stddev", "cv"}) &&
+                       names_.contains(std::string(name.substr(0, mark)) + "_stddev");
+    return found ? name.substr(mark + 1) : "";
+  }
+
+ private:
+  Value rows_;  ///< Until their names are needed.
+  std::set<std::string_view> names_;
+};
 
 class GoogleBenchmark {
  public:
@@ -104,47 +129,35 @@ class GoogleBenchmark {
       return false;
     if (!rows.at("0"))
       out_.warn(rows.line(), "this report has no benchmark: its filter matched none");
-    std::set<std::string_view> old_names;
-    for (const Value row : rows) {
-      if (!row["run_type"]) old_names.insert(row["name"].text());
-    }
-
-    std::map<std::string_view, Benchmark> benchmarks;
-    auto found = benchmarks.end();
+    OldAggregates old_aggregates(rows);
+    std::vector<Benchmark> benchmarks;
+    std::unordered_map<std::string_view, std::size_t> positions;
     for (const Value members : rows) {
       const Row row = row_of(members);
       if (row.is_skipped) out_.warn(members.line(), "this benchmark was skipped");
       if (row.is_skipped || !(row.has_time || row.has_error)) continue;
       const std::string_view aggregate =
-          row.has_run_type ? row.aggregate : old_aggregate_of(row.name, old_names);
+          row.has_run_type ? row.aggregate : old_aggregates.of(row.name);
       std::string_view name = row.name;
       if (!aggregate.empty() && name.size() > aggregate.size() && name.ends_with(aggregate))
         name.remove_suffix(aggregate.size() + 1);
-      // Repetitions mostly follow each other.
-      if (found == benchmarks.end() || found->first != name) found = benchmarks.find(name);
-      if (found == benchmarks.end()) {
-        found = benchmarks.emplace(name, Benchmark{out_.begin(members.line())}).first;
-        found->second.result.dimension("name", name);
-        fill(out_, found->second.result, report["context"], context_fields);
+      const auto [entry, is_new] = positions.try_emplace(name, benchmarks.size());
+      if (is_new) {
+        const Result result = benchmarks.emplace_back(Benchmark{out_.begin(members.line())}).result;
+        result.dimension("name", name);
+        fill(out_, result, report["context"], context_fields);
       }
-      add(found->second, members, row, aggregate);
+      add(benchmarks[entry->second], members, row, aggregate);
     }
-    for (const auto& entry : benchmarks) publish(entry.second);
+    for (const Benchmark& benchmark : benchmarks) {
+      for (const auto& [name, series] : benchmark.counters) publish(benchmark, name, series);
+      publish(benchmark, "cpu_time_ns", benchmark.cpu_time);
+      publish(benchmark, "real_time_ns", benchmark.real_time);
+    }
     return true;
   }
 
  private:
-  // In 2018 only a suffix marked an aggregate. A benchmark's own name may end in _mean too, so the
-  // suffix counts only if there is also a row NAME_stddev.
-  static std::string_view old_aggregate_of(std::string_view name,
-                                           const std::set<std::string_view>& names) {
-    const std::size_t mark = name.rfind('_');
-    const bool found = mark != std::string_view::npos &&
-                       is_among(name.substr(mark + 1), {"mean", "median", "stddev", "cv"}) &&
-                       names.contains(std::string(name.substr(0, mark)) + "_stddev");
-    return found ? name.substr(mark + 1) : "";
-  }
-
   static void add(Benchmark& benchmark, Value members, const Row& row, std::string_view aggregate) {
     // A row with an error still has times, which must not count.
     if (row.has_error) return benchmark.result.invalid("the benchmark reported an error");
@@ -153,15 +166,16 @@ class GoogleBenchmark {
     benchmark.repetitions = row.repetitions;
     for (const Value member : members) {
       const std::string_view key = member.key();
-      const bool is_time = key == "real_time" || key == "cpu_time";
+      const bool is_time = same_text(key, "real_time") || same_text(key, "cpu_time");
       if (!is_time && (!member.is_number() || is_bookkeeping(key))) continue;
-      Series& series = benchmark.metrics[!is_time             ? key
-                                         : key == "real_time" ? "real_time_ns"
-                                                              : "cpu_time_ns"];
+      Series& series = !is_time                      ? benchmark.counters[key]
+                       : same_text(key, "real_time") ? benchmark.real_time
+                                                     : benchmark.cpu_time;
       const double value = member.number() * (is_time ? scale : 1);
       if (is_time && !std::isfinite(value) && is_among(aggregate, {"", "mean", "median"}))
         benchmark.result.invalid("its " + std::string(key) + " is not a number");
       if (aggregate.empty()) {
+        series.samples.reserve(row.repetitions > 1 ? 16 : 1);
         series.samples.push_back(value);
       } else {
         series.aggregates[aggregate] = value;

@@ -71,14 +71,8 @@ class Replies {
 
   // Every object of any JSON comes by here, and few have one of the keys below.
   static bool may_matter(Value object) {
-    for (const Value member : object) {
-      const std::string_view key = member.key();
-      if (key == "model" || key == "choices" || key == "system_fingerprint" ||
-          key == "prompt_progress" || key == "stop" || key == "predicted_ms" || key == "code" ||
-          key == "timings" || key == "prompt")
-        return true;
-    }
-    return false;
+    return object.has_any("model", "choices", "system_fingerprint", "prompt_progress", "stop",
+                          "predicted_ms", "code", "timings", "prompt");
   }
 
   // A client polls until the model has loaded.

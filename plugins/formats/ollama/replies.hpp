@@ -16,7 +16,9 @@ class Replies {
   explicit Replies(Output out) : out_(out), requests_(out) {}
 
   bool json(Value document) {
-    return take_nested(document, [&](Value reply) { return take(reply); });
+    return take_nested(document, [&](Value reply) {
+      return reply.has_any("error", "done", "eval_duration") && take(reply);
+    });
   }
 
   void finish() {

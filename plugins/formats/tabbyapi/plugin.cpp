@@ -56,6 +56,7 @@ class TabbyApi {
   // A reply of the API. Its rates may be strings.
   bool json(Value document) {
     return take_nested(document, [&](Value reply) {
+      if (!reply.has_any("usage", "completion_tokens_per_sec", "choices", "error")) return false;
       const Value usage = reply["usage"].otherwise(reply);
       const bool has_figures = usage["completion_tokens_per_sec"].exists();
       if (const Value choice = *reply["choices"].begin()) {
