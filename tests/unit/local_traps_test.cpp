@@ -232,6 +232,43 @@ TEST(TabbyApi, ItsRequestLinesSwallowNoTitle) {
                   .results.size(),
               2U)
         << title;
+  const std::string cancelled =
+      "WARNING:  #2 completions: client disconnected, generation cancelled\n";
+  EXPECT_EQ(read("## First\n" + request + cancelled + "q4 cache:\n" + request).results.size(), 2U);
+}
+
+TEST(TabbyApi, ARequestThatNeverEndsFailsOnce) {
+  const auto begun = [](const std::string& number) {
+    return "INFO:     #" + number + " chat/completions: 500 prompt tokens · top_k: 20 (preset)\n";
+  };
+  const auto ended = [](const std::string& number) {
+    return "INFO:     #" + number +
+           " chat/completions: 90 tokens generated at 50.0 T/s · first token 1.6 s, total 3.4 s\n";
+  };
+  const auto ratio = [&](const std::string& more) {
+    return means(read(begun("1") + ended("1") + more), "success_ratio");
+  };
+  EXPECT_THAT(ratio(begun("2") + begun("3") + ended("3") + ended("2")), ElementsAre(1));
+  EXPECT_THAT(ratio(begun("2.0") + begun("2.1") + ended("2.1") + ended("2.0")), ElementsAre(1));
+  for (const char* word : {" prompt", " tokens", " top_k", " (preset)"}) {
+    const auto wrapped = [&](const std::string& line) {
+      return replaced(line, word, std::string("\n     ") + word);
+    };
+    EXPECT_THAT(ratio(wrapped(begun("2") + ended("2"))), ElementsAre(1)) << word;
+    EXPECT_THAT(ratio(wrapped(begun("2"))), ElementsAre(0.5)) << word;
+  }
+  EXPECT_THAT(ratio(begun("2") + "INFO:     #2 chat/completions: parsed 1 tool call\n  (qwen3)\n" +
+                    ended("2")),
+              ElementsAre(1));
+  for (const char* end :
+       {"", "WARNING:  #2 chat/completions: client disconnected, generation cancelled\n",
+        "ERROR:    #2 kobold/generate cancelled by user.\n",
+        "ERROR:    Sent to request: #2 chat completion aborted.\n",
+        "ERROR:    Sent to request: Prompt length 900 exceeds the context size\n",
+        "INFO:     Loading model: /m/b\n"})
+    EXPECT_THAT(ratio(begun("2") + end), ElementsAre(0.5)) << end;
+  EXPECT_THAT(ratio(begun("2") + begun("1") + ended("1") + begun("2") + ended("2")),
+              ElementsAre(0.75));
 }
 
 TEST(TabbyApi, AWrappedIdIsReadAndEachLoadedModelIsACase) {

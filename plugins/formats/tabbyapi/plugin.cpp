@@ -198,6 +198,7 @@ class TabbyApi {
     if (!contains(before(line.text, "Loading model:"), "INFO") ||
         !contains(line.text, "Loading model:"))
       return false;
+    summary_.finish();
     model_ = file_name(after(line.text, "Loading model:"));
     requests_.close();
     return true;
@@ -207,6 +208,7 @@ class TabbyApi {
   bool failure(const Line& line) {
     const std::string_view message = after(line.text, "Sent to request:");
     if (!contains_any(message, {"ompletion", "length", "aborted", "generation"})) return false;
+    summary_.take_error(message);
     fail_request(requests_, line.number, model_);
     return true;
   }

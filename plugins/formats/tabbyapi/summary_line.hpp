@@ -1,8 +1,10 @@
-// TabbyAPI's newer line for a request, which its console may wrap:
+// TabbyAPI's newer, numbered lines for a request, which its console may wrap. The last is:
 // "#7 completions: 90 tokens generated at 51.5 T/s · prompt 2,048 tokens, none cached, 2,048 new in
 // 1.60 s (1,280 T/s) · first token 1.61 s, total 3.36 s · draft 70/110 accepted (64%)"
 #pragma once
 
+#include <algorithm>
+#include <map>
 #include <string>
 #include <utility>
 
@@ -40,17 +42,15 @@ class SummaryLine {
 
   Reply line(const Line& line) {
     if (line_ != 0 && continues(line.text)) {
-      text_.append(" ").append(line.text);
+      if (text_.size() < longest_text) text_.append(" ").append(line.text);
       return Reply::continuing;
     }
-    finish();
+    end_message();
     for (const char* marker : markers) {
       const std::string_view message = after(line.text, marker);
       const std::string_view number = before(after(before(line.text, marker), "#"), " ");
-      if (message.empty() || !parse_count(number)) continue;
-      if (message.starts_with("client disconnected"))
-        fail_request(requests_, line.number, model_, "this request was cancelled");
-      if (!after(message, " ").starts_with("tokens")) return Reply::claimed;
+      if (message.empty() || !parse_plain(number)) continue;
+      number_ = number;
       text_ = message;
       line_ = line.number;
       return Reply::continuing;
@@ -58,9 +58,50 @@ class SummaryLine {
     return Reply::ignored;
   }
 
+  /// An error was sent to the request that `message` names, or else to the latest.
+  void take_error(std::string_view message) {
+    if (const auto named = scan<1>(message, "#{} ")) return end((*named)[0]);
+    if (!under_way_.empty())
+      under_way_.erase(std::ranges::max_element(under_way_, {}, &Starts::value_type::second));
+  }
+
+  /// The server has stopped, or loads another model.
   void finish() {
+    end_message();
+    for (const auto& entry : std::exchange(under_way_, {})) give_up(entry.second);
+  }
+
+ private:
+  enum class Kind { start, summary, cancellation, other };
+  static constexpr std::size_t longest_text = 1000;
+  /// The line of each request's start, by its number.
+  using Starts = std::map<std::string, std::uint64_t, std::less<>>;
+
+  void give_up(std::uint64_t start) {
+    fail_request(requests_, start, model_, "this request never ends in the log");
+  }
+
+  // A number comes twice only after a restart.
+  void begin(const std::string& number, std::uint64_t line) {
+    if (const std::uint64_t start = std::exchange(under_way_[number], line)) give_up(start);
+  }
+
+  // The choices of request 7 are 7.0 and 7.1.
+  void end(std::string_view number) {
+    auto entry = under_way_.lower_bound(number);
+    while (entry != under_way_.end() &&
+           (entry->first == number || before(entry->first, ".") == number))
+      entry = under_way_.erase(entry);
+  }
+
+  void end_message() {
     const std::uint64_t line = std::exchange(line_, 0);
     if (line == 0) return;
+    if (kind() == Kind::start) return begin(number_, line);
+    if (kind() == Kind::other) return;
+    end(number_);
+    if (kind() == Kind::cancellation)
+      return fail_request(requests_, line, model_, "this request was cancelled");
     const auto count = scan<1>(text_, "{} tokens generated");
     if (!count || !scan<1>(text_, "total {} s"))
       return requests_.damage(line, model_, damaged_line);
@@ -86,8 +127,22 @@ class SummaryLine {
                     out_.count((*draft)[0], line) / out_.count((*draft)[1], line), line);
   }
 
- private:
-  static bool continues(std::string_view text) {
+  Kind kind() const {
+    if (text_.starts_with("client disconnected")) return Kind::cancellation;
+    if (!is_digit(text_.front())) return Kind::other;
+    const std::string_view counted = after(text_, " ");
+    if (counted.starts_with("prompt")) return Kind::start;
+    return counted.empty() || counted.starts_with("tokens") ? Kind::summary : Kind::other;
+  }
+
+  bool continues(std::string_view text) const {
+    if (kind() == Kind::cancellation)
+      return !text_.ends_with("cancelled") && text.ends_with("cancelled");
+    // Only a summary has known words, and a bare count may yet turn out to be a start.
+    if (kind() != Kind::summary || !contains(text_, " ")) {
+      return !text.empty() && !is_upper(text.front()) && !contains("=-*", text.substr(0, 1)) &&
+             !contains_any(text, {"INFO", "WARNING", "ERROR"}) && !contains(text, "#");
+    }
     constexpr std::string_view words =
         " tokens generated at prompt none cached new in queued first token total draft accepted "
         "max reached loop detected stop string context truncated ";
@@ -97,6 +152,8 @@ class SummaryLine {
   Output out_;
   RequestLog& requests_;
   const std::string& model_;
+  Starts under_way_;
+  std::string number_;
   std::string text_;
   std::uint64_t line_ = 0;
 };
