@@ -120,7 +120,10 @@ bool CsvFramer::take_header(const Line& line) {
   if (names.size() < 2 || std::ranges::any_of(names, is_figure)) return false;
   auto table = Table::open(sink_, "csv", {names.begin(), names.end()}, line.number);
   if (!table) {
-    if (ends_table(names)) replace_table(table_);
+    // People put a space behind a comma, and another table would have rows that don't fit anyway.
+    const bool is_prose =
+        table_ && names.size() != table_->width() && sdk::contains(line.text, ", ");
+    if (!is_prose && ends_table(names)) replace_table(table_);
     return false;
   }
   replace_table(table_, std::move(table));
@@ -212,7 +215,8 @@ bool CsvFramer::looks_cut(std::string_view last_cell) const {
 // Tells whether the mark in 1,234 or 1.234 stands for decimals or thousands, from the file's
 // unambiguous numbers: one file has one locale.
 void CsvFramer::resolve_marks(std::vector<std::string>& cells) {
-  for (std::string& cell : cells) {
+  for (std::size_t column = 0; column < cells.size(); ++column) {
+    std::string& cell = cells[column];
     ungroup(cell);
     const std::size_t decimals = decimals_of(cell);
     if (decimals == 0 || ambiguous_mark(cell) != 0 || sdk::is_grouped(cell, ',') ||
@@ -220,16 +224,19 @@ void CsvFramer::resolve_marks(std::vector<std::string>& cells) {
       continue;
     const bool has_point = cell[cell.size() - decimals - 1] == '.';
     // 0,1 may be a list of devices, unless semicolons show that commas are for decimals.
-    if (has_point || cell.size() > 3 || separator_ == ';')
-      (has_point ? seen_decimal_point_ : seen_decimal_comma_) = true;
+    seen_decimal_point_ = seen_decimal_point_ || has_point;
+    if (!has_point && (cell.size() > 3 || separator_ == ';')) decimal_comma_columns_.insert(column);
   }
-  if (seen_decimal_point_ == seen_decimal_comma_) return;
+  if (seen_decimal_point_ == !decimal_comma_columns_.empty()) return;
+  // One column of cells such as "16,32" may be a setting's list, beside figures such as 45.123.
+  const bool points_group =
+      !seen_decimal_point_ && (separator_ == ';' || decimal_comma_columns_.size() > 1);
   for (std::string& cell : cells) {
     const char mark = ambiguous_mark(cell);
-    if (mark == (seen_decimal_point_ ? ',' : '.')) {
-      std::erase(cell, mark);
-    } else if (mark == ',') {
+    if (mark == ',' && !seen_decimal_point_) {
       cell[cell.find(mark)] = '.';
+    } else if (mark == ',' || (mark == '.' && points_group)) {
+      std::erase(cell, mark);
     }
   }
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -51,7 +52,7 @@ class CsvFramer {
   std::optional<std::size_t> last_digits_;
   bool seen_empty_last_cell_ = false;
   bool seen_decimal_point_ = false;
-  bool seen_decimal_comma_ = false;
+  std::set<std::size_t> decimal_comma_columns_;
 };
 
 }  // namespace tokgate

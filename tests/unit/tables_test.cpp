@@ -46,6 +46,23 @@ TEST(Csv, OtherNumbersSettleAnAmbiguousOneOrTheMessageNamesTheCause) {
   EXPECT_THAT(rates("1,234;2").results.at(0).invalid, HasSubstr("no usable rate"));
 }
 
+TEST(Csv, AListInOneColumnIsNoDecimalComma) {
+  for (const char* list : {"\"16,32\"", "\"24,24\"", "\"128,8\""})
+    EXPECT_THAT(means(read(header + "m,0,8," + list + ",45.123,1.125\n"), "decode_tps"),
+                ElementsAre(45.123))
+        << list;
+  EXPECT_THAT(means(read(header + "m,0,8,\"0,00\",1.234,\"2,25\"\n"), "decode_tps"),
+              ElementsAre(1234));
+}
+
+TEST(Csv, ARemarkBetweenRowsDoesNotEndTheTable) {
+  for (const char* remark :
+       {"\nWarm now, fans at full speed\n", "\nAgain, later, on mains power\n\n"})
+    EXPECT_THAT(means(read(header + row + remark + replaced(row, "1234.5", "99.5")), "decode_tps"),
+                ElementsAre(1234.5, 99.5))
+        << remark;
+}
+
 TEST(Csv, ARowOfAnotherWidthIsNeverGuessedAt) {
   const Reading reading =
       read(header + row + "m,0,8,0,00,1234,5,2,25\n\"m\",\"0\",\"9\",\"0.00\",\"12");
