@@ -1,5 +1,7 @@
 #include "gate/check.hpp"
 
+#include <filesystem>
+
 #include "analysis/plots.hpp"
 #include "base/ranges.hpp"
 #include "gate/next_steps.hpp"
@@ -32,6 +34,18 @@ BaselineContext context_for(const Session& session, const History& baseline,
           .splits_dimensions = !session.policy().dimensions.split.empty(),
           .names_machine = !session.options().machine.empty(),
           .naming = how_to_name_a_baseline(session.options())};
+}
+
+// As it is, where there is no checkout or it lies outside.
+std::string within_checkout(const std::string& folder) {
+  namespace fs = std::filesystem;
+  std::error_code ignored;
+  fs::path top = fs::current_path(ignored);
+  for (; !fs::exists(top / ".git", ignored); top = top.parent_path()) {
+    if (!top.has_relative_path()) return folder;
+  }
+  const fs::path path = fs::relative(folder, top, ignored);
+  return path.empty() || *path.begin() == ".." ? folder : path.string();
 }
 
 // Errors in the run itself, unlike those in the policy, the baseline or a plugin, may be one
@@ -80,6 +94,7 @@ Report check(Session& session, const CheckOptions& options) {
       add_advice(report, matching, context_for(session, whole, options));
       if (options.plots) add_plots(report, matching, rules);
       if (!folder.empty()) report.scope = session.scope_of(whole, points);
+      if (report.scope) report.scope->baseline = within_checkout(folder);
     });
   }
   if (error) report = {.verdict = Verdict::error, .error = error};

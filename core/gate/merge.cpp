@@ -42,7 +42,10 @@ std::span<const Selector> selectors_of(const Shard& shard) {
 
 // The same for "b", "./b" and "b/".
 std::string baseline_of(const Shard& shard) {
-  return (std::filesystem::path(shard.report.baseline) / "").lexically_normal();
+  const Report& report = shard.report;
+  const bool has_own = report.scope && !report.scope->baseline.empty();
+  return (std::filesystem::path(has_own ? report.scope->baseline : report.baseline) / "")
+      .lexically_normal();
 }
 
 // What all shards of a baseline select alike narrows the whole job, so only the cases within that

@@ -54,7 +54,8 @@ Case case_in(Value entry) {
 
 Scope scope_in(Value entry) {
   Scope scope{.left_out = mapped(entry["left_out"], case_in),
-              .blocking = entry["blocking"].is_true()};
+              .blocking = entry["blocking"].is_true(),
+              .baseline = text_of(entry["baseline"])};
   for (const Value selector : entry["selectors"])
     scope.selectors.push_back({text_of(selector["key"]), texts_of(selector["globs"])});
   return scope;

@@ -135,6 +135,8 @@ struct Scope {
   std::vector<Selector> selectors{};
   std::vector<Case> left_out{};
   bool blocking = true;  ///< A missing case fails.
+  /// From the top of the checkout, which each runner may have in another place.
+  std::string baseline{};
 };
 
 /// A sweep's capacity on both sides. The base may have none.

@@ -37,7 +37,11 @@ void write_scope(JsonWriter& json, const Scope& scope) {
   json.key("scope").begin_object().key("selectors").begin_array();
   for (const Selector& selector : scope.selectors)
     json.begin_object().set("key", selector.key).set("globs", selector.globs).end();
-  json.end().set("blocking", scope.blocking).key("left_out").begin_array();
+  json.end()
+      .set("baseline", scope.baseline)
+      .set("blocking", scope.blocking)
+      .key("left_out")
+      .begin_array();
   for (const Case& id : scope.left_out) {
     write_case(json.begin_object(), id);
     json.end();
