@@ -8,6 +8,7 @@
 #include "base/wording.hpp"
 #include "judge/agreement.hpp"
 #include "judge/confirmation.hpp"
+#include "judge/left_behind.hpp"
 #include "judge/missing.hpp"
 #include "judge/notes.hpp"
 #include "judge/overall.hpp"
@@ -27,10 +28,13 @@ class Judge {
         may_start_history_(setting.may_start_history),
         strictness_{
             .looks = setting.looks, .inherited = setting.inherited, .max_runs = setting.max_runs},
-        agreement_(rules) {}
+        agreement_(rules),
+        left_behind_(left_behind(matching)) {}
 
   void take(const Pairing& pair) {
     if (pair.run == nullptr) return append_range(findings_, missing_case(pair, rules_));
+    if (left_behind_.contains(&pair))
+      return append_range(findings_, missing_from_newest_build(pair, rules_));
     paired_ = paired_ || !pair.history.empty();
     if (!is_valid(pair)) return;
     const std::size_t before = comparisons_.size();
@@ -41,6 +45,8 @@ class Judge {
     agreement_.take(pair, history, findings_);
     if (!pair.history.empty()) {
       append_range(findings_, missing_metrics(pair, history, rules_, unprinted_));
+      if (is_from_logs(pair))
+        append_range(findings_, missing_from_newest_run(pair, history, rules_));
     } else if (has_baseline() && comparisons_.size() == before) {
       Finding& finding =
           findings_.emplace_back(finding_for(*pair.id, *pair.run->runs.front(), {}, rules_));
@@ -85,6 +91,9 @@ class Judge {
 
  private:
   bool has_baseline() const { return mode_ == Mode::baseline || mode_ == Mode::sides; }
+  bool is_from_logs(const Pairing& pair) const {
+    return pair.rounds.empty() && strictness_.max_runs == 0;
+  }
 
   // A base without text has nothing to say of it, which is no news.
   void take_tally(const Pairing& pair, std::span<const Point* const> history,
@@ -105,8 +114,8 @@ class Judge {
 
   void judge_case(std::span<Comparison> comparisons) {
     const Pairing& pair = comparisons.front().pair;
-    const bool is_from_logs = pair.rounds.empty() && strictness_.max_runs == 0;
-    const std::vector<Point> newest = is_from_logs ? newest_runs(*pair.run) : std::vector<Point>();
+    const std::vector<Point> newest =
+        is_from_logs(pair) ? newest_runs(*pair.run) : std::vector<Point>();
     bool other_work = false;
     for (Comparison& comparison : comparisons) {
       Finding& finding = findings_.emplace_back(judge_attempts(comparison, rules_, strictness_));
@@ -240,6 +249,7 @@ class Judge {
   bool may_start_history_;
   Strictness strictness_;
   AgreementJudge agreement_;
+  std::set<const Pairing*> left_behind_;
   std::vector<Comparison> comparisons_;
   std::vector<Finding> findings_;
   std::set<std::string> ungated_;

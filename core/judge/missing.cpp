@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/ranges.hpp"
 #include "judge/tallies.hpp"
+#include "match/pooling.hpp"
 
 namespace tokgate {
 namespace {
@@ -33,6 +35,16 @@ Finding missing(const Pairing& pair, std::string_view metric, const Rule* rule,
   if (const auto before = estimate(level, metric)) finding.baseline = before->value;
   finding.reason = Unpaired{whole_case, rule == nullptr ? "" : rule->name};
   return finding;
+}
+
+Finding in_older_runs(Finding finding) {
+  std::get<Unpaired>(finding.reason).is_in_older_runs = true;
+  return finding;
+}
+
+bool never_has(const Point& point, std::string_view metric) {
+  return std::ranges::all_of(
+      point.runs, [&](const Result* run) { return matches_any(run->unprinted, metric); });
 }
 
 }  // namespace
@@ -70,18 +82,41 @@ std::vector<Finding> missing_metrics(const Pairing& pair, std::span<const Point*
     const Rule* rule = run_with(*pair.run, metric) ? nullptr : rule_for(pair, metric, rules);
     if (rule == nullptr || (is_of_answers(metric) && std::exchange(is_text_settled, true)))
       continue;
-    const auto never_has_it = [&](const Result* own) {
-      return matches_any(own->unprinted, metric);
-    };
     const bool is_other_layout =
         run_with(*newest_with(history, metric), metric)->layout != run.layout;
-    if (std::ranges::all_of(pair.run->runs, never_has_it) ||
-        (is_of_answers(metric) && is_other_layout)) {
+    if (never_has(*pair.run, metric) || (is_of_answers(metric) && is_other_layout)) {
       if (unprinted.metrics.empty()) unprinted.first = run.source;
       unprinted.metrics.emplace(metric);
     } else if (rules.policy.on_missing != Reaction::ignore) {
       findings.push_back(missing(pair, metric, rule, rules));
     }
+  }
+  return findings;
+}
+
+std::vector<Finding> missing_from_newest_build(const Pairing& pair, const Rules& rules) {
+  return mapped(missing_case({pair.id, nullptr, pair.history}, rules), in_older_runs);
+}
+
+std::vector<Finding> missing_from_newest_run(const Pairing& pair,
+                                             std::span<const Point* const> history,
+                                             const Rules& rules) {
+  if (history.empty() || rules.policy.on_missing == Reaction::ignore) return {};
+  const std::vector<Point> newest = newest_runs(*pair.run);
+  if (newest.empty()) return {};
+  std::vector<Finding> findings;
+  for (const std::string_view metric : metrics_of(*pair.run)) {
+    const auto has_it = [&](const Result* run) { return run->metrics.contains(metric); };
+    const auto lacking = std::ranges::find_if(newest, [&](const Point& point) {
+      return std::ranges::none_of(point.runs, has_it) && !never_has(point, metric);
+    });
+    // Where only some of the recorded runs have it, it comes and goes.
+    if (lacking == newest.end() || rules.is_of_answers(metric) ||
+        !std::ranges::all_of(history.back()->runs, has_it))
+      continue;
+    if (const Rule* rule = rule_for(pair, metric, rules))
+      findings.push_back(
+          in_older_runs(missing({pair.id, &*lacking, pair.history}, metric, rule, rules)));
   }
   return findings;
 }

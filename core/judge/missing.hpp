@@ -16,4 +16,10 @@ std::vector<Finding> missing_case(const Pairing& pair, const Rules& rules);
 std::vector<Finding> missing_metrics(const Pairing& pair, std::span<const Point* const> history,
                                      const Rules& rules, Unprinted& unprinted);
 
+/// The same two where older runs, in a file that a tool appends to, would hide the loss.
+std::vector<Finding> missing_from_newest_build(const Pairing& pair, const Rules& rules);
+std::vector<Finding> missing_from_newest_run(const Pairing& pair,
+                                             std::span<const Point* const> history,
+                                             const Rules& rules);
+
 }  // namespace tokgate

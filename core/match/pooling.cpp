@@ -72,8 +72,7 @@ void require_close(const std::map<std::string, Point>& set_ups, std::string_view
 using Age = std::pair<double, std::string_view>;
 
 Age age_of(const Result& run, std::size_t date_length) {
-  return {sdk::parse_plain(field(run.environment, "build_number")).value_or(0),
-          field(run.environment, "date").substr(0, date_length)};
+  return {build_number_of(run), field(run.environment, "date").substr(0, date_length)};
 }
 
 // Empty if they are all of one age.
@@ -87,6 +86,10 @@ Point newest_among(std::span<const Result* const> runs, std::size_t date_length)
 }
 
 }  // namespace
+
+double build_number_of(const Result& run) {
+  return sdk::parse_plain(field(run.environment, "build_number")).value_or(0);
+}
 
 void require_named(const Points& points) {
   for (const auto& [id, point] : points) {

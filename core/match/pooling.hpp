@@ -23,4 +23,7 @@ std::vector<Warning> pooling_warnings(const Points& points, const Catalog& metri
 /// of the newest build or day if the files differ in that.
 std::vector<Point> newest_runs(const Point& point);
 
+/// 0 if it has none.
+double build_number_of(const Result& run);
+
 }  // namespace tokgate

@@ -144,6 +144,7 @@ struct Unpaired {
   std::string rule{};
   std::optional<Limit> limit{};
   bool no_shard_selects_it = false;
+  bool is_in_older_runs = false;
   std::optional<Case> nearest{};  ///< On the other side.
   bool may_be_renamed = false;
   CommandWords command{};   ///< What would settle it.

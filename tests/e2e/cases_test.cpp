@@ -157,6 +157,40 @@ TEST_F(Cases, OlderRunsDoNotOutvoteTheNewest) {
   }
 }
 
+TEST_F(Cases, OlderRunsDoNotHideAMetricThatTheNewestLacks) {
+  const Serving whole{.more = metric("ttft_ms.mean", 50)};
+  record({whole});
+  EXPECT_THAT(check(1, {whole, whole, {}}), HasSubstr("the newest run didn't measure it"));
+  check(0, {{}, whole, whole});
+  record({whole, {}});
+  check(0, {whole, {}});
+}
+
+TEST_F(Cases, OlderBuildsDoNotHideACaseThatTheNewestLacks) {
+  const auto row = [](const char* test, int build) {
+    return fmt::format(R"({{"dimensions": {{"test": "{}"}}, "environment": {{"build_number": "{}"}},
+                           "metrics": {{"decode_tps": {{"value": 50}}}}}})",
+                       test, build);
+  };
+  const auto save_rows = [&](const std::vector<std::string>& rows) {
+    write("run.json", fmt::format(R"({{"schema": 1, "results": [{}]}})", fmt::join(rows, ",")));
+  };
+  const char* checking = "tokgate check run.json --baseline b";
+  save_rows({row("a", 7), row("b", 7)});
+  expect(0, "tokgate record run.json --baseline b && cp run.json old.json");
+  save_rows({row("a", 7), row("b", 7), row("a", 8), row("b", 8)});
+  expect(0, checking);
+  // No case was run again, so these are two builds side by side.
+  save_rows({row("a", 8), row("b", 7)});
+  expect(0, checking);
+  save_rows({row("a", 7), row("b", 7), row("a", 8)});
+  EXPECT_THAT(expect(1, checking), HasSubstr("only from an older build"));
+  expect(1, "tokgate compare old.json run.json");
+  expect(0, "tokgate compare run.json run.json");
+  expect(0, "tokgate record run.json --baseline b");
+  expect(0, checking);
+}
+
 TEST_F(Cases, HalfOrDoubleTheWorkFailsUntilItIsAccepted) {
   const std::string none_failed = metric("requests_failed", 0);
   for (const Serving& other :
@@ -344,6 +378,18 @@ TEST_F(Table, ShardsMayBeSplitBySetAndSpellTheirBaselineAnyWay) {
               AllOf(HasSubstr("1 missing"), HasSubstr("part=c")));
   expect(0, "tokgate report a.json b.json c.json --expect 3");
   expect(0, "tokgate report a.json --expect 1");
+}
+
+TEST_F(Table, ShardsMayHaveTheirCheckoutsInDifferentPlaces) {
+  record({{"a", 9, 0, "tg8", 50}, {"b", 9, 0, "tg8", 50}, {"c", 9, 0, "tg8", 50}});
+  for (const char* model : {"a", "b", "c"})
+    expect(0, fmt::format("git init -q runner-{0} && cp -r b runner-{0} && cd runner-{0} && "
+                          "tokgate check ../run.md --baseline \"$PWD/b\" --where model={0} "
+                          "--report json=../{0}.json",
+                          model));
+  EXPECT_THAT(expect(1, "tokgate report a.json b.json --expect 2"),
+              AllOf(HasSubstr("1 missing"), HasSubstr("model=c")));
+  expect(0, "tokgate report a.json b.json c.json --expect 3");
 }
 
 TEST_F(Table, ASweepIsDrawnWhetherOrNotItsCommandLinesAreShown) {

@@ -205,6 +205,10 @@ Worded in_words(const Finding& finding, const Unpaired& unpaired) {
   if (unpaired.no_shard_selects_it) {
     words.detail = "The baseline has this case, and no shard selects it.";
     words.advice = "Widen a shard's --where, or retire it with `tokgate baseline retire`.";
+  } else if (unpaired.is_in_older_runs) {
+    words.detail = unpaired.whole_case
+                       ? "The baseline has this case, and the file has it only from an older build."
+                       : "The baseline has this metric, and the newest run didn't measure it.";
   } else if (unpaired.whole_case) {
     words.detail = is_new ? "The baseline doesn't have this case."
                           : "The baseline has this case, and the run doesn't.";
