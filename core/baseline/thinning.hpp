@@ -1,13 +1,10 @@
 #pragma once
 
-#include <cstddef>
 #include <vector>
 
 #include "model/result.hpp"
 
 namespace tokgate {
-
-inline constexpr std::size_t max_runs_kept = 1000;
 
 /// Keeps a record small, however long its log was, and changes no case's mean. The runs that one
 /// file has of one case share a bounded number of samples, and past `max_runs_kept`, neighbours

@@ -103,7 +103,8 @@ std::vector<Finding> missing_from_newest_run(const Pairing& pair,
                                              const Rules& rules) {
   if (history.empty() || rules.policy.on_missing == Reaction::ignore) return {};
   const std::vector<Point> newest = newest_runs(*pair.run);
-  if (newest.empty()) return {};
+  // Averaged runs don't show which of them lacked a metric.
+  if (newest.empty() || history.back()->runs.size() >= max_runs_kept) return {};
   std::vector<Finding> findings;
   for (const std::string_view metric : metrics_of(*pair.run)) {
     const auto has_it = [&](const Result* run) { return run->metrics.contains(metric); };

@@ -98,6 +98,9 @@ struct Result {
   std::shared_ptr<const Capacity> capacity{};
 };
 
+/// A record averages the runs that a file has of one case into this many.
+inline constexpr std::size_t max_runs_kept = 1000;
+
 const Measurement* find_metric(const Result& result, std::string_view metric);
 Source source_of(const Result& result, std::string_view metric);
 

@@ -164,6 +164,10 @@ TEST_F(Cases, OlderRunsDoNotHideAMetricThatTheNewestLacks) {
   check(0, {{}, whole, whole});
   record({whole, {}});
   check(0, {whole, {}});
+  std::vector<Serving> many(1100, whole);
+  many.emplace_back();
+  record(many);
+  check(0, many);
 }
 
 TEST_F(Cases, OlderBuildsDoNotHideACaseThatTheNewestLacks) {

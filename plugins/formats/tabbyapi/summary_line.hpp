@@ -129,10 +129,11 @@ class SummaryLine {
 
   Kind kind() const {
     if (text_.starts_with("client disconnected")) return Kind::cancellation;
-    if (!is_digit(text_.front())) return Kind::other;
     const std::string_view counted = after(text_, " ");
+    if (counted.starts_with("tokens")) return Kind::summary;
+    if (!is_digit(text_.front())) return Kind::other;
     if (counted.starts_with("prompt")) return Kind::start;
-    return counted.empty() || counted.starts_with("tokens") ? Kind::summary : Kind::other;
+    return counted.empty() ? Kind::summary : Kind::other;
   }
 
   bool continues(std::string_view text) const {
