@@ -18,7 +18,7 @@ bool is_plain(std::string_view text) {
     return (bytes < ' ') & (bytes != '\n') & (bytes != '\r') & (bytes != '\t');
   };
   Lanes odd{};
-  for (; text.size() >= lanes; text.remove_prefix(lanes)) odd |= is_odd(lanes_at(text.data()));
+  for (; text.size() >= lanes; text.remove_prefix(lanes)) odd |= is_odd(lanes_at(&text.front()));
   return bits_of(odd) == 0 &&
          std::ranges::none_of(text, [&](char c) { return is_odd(static_cast<signed char>(c)); });
 }
